@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/podium/podium/judge/internal/nearest"
+)
+
+// flagsFirst reorders a command line into command, flags, arguments. The library
+// would silently take a flag after an argument for another argument.
+func flagsFirst(app *cli.App, args []string) []string {
+	if slices.Contains(args, "--generate-bash-completion") {
+		return args
+	}
+	valued := map[string]bool{}
+	noteValuedFlags(app.Commands, valued)
+	var path, flags, operands []string
+	commands := app.Commands
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		switch {
+		case arg == "--":
+			operands, i = append(operands, args[i+1:]...), len(args)
+		case len(arg) > 1 && arg[0] == '-':
+			flags = append(flags, arg)
+			if valued[strings.TrimLeft(arg, "-")] {
+				if i++; i == len(args) {
+					return slices.Concat(path, flags) // the library reports the missing value
+				}
+				flags = append(flags, args[i])
+			}
+		default:
+			at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(arg) })
+			if at < 0 || len(operands) > 0 {
+				operands = append(operands, arg)
+				break
+			}
+			path, commands = append(path, arg), commands[at].Subcommands
+			if len(commands) == 0 {
+				clear(valued)
+				noteValuedFlags([]*cli.Command{find(app.Commands, path)}, valued)
+			}
+		}
+	}
+	switch {
+	case len(commands) > 0 && len(operands) > 0: // `help`, or an unknown command
+		return slices.Concat(path, operands)
+	case slices.Contains(flags, "--help") || slices.Contains(flags, "-h"):
+		return append(path, "--help")
+	case len(operands) > 0:
+		flags = append(flags, "--")
+	}
+	return slices.Concat(path, flags, operands)
+}
+
+func find(commands []*cli.Command, path []string) *cli.Command {
+	command := commands[slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(path[0]) })]
+	if len(path) > 1 {
+		return find(command.Subcommands, path[1:])
+	}
+	return command
+}
+
+func noteValuedFlags(commands []*cli.Command, valued map[string]bool) {
+	for _, command := range commands {
+		for _, flag := range command.Flags {
+			if f, ok := flag.(cli.DocGenerationFlag); ok && f.TakesValue() {
+				for _, name := range flag.Names() {
+					valued[name] = true
+				}
+			}
+		}
+		noteValuedFlags(command.Subcommands, valued)
+	}
+}
+
+// intFlag reads decimal: the library's default would take 010 for 8.
+func intFlag(name string, value int, usage string) *cli.IntFlag {
+	return &cli.IntFlag{Name: name, Value: value, Usage: usage, Base: 10}
+}
+
+func seedFlag() *cli.Uint64Flag {
+	return &cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the seed `S`: one seed gives the same result everywhere", Base: 10}
+}
+
+// choiceFlag takes one of choices, the first by default.
+func choiceFlag(name, usage string, choices ...string) *cli.StringFlag {
+	return &cli.StringFlag{
+		Name: name, Value: choices[0], Usage: usage + ": " + strings.Join(choices, ", "),
+		Action: func(_ *cli.Context, value string) error {
+			if slices.Contains(choices, value) {
+				return nil
+			}
+			return badInput("--%s %q is not valid; %s", name, value, nearest.Advice(value, choices))
+		},
+	}
+}

@@ -1,0 +1,97 @@
+// Package build turns an entry's sources into something runnable.
+package build
+
+import (
+	"io/fs"
+
+	"github.com/podium/podium/judge/internal/sandbox"
+)
+
+// A Kind is the form in which an entry is handed in.
+type Kind string
+
+// The kinds of entry.
+const (
+	KindProgram  Kind = "program"
+	KindPlugin   Kind = "plugin"
+	KindFunction Kind = "function"
+)
+
+// Choices lists the kinds, for the reader of contests.yaml.
+func (Kind) Choices() []string {
+	return []string{string(KindProgram), string(KindPlugin), string(KindFunction)}
+}
+
+// Settings are the keys of entry.yaml that steer a build.
+type Settings struct {
+	Kind  Kind   `yaml:"kind" json:"kind,omitempty"`
+	Build string `yaml:"build" json:"build,omitempty"`
+	Run   string `yaml:"run" json:"run,omitempty"`
+}
+
+// A Policy holds the keys of a contest that steer its builds. The zero value allows everything.
+type Policy struct {
+	Kinds     []Kind   `yaml:"kinds" json:"kinds,omitempty"`
+	Languages []string `yaml:"languages" json:"languages,omitempty"`
+	// OwnBuild, if false, refuses `build`, `run`, Makefiles and prebuilt files.
+	OwnBuild *bool `yaml:"own-build" json:"own_build,omitempty"`
+}
+
+// An Interface is what a game gives to builds.
+type Interface struct {
+	// Files holds drivers/LANGUAGE/ and starters/LANGUAGE/. It is nil for a
+	// game that takes programs only.
+	Files fs.FS
+	// Ready says that the drivers print the line `ready` before they read.
+	Ready bool
+	// SourceRules says that sources are checked for kept state, threads,
+	// assembler and libraries that are not standard.
+	SourceRules bool
+}
+
+// A Request is a plain value that says all about one entry's build.
+type Request struct {
+	// Source is the content hash of the entry's files.
+	Source   string   `json:"source"`
+	Settings Settings `json:"settings"`
+	Policy   Policy   `json:"policy"`
+	// Stack and Memory are the limits of its runs in bytes, which some languages
+	// need at link time or on their command line.
+	Stack  int64 `json:"stack"`
+	Memory int64 `json:"memory"`
+}
+
+// A Result is what came of a build. A failure here is the entrant's; the
+// judge's own failures are errors.
+type Result struct {
+	Kind     Kind   `json:"kind,omitempty"`
+	Language string `json:"language,omitempty"`
+	// Programs has one element for each compiler that accepted the entry, and
+	// none if the build failed.
+	Programs []Program `json:"programs,omitempty"`
+	// Failure says in one line why there is no program. It may be published, and
+	// so holds nothing that the entry's own code printed.
+	Failure string `json:"failure,omitempty"`
+	// Log is the whole message of the compiler.
+	Log string `json:"log,omitempty"`
+	// Notes are remarks for the standings, such as that a driver stood in for a plugin.
+	Notes []string `json:"notes,omitempty"`
+	// Findings are broken source rules, each as "file:line: what".
+	Findings []string `json:"findings,omitempty"`
+	// Unchecked says that the game has source rules which could not be checked.
+	Unchecked bool `json:"unchecked,omitempty"`
+}
+
+// A Program is a built entry.
+type Program struct {
+	// Compiler names which of the contest's compilers built it, if it lists any.
+	Compiler string `json:"compiler,omitempty"`
+	// Toolchain is the name and version of what built or runs it.
+	Toolchain string `json:"toolchain,omitempty"`
+	// Ready says that it prints `ready` first, because one of our drivers does.
+	Ready bool `json:"ready,omitempty"`
+	// Driven says that one of our drivers or the plugin host speaks the protocol.
+	Driven bool `json:"driven,omitempty"`
+	// Spec has the command, environment, folder and readable paths of a run.
+	Spec sandbox.Spec `json:"-"`
+}

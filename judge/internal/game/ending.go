@@ -1,0 +1,56 @@
+package game
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/results"
+)
+
+// Ending returns the outcome that follows from how a process ended, whatever it
+// wrote: a passed limit, a crash, or else ok. A process that the referee
+// stopped is ok here, since the referee knows why it did.
+func Ending(usage sandbox.Usage, limits Limits) Outcome {
+	outcome := Outcome{
+		Verdict: results.OK, Elapsed: usage.Wall, Log: usage.Log,
+		Wall: usage.Wall, CPU: usage.CPU, Waited: usage.Waited, Memory: usage.Memory,
+	}
+	switch {
+	case usage.Exceeded == sandbox.MemoryLimit:
+		return outcome.Fail(results.MemoryLimit, "it needed more than the memory limit of %v", limits.Memory)
+	case usage.Exceeded == sandbox.CPULimit:
+		return outcome.Fail(results.TimeLimit, "it used more than the limit of %s of CPU time", Spell(limits.Time))
+	case usage.Exceeded == sandbox.WallLimit:
+		return outcome.Late(results.TimeLimit, "it did not finish within %s", Spell(limits.Wall))
+	case usage.Exceeded == sandbox.CollectedLimit:
+		return outcome.Fail(results.OutputLimit, "its answer file is larger than the output limit of %v", limits.Output)
+	case usage.Stopped:
+		return outcome
+	case usage.Signal == "SIGSEGV":
+		return outcome.Fail(results.Crash, "it was ended by SIGSEGV: a bad memory access, or recursion past the stack of %v", limits.Stack)
+	case usage.Signal != "":
+		return outcome.Fail(results.Crash, "it was ended by %s", usage.Signal)
+	case usage.Exit != 0:
+		return outcome.Fail(results.Crash, "it ended with exit status %d", usage.Exit)
+	}
+	return outcome
+}
+
+// Fail returns the outcome with another verdict and its message.
+func (o Outcome) Fail(verdict results.Verdict, format string, args ...any) Outcome {
+	o.Verdict, o.Message, o.Overdue = verdict, fmt.Sprintf(format, args...), false
+	return o
+}
+
+// Late is [Outcome.Fail] for a passed limit on elapsed time. The message says
+// so where the entry was idle.
+func (o Outcome) Late(verdict results.Verdict, format string, args ...any) Outcome {
+	o = o.Fail(verdict, format, args...)
+	o.Overdue = true
+	if o.CPU+o.Waited < o.Wall/2 {
+		o.Message += fmt.Sprintf("; it was idle, with %s of CPU time: does it sleep, wait for more input, or forget to flush its output?",
+			Spell(o.CPU.Round(time.Millisecond)))
+	}
+	return o
+}

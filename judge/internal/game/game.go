@@ -1,0 +1,99 @@
+// Package game is the contract between the judge and a game. The round, the
+// sandbox and the reports see a game only through it.
+//
+// Configuration reaches a game as structs. Their fields carry `yaml` tags, by
+// which the config reader fills them strictly, and `json` tags, by which they
+// travel in a job. A struct or field type may have the method `Validate() error`,
+// and a string type `Choices() []string`; the reader adds the file and the line.
+package game
+
+import (
+	"context"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/results"
+)
+
+// A Game is a pointer to a struct whose fields are the game's own keys of a
+// contest. Its methods may be called from many goroutines.
+type Game interface {
+	Rules() Rules
+	// Samples returns the built-in public levels, named.
+	Samples() ([]Level, error)
+	// Read returns the levels of one file, without names. The path picks the
+	// format and is named in errors.
+	Read(path string, data []byte) ([]Level, error)
+	// Solve returns the reference's answer. It is an error if the level breaks
+	// the contest's rules, or states another answer.
+	Solve(ctx context.Context, level Level) (Answer, error)
+	// Referee runs an entry on a level. An error is the judge's own failure.
+	Referee(ctx context.Context, match Match) (Outcome, error)
+	// Recheck puts an outcome's transcript through the rules again, and returns
+	// the verdict, score and details that follow. Faults that only a live run
+	// shows (crashes and limits) are taken from the outcome. The error wraps
+	// [ErrUnprovable] where the transcript cannot settle it.
+	Recheck(level Level, outcome Outcome) (Outcome, error)
+	// Explain shows a person what went wrong in a run: the level drawn, the fault
+	// marked, and what would have been right.
+	Explain(ctx context.Context, level Level, outcome Outcome) string
+}
+
+// Rules are the fixed facts of a game.
+type Rules struct {
+	// Revision changes whenever a run could get another verdict or score, so
+	// that recorded runs are redone.
+	Revision int
+	Ranking  results.Ranking
+	Columns  []results.Column
+	// Limits are the defaults. A limit that is zero here does not apply to the
+	// game, except that Wall follows from Time.
+	Limits Limits
+	// Extensions lists the endings of level files, in lower case with the dot.
+	// The first is that of [Level.Data].
+	Extensions []string
+	// Forms lists the ways in which each level is set, if there are several.
+	Forms []string
+	// PublishSources is the default of the contest key publish-sources.
+	PublishSources bool
+
+	Build build.Interface
+	// NewEntryKeys returns a pointer to a struct with the game's own keys of
+	// entry.yaml. It is nil if there are none.
+	NewEntryKeys func() any
+	// NewGenerator returns a generator with its defaults. It is nil if there is none.
+	NewGenerator func() Generator
+	// Reference is the entry behind `pass-mark: reference`, or nil.
+	Reference Player
+}
+
+// A Generator is a pointer to a struct whose fields are the keys of `generate:`,
+// all but `count`.
+type Generator interface {
+	// Generate makes one level. The index, from 0, lets a set mix its levels.
+	Generate(ctx context.Context, seed uint64, index int) (Level, error)
+}
+
+// A Player is the judge's own code, which plays a level inside the judge.
+type Player func(ctx context.Context, level Level) (Outcome, error)
+
+// A Level is one task for an entry.
+type Level struct {
+	Name   string `json:"name"`
+	Hidden bool   `json:"hidden"`
+	// Origin is the file and line that it came from, for messages.
+	Origin string `json:"origin,omitempty"`
+	// Form is one of [Rules.Forms].
+	Form string `json:"form,omitempty"`
+	// Data is the level as a clean file of its own, which [Game.Read] reads back.
+	Data []byte `json:"-"`
+	// Answer is what the file states, until the reference's takes its place.
+	Answer Answer `json:"answer"`
+}
+
+// An Answer is what the reference knows about a level.
+type Answer struct {
+	// Text is one line, such as a number of moves or "unsolvable".
+	Text string `json:"text,omitempty"`
+	// Bound is a score that no run can exceed, in a game of points.
+	Bound float64 `json:"bound,omitempty"`
+}

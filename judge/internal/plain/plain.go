@@ -1,0 +1,35 @@
+// Package plain keeps text that an entrant wrote from acting on a terminal.
+package plain
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Text spells out every control character but newline and tab, and drops the
+// CR of a CRLF.
+func Text(s string) string {
+	return spell(strings.ReplaceAll(s, "\r\n", "\n"), "\n\t")
+}
+
+// Line is [Text] for a place that holds one line: newlines and tabs are spelled out too.
+func Line(s string) string {
+	return spell(s, "")
+}
+
+func spell(s, keep string) string {
+	var out strings.Builder
+	for _, r := range s {
+		if acts(r) && !strings.ContainsRune(keep, r) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func acts(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}

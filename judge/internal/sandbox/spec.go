@@ -1,0 +1,107 @@
+// Package sandbox starts, limits, measures and kills one program.
+package sandbox
+
+import (
+	"io"
+	"time"
+)
+
+// A Level says how well a program is kept from the machine.
+type Level string
+
+// The levels, strongest first.
+const (
+	Full     Level = "full"
+	Landlock Level = "landlock"
+	None     Level = "none"
+)
+
+// A Spec says what to run, what it may see and what it may use.
+type Spec struct {
+	// Command is the program and its arguments. A relative path starts at the
+	// working folder, and a bare name is looked up in the PATH that it gets.
+	Command []string
+	// Env adds KEY=value pairs to a minimal PATH, HOME, TMPDIR and LANG.
+	// Nothing of the judge's own environment is passed on.
+	Env []string
+	// Dir holds the built files. The program works in a new scratch folder, from
+	// which it reaches them by their relative paths. It cannot change Dir.
+	Dir string
+	// InPlace makes Dir itself the working folder, and writable: for builds.
+	InPlace bool
+	// Files are written into the working folder before the start.
+	Files map[string][]byte
+	// Collect names files of the working folder to return in [Usage.Files].
+	Collect []string
+	// Read and Write name further host paths that the program may use, under
+	// their own names. The system's programs and libraries are always readable.
+	Read, Write []string
+	Limits      Limits
+	// Pin holds the process tree on one CPU, which it cannot leave.
+	Pin bool
+}
+
+// Limits bound a whole process tree. A zero leaves that limit off.
+type Limits struct {
+	CPU, Wall time.Duration
+	// Memory is resident memory with scratch files, in bytes.
+	Memory int64
+	// Stack is the main thread's stack, in bytes.
+	Stack int64
+	// Collected is the largest size of a collected file, in bytes.
+	Collected int64
+}
+
+// A Limit names the one of [Limits] that a program passed.
+type Limit string
+
+// The limits that end a run.
+const (
+	CPULimit       Limit = "cpu"
+	WallLimit      Limit = "wall"
+	MemoryLimit    Limit = "memory"
+	CollectedLimit Limit = "collected"
+)
+
+// A Process is a started program. Wait must be called on every one.
+type Process interface {
+	// Read reads its standard output. It returns [io.EOF] once the program has
+	// ended, however it ended, and all that it wrote has been read.
+	io.Reader
+	// Send queues data for its standard input. It never blocks or fails: what
+	// the program does not read is dropped when it ends.
+	Send(data []byte)
+	// Backlog is the number of bytes that were sent and still wait in the judge.
+	Backlog() int
+	// CloseInput closes its standard input once the backlog is through.
+	CloseInput()
+	// Started is the moment at which the program was launched, after all set-up.
+	Started() time.Time
+	// Stop kills the whole tree. Any goroutine may call it, at any time.
+	Stop()
+	// Wait waits until the program has ended and nothing of it is left. An error
+	// is the sandbox's failure or the context's end, never the program's fault.
+	Wait() (Usage, error)
+}
+
+// Usage says how a program ended and what it used.
+type Usage struct {
+	// Exit is the exit status. It is -1 where Signal is set.
+	Exit int
+	// Signal names the signal that ended the program, as in "SIGSEGV".
+	Signal string
+	// Exceeded is the limit that it passed, if any.
+	Exceeded Limit
+	// Stopped says that it was still running when Stop killed it.
+	Stopped bool
+
+	Wall, CPU time.Duration
+	// Waited is the time that it was ready to run and had no CPU.
+	Waited time.Duration
+	// Memory is the peak in bytes.
+	Memory int64
+	// Log is the head and the tail of its standard error.
+	Log []byte
+	// Files holds those of [Spec.Collect] that it left as regular files.
+	Files map[string][]byte
+}

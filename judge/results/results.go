@@ -1,0 +1,158 @@
+// Package results is the published result format, results.json: its types and
+// its reader. A later format may add fields, and never changes or removes one.
+package results
+
+// Format is the version of the format that these types write.
+const Format = 1
+
+// A Round is one judging of an event's contests.
+type Round struct {
+	Format int    `json:"format"`
+	Round  string `json:"round"`
+	Title  string `json:"title,omitempty"`
+	// Sandbox is the weakest that was in force in any run: full, landlock or none.
+	Sandbox string `json:"sandbox"`
+	// Revealed says that the hidden levels are published beside this file.
+	Revealed bool      `json:"revealed,omitempty"`
+	Contests []Contest `json:"contests"`
+}
+
+// A Contest holds the standings in one game.
+type Contest struct {
+	Name    string  `json:"name"`
+	Game    string  `json:"game"`
+	Ranking Ranking `json:"ranking"`
+	// Columns describes the details of standings and runs, in display order.
+	Columns []Column `json:"columns,omitempty"`
+	// Bound is a total score that no entry can exceed, where the game knows one.
+	Bound    float64   `json:"bound,omitempty"`
+	PassMark *PassMark `json:"pass_mark,omitempty"`
+	Levels   []Level   `json:"levels"`
+	// Standings lists ranked entries by rank, then all others.
+	Standings []Standing `json:"standings"`
+	// Late lists submissions that came after the deadline and were not judged.
+	Late   []Late  `json:"late,omitempty"`
+	Timing *Timing `json:"timing,omitempty"`
+	// Limits maps each limit in force to its value as contests.yaml spells it.
+	Limits   map[string]string `json:"limits,omitempty"`
+	Judge    Judge             `json:"judge"`
+	Warnings []string          `json:"warnings,omitempty"`
+}
+
+// A Ranking says how runs become standings. The higher total score always comes first.
+type Ranking struct {
+	// Strict disqualifies an entry for one run that is not ok.
+	Strict bool `json:"strict,omitempty"`
+	// Timed orders entries of equal score by their time.
+	Timed bool `json:"timed,omitempty"`
+	// Points says that a run earns points. Otherwise it scores 1 if ok, else 0.
+	Points bool `json:"points,omitempty"`
+}
+
+// A Column is a figure of the game's own, which adds up over runs.
+type Column struct {
+	Key   string `json:"key"`
+	Title string `json:"title"`
+}
+
+// A PassMark is what an entry must reach to pass.
+type PassMark struct {
+	// Rule completes "To pass, an entry must", as in "beat the reference hamster".
+	Rule  string   `json:"rule"`
+	Score *float64 `json:"score,omitempty"`
+}
+
+// A Level names one level of a contest.
+type Level struct {
+	Name   string `json:"name"`
+	Hidden bool   `json:"hidden"`
+}
+
+// A Late is a submission that missed its deadline.
+type Late struct {
+	Entry string `json:"entry"`
+	At    string `json:"at"` // RFC 3339
+}
+
+// A Judge says what judged a contest.
+type Judge struct {
+	Version string `json:"version"`
+	// Machine names the system, the processor and the number of cores.
+	Machine string `json:"machine"`
+	// Toolchains lists each compiler and runtime that was used, with its version.
+	Toolchains []string `json:"toolchains,omitempty"`
+}
+
+// A Timing describes the timed runs of a contest.
+type Timing struct {
+	// Blocks counts the times that entries met a level back to back.
+	Blocks int `json:"blocks"`
+	// Control is the entry that also ran as a second copy.
+	Control string `json:"control,omitempty"`
+	// NoiseFloor is the relative difference that the two copies leave open: 0.01 is 1%.
+	NoiseFloor float64 `json:"noise_floor"`
+	// Noisy says that the machine was too noisy for this result.
+	Noisy bool `json:"noisy,omitempty"`
+}
+
+// A Standing is one entry's result in a contest.
+type Standing struct {
+	// Rank is 0 unless the status is [Ranked]. Ties share one: 1, 1, 3.
+	Rank  int    `json:"rank,omitempty"`
+	Entry string `json:"entry"`
+	// Name is for display, in the place of Entry.
+	Name    string   `json:"name,omitempty"`
+	Authors []string `json:"authors,omitempty"`
+	Status  Status   `json:"status"`
+	// Reason says why an entry is not ranked.
+	Reason string  `json:"reason,omitempty"`
+	Score  float64 `json:"score"`
+	// Seconds is the total time over the levels: the estimate from timed runs
+	// where Speed is set, else the sum over Runs.
+	Seconds float64 `json:"seconds"`
+	Speed   *Speed  `json:"speed,omitempty"`
+	// Passed is nil where there is no pass mark or it is withheld.
+	Passed  *bool              `json:"passed,omitempty"`
+	Details map[string]float64 `json:"details,omitempty"`
+
+	Kind     string `json:"kind,omitempty"`
+	Language string `json:"language,omitempty"`
+	// Compiler is the one whose result counts, where a contest has several.
+	Compiler string `json:"compiler,omitempty"`
+	// Unchecked marks an entry whose source rules could not be checked.
+	Unchecked bool `json:"unchecked,omitempty"`
+	// Notes are remarks of the judge, such as findings of the source rules.
+	Notes []string `json:"notes,omitempty"`
+	// Runs follows the order of the contest's levels. It is empty if nothing was built.
+	Runs []Run `json:"runs"`
+}
+
+// A Speed is the uncertainty of a standing's seconds.
+type Speed struct {
+	// Low and High bound the 95% interval, in seconds.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+	// Ratio is the time over that of the fastest ranked entry with the same score.
+	Ratio float64 `json:"ratio"`
+	// StartupSeconds is the usual time before `ready` in one run. It does not count.
+	StartupSeconds float64 `json:"startup_seconds,omitempty"`
+}
+
+// A Run is one entry on one level.
+type Run struct {
+	Level   string  `json:"level"`
+	Hidden  bool    `json:"hidden"`
+	Verdict Verdict `json:"verdict"`
+	Score   float64 `json:"score"`
+	// Seconds is the elapsed time that the game counts.
+	Seconds        float64            `json:"seconds"`
+	WallSeconds    float64            `json:"wall_seconds,omitempty"`
+	CPUSeconds     float64            `json:"cpu_seconds,omitempty"`
+	StartupSeconds float64            `json:"startup_seconds,omitempty"`
+	MemoryBytes    int64              `json:"memory_bytes,omitempty"`
+	Details        map[string]float64 `json:"details,omitempty"`
+	// Worker is the machine that ran it, in a round that was spread over several.
+	Worker string `json:"worker,omitempty"`
+	// Message explains the verdict. Only a self-test has it: it may quote a level.
+	Message string `json:"message,omitempty"`
+}
