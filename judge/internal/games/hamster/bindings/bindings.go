@@ -1,0 +1,20 @@
+// Package bindings holds what lets a hamster entry be a plugin or a function: for
+// each language a driver that speaks the game's protocol, and a starter.
+package bindings
+
+import (
+	"embed"
+
+	"github.com/podium/podium/judge/internal/build"
+)
+
+//go:embed drivers
+var files embed.FS
+
+// Interface is what builds need to know of the game.
+var Interface = build.Interface{
+	Files: files,
+	Functions: map[string]build.Function{
+		"go": {Name: "Run", Signature: "func Run(h Hamster)"},
+	},
+}

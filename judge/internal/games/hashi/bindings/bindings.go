@@ -1,0 +1,21 @@
+// Package bindings holds what lets a Hashi entry be a plugin or a function: for
+// each language a driver that speaks the game's protocol, and a starter.
+package bindings
+
+import (
+	"embed"
+
+	"github.com/podium/podium/judge/internal/build"
+)
+
+//go:embed drivers
+var files embed.FS
+
+// Interface is what builds need to know of the game.
+var Interface = build.Interface{
+	Files: files,
+	Ready: true,
+	Functions: map[string]build.Function{
+		"go": {Name: "Solve", Signature: "func Solve(islands [][3]int) (bridges [][4]int, solvable bool)"},
+	},
+}
