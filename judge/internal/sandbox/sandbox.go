@@ -1,0 +1,130 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+)
+
+// Options say how to open a [Sandbox].
+type Options struct {
+	// Hide lists files and folders that must stay unseen, even where they lie
+	// under a path that programs may read. What a [Spec] names inside them is seen.
+	Hide []string
+}
+
+// A Sandbox starts programs at one level. It is safe for many goroutines.
+type Sandbox struct {
+	runner runner
+	offer
+}
+
+// An offer is what a machine can give.
+type offer struct {
+	level Level
+	// advice says why the level is not the strongest, and how to mend that.
+	advice string
+	// gaps are further warnings, about what is left open or not checked.
+	gaps []string
+}
+
+// A runner is a system's way to start a process tree.
+type runner interface {
+	start(ctx context.Context, spec Spec, child streams) (tree, error)
+	close() error
+}
+
+// Open returns a sandbox of the strongest level that the machine offers. A path
+// that cannot be hidden gives a [*HideError].
+func Open(options Options) (*Sandbox, error) {
+	runner, offer, err := openRunner(options)
+	if err != nil {
+		return nil, err
+	}
+	return &Sandbox{runner, offer}, nil
+}
+
+// Level is the level in force.
+func (s *Sandbox) Level() Level { return s.level }
+
+// Require returns a [*LevelError] if the level in force is weaker than want.
+func (s *Sandbox) Require(want Level) error {
+	if s.level.AtLeast(want) {
+		return nil
+	}
+	return &LevelError{Want: want, Have: s.level, Advice: s.advice}
+}
+
+// Warnings says, a line each, in what the sandbox falls short of [Full].
+func (s *Sandbox) Warnings() []string {
+	switch s.level {
+	case Landlock:
+		return append([]string{"the sandbox falls back to landlock: " + s.advice}, s.gaps...)
+	case None:
+		return append([]string{"there is no sandbox, so entries can do all that you can: " + s.advice}, s.gaps...)
+	}
+	return s.gaps
+}
+
+// Start launches a program, which is killed when ctx ends. A command that cannot
+// be executed gives a [*CommandError]; any other error is the sandbox's failure.
+func (s *Sandbox) Start(ctx context.Context, spec Spec) (Process, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if len(spec.Command) == 0 || spec.Command[0] == "" {
+		return nil, &CommandError{Command: `""`, Reason: "the command is empty"}
+	}
+	spec, err := spec.checked()
+	if err != nil {
+		return nil, fmt.Errorf("sandbox: %w", err)
+	}
+	ours, theirs, err := newStreams()
+	if err != nil {
+		return nil, fmt.Errorf("sandbox: make pipes: %w", err)
+	}
+	tree, err := s.runner.start(ctx, spec, theirs)
+	theirs.close()
+	if err != nil {
+		ours.close()
+		if errors.As(err, new(*CommandError)) {
+			return nil, err
+		}
+		return nil, fmt.Errorf("sandbox: %w", err)
+	}
+	return follow(ctx, tree, ours), nil
+}
+
+// Close frees what the sandbox keeps between runs.
+func (s *Sandbox) Close() error { return s.runner.close() }
+
+// checked returns the spec with absolute paths.
+func (spec Spec) checked() (Spec, error) {
+	var failed error
+	absolute := func(paths ...string) (all []string) {
+		for _, path := range paths {
+			path, err := filepath.Abs(path)
+			all, failed = append(all, path), errors.Join(failed, err)
+		}
+		return all
+	}
+	if spec.Dir != "" {
+		spec.Dir = absolute(spec.Dir)[0]
+	} else if spec.InPlace {
+		return spec, errors.New("a run in place needs a folder")
+	}
+	spec.Read, spec.Write = absolute(spec.Read...), absolute(spec.Write...)
+	return spec, failed
+}
+
+// Slots says how many runs with this memory limit fit at once, by cores and by
+// available memory. It is at least 1.
+func Slots(memoryLimit int64) int {
+	slots := int64(runtime.GOMAXPROCS(0))
+	if available := availableMemory(); memoryLimit > 0 && available > 0 {
+		slots = min(slots, available/memoryLimit)
+	}
+	return int(max(slots, 1))
+}
