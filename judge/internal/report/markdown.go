@@ -1,0 +1,140 @@
+package report
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/report/board"
+	"github.com/podium/podium/judge/results"
+)
+
+// A linker returns the address of one of a round's files. It is nil for
+// Markdown that has no files beside it.
+type linker func(file string) string
+
+func markdownRound(round results.Round, link linker) []byte {
+	var d document
+	d.heading(1, board.Title(round))
+	if len(round.Contests) > 1 {
+		d.overview(round)
+	}
+	for _, contest := range round.Contests {
+		d.standings(2, contest, link)
+		d.list(3, "Late submissions", board.Late(contest))
+		d.list(3, "Notes", board.Notes(contest))
+		d.byLevel(board.NewGrid(contest))
+		d.list(3, "Method", board.Method(round, contest))
+	}
+	if link != nil {
+		d.data(round, link)
+	}
+	return d.out.Bytes()
+}
+
+func (d *document) overview(round results.Round) {
+	t := board.Table{Columns: []board.Column{{Title: "Contest"}, {Title: "Winner"}, {Title: "Result"}, {Title: "Field"}}}
+	for _, contest := range round.Contests {
+		winner, feat := board.Cell{Text: "none"}, board.Cell{}
+		if names := board.Winners(contest); names != "" {
+			winner, feat = board.Cell{Text: names, Tone: board.Best}, board.Cell{Text: board.Feat(contest, contest.Standings[0])}
+		}
+		t.Rows = append(t.Rows, []board.Cell{{Text: board.Line(contest.Name)}, winner, feat, {Text: board.Size(contest)}})
+	}
+	d.table(t)
+}
+
+// standings adds what every reader wants: the winner, the leaderboard, and who is out.
+func (d *document) standings(depth int, contest results.Contest, link linker) {
+	d.heading(depth, board.Line(contest.Name))
+	d.block(sentence(board.Headline(contest)))
+	for _, warning := range board.Warnings(contest) {
+		d.block("> **Warning:** " + escape(warning))
+	}
+	if listed := board.Listed(contest); len(listed) > 0 {
+		d.table(board.Leaderboard(contest, listed))
+		var legend []string
+		for _, line := range board.Legend(contest) {
+			legend = append(legend, paragraph(line))
+		}
+		d.block(legend...)
+		if link != nil {
+			d.block("![" + board.NewChart(contest, listed).Title + "](" + link(chartFile(contest)) + ")")
+		}
+	}
+	d.list(depth+1, "Not ranked", board.Out(contest))
+}
+
+// byLevel adds each run's figure where a page is wide enough for them, else its mark.
+func (d *document) byLevel(grid board.Grid) {
+	const mostColumns, mostUnfolded, stripWidth = 8, 20, 100
+	if grid.Empty() {
+		return
+	}
+	d.heading(3, "By level")
+	levels := len(grid.Contest.Levels)
+	caption := "The time of each run; the best on each level is bold."
+	if grid.Contest.Ranking.Points {
+		caption = "The score of each run; the best on each level is bold."
+	}
+	switch {
+	case len(grid.Entries) <= mostColumns && levels <= mostUnfolded:
+		d.block(caption)
+		d.table(grid.Figures())
+	case levels <= mostColumns:
+		d.block(caption)
+		d.table(grid.Figures().Turned("Entry"))
+	default:
+		d.code(strips(grid, stripWidth, func(_ board.Tone, text string) string { return text }))
+		d.folded("All "+board.Count(levels, "level", "levels"), func() {
+			if len(grid.Entries) > mostColumns {
+				d.table(grid.Levels().Numbered())
+				return
+			}
+			d.block(caption)
+			d.table(grid.Figures().Numbered())
+		})
+	}
+}
+
+func (d *document) data(round results.Round, link linker) {
+	d.heading(2, "Data")
+	files := []string{"[results.json](" + link("results.json") + ")"}
+	for _, contest := range round.Contests {
+		files = append(files, "["+escape(sheetFile(contest))+"]("+link(sheetFile(contest))+")")
+	}
+	d.block("Every run is in " + board.List(files) + ".")
+	if round.Revealed {
+		d.block("The hidden levels are in [revealed/](" + link("revealed/") + "); `podium verify` checks this round against them.")
+	}
+}
+
+// Index returns the page that lists the rounds, in the order given, with their winners.
+func Index(rounds []results.Round) []byte {
+	var d document
+	d.heading(1, "Results")
+	if len(rounds) == 0 {
+		d.block("No round has been published yet.")
+	}
+	var rows [][]string
+	for _, round := range rounds {
+		name := "[" + escape(board.Title(round)) + "](" + escapePath(round.Round+"/README.md") + ")"
+		if len(round.Contests) == 0 {
+			rows = append(rows, []string{name, "", ""})
+		}
+		for _, contest := range round.Contests {
+			rows = append(rows, []string{name, escape(board.Line(contest.Name)), sentence(board.Headline(contest))})
+			name = ""
+		}
+	}
+	d.grid([]board.Column{{Title: "Round"}, {Title: "Contest"}, {Title: "Result"}}, rows)
+	return d.out.Bytes()
+}
+
+// escapePath makes a relative path with slashes fit for a Markdown link.
+func escapePath(path string) string {
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		parts[i] = strings.ReplaceAll(url.QueryEscape(part), "+", "%20")
+	}
+	return strings.Join(parts, "/")
+}

@@ -1,0 +1,88 @@
+// Package report writes results for people: to a terminal, and as Markdown, CSV,
+// JSON and SVG. What is said comes from package board; each file here knows one
+// format and how to keep entrants' text inert in it. The same results always
+// give the same bytes.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/report/board"
+	"github.com/podium/podium/judge/results"
+)
+
+// Formats lists what [Write] can write. The first is the default.
+var Formats = []string{"table", "markdown", "csv", "json"}
+
+// Options describe the terminal. The zero value suits a pipe.
+type Options struct {
+	Color bool
+	// Width is the number of cells in a line. With 0, no column is left out.
+	Width int
+}
+
+// Write prints a round in one of [Formats].
+func Write(w io.Writer, format string, round results.Round, opts Options) error {
+	var data []byte
+	var err error
+	switch format {
+	case "table":
+		data, err = terminalRound(round, opts)
+	case "markdown":
+		data = markdownRound(round, nil)
+	case "csv":
+		data, err = csvRound(round)
+	case "json":
+		data, err = jsonRound(round)
+	default:
+		err = fmt.Errorf("unknown format %q; use one of %s", format, strings.Join(Formats, ", "))
+	}
+	if err != nil {
+		return err
+	}
+	_, err = w.Write(data)
+	return err
+}
+
+// Files returns the files of a published round, by their path in its folder.
+func Files(round results.Round) (map[string][]byte, error) {
+	data, err := jsonRound(round)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{
+		"results.json": data,
+		"README.md":    markdownRound(round, func(file string) string { return file }),
+	}
+	for _, contest := range round.Contests {
+		if files[sheetFile(contest)], err = csvContest(contest); err != nil {
+			return nil, err
+		}
+		files[chartFile(contest)] = chart(contest)
+	}
+	return files, nil
+}
+
+func sheetFile(contest results.Contest) string { return board.Slug(contest.Name) + ".csv" }
+func chartFile(contest results.Contest) string { return board.Slug(contest.Name) + ".svg" }
+
+func jsonRound(round results.Round) ([]byte, error) {
+	data, err := json.MarshalIndent(round, "", "  ")
+	if err != nil {
+		return nil, fmt.Errorf("writing the results as JSON: %w", err)
+	}
+	return append(inertJSON(data), '\n'), nil
+}
+
+// inertJSON escapes the characters that JSON allows in a string and a terminal acts on.
+func inertJSON(data []byte) []byte {
+	return terminalControl.ReplaceAllFunc(data, func(char []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, []rune(string(char))[0])
+	})
+}
+
+var terminalControl = regexp.MustCompile(`[\x{7f}-\x{9f}\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)

@@ -1,0 +1,147 @@
+package report
+
+import (
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/report/board"
+	"github.com/podium/podium/judge/results"
+)
+
+// Runs prints one entry's runs as a table, without their messages.
+func Runs(w io.Writer, contest results.Contest, standing results.Standing, opts Options) error {
+	s := screen{Options: opts}
+	s.fitted(board.Runs(contest, standing))
+	return s.flush(w)
+}
+
+// figure matches a number with its unit, or the dash that stands for none.
+var figure = regexp.MustCompile(`^([-+]?\d[\d.,/]* ?\pL{0,3}[%×]?|[-–]?)$`)
+
+// Table prints rows of any text under a header. Columns of figures are set to the right.
+func Table(w io.Writer, header []string, rows [][]string) error {
+	t := board.Table{Rows: make([][]board.Cell, len(rows))}
+	for i, title := range header {
+		column := board.Column{Title: board.Line(title), Numeric: len(rows) > 0}
+		for r, row := range rows {
+			var cell board.Cell
+			if i < len(row) {
+				cell.Text = board.Line(row[i])
+			}
+			column.Numeric = column.Numeric && figure.MatchString(cell.Text)
+			t.Rows[r] = append(t.Rows[r], cell)
+		}
+		t.Columns = append(t.Columns, column)
+	}
+	var s screen
+	s.table(t)
+	return s.flush(w)
+}
+
+func terminalRound(round results.Round, opts Options) ([]byte, error) {
+	s := screen{Options: opts}
+	s.summary(round)
+	for _, contest := range round.Contests {
+		s.leaderboard(contest)
+	}
+	for _, contest := range round.Contests {
+		s.byLevel(board.NewGrid(contest))
+	}
+	return s.out.Bytes(), s.err
+}
+
+// summary is the first screen: every winner, then who is out and why.
+func (s *screen) summary(round results.Round) {
+	s.line(s.paint(board.Best, board.Title(round)) + s.paint(board.Faint, " (sandbox: "+board.Line(round.Sandbox)+")"))
+	widest := 0
+	for _, contest := range round.Contests {
+		widest = max(widest, board.Width(board.Line(contest.Name)))
+	}
+	section := func(title string, tone board.Tone, sentences func(results.Contest) []board.Sentence) {
+		titled := false
+		for _, contest := range round.Contests {
+			for _, sentence := range sentences(contest) {
+				if !titled {
+					s.heading(title, "")
+					titled = true
+				}
+				s.sentence("  "+pad(board.Line(contest.Name), widest)+columnGap, tone, sentence)
+			}
+		}
+	}
+	section("Winners", board.Good, func(c results.Contest) []board.Sentence { return []board.Sentence{board.Headline(c)} })
+	section("Not ranked", board.Bad, board.Out)
+	section("Warnings", "", func(c results.Contest) (warnings []board.Sentence) {
+		for _, warning := range board.Warnings(c) {
+			warnings = append(warnings, board.Sentence{Rest: warning})
+		}
+		return warnings
+	})
+}
+
+func (s *screen) heading(title, aside string) {
+	s.line("")
+	s.line(s.paint(board.Best, title) + columnGap + s.paint(board.Faint, aside))
+}
+
+// sentence prints a sentence after a lead. In a terminal it wraps under its own start.
+func (s *screen) sentence(lead string, tone board.Tone, sentence board.Sentence) {
+	lines := []string{sentence.String()}
+	if s.Width > 0 {
+		lines = wrap(strings.Split(sentence.String(), " "), " ", s.Width-board.Width(lead))
+	}
+	if rest, whole := strings.CutPrefix(lines[0], sentence.Subject); whole {
+		lines[0] = s.paint(tone, sentence.Subject) + rest
+	}
+	for _, line := range lines {
+		s.line(lead + line)
+		lead = pad("", board.Width(lead))
+	}
+}
+
+func (s *screen) leaderboard(contest results.Contest) {
+	s.heading(board.Line(contest.Name), board.Size(contest))
+	listed := board.Listed(contest)
+	if len(listed) == 0 {
+		s.line(board.Headline(contest).String())
+	} else {
+		s.line("")
+		s.fitted(board.Leaderboard(contest, listed))
+	}
+	var remarks []board.Sentence
+	for _, line := range board.Legend(contest) {
+		remarks = append(remarks, board.Sentence{Rest: line})
+	}
+	for i, remark := range append(append(remarks, board.Late(contest)...), board.Notes(contest)...) {
+		if i == 0 {
+			s.line("")
+		}
+		s.sentence("", board.Best, remark)
+	}
+}
+
+// byLevel prints each run's figure where they fit on about a screen, else its mark.
+func (s *screen) byLevel(grid board.Grid) {
+	const mostRows = 30
+	if grid.Empty() {
+		return
+	}
+	s.heading(board.Line(grid.Contest.Name)+" by level", "")
+	s.line("")
+	figures := grid.Figures()
+	if turned := figures.Turned("Entry"); tableWidth(turned) <= s.width() {
+		s.table(turned)
+		return
+	}
+	if len(figures.Rows) <= mostRows && tableWidth(figures) <= s.width() {
+		s.table(figures)
+		return
+	}
+	for _, line := range strips(grid, s.width(), s.paint) {
+		s.line(line)
+	}
+	for _, line := range wrap(grid.Numbering(), "   ", s.width()) {
+		s.line(s.paint(board.Faint, line))
+	}
+}
