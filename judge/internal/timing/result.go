@@ -1,0 +1,145 @@
+package timing
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+)
+
+const (
+	// intervalRisk makes the interval of a time a 95% interval.
+	intervalRisk = 0.05
+	// noisyFloor is the noise floor above which a tie says too little.
+	noisyFloor = 0.05
+)
+
+// A Result is what a record shows.
+type Result struct {
+	// Times has an element for each racer.
+	Times []Time
+	// Blocks counts the blocks that were run.
+	Blocks int
+	// Control is the racer that also ran as a copy, or -1 if it failed.
+	Control int
+	// NoiseFloor is the largest difference between the control and its copy that
+	// the 95% interval of their ratio leaves open: 0.01 is 1%.
+	NoiseFloor float64
+	// Noisy says that the control was told apart from its own copy, or that
+	// neighbours are tied while the noise floor is above 5%.
+	Noisy bool
+
+	sheets  []sheet
+	classOf []int
+	// pairs counts the comparisons that could split racers of one class.
+	pairs int
+}
+
+// A Time is a racer's total over the level set, in seconds at the machine's usual pace.
+type Time struct {
+	// Failed says that the racer dropped out. It then has no other field.
+	Failed  bool
+	Seconds float64
+	// Low and High bound the 95% interval. It includes the wandering of the
+	// machine, which cancels in a comparison: racers whose intervals overlap may
+	// still be told apart.
+	Low, High float64
+	// Ratio is Seconds over that of the fastest racer of the same class.
+	Ratio float64
+	// Levels holds the seconds on each level. They add up to Seconds.
+	Levels []float64
+}
+
+// Analyze computes the result of a record that came from [Race] or from JSON.
+func (r Record) Analyze() Result {
+	result := Result{Times: make([]Time, r.Racers), Blocks: len(r.Heats), Control: -1, classOf: r.Classes}
+	failed := r.failed()
+	if len(r.Heats) > 0 {
+		if control := r.Heats[len(r.Heats)-1].Control; !failed[control] {
+			result.Control = control
+		}
+	}
+	result.sheets = r.sheets(failed, result.Control)
+	for racer, out := range failed {
+		result.Times[racer].Failed = out
+		if !out {
+			result.Times[racer] = result.time(racer)
+		}
+	}
+	for _, class := range result.classes() {
+		result.pairs += len(class) * (len(class) - 1) / 2
+		for _, racer := range class {
+			result.Times[racer].Ratio = result.Times[racer].Seconds / result.Times[class[0]].Seconds
+		}
+	}
+	result.NoiseFloor, result.Noisy = result.noise()
+	return result
+}
+
+func (r Result) time(racer int) Time {
+	t := Time{Levels: make([]float64, len(r.sheets))}
+	for level, sheet := range r.sheets {
+		t.Levels[level] = math.Exp(sheet.usual[racer])
+		t.Seconds += t.Levels[level]
+	}
+	var total estimate
+	for level, sheet := range r.sheets {
+		total.widen(t.Levels[level]/t.Seconds, sheet.alone(racer))
+	}
+	factor := math.Exp(total.margin(intervalRisk))
+	t.Low, t.High = t.Seconds/factor, t.Seconds*factor
+	return t
+}
+
+// classes lists the racers that are still in, by class, the fastest first.
+func (r Result) classes() [][]int {
+	members := map[int][]int{}
+	for racer, t := range r.Times {
+		class := 0
+		if len(r.classOf) > 0 {
+			class = r.classOf[racer]
+		}
+		if !t.Failed {
+			members[class] = append(members[class], racer)
+		}
+	}
+	var classes [][]int
+	for _, class := range slices.Sorted(maps.Keys(members)) {
+		classes = append(classes, r.sorted(members[class]))
+	}
+	return classes
+}
+
+// sorted returns those of the racers that are still in, the fastest first.
+func (r Result) sorted(racers []int) []int {
+	in := slices.DeleteFunc(slices.Clone(racers), func(racer int) bool { return r.Times[racer].Failed })
+	slices.SortFunc(in, func(a, b int) int {
+		return cmp.Or(cmp.Compare(r.Times[a].Seconds, r.Times[b].Seconds), cmp.Compare(a, b))
+	})
+	return in
+}
+
+// noise compares the control with its copy, where the true ratio is known to be 1.
+func (r Result) noise() (floor float64, noisy bool) {
+	if r.Control < 0 {
+		return 0, false
+	}
+	ratio, ok := r.ratio(r.Control, len(r.Times))
+	if !ok {
+		return 0, false
+	}
+	floor = math.Expm1(math.Abs(ratio.value) + ratio.margin(intervalRisk))
+	split := math.Abs(ratio.value) > ratio.margin(splitRisk)+layoutNoise
+	return floor, split || floor > noisyFloor && r.hasTie()
+}
+
+func (r Result) hasTie() bool {
+	for _, class := range r.classes() {
+		for i := 1; i < len(class); i++ {
+			if !r.overall(class[i-1], class[i], splitRisk).Decided {
+				return true
+			}
+		}
+	}
+	return false
+}
