@@ -1,0 +1,198 @@
+package hashi
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/podium/podium/reference/text"
+)
+
+// maxPuzzles is the limit of a file of game IDs.
+const maxPuzzles = 100_000
+
+func readXY(h head, all lines) (*Puzzle, error) {
+	var islands []Island
+	seen := map[Point]int{}
+	for line := range h.body(all) {
+		n, err := numbers(line, "x", "y", "count")
+		if err != nil {
+			return nil, err
+		}
+		island := Island{Point{n[0], n[1]}, n[2]}
+		if earlier, twice := seen[island.Point]; twice {
+			return nil, line.Errorf("there is already an island at %v, on line %d; remove one", island.Point, earlier)
+		}
+		seen[island.Point] = line.Number
+		if islands, err = h.add(islands, island, line); err != nil {
+			return nil, err
+		}
+	}
+	return h.puzzle(islands)
+}
+
+func readPlain(h head, all lines) (*Puzzle, error) {
+	if h.titleLine > h.sizeLine && h.first.Number > h.titleLine+1 {
+		return nil, text.Errorf(h.first.File, h.titleLine+1,
+			"cannot tell whether the lines below the title are rows of the grid; put the line `# W:H (plain)` right above the first row")
+	}
+	var islands []Island
+	y := 0
+	for line := range all {
+		if line.Number <= max(h.sizeLine, h.titleLine) {
+			continue
+		}
+		if isComment(line) {
+			if line.Number > h.first.Number && sizeComment.MatchString(line.Text) {
+				return nil, line.Errorf("a second puzzle starts here; give each a file of its own")
+			}
+			continue
+		}
+		row, err := readRow(line, "")
+		if err != nil {
+			return nil, err
+		}
+		for x, cell := range row {
+			if cell == water {
+				continue
+			}
+			if islands, err = h.add(islands, Island{Point{x, y}, int(cell - '0')}, line); err != nil {
+				return nil, err
+			}
+		}
+		y++
+	}
+	return h.puzzle(islands)
+}
+
+const water = ' '
+
+// readRow returns the cells of a line of a grid: water, digits, and any of the signs.
+func readRow(line text.Line, signs string) ([]byte, error) {
+	var row []byte
+	for _, r := range line.Text {
+		switch {
+		case len(row) == MaxSide:
+			return nil, line.Errorf("the row is longer than the limit of %d cells", MaxSide)
+		case r == water || r == '\u00a0':
+			row = append(row, water)
+		case r >= '1' && r <= '9' || strings.ContainsRune(signs, r):
+			row = append(row, byte(r))
+		case r == '\t':
+			return nil, line.Errorf("the tab at x=%d could stand for any number of cells; use spaces", len(row))
+		default:
+			return nil, line.Errorf("%s at x=%d has no meaning in the grid: use 1 to 9 for an island and a space for water",
+				text.Quote(string(r)), len(row))
+		}
+	}
+	return row, nil
+}
+
+func readHas(h head, all lines) (*Puzzle, error) {
+	stated, err := numbers(h.first, "rows", "columns", "islands")
+	if err != nil {
+		return nil, err
+	}
+	h.height, h.width, h.sizeLine = stated[0], stated[1], 0
+	if err := checkSize(h.width, h.height); err != nil {
+		return nil, at(h.first, err)
+	}
+	islands := make([]Island, 0, min(max(stated[2], 0), MaxIslands))
+	cell, cells := 0, h.width*h.height
+	for line := range h.body(all) {
+		if line.Number == h.first.Number {
+			continue
+		}
+		if len(line.Text) > maxLineLength {
+			return nil, line.Errorf("the line is too long; put each row on a line of its own")
+		}
+		row, err := line.Ints(line.Fields())
+		if err != nil {
+			return nil, err
+		}
+		if len(row)%h.width != 0 || cell+len(row) > cells {
+			return nil, line.Errorf("these %d numbers do not fit the %d rows of %d columns that line %d states", len(row), h.height, h.width, h.first.Number)
+		}
+		for _, count := range row {
+			if count != 0 {
+				if islands, err = h.add(islands, Island{Point{cell % h.width, cell / h.width}, count}, line); err != nil {
+					return nil, err
+				}
+			}
+			cell++
+		}
+	}
+	if cell != cells || len(islands) != stated[2] {
+		return nil, h.first.Errorf("this line states %d rows and %d islands, but the grid has %d and %d; is the file cut short?",
+			h.height, stated[2], cell/h.width, len(islands))
+	}
+	return h.puzzle(islands)
+}
+
+// gameID matches an ID of Simon Tatham's Bridges, whose parameters may include those of its generator.
+var (
+	gameID        = regexp.MustCompile(`(?i)^[\s"]*(\d+)x(\d+)([a-z0-9]*):(\w*)[\s,;"]*$`)
+	parallelLimit = regexp.MustCompile(`m\d+`)
+)
+
+func readIDs(body lines) ([]*Puzzle, error) {
+	var puzzles []*Puzzle
+	for line := range body {
+		if len(puzzles) == maxPuzzles {
+			return nil, line.Errorf("the file has more than the limit of %d puzzles; split it", maxPuzzles)
+		}
+		p, err := readID(line)
+		if err != nil {
+			return nil, err
+		}
+		p.line = line.Number
+		puzzles = append(puzzles, p)
+	}
+	return puzzles, nil
+}
+
+func readID(line text.Line) (*Puzzle, error) {
+	if len(line.Text) > 2*MaxSide*MaxSide {
+		return nil, line.Errorf("the line is too long for a grid of at most %dx%d", MaxSide, MaxSide)
+	}
+	match := gameID.FindStringSubmatch(line.Text)
+	if match == nil {
+		return nil, line.Errorf("expected a game ID such as 3x1m2:1a1, found %s", text.Quote(line.Text))
+	}
+	size, err := line.Ints(match[1:3])
+	if err != nil {
+		return nil, err
+	}
+	h := head{width: size[0], height: size[1], first: line}
+	if err := checkSize(h.width, h.height); err != nil {
+		return nil, at(line, err)
+	}
+	parameters := strings.ToLower(match[3])
+	if m := parallelLimit.FindString(parameters); m != "" && m != "m2" || strings.Contains(parameters, "l") {
+		return nil, line.Errorf("the parameters %s ask for other rules; only m2, with loops allowed, is Hashi", text.Quote(match[3]))
+	}
+	var islands []Island
+	cell := 0
+	// Only an ID that is all in capitals has them for water: otherwise they are islands above 9.
+	description := match[4]
+	if line.Text == strings.ToUpper(line.Text) {
+		description = strings.ToLower(description)
+	}
+	for _, r := range description {
+		switch {
+		case r >= 'a' && r <= 'z':
+			cell += int(r-'a') + 1
+		case r >= '1' && r <= '9':
+			if islands, err = h.add(islands, Island{Point{cell % h.width, cell / h.width}, int(r - '0')}, line); err != nil {
+				return nil, err
+			}
+			cell++
+		default:
+			return nil, line.Errorf("%q has no meaning in a game ID: use 1 to 9 for an island and a to z for water", r)
+		}
+	}
+	if cell != h.width*h.height {
+		return nil, line.Errorf("the ID describes %d cells, but a grid of %dx%d has %d", cell, h.width, h.height, h.width*h.height)
+	}
+	p, err := NewPuzzle(h.width, h.height, islands)
+	return p, at(line, err)
+}

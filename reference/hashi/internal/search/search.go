@@ -1,0 +1,196 @@
+package search
+
+import (
+	"context"
+	"errors"
+)
+
+// ErrBudget ends a search that has used up its [Search.Budget].
+var ErrBudget = errors.New("the search has used up its budget")
+
+// A Search yields the solutions of one graph, each once.
+type Search struct {
+	// Budget, if not zero, is the number of conflicts at which it gives up.
+	Budget int
+	// Conflicts counts the dead ends so far.
+	Conflicts int
+
+	graph *Graph
+	// bearable is how many lower and upper bounds an island's sum allows.
+	bearable [][2]int8
+	claims   []uint16 // by island
+	holds    []bool   // by literal
+
+	variables []variable
+	phase     []uint8
+	order     order
+	trail     []literal
+	decisions []decision
+	// propagated and linked are how much of the trail the local rules, and the
+	// test of connectivity, have seen.
+	propagated, linked int
+	// floor is the level of the last flipped decision. No jump goes below it, or
+	// solutions would be found twice.
+	floor            int32
+	found, exhausted bool
+
+	arena    []int32
+	watches  []watch
+	watching []int32 // by literal
+	capacity int     // of watches, at which clauses are forgotten
+
+	// Scratch space. A slot is marked by giving it the current stamp.
+	conflict, learnt     []literal
+	marks                []uint8
+	marked               []int32
+	stamp                int64
+	levelStamps, reached []int64
+	sides                [2][]int32
+}
+
+// New prepares the search of a graph with at least one island.
+func New(g *Graph) *Search {
+	n, m := len(g.Need), len(g.Edges)
+	s := &Search{
+		graph: g, bearable: make([][2]int8, n), claims: make([]uint16, n), holds: make([]bool, 4*m),
+		variables: make([]variable, 2*m), phase: make([]uint8, 2*m), order: newOrder(m), trail: make([]literal, 0, 2*m),
+		watches: make([]watch, 1), watching: make([]int32, 4*m), capacity: 4000,
+		marks: make([]uint8, 2*m), levelStamps: make([]int64, 2*m+1), reached: make([]int64, n),
+	}
+	for e := range m {
+		s.phase[2*e+1] = 1
+	}
+	s.exhausted = !s.start()
+	return s
+}
+
+// start makes the deductions that need no decision, and reports whether a solution may exist.
+func (s *Search) start() bool {
+	sum := 0
+	for island, need := range s.graph.Need {
+		sum += int(need)
+		s.bearable[island] = [2]int8{need, 8 - need}
+		for direction, e := range s.graph.Around[island] {
+			if e == None {
+				s.claims[island] |= upperBounds & (0xF << (4 * direction))
+			}
+		}
+	}
+	// Each bridge has two ends, and it takes one bridge less than there are islands to join them.
+	n := int32(len(s.graph.Need))
+	if sum%2 != 0 || sum/2 < int(n)-1 {
+		return false
+	}
+	for e, edge := range s.graph.Edges {
+		// A pair that serves each other in full is cut off.
+		if need := s.graph.Need[edge.A]; n > 2 && need <= 2 && need == s.graph.Need[edge.B] {
+			s.assign(literal(e)<<2|literal(2*need-1), decided)
+		}
+	}
+	for island := range n {
+		if !s.balance(island, 0) || !s.balance(island, 1) || island > 0 && !s.meet(island-1, island) {
+			return false
+		}
+	}
+	return true
+}
+
+// Require demands at least one or two bridges on an edge. It comes before the first [Search.Next].
+func (s *Search) Require(e int32, bridges int8) {
+	l := e<<2 | literal(2*bridges-2)
+	if s.open(l) {
+		s.assign(l, decided)
+	}
+	s.exhausted = s.exhausted || !s.holds[l]
+}
+
+// Next finds another solution, if there is one. [Search.Bridges] then tells it.
+func (s *Search) Next(ctx context.Context) (bool, error) {
+	if s.found {
+		s.found = false
+		s.flip()
+	}
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
+	for !s.exhausted {
+		if s.propagate() {
+			if s.found = len(s.trail) == len(s.variables); s.found {
+				return true, nil
+			}
+			s.decide(s.choose(), false)
+			continue
+		}
+		s.resolve()
+		if s.Conflicts++; s.Conflicts == s.Budget {
+			return false, ErrBudget
+		}
+		if s.Conflicts%64 == 0 {
+			if err := ctx.Err(); err != nil {
+				return false, err
+			}
+			s.restart()
+		}
+	}
+	return false, nil
+}
+
+// Bridges returns the number of bridges on an edge, in the latest solution.
+func (s *Search) Bridges(e int32) int8 {
+	switch {
+	case s.holds[e<<2|double]:
+		return 2
+	case s.holds[e<<2|some]:
+		return 1
+	}
+	return 0
+}
+
+func (s *Search) choose() literal {
+	for {
+		e := s.order.heap[0]
+		for v := 2 * e; v < 2*e+2; v++ {
+			if s.open(2 * v) {
+				return 2*v | literal(s.phase[v])
+			}
+		}
+		s.order.drop()
+	}
+}
+
+// resolve leaves a conflict behind.
+func (s *Search) resolve() {
+	var level int32
+	for _, l := range s.conflict {
+		level = max(level, s.variables[l>>1].level)
+	}
+	s.backtrack(level)
+	if level > s.floor {
+		s.learn()
+	} else {
+		s.flip()
+	}
+}
+
+// flip moves on from a branch that has no further solution, by reversing the last
+// decision that has not been reversed yet.
+func (s *Search) flip() {
+	for level := int32(len(s.decisions)); level > 0; level-- {
+		if d := s.decisions[level-1]; !d.flipped {
+			l := s.trail[d.position]
+			s.backtrack(level - 1)
+			s.decide(l^1, true)
+			s.floor = level
+			return
+		}
+	}
+	s.exhausted = true
+}
+
+func (s *Search) restart() {
+	s.backtrack(s.floor)
+	if len(s.watches) > s.capacity {
+		s.forget()
+		s.capacity += s.capacity / 16
+	}
+}

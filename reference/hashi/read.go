@@ -1,0 +1,202 @@
+package hashi
+
+import (
+	"iter"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/podium/podium/reference/text"
+)
+
+// A format is a kind of puzzle file, named for its extension.
+type format string
+
+const (
+	formatXY    format = "xy"
+	formatPlain format = "plain"
+	formatHas   format = "has"
+	formatIDs   format = "txt"
+)
+
+type lines = iter.Seq[text.Line]
+
+// Extensions returns the endings of puzzle files, that of [Puzzle.XY] first.
+func Extensions() []string { return []string{".xy", ".plain", ".has", ".txt"} }
+
+// ReadPuzzles returns the puzzles of a file: one, or several from a list of game
+// IDs. The format is told by the line `# W:H (xy)` or `# W:H (plain)`, else by the
+// path's extension, else by the first line of data. An error is a [*text.Error].
+func ReadPuzzles(path string, data []byte) ([]*Puzzle, error) {
+	all := text.Lines(path, data)
+	h, err := readHead(path, all)
+	if err != nil {
+		return nil, err
+	}
+	var p *Puzzle
+	switch h.format {
+	case formatIDs:
+		return readIDs(h.body(all))
+	case formatXY:
+		p, err = readXY(h, all)
+	case formatPlain:
+		p, err = readPlain(h, all)
+	case formatHas:
+		p, err = readHas(h, all)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []*Puzzle{p}, nil
+}
+
+// A head is all that stands above a file's data.
+type head struct {
+	format        format
+	width, height int // 0 where no line states them
+	// sizeLine and titleLine are the last such lines, or 0.
+	sizeLine, titleLine int
+	first               text.Line // of the data
+}
+
+var sizeComment = regexp.MustCompile(`(?i)^\s*"?#[\s,;"]*(\d+)\s*:\s*(\d+)[\s,;"]*(?:\(\s*(xy|plain)\s*\))?[\s,;"]*$`)
+
+func readHead(path string, all lines) (head, error) {
+	var h head
+	for line := range all {
+		switch {
+		case isComment(line):
+			if err := h.readSize(line); err != nil {
+				return h, err
+			}
+		case isBlank(line):
+		case isTitle(line) && !gameID.MatchString(line.Text):
+			h.titleLine = line.Number
+		default:
+			h.first = line
+			return h, h.settleFormat()
+		}
+	}
+	return h, text.Errorf(path, 0, "the file holds no puzzle: expected lines of x,y,count, a grid of digits, or game IDs")
+}
+
+func (h *head) readSize(line text.Line) error {
+	match := sizeComment.FindStringSubmatch(line.Text)
+	// A bare `# 12:30` below the size is a comment like any other.
+	if match == nil || h.sizeLine != 0 && match[3] == "" {
+		return nil
+	}
+	size, err := line.Ints(match[1:3])
+	if err != nil {
+		return err
+	}
+	h.width, h.height, h.sizeLine, h.format = size[0], size[1], line.Number, format(strings.ToLower(match[3]))
+	return at(line, checkSize(h.width, h.height))
+}
+
+func (h *head) settleFormat() error {
+	name := strings.ToLower(h.first.File)
+	named := format(strings.TrimPrefix(filepath.Ext(name), "."))
+	switch {
+	case named == "solution":
+		return text.Errorf(h.first.File, 0, "this is a solution, where a puzzle is expected")
+	case h.format != "":
+	case named == formatXY || named == formatPlain || named == formatHas:
+		h.format = named
+	case gameID.MatchString(h.first.Text):
+		h.format = formatIDs
+	case strings.ContainsAny(h.first.Text, ",;"):
+		h.format = formatXY
+	default:
+		return h.first.Errorf("cannot tell the format from %s: name the file .xy, .plain or .has, or list game IDs such as 3x1m2:1a1",
+			text.Quote(h.first.Text))
+	}
+	return nil
+}
+
+// body yields the lines of data, without comments and empty lines.
+func (h head) body(all lines) lines {
+	return func(yield func(text.Line) bool) {
+		for line := range all {
+			if line.Number >= h.first.Number && !isComment(line) && !isBlank(line) && !yield(line) {
+				return
+			}
+		}
+	}
+}
+
+// puzzle takes the islands' extent for the size, where the head states none.
+func (h head) puzzle(islands []Island) (*Puzzle, error) {
+	width, height := h.width, h.height
+	for _, island := range islands {
+		width, height = max(width, island.X+1), max(height, island.Y+1)
+	}
+	p, err := NewPuzzle(max(width, 1), max(height, 1), islands)
+	return p, at(text.Line{File: h.first.File}, err)
+}
+
+// add appends an island from a line of the file, if it fits the grid.
+func (h head) add(islands []Island, island Island, line text.Line) ([]Island, error) {
+	if len(islands) == MaxIslands {
+		return nil, at(line, errTooManyIslands)
+	}
+	width, height, advice := MaxSide, MaxSide, ""
+	if h.width != 0 {
+		width, height = h.width, h.height
+	}
+	if err := checkIsland(island, width, height); err != nil {
+		if h.sizeLine != 0 && (island.X >= width || island.Y >= height) {
+			advice = "; line " + strconv.Itoa(h.sizeLine) + " gives the size, width first"
+		}
+		return nil, line.Errorf("%v%s", err, advice)
+	}
+	return append(islands, island), nil
+}
+
+// at gives an error its place.
+func at(line text.Line, err error) error {
+	if err == nil {
+		return nil
+	}
+	return line.Errorf("%v", err)
+}
+
+func isComment(line text.Line) bool {
+	return strings.HasPrefix(strings.TrimLeft(line.Text, " \t\""), "#")
+}
+
+// isBlank holds for a spreadsheet's empty row too.
+func isBlank(line text.Line) bool {
+	return strings.TrimLeft(line.Text, " \t,;\"") == ""
+}
+
+var word = regexp.MustCompile(`\pL{3}`)
+
+// isTitle tells words above the data from data with a slip in it, which must not
+// be passed over.
+func isTitle(line text.Line) bool {
+	if !strings.ContainsFunc(line.Text, unicode.IsLetter) {
+		return false
+	}
+	if !strings.ContainsFunc(line.Text, unicode.IsDigit) {
+		return true
+	}
+	first := line.Fields()[0]
+	return !unicode.IsDigit(rune(first[0])) && word.MatchString(line.Text)
+}
+
+// numbers reads a line with one number for each of the names, and perhaps a comment.
+func numbers(line text.Line, names ...string) ([]int, error) {
+	line.Text, _, _ = strings.Cut(line.Text, "#")
+	if len(line.Text) <= maxLineLength {
+		if fields := line.Fields(); len(fields) == len(names) {
+			return line.Ints(fields)
+		}
+	}
+	return nil, line.Errorf("expected the %d numbers %s, found %s", len(names), strings.Join(names, ","), text.Quote(line.Text))
+}
+
+// maxLineLength bounds a line of numbers, in bytes, before it is split.
+const maxLineLength = 64 * MaxSide
