@@ -49,14 +49,15 @@ func Solutions(ctx context.Context, p *Puzzle) iter.Seq2[[]Bridge, error] {
 	}
 }
 
-// Count returns the number of solutions. It visits each, in constant memory.
-func Count(ctx context.Context, p *Puzzle) (int, error) {
-	s := search.New(p.graph())
-	for count := 0; ; count++ {
+// Count returns the number of solutions, by visiting each. It stops at the limit, unless that is 0.
+func Count(ctx context.Context, p *Puzzle, limit int) (int, error) {
+	count := 0
+	for s := search.New(p.graph()); limit == 0 || count < limit; count++ {
 		if found, err := s.Next(ctx); !found {
 			return count, err
 		}
 	}
+	return count, nil
 }
 
 func (p *Puzzle) graph() *search.Graph {

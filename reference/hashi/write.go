@@ -2,8 +2,12 @@ package hashi
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 )
+
+// ErrUndrawable is the refusal of [PlainSolution].
+var ErrUndrawable = errors.New("a .plain.solution cannot show these bridges")
 
 // XY returns the puzzle as a .xy file.
 func (p *Puzzle) XY() []byte {
@@ -33,7 +37,7 @@ func XYSolution(bridges []Bridge) []byte {
 func PlainSolution(p *Puzzle, bridges []Bridge) ([]byte, error) {
 	c := build(p, bridges)
 	if c.checkCrossings(); len(c.faults) > 0 {
-		return nil, fmt.Errorf("a .plain.solution cannot show this: %s; use .xy.solution", c.faults[0].Message)
+		return nil, fmt.Errorf("%w: %s; use .xy.solution", ErrUndrawable, c.faults[0].Message)
 	}
 	d := p.drawing()
 	for _, bridge := range bridges {
@@ -44,7 +48,7 @@ func PlainSolution(p *Puzzle, bridges []Bridge) ([]byte, error) {
 		}
 		first := from.plus(step)
 		if first == to {
-			return nil, fmt.Errorf("a .plain.solution has no cell for the bridge %v, whose islands are side by side; use .xy.solution", bridge)
+			return nil, fmt.Errorf("%w: it has no cell for the bridge %v, whose islands are side by side; use .xy.solution", ErrUndrawable, bridge)
 		}
 		sign := signs[0]
 		if d.at(first) == sign {

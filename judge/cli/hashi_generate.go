@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	hashigame "github.com/podium/podium/judge/internal/games/hashi"
+	"github.com/podium/podium/reference/hashi"
+)
+
+func init() { register("hashi", hashiGenerateCommand) }
+
+func hashiGenerateCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "generate",
+		Usage: "make puzzles from a seed",
+		Description: examples("podium hashi generate --size 15x10 --difficulty medium --format plain",
+			"podium hashi generate --islands 400 --unique --count 20 --out puzzles"),
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "size", Usage: "the grid, as `WxH` or the side of a square", DefaultText: "to suit --islands, or 10x10"},
+			intFlag("islands", 0, "the number `N` of islands; 0 for a sixth of the cells"),
+			choiceFlag("difficulty", "the `GRADE`, where medium needs isolation and hard needs search", hashi.AnyDifficulty.Choices()...),
+			&cli.BoolFlag{Name: "unique", Usage: "with exactly one solution"},
+			&cli.BoolFlag{Name: "unsolvable", Usage: "with no solution, though the sum is even"},
+			seedFlag(),
+			choiceFlag("format", "the `FORMAT`", hashigame.XY.Choices()...),
+			intFlag("count", 1, "make `N` puzzles, from N seeds in a row; needs --out"),
+			&cli.StringFlag{Name: "out", Usage: "write each puzzle into `DIR`, named for its size and seed"},
+		},
+		Action: hashiGenerate,
+	}
+}
+
+func hashiGenerate(c *cli.Context) error {
+	if err := wantArgs(c, 0, 0); err != nil {
+		return err
+	}
+	count := c.Int("count")
+	if count < 1 || count > 1 && !c.IsSet("out") {
+		return usage(c, "--count takes a number from 1, and above 1 needs --out DIR, since a file holds one puzzle")
+	}
+	keys := hashigame.Generator{
+		Size: c.String("size"), Islands: c.Int("islands"), Difficulty: hashi.Difficulty(c.String("difficulty")),
+		Unique: c.Bool("unique"), Unsolvable: new(c.Bool("unsolvable")),
+	}
+	options, err := keys.Options()
+	if err != nil {
+		return badInput("%w", err)
+	}
+	for i := range uint64(count) {
+		seed := c.Uint64("seed") + i
+		p, err := hashi.Generate(c.Context, options, seed)
+		if err != nil {
+			return badInput("%w", err)
+		}
+		width, height := p.Size()
+		if err := emitPuzzles(c, []namedPuzzle{{Puzzle: p, name: fmt.Sprintf("%dx%d-seed-%d", width, height, seed)}}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
