@@ -22,10 +22,8 @@ const (
 	letterWidth = 8
 )
 
-const (
-	mostBars     = 25
-	barNameWidth = 26
-)
+// barNameWidth is in letters.
+const barNameWidth = 26
 
 // The chart brings its own background, so it is legible whatever theme the page around it has.
 const chartStyle = `<style>
@@ -40,12 +38,7 @@ text{fill:var(--ink,#1f2430)}.faint{fill:var(--faint,#667085);font-size:12px}.st
 
 // chart draws the figure that ranks a contest as an SVG, one bar an entry.
 func chart(contest results.Contest) []byte {
-	listed := board.Listed(contest)
-	c := board.NewChart(contest, listed[:min(len(listed), mostBars)])
-	title := c.Title
-	if len(listed) > mostBars {
-		title += fmt.Sprintf(", first %d of %d", mostBars, len(listed))
-	}
+	c := board.TopChart(contest)
 	names := make([]string, len(c.Bars))
 	nameWidth, labelWidth := 0, 0
 	for i, bar := range c.Bars {
@@ -59,10 +52,10 @@ func chart(contest results.Contest) []byte {
 	}
 	height := p.bottom + chartBottom
 	p.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img">`, chartWidth, height)
-	p.printf(`<title>%s</title>`, xmlText(board.Line(contest.Name)+": "+title))
+	p.printf(`<title>%s</title>`, xmlText(board.Line(contest.Name)+": "+c.Title()))
 	p.out.WriteString(chartStyle)
 	p.printf(`<rect class="paper" x="0.5" y="0.5" width="%d" height="%d" rx="10"/>`, chartWidth-1, height-1)
-	p.printf(`<text class="strong" x="%d" y="30">%s</text>`, chartMargin, xmlText(title))
+	p.printf(`<text x="%d" y="30"><tspan class="strong">%s</tspan> <tspan class="faint" dx="6">%s</tspan></text>`, chartMargin, c.Figure, c.Reading)
 	p.axis(c)
 	for i, bar := range c.Bars {
 		p.bar(chartTop+i*rowHeight+rowHeight/2, names[i], bar)

@@ -58,7 +58,7 @@ func (d *document) standings(depth int, contest results.Contest, link linker) {
 		}
 		d.block(legend...)
 		if link != nil {
-			d.block("![" + board.NewChart(contest, listed).Title + "](" + link(chartFile(contest)) + ")")
+			d.block("![" + board.TopChart(contest).Title() + "](" + link(chartFile(contest)) + ")")
 		}
 	}
 	d.list(depth+1, "Not ranked", board.Out(contest))

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -11,11 +12,17 @@ import (
 // A Chart compares entries by the figure that ranks them. Its places run from 0
 // at the left to 1 at the right.
 type Chart struct {
-	Title string
-	Bars  []Bar
-	Ticks []Tick
+	// Figure names what is shown, and Reading says how to read it.
+	Figure, Reading string
+	Bars            []Bar
+	Ticks           []Tick
 	// PassMark is nil where the contest has no score to beat.
 	PassMark *Tick
+}
+
+// Title is the figure with its reading.
+func (c Chart) Title() string {
+	return c.Figure + ". " + c.Reading
 }
 
 // A Bar is one entry's figure.
@@ -33,6 +40,17 @@ type Tick struct {
 	Label string
 }
 
+// TopChart charts as much of the leaderboard as a reader can take in.
+func TopChart(contest results.Contest) Chart {
+	const mostBars = 25
+	listed := Listed(contest)
+	chart := NewChart(contest, listed[:min(len(listed), mostBars)])
+	if len(listed) > mostBars {
+		chart.Figure += fmt.Sprintf(", first %d of %d", mostBars, len(listed))
+	}
+	return chart
+}
+
 // NewChart charts the standings: times in a contest of speed, otherwise scores.
 func NewChart(contest results.Contest, standings []results.Standing) Chart {
 	if onSpeed(contest) {
@@ -42,11 +60,11 @@ func NewChart(contest results.Contest, standings []results.Standing) Chart {
 }
 
 func scoreChart(contest results.Contest, standings []results.Standing) Chart {
-	chart := Chart{Title: "Total score (more is better)"}
+	chart := Chart{Figure: "Total score", Reading: "More is better."}
 	scores := each(standings, func(s results.Standing) float64 { return s.Score })
 	extent := append([]float64{0, 1}, scores...)
 	if !contest.Ranking.Points {
-		chart.Title = "Levels solved (more is better)"
+		chart.Figure = "Levels solved"
 		extent = append(extent, float64(len(contest.Levels)))
 	}
 	hasMark := contest.PassMark != nil && contest.PassMark.Score != nil
@@ -95,7 +113,7 @@ func timeAxis(seconds []float64) (Chart, func(float64) float64) {
 		seconds = []float64{1}
 	}
 	low, high := slices.Min(seconds), slices.Max(seconds)
-	chart := Chart{Title: "Total time with its 95% interval (less is better)"}
+	chart := Chart{Figure: "Total time", Reading: "Less is better; whiskers span the 95% interval."}
 	if high/low <= widestLinear {
 		step := roundStep(high)
 		for n := 0.0; n*step <= high; n++ {
@@ -103,7 +121,7 @@ func timeAxis(seconds []float64) (Chart, func(float64) float64) {
 		}
 		return chart, func(s float64) float64 { return max(0, s/high) }
 	}
-	chart.Title = "Total time with its 95% interval (less is better, log scale)"
+	chart.Reading += " The scale is logarithmic."
 	start := math.Floor(math.Log10(low / 2))
 	place := func(s float64) float64 {
 		return (math.Log10(max(s, math.Pow(10, start))) - start) / (math.Log10(high) - start)

@@ -85,7 +85,7 @@ func clockFor(seconds ...float64) clock {
 		}
 	}
 	c := clock{unit: "s", perSecond: 1}
-	if longest > 0 && (longest < 1 || shortest < 0.01) {
+	if longest > 0 && (longest < 1 || shortest < 0.1) {
 		c = clock{unit: "ms", perSecond: 1000}
 	}
 	for digits := shortest * c.perSecond; digits < 100 && c.decimals < 3; digits *= 10 {

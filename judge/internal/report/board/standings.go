@@ -45,11 +45,17 @@ func Leaderboard(contest results.Contest, standings []results.Standing) Table {
 		const longest = 80
 		return Cell{Text: Clip(Line(strings.Join(s.Authors, ", ")), longest)}
 	})
-	b.scores()
-	b.times()
-	b.column(Column{Title: "Language", Spare: 3}, language)
-	b.column(Column{Title: "Pass"}, passed)
-	b.column(Column{Title: "Remark"}, remark)
+	b.results()
+	return b.Table
+}
+
+// Figures is one standing's row of the leaderboard, without the names.
+func Figures(contest results.Contest, standing results.Standing) Table {
+	b := leaderboard{Table{Rows: make([][]Cell, 1)}, contest, []results.Standing{standing}}
+	if standing.Rank > 0 {
+		b.column(Column{Title: "Rank", Numeric: true}, b.rank)
+	}
+	b.results()
 	return b.Table
 }
 
@@ -80,6 +86,14 @@ func (b *leaderboard) name(s results.Standing) Cell {
 		return Cell{Text: Name(b.contest, s), Tone: Best}
 	}
 	return Cell{Text: Name(b.contest, s)}
+}
+
+func (b *leaderboard) results() {
+	b.scores()
+	b.times()
+	b.column(Column{Title: "Language", Spare: 3}, language)
+	b.column(Column{Title: "Pass"}, passed)
+	b.column(Column{Title: "Remark"}, remark)
 }
 
 func (b *leaderboard) scores() {

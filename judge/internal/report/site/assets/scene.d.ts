@@ -1,0 +1,41 @@
+// A scene, as Go's package scene writes it. The fields are explained there.
+
+interface Shape {
+  kind: string;
+  ink: string;
+  x: number;
+  y: number;
+  dx?: number;
+  dy?: number;
+  label?: string;
+  turn?: number;
+  amount?: number;
+}
+
+interface Sprite extends Shape {
+  layer?: number;
+  trail?: boolean;
+  stride?: number;
+}
+
+/** A rectangle, measured in cells. */
+interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+interface Layer extends Area {
+  name?: string;
+  shapes?: Shape[];
+}
+
+interface Scene {
+  layers: Layer[];
+  sprites?: Sprite[];
+  gauges?: { name: string; value: number; full?: number }[];
+  frames?: number[];
+  unit?: string;
+  notes?: { text: string; fault?: boolean }[];
+}

@@ -1,0 +1,173 @@
+// Draws the shapes of a scene. One unit is a cell, and the origin is the centre
+// of the shape's own cell.
+/* exported Painter */
+"use strict";
+
+const FULL_TURN = 2 * Math.PI;
+/** The least size of a cell, in pixels, at which a label can be read. */
+const LEGIBLE = 13;
+/** For marks on a bright ink, in either theme. */
+const DARK = "#2a2110";
+
+class Painter {
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {number} cell its size in pixels
+   */
+  constructor(pen, cell) {
+    this.pen = pen;
+    this.cell = cell;
+    this.style = getComputedStyle(pen.canvas);
+    /** @type {Record<string, string>} */
+    this.colours = {};
+    pen.lineCap = pen.lineJoin = "round";
+    pen.textAlign = "center";
+  }
+
+  /** @param {string} name of a colour in the style sheet */
+  colour(name) {
+    return (this.colours[name] ??= this.style.getPropertyValue(`--${name}`));
+  }
+
+  /** @param {Shape} shape */
+  draw(shape) {
+    const pen = this.pen;
+    pen.save();
+    pen.translate(shape.x + 0.5, shape.y + 0.5);
+    pen.fillStyle = pen.strokeStyle = this.colour(`ink-${shape.ink}`);
+    pen.beginPath();
+    KINDS[shape.kind](this, shape);
+    pen.restore();
+  }
+
+  /** @param {number} width in cells; it is never thinner than most of a pixel */
+  stroke(width) {
+    this.pen.lineWidth = Math.max(width, Math.min(0.3, 1 / this.cell));
+    this.pen.stroke();
+  }
+
+  /**
+   * Fills the path with a pale form of its ink.
+   * @param {number} strength from 0 to 1
+   */
+  tint(strength) {
+    this.pen.globalAlpha = strength;
+    this.pen.fill();
+    this.pen.globalAlpha = 1;
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @param {number} radius
+   * @param {string} [colour]
+   */
+  dot(x, y, radius, colour) {
+    this.pen.fillStyle = colour ?? this.pen.fillStyle;
+    this.pen.beginPath();
+    this.pen.arc(x, y, radius, 0, FULL_TURN);
+    this.pen.fill();
+  }
+
+  /** @param {number[][]} corners */
+  polygon(corners) {
+    corners.forEach(([x, y]) => this.pen.lineTo(x, y));
+    this.pen.closePath();
+  }
+
+  /**
+   * Draws a line to a shape's other end, shifted sideways.
+   * @param {Shape} shape
+   * @param {number[]} shifts
+   */
+  lines({ dx = 0, dy = 0 }, shifts) {
+    const length = Math.hypot(dx, dy) || 1;
+    for (const shift of shifts) {
+      const [x, y] = [(-dy / length) * shift, (dx / length) * shift];
+      this.pen.moveTo(x, y);
+      this.pen.lineTo(x + dx, y + dy);
+    }
+    this.stroke(0.07);
+  }
+
+  /**
+   * @param {string | undefined} text
+   * @param {number} size in cells
+   * @param {string} [colour]
+   */
+  label(text, size, colour) {
+    if (!text || this.cell < LEGIBLE) {
+      return;
+    }
+    // Browsers round or refuse a font that is a fraction of a pixel high.
+    const scale = 20;
+    this.pen.scale(size / scale, size / scale);
+    this.pen.font = `600 ${scale}px ${this.style.fontFamily}`;
+    this.pen.fillStyle = colour ?? this.pen.strokeStyle;
+    this.pen.fillText(text, 0, 0.36 * scale, (0.7 * scale) / size);
+  }
+}
+
+/** @type {Record<string, (painter: Painter, shape: Shape) => void>} */
+const KINDS = {
+  edge(p, { dx = 0, dy = 0 }) {
+    p.pen.moveTo(-0.5, -0.5);
+    p.pen.lineTo(dx - 0.5, dy - 0.5);
+    p.stroke(0.1);
+  },
+  link: (p, shape) => p.lines(shape, [0]),
+  "double-link": (p, shape) => p.lines(shape, [-0.1, 0.1]),
+  tile(p) {
+    p.pen.roundRect(-0.47, -0.47, 0.94, 0.94, 0.14);
+    p.pen.fill();
+  },
+  disc(p, shape) {
+    p.dot(0, 0, 0.35);
+    p.label(shape.label, 0.42, p.colour("ground"));
+  },
+  ring(p, shape) {
+    p.pen.arc(0, 0, 0.42, 0, FULL_TURN);
+    p.tint(0.14);
+    p.stroke(0.07);
+    p.label(shape.label, 0.42);
+  },
+  badge(p, shape) {
+    p.dot(0, 0, 0.42, p.colour("card"));
+    p.pen.fillStyle = p.pen.strokeStyle;
+    p.tint(0.1);
+    p.stroke(0.055);
+    p.label(shape.label, 0.5);
+  },
+  diamond(p, shape) {
+    p.polygon([[0, -0.4], [0.4, 0], [0, 0.4], [-0.4, 0]]);
+    p.tint(0.22);
+    p.stroke(0.06);
+    p.label(shape.label, 0.36);
+  },
+  house(p) {
+    p.polygon([[0, -0.42], [0.38, -0.1], [0.38, 0.38], [-0.38, 0.38], [-0.38, -0.1]]);
+    p.tint(0.3);
+    p.stroke(0.07);
+  },
+  heap(p, { amount = 0 }) {
+    p.dot(0, 0, Math.min(0.3, 0.17 + 0.018 * Math.sqrt(amount)));
+    if (p.cell > 2 * LEGIBLE) {
+      p.label(amount < 1000 ? String(amount) : `${Math.floor(amount / 1000)}k`, 0.27, DARK);
+    }
+  },
+  runner(p, { turn = 0 }) {
+    const size = Math.max(1.1, LEGIBLE / p.cell);
+    p.pen.rotate((turn * FULL_TURN) / 4);
+    p.pen.scale(size, size);
+    p.pen.ellipse(0, 0.08, 0.28, 0.32, 0, 0, FULL_TURN);
+    p.pen.strokeStyle = p.colour("ground");
+    p.stroke(0.08);
+    p.pen.fill();
+    p.dot(0, -0.18, 0.2);
+    for (const side of [-1, 1]) {
+      p.dot(side * 0.19, -0.1, 0.085, "#ffe0c2");
+      p.dot(side * 0.08, -0.25, 0.035, DARK);
+    }
+    p.dot(0, -0.38, 0.04, "#b3402f");
+  },
+};

@@ -1,0 +1,197 @@
+// Shows one layer of a film on a canvas. A layer that is too large to be seen
+// whole is shown around the sprite that the view follows.
+/* global Painter */
+/* exported Stage */
+"use strict";
+
+/** Sizes of a cell, in pixels. */
+const CELL = { leastWhole: 14, following: 28, most: 72, leastGrid: 8 };
+const MARGIN = 14;
+/** The number of frames of a trail that stand out as recent. */
+const RECENT = 24;
+
+class Stage {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {Film} film
+   */
+  constructor(canvas, film) {
+    this.canvas = canvas;
+    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.film = film;
+    this.zoom = 1;
+    /** @type {number | null} the layer that the reader chose */
+    this.chosenLayer = null;
+    /** @type {{x: number, y: number} | null} the centre that the reader chose */
+    this.chosenCentre = null;
+    // As last drawn.
+    this.layer = 0;
+    this.cell = 1;
+    this.view = { x: 0, y: 0, width: 1, height: 1 };
+  }
+
+  /** Sets the layer, the size of a cell and the area in view. */
+  aim() {
+    const followed = this.film.trails.length > 0 ? this.film.sprite(this.film.trails[0].index) : null;
+    this.layer = this.chosenLayer ?? followed?.layer ?? 0;
+    const layer = this.film.scene.layers[this.layer];
+    const { clientWidth, clientHeight } = this.canvas;
+    const whole = Math.min((clientWidth - 2 * MARGIN) / layer.width, (clientHeight - 2 * MARGIN) / layer.height, CELL.most);
+    const usual = followed && whole < CELL.leastWhole ? CELL.following : whole;
+    this.cell = Math.min(Math.max(usual * this.zoom, whole), CELL.most);
+    this.zoom = this.cell / usual;
+
+    const centre = this.chosenCentre ?? (followed?.layer === this.layer ? followed : layer);
+    const margin = MARGIN / this.cell;
+    /** @type {(wanted: number, seen: number, from: number, size: number) => number} */
+    const start = (wanted, seen, from, size) =>
+      seen >= size + 2 * margin ? from + (size - seen) / 2 : Math.min(Math.max(wanted + 0.5 - seen / 2, from - margin), from + size + margin - seen);
+    const [width, height] = [clientWidth / this.cell, clientHeight / this.cell];
+    this.view = { x: start(centre.x, width, layer.x, layer.width), y: start(centre.y, height, layer.y, layer.height), width, height };
+  }
+
+  /**
+   * Moves the picture.
+   * @param {number} right in pixels
+   * @param {number} down in pixels
+   */
+  drag(right, down) {
+    const { x, y, width, height } = this.view;
+    this.chosenCentre = { x: x + width / 2 - 0.5 - right / this.cell, y: y + height / 2 - 0.5 - down / this.cell };
+  }
+
+  /** Returns the whole cells of the layer that are in view, and one more all round. */
+  visible() {
+    const layer = this.film.scene.layers[this.layer];
+    const x = Math.max(layer.x, Math.floor(this.view.x) - 1);
+    const y = Math.max(layer.y, Math.floor(this.view.y) - 1);
+    const right = Math.min(layer.x + layer.width, Math.ceil(this.view.x + this.view.width) + 1);
+    const bottom = Math.min(layer.y + layer.height, Math.ceil(this.view.y + this.view.height) + 1);
+    return { x, y, width: right - x, height: bottom - y };
+  }
+
+  draw() {
+    this.aim();
+    // Setting the size also clears the canvas.
+    this.canvas.width = Math.round(this.canvas.clientWidth * devicePixelRatio);
+    this.canvas.height = Math.round(this.canvas.clientHeight * devicePixelRatio);
+    const scale = this.cell * devicePixelRatio;
+    this.pen.setTransform(scale, 0, 0, scale, -this.view.x * scale, -this.view.y * scale);
+
+    const painter = new Painter(this.pen, this.cell);
+    const area = this.visible();
+    this.drawGround(painter, area);
+    for (const shape of this.film.scene.layers[this.layer].shapes ?? []) {
+      if (touches(shape, area)) {
+        painter.draw(shape);
+      }
+    }
+    for (const trail of this.film.trails) {
+      this.pen.strokeStyle = painter.colour(`ink-${trail.sprite.ink}`);
+      this.drawWays(trail, area);
+      this.drawRecent(trail);
+    }
+    this.pen.globalAlpha = 1;
+    this.film.spritesIn(this.layer, area).forEach((sprite) => painter.draw(sprite));
+  }
+
+  /**
+   * @param {Painter} painter
+   * @param {Area} area
+   */
+  drawGround(painter, { x, y, width, height }) {
+    this.pen.fillStyle = painter.colour("ground");
+    this.pen.fillRect(x, y, width, height);
+    if (this.cell < CELL.leastGrid) {
+      return;
+    }
+    const hair = 1 / this.cell;
+    this.pen.fillStyle = painter.colour("grid");
+    for (let column = x; column <= x + width; column++) {
+      this.pen.fillRect(column - hair / 2, y, hair, height);
+    }
+    for (let row = y; row <= y + height; row++) {
+      this.pen.fillRect(x, row - hair / 2, width, hair);
+    }
+  }
+
+  /**
+   * Draws every way that a sprite has gone before this frame.
+   * @param {Trail} trail
+   * @param {Area} area
+   */
+  drawWays(trail, area) {
+    const layer = this.film.scene.layers[this.layer];
+    const used = trail.firstUse[this.layer] ?? [];
+    this.pen.beginPath();
+    for (let y = area.y; y < area.y + area.height; y++) {
+      for (let x = area.x; x < area.x + area.width; x++) {
+        for (let down = 0; down < 2; down++) {
+          const first = used[2 * ((y - layer.y) * layer.width + x - layer.x) + down];
+          if (first > 0 && first <= this.film.frame - this.film.lag) {
+            this.pen.moveTo(x + 0.5, y + 0.5);
+            this.pen.lineTo(x + 1.5 - down, y + 0.5 + down);
+          }
+        }
+      }
+    }
+    this.pen.globalAlpha = 0.25;
+    this.pen.lineWidth = Math.max(0.16, 1 / this.cell);
+    this.pen.stroke();
+  }
+
+  /**
+   * Draws a sprite's last moves, the newest strongest.
+   * @param {Trail} trail
+   */
+  drawRecent(trail) {
+    /** @type {{x: number, y: number}} */
+    let to = this.film.sprite(trail.index);
+    for (let age = 0; age < Math.min(RECENT, this.film.frame); age++) {
+      const frame = this.film.frame - age;
+      const [layer, x, y] = trail.places.subarray(3 * (frame - 1));
+      if (layer === this.layer && trail.walked(frame) && (x !== to.x || y !== to.y)) {
+        this.pen.beginPath();
+        this.pen.moveTo(x + 0.5, y + 0.5);
+        this.pen.lineTo(to.x + 0.5, to.y + 0.5);
+        this.pen.globalAlpha = 0.6 * (1 - age / RECENT);
+        this.pen.stroke();
+      }
+      to = { x, y };
+    }
+  }
+
+  /**
+   * Draws the whole layer at a pixel a cell, with the cells that trails have reached.
+   * @param {HTMLCanvasElement} canvas
+   */
+  drawOverview(canvas) {
+    const { width, height } = this.film.scene.layers[this.layer];
+    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    const mask = new ImageData(width, height);
+    for (const trail of this.film.trails) {
+      (trail.firstUse[this.layer] ?? []).forEach((first, way) => {
+        if (first > 0 && first <= this.film.frame) {
+          const cell = way >> 1;
+          mask.data[4 * cell + 3] = mask.data[4 * (cell + (way & 1 ? width : 1)) + 3] = 180;
+        }
+      });
+    }
+    [canvas.width, canvas.height] = [width, height];
+    pen.putImageData(mask, 0, 0);
+    pen.globalCompositeOperation = "source-in";
+    pen.fillStyle = new Painter(pen, 1).colour(`ink-${this.film.trails[0]?.sprite.ink ?? "plain"}`);
+    pen.fillRect(0, 0, width, height);
+  }
+}
+
+/**
+ * @param {Shape} shape
+ * @param {Area} area
+ */
+function touches({ x, y, dx = 0, dy = 0 }, area) {
+  return (
+    Math.max(x, x + dx) >= area.x && Math.min(x, x + dx) <= area.x + area.width &&
+    Math.max(y, y + dy) >= area.y && Math.min(y, y + dy) <= area.y + area.height
+  );
+}
