@@ -7,8 +7,6 @@ import (
 	"syscall"
 )
 
-func newPipe(bool) (r, w *os.File, err error) { return os.Pipe() }
-
 // eagerWriter returns a function that writes as much as the pipe takes at once.
 func eagerWriter(pipe *os.File) func([]byte) int {
 	raw, err := pipe.SyscallConn()

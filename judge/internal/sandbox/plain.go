@@ -1,10 +1,10 @@
+//go:build !linux
+
 package sandbox
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"sync"
 	"time"
@@ -13,119 +13,99 @@ import (
 // plainRunner starts programs with no sandbox around them.
 type plainRunner struct{}
 
+func openRunner(Options) (runner, offer, error) {
+	return plainRunner{}, offer{level: None, advice: plainAdvice, gaps: []string{plainGaps}}, nil
+}
+
+// availableMemory is not known.
+func availableMemory() int64 { return 0 }
+
+func newPipe(stream) (r, w *os.File, err error) { return os.Pipe() }
+
 func (plainRunner) close() error { return nil }
 
-func (plainRunner) start(_ context.Context, spec Spec, child streams) (_ tree, err error) {
+func (plainRunner) start(spec Spec, child streams) (tree, error) {
 	scratch, err := os.MkdirTemp("", "podium-run-")
 	if err != nil {
 		return nil, err
 	}
-	defer func() {
-		if err != nil {
-			_ = removeAll(scratch)
-		}
-	}()
-	t := &plainTree{spec: spec, scratch: scratch, work: spec.Dir}
-	if !spec.InPlace {
-		t.work = filepath.Join(scratch, "work")
-		if err := os.Mkdir(t.work, 0o700); err != nil {
-			return nil, err
-		}
-		if spec.Dir != "" {
-			if err := os.CopyFS(t.work, os.DirFS(spec.Dir)); err != nil {
-				return nil, err
-			}
-		}
+	t := &plainTree{spec: spec, scratch: scratch, work: filepath.Join(scratch, "work")}
+	if spec.InPlace {
+		t.work = spec.Dir
 	}
-	for name, data := range spec.Files {
-		if err := os.WriteFile(filepath.Join(t.work, name), data, 0o644); err != nil {
-			return nil, err
-		}
+	if err = furnish(spec, t.work, func(string) error { return nil }); err == nil {
+		t.family, err = launch(spec, scratch, t.work, child)
 	}
-	env := append([]string{"PATH=/usr/local/bin:/usr/bin:/bin", "HOME=" + scratch, "TMPDIR=" + scratch, "LANG=C.UTF-8"}, spec.Env...)
-	t.cmd = &exec.Cmd{Path: spec.Command[0], Args: spec.Command, Env: env, Dir: t.work, Stdin: child.in, Stdout: child.out, Stderr: child.err}
-	if err := t.launch(); err != nil {
-		return nil, &CommandError{Command: spec.Command[0], Reason: err.Error()}
+	if err != nil {
+		_ = removeScratch(scratch)
+		return nil, err
 	}
 	return t, nil
 }
 
-func removeAll(path string) error { return os.RemoveAll(path) }
-
+// A plainTree is watched by the judge itself.
 type plainTree struct {
 	spec          Spec
 	scratch, work string
-	cmd           *exec.Cmd
-	start         time.Time
+	family        *family
 
+	// mu keeps a late stop from a family that is closed.
 	mu            sync.Mutex
-	over, stopped bool
+	stopped, over bool
 }
 
-func (t *plainTree) started() time.Time { return t.start }
+func (t *plainTree) started() time.Time { return t.family.start }
 
 func (t *plainTree) stop() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.over {
 		t.stopped = true
-		t.kill()
+		t.family.kill()
 	}
 }
 
 func (t *plainTree) wait() (Usage, error) {
-	exited := make(chan struct{})
-	go func() { _ = t.cmd.Wait(); close(exited) }()
 	var usage Usage
-	limits := t.spec.Limits
-	tick := time.NewTicker(10 * time.Millisecond)
-	defer tick.Stop()
-	for running := true; running; {
-		select {
-		case <-exited:
-			running = false
-			usage.CPU = max(usage.CPU, t.cmd.ProcessState.UserTime()+t.cmd.ProcessState.SystemTime())
-		case <-tick.C:
-			cpu, memory := t.sample()
-			usage.CPU, usage.Memory = max(usage.CPU, cpu), max(usage.Memory, memory)
-		}
-		usage.Wall = time.Since(t.start)
-		switch {
-		case usage.Exceeded != "":
-		case limits.Memory > 0 && usage.Memory > limits.Memory:
-			usage.Exceeded = MemoryLimit
-		case limits.CPU > 0 && usage.CPU > limits.CPU:
-			usage.Exceeded = CPULimit
-		case limits.Wall > 0 && usage.Wall > limits.Wall:
-			usage.Exceeded = WallLimit
-		}
-		if usage.Exceeded != "" {
-			t.kill()
-		}
-	}
+	state, err := t.await(&usage)
 	t.mu.Lock()
-	t.kill()
 	t.over = true
 	t.mu.Unlock()
-	usage.Exit, usage.Signal = t.cmd.ProcessState.ExitCode(), t.signal()
-	usage.Stopped = t.stopped && usage.Signal == "SIGKILL" && usage.Exceeded == ""
-	usage.Files = map[string][]byte{}
-	var failed error
-	for _, name := range t.spec.Collect {
-		path := filepath.Join(t.work, name)
-		if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-			continue
-		} else if limits.Collected > 0 && info.Size() > limits.Collected {
-			usage.Exceeded = CollectedLimit
-			continue
+	t.family.measure(&usage)
+	t.family.close()
+	if err == nil {
+		killed := t.family.ending(state, &usage)
+		usage.Stopped = t.stopped && killed && usage.Exceeded == ""
+		usage.Exceeded = cmp.Or(usage.Exceeded, t.spec.Limits.passed(usage))
+		if t.spec.InPlace {
+			unlock(t.work)
 		}
-		usage.Files[name], failed = os.ReadFile(path)
+		err = collect(t.spec, t.work, &usage)
 	}
-	return usage, errors.Join(failed, removeAll(t.scratch))
+	// A virus scanner may hold a file for a while, which must not cost a result.
+	_ = removeScratch(t.scratch)
+	return usage, err
 }
 
-func openRunner(Options) (runner, offer, error) {
-	return plainRunner{}, offer{level: None, advice: "judge on Linux"}, nil
+// await holds the tree to its limits until the main process ends.
+func (t *plainTree) await(usage *Usage) (state *os.ProcessState, err error) {
+	ended := make(chan time.Duration)
+	go func() {
+		state, err = t.family.main.Wait()
+		ended <- time.Since(t.started())
+	}()
+	ticker := time.NewTicker(sampleEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case usage.Wall = <-ended:
+			return state, err
+		case <-ticker.C:
+			usage.Wall = time.Since(t.started())
+			t.family.measure(usage)
+			if usage.Exceeded = cmp.Or(usage.Exceeded, t.spec.Limits.passedRunning(*usage)); usage.Exceeded != "" {
+				t.family.kill()
+			}
+		}
+	}
 }
-
-func availableMemory() int64 { return 0 }

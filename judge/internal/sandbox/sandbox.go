@@ -1,11 +1,30 @@
+// Package sandbox starts, limits, measures and kills one program.
+//
+// On Linux three processes take part. The judge keeps a pool of wardens: copies
+// of its own binary that turn off in an init function, before main. A warden
+// serves one run at a time. Over a socket it gets a job and the program's ends of
+// three pipes; it launches the program, watches its tree in /proc, kills what is
+// left and sends back the usage. The pipes lead straight from the program to the
+// judge. When the socket closes, however the judge ended, the warden kills the
+// tree and leaves.
+//
+// The kernel ties mounts, seccomp filters, Landlock rules and capabilities to a
+// thread, and a child inherits those of the thread that starts it. So a warden
+// confines one of its threads and forks from there, and no code of ours runs
+// between fork and exec. At the level [Full] that thread is kept for as long as
+// runs see the same files, which makes a run cheap: only its scratch folder is new.
+//
+// On other systems the judge starts the program itself, with no sandbox.
 package sandbox
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"runtime"
+	"slices"
 )
 
 // Options say how to open a [Sandbox].
@@ -32,7 +51,7 @@ type offer struct {
 
 // A runner is a system's way to start a process tree.
 type runner interface {
-	start(ctx context.Context, spec Spec, child streams) (tree, error)
+	start(spec Spec, child streams) (tree, error)
 	close() error
 }
 
@@ -85,7 +104,7 @@ func (s *Sandbox) Start(ctx context.Context, spec Spec) (Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sandbox: make pipes: %w", err)
 	}
-	tree, err := s.runner.start(ctx, spec, theirs)
+	tree, err := s.runner.start(spec, theirs)
 	theirs.close()
 	if err != nil {
 		ours.close()
@@ -116,8 +135,21 @@ func (spec Spec) checked() (Spec, error) {
 		return spec, errors.New("a run in place needs a folder")
 	}
 	spec.Read, spec.Write = absolute(spec.Read...), absolute(spec.Write...)
+	for _, name := range spec.ownNames() {
+		if !filepath.IsLocal(name) {
+			return spec, fmt.Errorf("the file %q lies outside the working folder", name)
+		}
+	}
 	return spec, failed
 }
+
+// ownNames lists the files that belong to one run, whatever Dir holds.
+func (spec Spec) ownNames() []string {
+	return slices.AppendSeq(slices.Clone(spec.Collect), maps.Keys(spec.Files))
+}
+
+// builds reports whether the program leaves files on the host, as a build does.
+func (spec Spec) builds() bool { return spec.InPlace || len(spec.Write) > 0 }
 
 // Slots says how many runs with this memory limit fit at once, by cores and by
 // available memory. It is at least 1.

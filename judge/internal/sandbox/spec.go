@@ -1,4 +1,3 @@
-// Package sandbox starts, limits, measures and kills one program.
 package sandbox
 
 import (
@@ -61,6 +60,8 @@ const (
 	WallLimit      Limit = "wall"
 	MemoryLimit    Limit = "memory"
 	CollectedLimit Limit = "collected"
+	// ProcessLimit is passed only where the kernel cannot refuse a process too many.
+	ProcessLimit Limit = "processes"
 )
 
 // A Process is a started program. Wait must be called on every one.

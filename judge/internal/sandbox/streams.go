@@ -14,10 +14,19 @@ import (
 // streams are one side's ends of the three standard pipes.
 type streams struct{ in, out, err *os.File }
 
+// A stream names one of the three.
+type stream int
+
+const (
+	stdin stream = iota
+	stdout
+	stderr
+)
+
 func newStreams() (ours, theirs streams, err error) {
-	if theirs.in, ours.in, err = newPipe(false); err == nil {
-		if ours.out, theirs.out, err = newPipe(true); err == nil {
-			ours.err, theirs.err, err = newPipe(false)
+	if theirs.in, ours.in, err = newPipe(stdin); err == nil {
+		if ours.out, theirs.out, err = newPipe(stdout); err == nil {
+			ours.err, theirs.err, err = newPipe(stderr)
 		}
 	}
 	if err != nil {
@@ -130,7 +139,10 @@ func drainLog(pipe *os.File) func() []byte {
 	source, done := newOutput(pipe), make(chan struct{})
 	go func() {
 		defer close(done)
-		_, _ = io.Copy(&kept, source) // it fails only when the pipe is closed below
+		// A first small read spares the many silent programs a large buffer.
+		if _, err := io.CopyN(&kept, source, 1); err == nil {
+			_, _ = io.Copy(&kept, source) // it fails only when the pipe is closed below
+		}
 	}()
 	return func() []byte {
 		source.writersGone()

@@ -1,0 +1,8 @@
+//go:build !amd64 && !arm64
+
+package sandbox
+
+// Other processors have no filter, and so no level but None.
+const auditArch, lastKnownCall = 0, 0
+
+func rulesFor(Level, bool, pass) []rule { return nil }

@@ -1,0 +1,50 @@
+package sandbox
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"os"
+	"path/filepath"
+)
+
+// hugeStatic is the size from which static data counts as used, touched or not.
+// Whether more can be loaded depends on the machine, and a verdict must not.
+const hugeStatic = 1 << 30
+
+// refuses reports whether that many bytes of static data pass the memory limit.
+func (l Limits) refuses(static int64) bool {
+	return l.Memory > 0 && static > max(l.Memory, hugeStatic)
+}
+
+// staticSize is the size of a 64-bit program's largest segment, or 0 for any
+// other file. Package debug/elf is not made for hostile files, and reads far more.
+func staticSize(path string) (size int64) {
+	const (
+		magic                        = "\x7fELF\x02\x01"
+		headerSize, tableAt, countAt = 64, 32, 56
+		entrySize, memorySizeAt      = 56, 40
+		loadable                     = 1
+	)
+	head, order := fileHead(path, 2048), binary.LittleEndian
+	if len(head) < headerSize || !bytes.HasPrefix(head, []byte(magic)) {
+		return 0
+	}
+	table := head[min(order.Uint64(head[tableAt:]), uint64(len(head))):]
+	for left := order.Uint16(head[countAt:]); left > 0 && len(table) >= entrySize; left, table = left-1, table[entrySize:] {
+		if order.Uint32(table) == loadable {
+			size = max(size, int64(min(order.Uint64(table[memorySizeAt:]), math.MaxInt64)))
+		}
+	}
+	return size
+}
+
+func largestStaticSize(folder string) (size int64) {
+	entries, _ := os.ReadDir(folder) // a run may have no folder
+	for _, entry := range entries {
+		if entry.Type().IsRegular() {
+			size = max(size, staticSize(filepath.Join(folder, entry.Name())))
+		}
+	}
+	return size
+}

@@ -1,0 +1,215 @@
+package sandbox
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A working folder mirrors Dir. Folders and small data files are real, since
+// programs write to a log or an output folder that came with their sources. The
+// rest is linked, as is all past the first mirroredMost names, to keep a start quick.
+const (
+	mirroredMost = 256
+	copiedMost   = 16 << 10 // bytes of one file
+)
+
+// A furnisher fills one working folder.
+type furnisher struct {
+	spec Spec
+	work string
+	// give hands a new file or folder to the program's user.
+	give func(path string) error
+
+	own      []string
+	mirrored int
+}
+
+// furnish makes the working folder, unless that is Dir, and puts the spec's files into it.
+func furnish(spec Spec, work string, give func(string) error) error {
+	f := furnisher{spec: spec, work: work, give: give}
+	for _, name := range spec.ownNames() {
+		f.own = append(f.own, filepath.Clean(name))
+	}
+	if !spec.InPlace {
+		if err := f.mirror(); err != nil {
+			return err
+		}
+	}
+	return f.writeFiles()
+}
+
+// mirror goes breadth first, so that the names nearest the top are the real ones.
+func (f *furnisher) mirror() error {
+	for folders := []string{"."}; len(folders) > 0; folders = folders[1:] {
+		made := filepath.Join(f.work, folders[0])
+		if err := errors.Join(os.Mkdir(made, 0o755), f.give(made)); err != nil || f.spec.Dir == "" {
+			return err
+		}
+		entries, err := os.ReadDir(filepath.Join(f.spec.Dir, folders[0]))
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			name := filepath.Join(folders[0], entry.Name())
+			f.mirrored++
+			switch holdsOwn := f.holdsOwn(name); {
+			case slices.Contains(f.own, name), holdsOwn && !entry.IsDir():
+			case holdsOwn, entry.IsDir() && f.mirrored <= mirroredMost:
+				folders = append(folders, name)
+			default:
+				if err := f.mirrorFile(name, entry); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (f *furnisher) holdsOwn(folder string) bool {
+	return slices.ContainsFunc(f.own, func(name string) bool {
+		return strings.HasPrefix(name, folder+string(filepath.Separator))
+	})
+}
+
+func (f *furnisher) mirrorFile(name string, entry fs.DirEntry) error {
+	from, to := filepath.Join(f.spec.Dir, name), filepath.Join(f.work, name)
+	info, err := entry.Info()
+	if err != nil {
+		return err
+	}
+	if f.mirrored > mirroredMost || !info.Mode().IsRegular() || info.Mode()&0o111 != 0 || info.Size() > copiedMost {
+		return link(from, to)
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	// Python trusts a compiled module only while its source keeps its time.
+	return errors.Join(os.WriteFile(to, data, 0o644), os.Chtimes(to, info.ModTime(), info.ModTime()), f.give(to))
+}
+
+func (f *furnisher) writeFiles() error {
+	if len(f.spec.Files) == 0 {
+		return nil
+	}
+	// In place, the folder may hold an entrant's links, which a root does not follow out.
+	root, err := os.OpenRoot(f.work)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = root.Close() }()
+	for name, data := range f.spec.Files {
+		if err := errors.Join(root.MkdirAll(filepath.Dir(name), 0o755), root.WriteFile(name, data, 0o644)); err != nil {
+			return err
+		}
+		for ; name != "."; name = filepath.Dir(name) {
+			if err := f.give(filepath.Join(f.work, name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// collect puts the files that the ended program left into the usage. A name that
+// is no regular file, or is reached through a link, counts as not left.
+func collect(spec Spec, work string, usage *Usage) error {
+	usage.Files = map[string][]byte{}
+	for _, name := range spec.Collect {
+		size, left := regularSize(work, filepath.Clean(name))
+		if !left {
+			continue
+		}
+		if most := spec.Limits.Collected; most > 0 && size > most {
+			if usage.Exceeded == "" {
+				usage.Exceeded = CollectedLimit
+			}
+			continue
+		}
+		data, err := os.ReadFile(filepath.Join(work, name))
+		if errors.Is(err, fs.ErrPermission) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		usage.Files[name] = data
+	}
+	return nil
+}
+
+func regularSize(work, name string) (int64, bool) {
+	for folder := name; folder != "."; {
+		folder = filepath.Dir(folder)
+		if info, err := os.Lstat(filepath.Join(work, folder)); err != nil || !info.IsDir() {
+			return 0, false
+		}
+	}
+	info, err := os.Lstat(filepath.Join(work, name))
+	if err != nil || !info.Mode().IsRegular() {
+		return 0, false
+	}
+	return info.Size(), true
+}
+
+// walk visits all that lies in a folder, the folder first, and follows no link.
+// It goes from one open folder to the next, so neither depth nor a program that
+// moves things meanwhile leads it astray. It passes over what it cannot read, and
+// ends when visit returns false.
+func walk(folder string, visit func(parent *os.Root, name string, info fs.FileInfo) bool) {
+	if parent, err := os.OpenRoot(filepath.Dir(folder)); err == nil {
+		walkFrom(parent, filepath.Base(folder), visit)
+		_ = parent.Close()
+	}
+}
+
+func walkFrom(parent *os.Root, name string, visit func(*os.Root, string, fs.FileInfo) bool) bool {
+	info, err := parent.Lstat(name)
+	if err != nil {
+		return true
+	}
+	if goOn := visit(parent, name, info); !goOn || !info.IsDir() {
+		return goOn
+	}
+	// The final dot refuses a named pipe that has taken the folder's place, whose opening would block.
+	root, err := parent.OpenRoot(name + "/.")
+	if err != nil {
+		return true
+	}
+	defer func() { _ = root.Close() }()
+	listing, err := root.Open(".")
+	if err != nil {
+		return true
+	}
+	names, _ := listing.Readdirnames(0)
+	_ = listing.Close()
+	return !slices.ContainsFunc(names, func(name string) bool { return !walkFrom(root, name, visit) })
+}
+
+// unlock gives the owner back the access that a program took from its files, and
+// takes away their set-user and set-group bits.
+func unlock(folder string) {
+	walk(folder, func(parent *os.Root, name string, info fs.FileInfo) bool {
+		mode, need := info.Mode(), fs.FileMode(0o400)
+		if mode.IsDir() {
+			need = 0o700
+		}
+		if mode.IsDir() && mode&need != need || mode.IsRegular() && mode&(need|fs.ModeSetuid|fs.ModeSetgid) != need {
+			_ = parent.Chmod(name, mode.Perm()|need) // whoever needs the file meets the error
+		}
+		return true
+	})
+}
+
+// removeScratch removes a folder, whatever a program did to it.
+func removeScratch(folder string) error {
+	if os.RemoveAll(folder) == nil {
+		return nil
+	}
+	unlock(folder)
+	return os.RemoveAll(folder)
+}

@@ -1,0 +1,158 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// workName is the working folder's name in the scratch folder.
+const workName = "podium.work"
+
+// A run is one job in the hands of a warden.
+type run struct {
+	*warden
+	cell cell
+	spec Spec
+
+	scratch, work string
+	program       string // the path that was executed
+	pid           int
+	// pidfd becomes readable when the main process ends. Old kernels leave it -1.
+	pidfd, listener int
+	start           time.Duration
+
+	meter meter
+	ended bool // the main process has been reaped
+	usage Usage
+}
+
+func (r *run) launch(streams []int) (err error) {
+	if r.scratch, err = r.cell.prepare(r.spec); err != nil {
+		return fmt.Errorf("make the scratch folder: %w", err)
+	}
+	if r.work = filepath.Join(r.scratch, workName); r.spec.InPlace {
+		r.work = resolve(r.spec.Dir)
+		r.handOver(r.work, r.User)
+	}
+	if err := furnish(r.spec, r.work, r.give); err != nil {
+		return fmt.Errorf("fill the working folder: %w", err)
+	}
+	r.meter.filesAtStart = r.fileSize(nil)
+	attributes := &syscall.ProcAttr{
+		Dir: r.work, Env: environment(r.spec, r.scratch),
+		Files: []uintptr{uintptr(streams[0]), uintptr(streams[1]), uintptr(streams[2])},
+		Sys:   &syscall.SysProcAttr{Setsid: true, PidFD: &r.pidfd},
+	}
+	if r.User != 0 {
+		attributes.Sys.Credential = &syscall.Credential{Uid: uint32(r.User), Gid: uint32(r.User)}
+	}
+	if r.Level != Full { // there the warden's death ends the namespace
+		attributes.Sys.Pdeathsig = unix.SIGKILL
+	}
+	if r.program, err = findCommand(r.spec.Command[0], r.work, attributes.Env); err != nil {
+		return err
+	}
+	if err := r.cpus.vacate(r.pass, r.spec.Pin); err != nil {
+		return err
+	}
+	var execErr error
+	r.listener, err = r.cell.confine(r.spec, func() error {
+		return r.asProgram(func() { execErr = r.forkExec(attributes) })
+	})
+	if err == nil && execErr != nil {
+		return r.blame(execErr)
+	}
+	return err
+}
+
+// asProgram calls fork while the thread has all that a program inherits, and no more.
+func (r *run) asProgram(fork func()) (err error) {
+	steps := []func() (undo func() error, err error){r.lowerLimits, r.lowerCapabilities}
+	if r.spec.Pin {
+		steps = append(steps, func() (func() error, error) { return r.cpus.pin(r.pass) })
+	}
+	for _, step := range steps {
+		undo, failed := step()
+		if failed != nil {
+			return failed
+		}
+		defer func() { err = errors.Join(err, undo()) }()
+	}
+	fork()
+	return nil
+}
+
+func (r *run) forkExec(attributes *syscall.ProcAttr) (err error) {
+	// A program that the judge has just written is busy while any child that the
+	// judge forked meanwhile has not reached its own exec.
+	for pause := time.Millisecond; ; pause *= 2 {
+		r.start = monotonic()
+		r.pid, err = syscall.ForkExec(r.program, r.spec.Command, attributes)
+		if !errors.Is(err, unix.ETXTBSY) || pause > time.Second {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// blame tells a bad command from a disk on which nothing may be executed.
+func (r *run) blame(err error) error {
+	var disk unix.Statfs_t
+	if r.spec.Dir != "" && errors.Is(err, unix.EACCES) && unix.Statfs(r.spec.Dir, &disk) == nil && disk.Flags&unix.ST_NOEXEC != 0 {
+		return fmt.Errorf("%s is on a disk that is mounted noexec: use another folder", r.spec.Dir)
+	}
+	return execError(r.spec.Command[0], r.program, err)
+}
+
+func (w *warden) give(path string) error {
+	if w.User == 0 {
+		return nil
+	}
+	return os.Lchown(path, w.User, w.User)
+}
+
+// handOver gives a whole folder to a user, if programs have one of their own.
+func (w *warden) handOver(folder string, user int) {
+	if w.User == 0 {
+		return
+	}
+	walk(folder, func(parent *os.Root, name string, _ fs.FileInfo) bool {
+		_ = parent.Lchown(name, user, user) // on a disk without owners, the override lets it write
+		return true
+	})
+}
+
+// clear leaves nothing of the run but what it may leave, and that within the judge's reach.
+func (r *run) clear() error {
+	if r.pid != 0 && !r.ended {
+		r.killTree()
+	}
+	if r.pidfd >= 0 {
+		closeFD(r.pidfd)
+	}
+	if r.listener >= 0 {
+		closeFD(r.listener)
+	}
+	if r.scratch == "" {
+		return nil
+	}
+	if r.spec.InPlace {
+		r.handOver(r.work, 0)
+	}
+	for _, g := range r.view.Grants {
+		if g.Access == writable {
+			unlock(g.Path)
+		}
+	}
+	if err := r.cell.clear(); err != nil {
+		return fmt.Errorf("remove the scratch folder: %w", err)
+	}
+	return nil
+}

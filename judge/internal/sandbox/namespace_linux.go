@@ -1,0 +1,82 @@
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sys/unix"
+)
+
+// A namespaceCell is the level Full. The warden is process 1 of its namespaces,
+// and the thread that makes the cell enters a root with only the view in it.
+type namespaceCell struct {
+	*warden
+	// beneathScratch names what the view has in /tmp, where each run mounts its own.
+	beneathScratch []os.DirEntry
+}
+
+const scratchMount = "/tmp"
+
+func newNamespaceCell(w *warden, spec Spec) (cell, error) {
+	c := &namespaceCell{warden: w}
+	if err := enterRoot(w.view); err != nil {
+		return nil, err
+	}
+	var err error
+	if c.beneathScratch, err = os.ReadDir(stagedScratch); err != nil {
+		return nil, err
+	}
+	if err := unix.Sethostname([]byte("podium")); err != nil {
+		return nil, fmt.Errorf("set the host name: %w", err)
+	}
+	if err := w.disinherit(); err != nil {
+		return nil, err
+	}
+	_, err = installFilter(rulesFor(Full, spec.builds(), w.pass), 0)
+	return c, err
+}
+
+func (c *namespaceCell) prepare(spec Spec) (string, error) {
+	options := fmt.Sprintf("mode=1777,nr_inodes=%d", filesMost)
+	if most := spec.fileBytesMost(); most > 0 {
+		options += fmt.Sprintf(",size=%d", most)
+	}
+	if err := unix.Mount("scratch", scratchMount, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, options); err != nil {
+		return "", err
+	}
+	for _, entry := range c.beneathScratch {
+		if err := restage(filepath.Join(stagedScratch, entry.Name()), filepath.Join(scratchMount, entry.Name()), entry.Type()); err != nil {
+			return "", err
+		}
+	}
+	if c.lastPID >= 0 {
+		// Or the next id would tell how often the run before had forked.
+		_, _ = unix.Pwrite(c.lastPID, []byte("1"), 0)
+	}
+	return scratchMount, nil
+}
+
+func (c *namespaceCell) confine(_ Spec, fork func() error) (int, error) { return -1, fork() }
+
+func (c *namespaceCell) processes() []int {
+	return slices.DeleteFunc(listNumbers("/proc"), func(pid int) bool { return pid == 1 })
+}
+
+func (c *namespaceCell) killAll() {
+	if os.Getpid() != 1 {
+		panic("the warden is outside a namespace of its own")
+	}
+	_ = unix.Kill(-1, unix.SIGKILL) // it fails when none is left
+}
+
+func (c *namespaceCell) scratchSize() (int64, bool) {
+	var disk unix.Statfs_t
+	if unix.Statfs(scratchMount, &disk) != nil {
+		return 0, false
+	}
+	return int64(disk.Blocks-disk.Bfree) * int64(disk.Bsize), true //nolint:unconvert // it is narrower on some processors
+}
+
+func (c *namespaceCell) clear() error { return unix.Unmount(scratchMount, unix.MNT_DETACH) }

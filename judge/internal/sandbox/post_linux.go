@@ -1,0 +1,93 @@
+package sandbox
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// A post is the judge's hold on one warden.
+type post struct {
+	cmd  *exec.Cmd
+	wire *wire
+	// lastWords is its standard error, which is empty unless it crashed.
+	lastWords log
+	// view is the one that it has set up.
+	view *view
+}
+
+func newPost(c charter) (*post, error) {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil, fmt.Errorf("make a socket: %w", err)
+	}
+	theirs := os.NewFile(uintptr(ends[1]), "judge")
+	defer func() { _ = theirs.Close() }()
+	p := &post{}
+	blockErr := unix.SetNonblock(ends[0], true)
+	if p.wire, err = newWire(ends[0]); err != nil || blockErr != nil {
+		return nil, errors.Join(err, blockErr, p.wire.file.Close())
+	}
+	p.cmd = &exec.Cmd{
+		// This path holds even when the binary has been replaced or removed.
+		Path: "/proc/self/exe", Args: []string{wardenName}, Dir: "/",
+		// The runtime must send no signals, since confined threads may not.
+		Env:        []string{"GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1"},
+		ExtraFiles: []*os.File{theirs}, Stderr: &p.lastWords,
+		SysProcAttr: wardenAttributes(c),
+	}
+	if err := p.cmd.Start(); err != nil {
+		_ = p.wire.file.Close()
+		return nil, fmt.Errorf("start a warden: %w", cause(err))
+	}
+	if err := p.wire.send(order{Charter: &c}); err != nil {
+		return nil, p.lost(err)
+	}
+	return p, nil
+}
+
+func cause(err error) error {
+	if errno, ok := errors.AsType[syscall.Errno](err); ok {
+		return errno
+	}
+	return err
+}
+
+// wardenAttributes gives a warden a session of its own, so that it has no
+// terminal and survives a kill of the judge's process group to clean up.
+func wardenAttributes(c charter) *syscall.SysProcAttr {
+	attributes := &syscall.SysProcAttr{Setsid: true}
+	if c.Level != Full {
+		return attributes
+	}
+	attributes.Cloneflags = unix.CLONE_NEWUSER | unix.CLONE_NEWPID | unix.CLONE_NEWNS | unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS
+	if c.User != 0 {
+		attributes.UidMappings, attributes.GidMappings = knownIDs("uid_map"), knownIDs("gid_map")
+		attributes.GidMappingsEnableSetgroups = true
+		return attributes
+	}
+	// Only root keeps its capabilities through an exec, and the programs must not.
+	attributes.UidMappings = []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Geteuid(), Size: 1}}
+	attributes.GidMappings = []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Getegid(), Size: 1}}
+	attributes.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_PTRACE, unix.CAP_DAC_OVERRIDE}
+	return attributes
+}
+
+// dismiss ends the warden and waits for it.
+func (p *post) dismiss() error {
+	return errors.Join(p.wire.file.Close(), p.cmd.Wait())
+}
+
+// lost dismisses a warden that no longer answers, and says what is known of why.
+func (p *post) lost(err error) error {
+	if ending := p.dismiss(); ending != nil {
+		err = ending
+	}
+	words, _, _ := bytes.Cut(p.lastWords.bytes(), []byte("\n"))
+	return fmt.Errorf("the warden of the run was lost: %w %s", err, words)
+}

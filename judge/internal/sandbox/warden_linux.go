@@ -1,0 +1,180 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// wardenName, as the only argument, makes any binary with this package a warden.
+	wardenName = "podium-warden"
+	// judgeFD is a warden's socket.
+	judgeFD = 3
+)
+
+func init() {
+	if len(os.Args) != 1 || os.Args[0] != wardenName {
+		return
+	}
+	if err := serve(); !errors.Is(err, io.EOF) {
+		fmt.Fprintln(os.Stderr, err)
+		syscall.Exit(1)
+	}
+	syscall.Exit(0)
+}
+
+// A warden runs the judge's jobs, one at a time.
+type warden struct {
+	charter
+	wire *wire
+	pass pass
+	cpus cpus
+	// view is that of the latest job.
+	view *view
+	// size is the most bytes that the warden itself is known to have held.
+	size int64
+	// lastPID is its namespace's counter of process ids, or -1 where that is not to be had.
+	lastPID int
+}
+
+// A cell is a level's way to keep the programs of one view.
+type cell interface {
+	// prepare makes a run's scratch folder.
+	prepare(spec Spec) (scratch string, err error)
+	// confine calls fork on a confined thread. The listener, if not -1, delivers
+	// the signals that programs ask to send.
+	confine(spec Spec, fork func() error) (listener int, err error)
+	// processes lists those of the run.
+	processes() []int
+	// killAll kills them, and leaves them to be reaped.
+	killAll()
+	// scratchSize is the bytes of the scratch folder, if they can be had without a walk.
+	scratchSize() (size int64, known bool)
+	// clear removes what prepare and confine made.
+	clear() error
+}
+
+// serve returns io.EOF when the judge is gone.
+func serve() error {
+	wire, err := newWire(judgeFD)
+	if err != nil {
+		return err
+	}
+	var first order
+	if err := wire.receive(&first); err != nil {
+		return err
+	}
+	w := &warden{charter: *first.Charter, wire: wire, pass: newPass()}
+	if err := w.settle(); err != nil {
+		return err
+	}
+	next, err := w.nextJob()
+	for err == nil {
+		onOwnThread(func() { next, err = w.serveView(next) })
+	}
+	return err
+}
+
+// settle sets what the warden and all its programs share.
+func (w *warden) settle() error {
+	// Descriptors that the judge inherited have come along, and must go no further.
+	for _, fd := range listNumbers("/proc/self/fd") {
+		unix.CloseOnExec(fd)
+	}
+	unix.Umask(0o022)
+	if w.Level == Full {
+		resetSignals()
+		w.lastPID, _ = unix.Open("/proc/sys/kernel/ns_last_pid", unix.O_WRONLY|unix.O_CLOEXEC, 0)
+	} else {
+		outlastSignals()
+		if w.User == firstStranger {
+			// With a user to itself, a run has its own count of processes.
+			w.User += os.Getpid()
+		}
+	}
+	return errors.Join(
+		w.cpus.load(),
+		setLastingLimits(),
+		unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0),
+		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0),
+	)
+}
+
+// onOwnThread calls f on a thread that ends with it, and so may be changed for good.
+func onOwnThread(f func()) {
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		runtime.LockOSThread()
+		f()
+	}()
+	<-done
+}
+
+// serveView runs jobs until one needs another view, and returns that one.
+func (w *warden) serveView(j *job) (*job, error) {
+	w.view = j.View
+	cell, err := w.newCell(j.Spec)
+	if err != nil {
+		return nil, errors.Join(w.wire.send(failureReport(err)), io.EOF)
+	}
+	for {
+		if err := w.runJob(cell, j); err != nil {
+			return nil, err
+		}
+		if j, err = w.nextJob(); err != nil || j.View != nil {
+			return j, err
+		}
+	}
+}
+
+func (w *warden) newCell(spec Spec) (cell, error) {
+	if w.Level == Full {
+		return newNamespaceCell(w, spec)
+	}
+	return &hostCell{warden: w}, nil
+}
+
+// nextJob passes over stops, which came too late for the job before.
+func (w *warden) nextJob() (*job, error) {
+	for {
+		var o order
+		if err := w.wire.receive(&o); err != nil {
+			return nil, err
+		}
+		if o.Job == nil {
+			continue
+		}
+		if o.Job.streams = w.wire.takeDescriptors(); len(o.Job.streams) != 3 {
+			return nil, errors.New("a job came without its streams")
+		}
+		return o.Job, nil
+	}
+}
+
+// runJob fails only if the judge cannot be told how the job went.
+func (w *warden) runJob(c cell, j *job) error {
+	r := &run{warden: w, cell: c, spec: j.Spec, pidfd: -1, listener: -1}
+	err := r.launch(j.streams)
+	for _, fd := range j.streams {
+		closeFD(fd)
+	}
+	if err == nil {
+		// If the judge is gone, watch finds that out and kills the tree.
+		_ = w.wire.send(report{Started: r.start})
+		err = r.watch()
+	}
+	if failed := r.clear(); failed != nil {
+		err = failed
+	}
+	if err != nil {
+		return w.wire.send(failureReport(err))
+	}
+	return w.wire.send(report{Usage: r.usage})
+}

@@ -1,0 +1,139 @@
+package sandbox
+
+import (
+	"encoding/gob"
+	"errors"
+	"io"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// An order goes from the judge to a warden. The first has a charter; each later
+// one has a job, or else stops the job that is running.
+type order struct {
+	Charter *charter
+	Job     *job
+}
+
+// A charter holds what is the same for all runs of a warden.
+type charter struct {
+	Level Level
+	// User is the user and group that programs run as, or 0 for the warden's own.
+	User int
+	// LandlockABI is the version of Landlock to use.
+	LandlockABI int
+	// TempDir is where scratch folders are made below the level Full.
+	TempDir string
+}
+
+// A job is one run. The program's three streams travel with it.
+type job struct {
+	Spec Spec
+	// View is nil if it is that of the warden's last job.
+	View *view
+
+	streams []int
+}
+
+// A report answers a job: once at the launch and, unless that failed, once at the end.
+type report struct {
+	// Started is the launch on the system's monotonic clock, which processes share.
+	Started time.Duration
+	Usage   Usage
+	Refused *CommandError
+	Failure string
+}
+
+func failureReport(err error) report {
+	if refused, ok := errors.AsType[*CommandError](err); ok {
+		return report{Refused: refused}
+	}
+	return report{Failure: err.Error()}
+}
+
+func (r report) err() error {
+	switch {
+	case r.Refused != nil:
+		return r.Refused
+	case r.Failure != "":
+		return errors.New(r.Failure)
+	}
+	return nil
+}
+
+func monotonic() time.Duration {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // this clock is always there
+	return time.Duration(now.Nano())
+}
+
+// A wire carries values and descriptors over a Unix socket.
+type wire struct {
+	file    *os.File
+	socket  syscall.RawConn
+	encoder *gob.Encoder
+	decoder *gob.Decoder
+
+	outgoing []byte // descriptors that go with the next write
+	incoming []int
+	control  []byte
+}
+
+func newWire(fd int) (*wire, error) {
+	w := &wire{file: os.NewFile(uintptr(fd), "warden"), control: make([]byte, unix.CmsgSpace(3*4))}
+	w.encoder, w.decoder = gob.NewEncoder(w), gob.NewDecoder(w)
+	var err error
+	w.socket, err = w.file.SyscallConn()
+	return w, err
+}
+
+func (w *wire) send(value any, fds ...int) error {
+	if len(fds) > 0 {
+		w.outgoing = unix.UnixRights(fds...)
+	}
+	return w.encoder.Encode(value)
+}
+
+func (w *wire) receive(value any) error { return w.decoder.Decode(value) }
+
+// takeDescriptors returns those that came since the last call.
+func (w *wire) takeDescriptors() (fds []int) {
+	fds, w.incoming = w.incoming, nil
+	return fds
+}
+
+func (w *wire) Write(data []byte) (written int, err error) {
+	waitErr := w.socket.Write(func(fd uintptr) bool {
+		for err = nil; written < len(data) && (err == nil || errors.Is(err, unix.EINTR)); {
+			var n int
+			if n, err = unix.SendmsgN(int(fd), data[written:], w.outgoing, nil, unix.MSG_NOSIGNAL); err == nil {
+				written, w.outgoing = written+n, nil
+			}
+		}
+		return !errors.Is(err, unix.EAGAIN)
+	})
+	return written, errors.Join(err, waitErr)
+}
+
+func (w *wire) Read(buffer []byte) (n int, err error) {
+	var controlSize int
+	waitErr := w.socket.Read(func(fd uintptr) bool {
+		for err = unix.EINTR; errors.Is(err, unix.EINTR); {
+			n, controlSize, _, _, err = unix.Recvmsg(int(fd), buffer, w.control, unix.MSG_CMSG_CLOEXEC)
+		}
+		return !errors.Is(err, unix.EAGAIN)
+	})
+	if err = errors.Join(err, waitErr); err != nil {
+		return 0, err
+	}
+	if n == 0 {
+		return 0, io.EOF
+	}
+	if messages, err := unix.ParseSocketControlMessage(w.control[:controlSize]); err == nil && len(messages) == 1 {
+		w.incoming, _ = unix.ParseUnixRights(&messages[0]) // a job without its streams is refused
+	}
+	return n, nil
+}
