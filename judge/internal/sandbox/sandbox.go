@@ -22,6 +22,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -104,7 +105,13 @@ func (s *Sandbox) Start(ctx context.Context, spec Spec) (Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sandbox: make pipes: %w", err)
 	}
-	tree, err := s.runner.start(spec, theirs)
+	child := theirs
+	if pipe, ok := spec.Stderr.(*os.File); ok && pipe != nil {
+		_ = pipe.Chmod(0o666) // so that another user can open /dev/stderr; not every system has modes
+		child.err = pipe
+	}
+	spec.Stderr = nil
+	tree, err := s.runner.start(spec, child)
 	theirs.close()
 	if err != nil {
 		ours.close()

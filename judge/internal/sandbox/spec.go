@@ -38,6 +38,14 @@ type Spec struct {
 	Limits      Limits
 	// Pin holds the process tree on one CPU, which it cannot leave.
 	Pin bool
+	// Stderr, if set, is the write end of a pipe of the caller's, who closes it.
+	// It becomes the program's standard error, and [Usage.Log] stays empty.
+	Stderr File `json:"-"`
+}
+
+// A File is an [*os.File]. As an interface, it lets a spec without one be encoded.
+type File interface {
+	Fd() uintptr
 }
 
 // Limits bound a whole process tree. A zero leaves that limit off.
