@@ -1,4 +1,7 @@
-// Package build turns an entry's sources into something runnable.
+// Package build turns an entry's sources into something runnable. It mends a copy
+// of the entry, detects its language and kind, and builds it in the sandbox, with
+// the game's driver if it is a function. What comes of it, a failure too, is kept
+// in a cache under the hash of all that went in.
 package build
 
 import (
@@ -29,19 +32,6 @@ type Settings struct {
 	Run   string `yaml:"run" json:"run,omitempty"`
 }
 
-// A Policy holds the keys of a contest that steer its builds. The zero value allows everything.
-type Policy struct {
-	Kinds     []Kind   `yaml:"kinds" json:"kinds,omitempty"`
-	Languages []string `yaml:"languages" json:"languages,omitempty"`
-	// OwnBuild, if false, refuses `build`, `run`, Makefiles and prebuilt files.
-	OwnBuild *bool `yaml:"own-build" json:"own_build,omitempty"`
-	// Compilers each build every entry in their language. Without any, the
-	// language's first compiler that is installed does.
-	Compilers []Compiler `yaml:"compilers" json:"compilers,omitempty"`
-	// Defined holds the event's own languages, and its changes to the built-in ones.
-	Defined map[string]Language `yaml:"-" json:"defined,omitempty"`
-}
-
 // An Interface is what a game gives to builds.
 type Interface struct {
 	// Files holds drivers/LANGUAGE/ and starters/LANGUAGE/. It is nil for a
@@ -58,19 +48,15 @@ type Interface struct {
 
 // A Function is the game's function or class in one language.
 type Function struct {
-	// Name is what the entry calls it.
+	// Name is what the entry calls it. A name with dots is a class that the entry extends.
 	Name string
 	// Signature is how it is declared. It is shown to an entrant who left it out.
 	Signature string
-	// Pattern is a regular expression that finds its definition in a source
-	// without comments and strings. It may be left out where any function of
-	// that name will do.
-	Pattern string
 }
 
 // A Request is a plain value that says all about one entry's build.
 type Request struct {
-	// Source is the content hash of the entry's files.
+	// Source is the content hash of the entry's files. If it is empty, the build computes one.
 	Source   string   `json:"source"`
 	Settings Settings `json:"settings"`
 	Policy   Policy   `json:"policy"`
@@ -113,32 +99,4 @@ type Program struct {
 	Driven bool `json:"driven,omitempty"`
 	// Spec has the command, environment, folder and readable paths of a run.
 	Spec sandbox.Spec `json:"-"`
-}
-
-// A Compiler is one of a contest's C or C++ compilers.
-type Compiler struct {
-	// Name is what the standings call it. The default is the command's first word.
-	Name string `yaml:"name" json:"name,omitempty"`
-	// Command is the compiler, with flags if it has any.
-	Command string `yaml:"command" json:"command"`
-	// Flags follow the default flags, and so overrule them.
-	Flags string `yaml:"flags" json:"flags,omitempty"`
-	// Language is c or cpp. The default follows from the command.
-	Language string `yaml:"language" json:"language,omitempty"`
-}
-
-// A Language is one that an event defines, or changes, in contests.yaml.
-type Language struct {
-	// Extensions are the endings of its source files, with the dot.
-	Extensions []string `yaml:"extensions" json:"extensions,omitempty"`
-	// Build and Run are commands, in which {sources} stands for all source files
-	// and {main} for the one that starts the program.
-	Build string `yaml:"build" json:"build,omitempty"`
-	Run   string `yaml:"run" json:"run,omitempty"`
-	// Command replaces the compiler or interpreter of a built-in language, and
-	// Flags are added to its flags.
-	Command string `yaml:"command" json:"command,omitempty"`
-	Flags   string `yaml:"flags" json:"flags,omitempty"`
-	// Install tells an organizer who lacks the toolchain how to get it.
-	Install string `yaml:"install" json:"install,omitempty"`
 }

@@ -12,21 +12,19 @@ import (
 	"strings"
 )
 
-// Drive hands a hamster to the entry's function. The entry declares its own
-// interface with the methods that it needs, so the two are matched by reflection.
+// Drive hands a hamster to the entry's function.
 func Drive(function any, in io.Reader, out io.Writer) error {
 	h := &hamster{in: bufio.NewScanner(in), out: out}
-	run := reflect.ValueOf(function)
-	if err := check(run.Type(), reflect.ValueOf(h)); err != nil {
-		return err
-	}
 	h.listen()
-	run.Call([]reflect.Value{reflect.ValueOf(h)})
+	reflect.ValueOf(function).Call([]reflect.Value{reflect.ValueOf(h)})
 	fmt.Fprintln(out, "stop")
 	return nil
 }
 
-func check(run reflect.Type, h reflect.Value) error {
+// Check says whether a hamster suits the entry's function. The entry declares its
+// own interface with the methods that it needs, so the two are matched by reflection.
+func Check(function any) error {
+	run, h := reflect.TypeOf(function), reflect.ValueOf(new(hamster))
 	if run.Kind() != reflect.Func || run.NumIn() != 1 || run.In(0).Kind() != reflect.Interface {
 		return fmt.Errorf("the function Run is a %v; it must be a func(h Hamster), where Hamster is an interface", run)
 	}

@@ -10,12 +10,19 @@ import (
 	"strings"
 )
 
+type solver = func([][3]int) ([][4]int, bool)
+
+// Check says whether the entry's function has the right type.
+func Check(function any) error {
+	if _, ok := function.(solver); !ok {
+		return fmt.Errorf("the function Solve is a %T", function)
+	}
+	return nil
+}
+
 // Drive calls the entry's function on the puzzle that comes in, and prints its answer.
 func Drive(function any, in io.Reader, out io.Writer) error {
-	solve, ok := function.(func([][3]int) ([][4]int, bool))
-	if !ok {
-		return fmt.Errorf("the function Solve is a %T; it must be a func(islands [][3]int) (bridges [][4]int, solvable bool)", function)
-	}
+	solve := function.(solver)
 	fmt.Fprintln(out, "ready")
 	islands, err := readIslands(in)
 	if err != nil {

@@ -10,12 +10,19 @@ import (
 
 const side = 16
 
+type solver = func([side][side]byte) int
+
+// Check says whether the entry's function has the right type.
+func Check(function any) error {
+	if _, ok := function.(solver); !ok {
+		return fmt.Errorf("NumMovesToSolve is a %T", function)
+	}
+	return nil
+}
+
 // Drive calls the entry's function on the level that comes in, and prints its answer.
 func Drive(function any, in io.Reader, out io.Writer) error {
-	solve, ok := function.(func([side][side]byte) int)
-	if !ok {
-		return fmt.Errorf("NumMovesToSolve is a %T; it must be a func(level [16][16]byte) int", function)
-	}
+	solve := function.(solver)
 	fmt.Fprintln(out, "ready")
 	input, err := io.ReadAll(in)
 	if err != nil {

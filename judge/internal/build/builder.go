@@ -1,0 +1,133 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/sandbox"
+)
+
+// Options set up a [Builder].
+type Options struct {
+	// Cache is the folder that keeps builds; the default is [DefaultCache].
+	Cache   string
+	Sandbox *sandbox.Sandbox
+}
+
+// A Builder builds entries. Many goroutines and processes may share its cache.
+type Builder struct {
+	cache   cache
+	goCache string
+	box     *sandbox.Sandbox
+	finder  *toolchain.Finder
+	// limits bound each command of a build.
+	limits sandbox.Limits
+	swept  sync.Once
+}
+
+// New returns a builder. It touches no file yet.
+func New(options Options) *Builder {
+	root := options.Cache
+	if root == "" {
+		root = DefaultCache()
+	}
+	if absolute, err := filepath.Abs(root); err == nil {
+		root = absolute
+	}
+	return &Builder{
+		cache:   cache(root),
+		goCache: filepath.Join(root, "go"),
+		box:     options.Sandbox,
+		finder:  &toolchain.Finder{Dir: filepath.Join(root, "toolchains")},
+		limits:  sandbox.Limits{CPU: 3 * time.Minute, Wall: 10 * time.Minute, Memory: 2 << 30},
+	}
+}
+
+// Build returns what comes of the entry in dir, which it does not change. An error
+// is the judge's own, such as a [*MissingToolchain].
+func (b *Builder) Build(ctx context.Context, dir string, req Request, iface Interface) (Result, error) {
+	key, err := b.key(dir, req, iface)
+	if err != nil {
+		return Result{}, err
+	}
+	if result, ok := b.recall(ctx, key); ok {
+		return result, nil
+	}
+	unlock, err := b.cache.lock(ctx, key)
+	if err != nil {
+		return Result{}, err
+	}
+	defer unlock()
+	if result, ok := b.recall(ctx, key); ok {
+		return result, nil
+	}
+	b.swept.Do(b.cache.sweep)
+	place, err := b.cache.newPlace(key)
+	if err != nil {
+		return Result{}, err
+	}
+	j := &job{Builder: b, ctx: ctx, req: req, iface: iface, place: place}
+	err = j.run(dir)
+	if err == nil && !j.fleeting {
+		if err = j.record().save(place); err == nil {
+			return j.result, nil
+		}
+	}
+	if err = errors.Join(err, removeAll(place)); err != nil {
+		return Result{}, err
+	}
+	return j.result, nil
+}
+
+// A MissingToolchain is the error for an entry that needs a program which the
+// judge's machine lacks.
+type MissingToolchain struct {
+	// Command is the program, and Install says how to get it.
+	Command, Install string
+	// Cause wraps [toolchain.ErrMissing].
+	Cause error
+}
+
+func (m *MissingToolchain) Error() string {
+	return fmt.Sprintf("the entry needs %s on this machine (%v); %s", m.Command, m.Cause, m.Install)
+}
+
+func (m *MissingToolchain) Unwrap() error { return m.Cause }
+
+// DefaultCache returns $PODIUM_CACHE, else a folder in the user's cache folder,
+// else a private one among the temporary files.
+func DefaultCache() string {
+	if dir := os.Getenv("PODIUM_CACHE"); dir != "" {
+		return dir
+	}
+	if dir, err := os.UserCacheDir(); err == nil && writable(filepath.Join(dir, "podium")) {
+		return filepath.Join(dir, "podium")
+	}
+	return temporaryCache()
+}
+
+var temporaryCache = sync.OnceValue(func() string {
+	dir := filepath.Join(os.TempDir(), fmt.Sprintf("podium-cache-%d", os.Getuid()))
+	// Anyone may have taken this name first, and put programs there for us to run.
+	if writable(dir) && private(dir) {
+		return dir
+	}
+	if fresh, err := os.MkdirTemp("", "podium-cache-"); err == nil {
+		return fresh
+	}
+	return filepath.Join(os.DevNull, "podium") // the first build reports that there is no place
+})
+
+func writable(dir string) bool {
+	if os.MkdirAll(dir, 0o700) != nil {
+		return false
+	}
+	probe, err := os.MkdirTemp(dir, "probe-")
+	return err == nil && os.Remove(probe) == nil
+}

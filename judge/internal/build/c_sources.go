@@ -1,0 +1,136 @@
+package build
+
+import (
+	"errors"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/build/source"
+)
+
+var headerExtensions = []string{".h", ".hpp", ".hh", ".hxx", ".inl", ".tpp", ".ipp", ".inc"}
+
+// visualHeaders are what a Visual C++ project includes without being asked.
+var visualHeaders = []string{"stdafx.h", "pch.h", "targetver.h", "tchar.h", "SDKDDKVer.h"}
+
+var (
+	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]`)
+	testLibrary = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](gtest/|gmock/|catch2?[./]|doctest[./]|boost/test/)`)
+	voidMain    = regexp.MustCompile(`\bvoid(\s+(?:main|_tmain)\s*\()`)
+	// openScope ends the text before a brace that leaves its functions global.
+	openScope = regexp.MustCompile(`\b(extern|namespace)\s*$`)
+)
+
+func surveyC(tree *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
+	sources = source.Filter(sources, func(f *source.File) bool { return !testLibrary.MatchString(f.Text) })
+	mains = source.Filter(sources, func(f *source.File) bool { return len(f.Definitions("main"))+len(f.Definitions("_tmain")) > 0 })
+	if function.Name == "" {
+		return nil, mains
+	}
+	defines := func(file *source.File) bool {
+		return slices.ContainsFunc(file.Definitions(function.Name), func(d source.Definition) bool {
+			nested := slices.ContainsFunc(d.Blocks, func(brace int) bool { return !openScope.MatchString(file.Code()[max(brace-40, 0):brace]) })
+			return !nested || len(mains) == 0 // beside a main, a method of that name is the program's own affair
+		})
+	}
+	if definers = source.Filter(sources, defines); len(definers) == 0 {
+		definers = source.Filter(tree.Sources(headerExtensions...), defines)
+	}
+	return definers, mains
+}
+
+// prepareC mends the sources, adds the judge's, and returns the files to compile.
+func (j *job) prepareC(p plan) ([]*source.File, error) {
+	if _, err := j.unpack(support, "support/c", source.Reserved); err != nil {
+		return nil, err
+	}
+	for _, name := range visualHeaders {
+		if err := j.tree.Write(ours(name), "#include <stdio.h>\n"); err != nil {
+			return nil, err
+		}
+	}
+	all := j.tree.Sources(slices.Concat(p.language.extensions, []string{".c"})...)
+	includes := map[*source.File][]*source.File{}
+	for _, file := range slices.Concat(all, j.tree.Sources(headerExtensions...)) {
+		var err error
+		if includes[file], err = j.mendC(file); err != nil {
+			return nil, err
+		}
+	}
+	units := source.Filter(all, func(f *source.File) bool {
+		rival := len(f.Definitions("main"))+len(f.Definitions("_tmain")) > 0 || p.driven() && slices.Contains(p.definers, f)
+		return f == p.start || !rival && !testLibrary.MatchString(f.Text)
+	})
+	reached := map[*source.File]*source.File{} // from an included file to a unit that includes it
+	for _, unit := range units {
+		for pending := slices.Clone(includes[unit]); len(pending) > 0; pending = pending[1:] {
+			if file := pending[0]; reached[file] == nil && file != unit {
+				reached[file], pending = unit, append(pending, includes[file]...)
+			}
+		}
+	}
+	units = source.Prefer(units, func(f *source.File) bool { return reached[f] == nil })
+	if !p.driven() {
+		return units, nil
+	}
+	caller := p.start
+	for steps := 0; reached[caller] != nil && steps < len(reached); steps++ {
+		caller = reached[caller]
+	}
+	if !slices.Contains(units, caller) {
+		units = append(units, caller)
+	}
+	// The call stands in the entry's own unit, where any way to declare the function will do.
+	_, err := j.unpack(j.iface.Files, "drivers/c", source.Reserved)
+	err = errors.Join(err, j.tree.Rewrite(caller, caller.Text+"\n\n#include \"podium_call.h\"\n"))
+	return append([]*source.File{{Path: ours("driver.c")}}, units...), err
+}
+
+// mendC mends what only Windows forgives: `void main`, and includes with
+// backslashes or in the wrong case. It returns the entry's files that are included.
+func (j *job) mendC(file *source.File) (included []*source.File, err error) {
+	text := voidMain.ReplaceAllString(file.Text, "int$1")
+	text = includeLine.ReplaceAllStringFunc(text, func(line string) string {
+		written := includeLine.FindStringSubmatch(line)[1]
+		name := strings.ReplaceAll(written, `\`, "/")
+		if at := slices.IndexFunc(visualHeaders, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
+			name = visualHeaders[at]
+		}
+		if target := j.findHeader(file, name); target != nil && strings.HasSuffix(line, `"`) {
+			included = append(included, target)
+			if tail := strings.TrimLeft(name, "./"); len(tail) <= len(target.Path) && strings.EqualFold(tail, target.Path[len(target.Path)-len(tail):]) {
+				name = name[:len(name)-len(tail)] + target.Path[len(target.Path)-len(tail):]
+			}
+		}
+		return strings.Replace(line, written+line[len(line)-1:], name+line[len(line)-1:], 1)
+	})
+	if text != file.Text {
+		err = j.tree.Rewrite(file, text)
+	}
+	return included, err
+}
+
+func (j *job) findHeader(from *source.File, name string) *source.File {
+	beside := path.Join(path.Dir(from.Path), name)
+	found := source.Filter(j.tree.Files, func(f *source.File) bool {
+		return strings.EqualFold(f.Path, beside) || strings.HasSuffix(strings.ToLower("/"+f.Path), strings.ToLower("/"+name))
+	})
+	found = source.Prefer(found, func(f *source.File) bool { return strings.EqualFold(f.Path, beside) })
+	if found = source.Prefer(found, func(f *source.File) bool { return path.Base(f.Path) == path.Base(name) }); len(found) == 0 {
+		return nil
+	}
+	return found[0]
+}
+
+// includeFolders lists every folder on the way to a header, as an IDE's project might have.
+func includeFolders(tree *source.Tree) []string {
+	folders := []string{"."}
+	for _, header := range tree.Sources(headerExtensions...) {
+		for folder := path.Dir(header.Path); !slices.Contains(folders, folder); folder = path.Dir(folder) {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}

@@ -1,0 +1,180 @@
+package build
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/build/source"
+)
+
+// A plan is what an entry's sources say about how to build them.
+type plan struct {
+	language language
+	function Function
+	sources  []*source.File
+	// definers define the game's function, and mains each start a program.
+	definers, mains []*source.File
+
+	// start is the one of them that the build begins with, and kind what it becomes.
+	start *source.File
+	kind  Kind
+}
+
+func (p plan) driven() bool { return p.kind != KindProgram }
+
+// build picks the way to a program: the entry's own word first, then the game's
+// function, a Makefile, sources with a main, and last a prebuilt file.
+func (j *job) build() error {
+	settings := j.req.Settings
+	p := j.detect()
+	j.result.Language, j.result.Kind = p.language.name, p.kind
+	j.result.Unchecked = j.iface.SourceRules
+	switch {
+	case len(j.tree.Files) == 0:
+		return fault("the entry has no files")
+	case settings.Build != "" || settings.Run != "":
+		return j.buildOwn(p)
+	case !p.driven() && p.language.name != "python" && j.makefile() != nil && j.req.Policy.allowsOwnBuild():
+		return j.buildOwn(p)
+	}
+	return j.buildDetected(p)
+}
+
+func (j *job) buildDetected(p plan) error {
+	if len(p.definers)+len(p.mains) == 0 {
+		if prebuilt := source.Filter(j.tree.Files, j.runnable); len(prebuilt) > 0 {
+			return j.usePrebuilt(prebuilt)
+		}
+		return j.nothingToBuild(p)
+	}
+	return j.buildSources(p, "main")
+}
+
+// buildSources builds with the judge's own commands. Of several mains it prefers the named one.
+func (j *job) buildSources(p plan, preferred string) (err error) {
+	if err := j.admit(p.kind, p.language.name); err != nil {
+		return err
+	}
+	switch {
+	case p.driven() && len(p.definers) == 0:
+		return j.nothingToBuild(p)
+	case p.driven():
+		p.start, err = choose(p.definers, preferred, "define "+p.function.Name)
+	case len(p.mains) == 0:
+		return fault("the entry must be a program, but its sources have no main")
+	default:
+		p.start, err = choose(p.mains, preferred, "could start the program")
+	}
+	if err != nil {
+		return err
+	}
+	if err := j.tree.Remove(stale); err != nil {
+		return err
+	}
+	return p.language.build(j, p)
+}
+
+// stale says that a file beside sources is the output of an earlier build.
+func stale(file *source.File) bool {
+	return file.Form.Binary() || slices.Contains([]string{".class", ".pyc", ".obj"}, file.Ext())
+}
+
+// detect finds the entry's language: the first that defines the game's function,
+// else the first with a main, else the first with any sources.
+func (j *job) detect() plan {
+	best, bestScore := plan{kind: cmp.Or(j.req.Settings.Kind, KindProgram)}, 0
+	for _, language := range j.req.Policy.table() {
+		p := plan{language: language, function: j.iface.Functions[language.name], sources: j.tree.Sources(language.extensions...)}
+		if len(p.sources) == 0 {
+			continue
+		}
+		p.definers, p.mains = language.survey(j.tree, p.sources, p.function)
+		p.kind = j.kindOf(p)
+		score := 1
+		if p.driven() && len(p.definers) > 0 {
+			score = 3
+		} else if len(p.mains)+len(p.definers) > 0 {
+			score = 2
+		}
+		if score > bestScore {
+			best, bestScore = p, score
+		}
+	}
+	return best
+}
+
+// kindOf returns the first kind that the sources can be and the contest allows.
+func (j *job) kindOf(p plan) Kind {
+	settings := j.req.Settings
+	if settings.Kind != "" || settings.Run != "" {
+		return cmp.Or(settings.Kind, KindProgram)
+	}
+	var kinds []Kind
+	if len(p.definers) > 0 {
+		if p.language.name == "go" {
+			kinds = append(kinds, KindPlugin)
+		}
+		kinds = append(kinds, KindFunction)
+	}
+	if len(p.mains) > 0 || len(kinds) == 0 {
+		kinds = append(kinds, KindProgram)
+	}
+	return kinds[max(slices.IndexFunc(kinds, j.req.Policy.allowsKind), 0)]
+}
+
+// admit notes what the entry is, and refuses it if the game or the contest does.
+func (j *job) admit(kind Kind, language string) error {
+	j.result.Kind, j.result.Language = kind, language
+	policy := j.req.Policy
+	switch {
+	case j.own && !policy.allowsOwnBuild():
+		return fault("this contest builds every entry from its sources (own-build: false), and takes no `build`, `run`, script or prebuilt file")
+	case kind != KindProgram && j.iface.Files == nil:
+		return faultf("this game takes only programs, and the entry is a %s", kind)
+	case !policy.allowsKind(kind):
+		return faultf("the entry is a %s, and this contest takes only these kinds: %s", kind, strings.Trim(fmt.Sprint(policy.Kinds), "[]"))
+	case !policy.allowsLanguage(language):
+		return faultf("the entry's language is %s, and this contest takes only: %s", cmp.Or(language, "unknown"), strings.Join(policy.Languages, ", "))
+	case kind == KindPlugin && language != "go":
+		return fault("only an entry in Go can be a plugin; write `kind: function`, or leave the kind out")
+	}
+	return nil
+}
+
+func (j *job) nothingToBuild(p plan) error {
+	switch {
+	case len(p.sources) == 0:
+		return faultf("the entry has no sources in a known language (%s) and no executable; `build` and `run` in entry.yaml can say how to start it",
+			strings.Join(LanguageNames(), ", "))
+	case p.function.Name == "" && p.driven():
+		return faultf("this game takes only programs in %s", p.language.name)
+	case p.function.Name == "":
+		return fault("the sources have no main")
+	case p.driven():
+		return faultf("the sources do not define `%s`", p.function.Signature)
+	}
+	return faultf("the sources define neither a main nor `%s`", p.function.Signature)
+}
+
+var testName = regexp.MustCompile(`(?i:(^|[/_.-])(test|bench))|(Test|Bench)`)
+
+// choose picks one of several files by its name and place.
+func choose(files []*source.File, preferred, role string) (*source.File, error) {
+	files = source.Prefer(files, func(f *source.File) bool {
+		return strings.EqualFold(f.Stem(), preferred) && !testName.MatchString(path.Dir(f.Path))
+	})
+	files = source.Prefer(files, func(f *source.File) bool { return !testName.MatchString(f.Path) })
+	files = source.Prefer(files, func(f *source.File) bool {
+		return strings.HasSuffix(strings.ToLower(strings.Trim(f.Stem(), "_")), "main")
+	})
+	depth := func(f *source.File) int { return strings.Count(f.Path, "/") }
+	top := depth(slices.MinFunc(files, func(a, b *source.File) int { return depth(a) - depth(b) }))
+	if files = source.Filter(files, func(f *source.File) bool { return depth(f) == top }); len(files) > 1 {
+		return nil, faultf("%s and %s both %s; remove one, or say in entry.yaml what to `run`", files[0].Path, files[1].Path, role)
+	}
+	return files[0], nil
+}

@@ -1,0 +1,181 @@
+package build
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/build/toolchain"
+)
+
+const javaClasses = source.Reserved + "/classes"
+
+var (
+	javaPackage = regexp.MustCompile(`\bpackage\s+([\pL\w.]+)\s*;`)
+	javaTest    = regexp.MustCompile(`\bimport\s+(static\s+)?(org\.)?(junit|testng)\.`)
+	javaType    = regexp.MustCompile(`((?:\b(?:public|abstract|final|static)\s+)*)\b(?:class|interface|enum|record)\s+([\pL\w$]+)\s*(?:<[^{]*?>\s*)?(?:extends\s+([\pL\w.$]+))?[^{;]*\{|[{}]`)
+)
+
+// A javaClass is a type that a source declares.
+type javaClass struct {
+	file *source.File
+	// name is the one that the JVM knows, such as maze.Outer$Inner.
+	name, simple, parent string
+	modifiers            string
+	// brace is the offset at which its body opens.
+	brace int
+}
+
+func classesOf(files ...*source.File) []javaClass {
+	var classes []javaClass
+	for _, file := range files {
+		code, prefix := file.Code(), ""
+		if match := javaPackage.FindStringSubmatch(code); match != nil {
+			prefix = match[1] + "."
+		}
+		prefixes := []string{prefix}
+		for _, span := range javaType.FindAllStringSubmatchIndex(code, -1) {
+			switch prefix := prefixes[len(prefixes)-1]; code[span[0]] {
+			case '}':
+				prefixes = prefixes[:max(len(prefixes)-1, 1)]
+			case '{':
+				prefixes = append(prefixes, prefix)
+			default:
+				class := javaClass{file: file, modifiers: code[span[2]:span[3]], simple: code[span[4]:span[5]], brace: span[1] - 1}
+				if class.name = prefix + class.simple; span[6] >= 0 {
+					class.parent = code[span[6]:span[7]]
+				}
+				classes, prefixes = append(classes, class), append(prefixes, class.name+"$")
+			}
+		}
+	}
+	return classes
+}
+
+// javaOwners returns the classes that define a method or, for a name with dots,
+// the last descendants of that class.
+func javaOwners(sources []*source.File, name string) []javaClass {
+	classes := classesOf(sources...)
+	dot := strings.LastIndex(name, ".")
+	if dot < 0 {
+		return slices.DeleteFunc(classes, func(c javaClass) bool {
+			return name == "" || !slices.ContainsFunc(c.file.Definitions(name), func(d source.Definition) bool {
+				return len(d.Blocks) > 0 && d.Blocks[len(d.Blocks)-1] == c.brace
+			})
+		})
+	}
+	heirs := slices.DeleteFunc(slices.Clone(classes), func(c javaClass) bool {
+		return c.parent != name && (c.parent != name[dot+1:] || !source.Mentions(c.file.Code(), name[:dot]))
+	})
+	extends := func(child, parent javaClass) bool {
+		return child.parent == parent.simple || child.parent == parent.name
+	}
+	for i := 0; i < len(heirs); i++ {
+		for _, class := range classes {
+			if extends(class, heirs[i]) && !slices.Contains(heirs, class) {
+				heirs = append(heirs, class)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(heirs), func(c javaClass) bool {
+		return strings.Contains(c.modifiers, "abstract") || slices.ContainsFunc(heirs, func(child javaClass) bool {
+			return child != c && extends(child, c) && child.parent != name && !testName.MatchString(child.simple)
+		})
+	})
+}
+
+func withoutJavaTests(sources []*source.File) []*source.File {
+	return source.Filter(sources, func(f *source.File) bool { return !javaTest.MatchString(f.Code()) && f.Stem() != "module-info" })
+}
+
+func surveyJava(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
+	filesOf := func(name string) (files []*source.File) {
+		for _, class := range javaOwners(withoutJavaTests(sources), name) {
+			files = append(files, class.file)
+		}
+		return slices.Compact(files)
+	}
+	return filesOf(function.Name), filesOf("main")
+}
+
+func (j *job) buildJava(p plan) error {
+	javac, err := j.find(p.language.tool)
+	if err != nil {
+		return err
+	}
+	sources, name := withoutJavaTests(p.sources), "main"
+	var driver []string
+	if p.driven() {
+		name = p.function.Name
+		if driver, err = j.unpackDriver("java"); err != nil {
+			return err
+		}
+		// An entrant's IDE needs a copy of the game's classes, which ours replace.
+		sources = source.Filter(sources, func(f *source.File) bool {
+			return f == p.start || !slices.ContainsFunc(classesOf(f), func(c javaClass) bool {
+				return slices.Contains(driver, ours(strings.ReplaceAll(c.name, ".", "/")+".java"))
+			})
+		})
+	}
+	for _, file := range sources {
+		if err := j.tree.Rename(file, javaFileName(file)); err != nil {
+			return err
+		}
+	}
+	classPath := []string{javaClasses}
+	if j.req.Policy.allowsOwnBuild() {
+		classPath = append(classPath, source.Args(source.Filter(j.tree.Files, func(f *source.File) bool { return f.Ext() == ".jar" }))...)
+	}
+	path := strings.Join(classPath, string(filepath.ListSeparator))
+	// Without annotation processors, javac runs none of the entry's code.
+	command := slices.Concat([]string{javac.Path, "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-J-Xmx1g",
+		"-encoding", "UTF-8", "-proc:none", "-cp", path, "-d", javaClasses}, p.language.flags, driver, source.Args(sources))
+	if err := j.compile("javac", j.spec(command, javac)); err != nil {
+		return err
+	}
+	owners := javaOwners(sources, name)
+	start := []string{owners[max(slices.IndexFunc(owners, func(c javaClass) bool { return c.file == p.start }), 0)].name}
+	if p.driven() {
+		start = []string{"podium.Driver", start[0]}
+	}
+	java := filepath.Join(filepath.Dir(javac.Path), toolchain.Executable("java"))
+	spec := j.spec(slices.Concat([]string{java}, j.javaFlags(), []string{"-cp", path}, start), javac)
+	if p.driven() {
+		if err := j.checkFunction(spec, p.function); err != nil {
+			return err
+		}
+	}
+	j.add(Program{Toolchain: javac.Version, Spec: spec})
+	return nil
+}
+
+// javaFileName is the name that javac demands. An entry of one file bears the entrant's instead.
+func javaFileName(file *source.File) string {
+	var public string
+	for _, class := range classesOf(file) {
+		if strings.Contains(class.modifiers, "public") && !strings.Contains(class.name, "$") {
+			public = cmp.Or(public, class.simple)
+		}
+	}
+	return cmp.Or(public, file.Stem()) + ".java"
+}
+
+// javaFlags fit the JVM to the limits of a run.
+func (j *job) javaFlags() []string {
+	const smallestStack, largestStack = 1 << 20, 1 << 30
+	flags := []string{"-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:+DisplayVMOutputToStderr", "-Dfile.encoding=UTF-8"}
+	if j.req.Stack > 0 {
+		flags = append(flags, fmt.Sprintf("-Xss%dk", min(max(j.req.Stack, smallestStack), largestStack)>>10))
+	}
+	// This collector grows the heap only as far as live data needs. So its ceiling
+	// may lie above the limit, and an entry that needs too much gets memory-limit
+	// from the sandbox and no OutOfMemoryError.
+	if mebibytes := max(j.req.Memory>>20, 32); j.req.Memory > 0 {
+		flags = append(flags, fmt.Sprintf("-Xms%dm", mebibytes/4), fmt.Sprintf("-Xmn%dm", mebibytes/8), fmt.Sprintf("-Xmx%dm", mebibytes*4), "-XX:MinHeapFreeRatio=15")
+	}
+	return flags
+}

@@ -1,0 +1,179 @@
+package build
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/sandbox"
+)
+
+// support holds, for each language, what the drivers of all games share.
+//
+//go:embed support
+var support embed.FS
+
+// A job is one build that the cache did not have.
+type job struct {
+	*Builder
+	ctx   context.Context
+	req   Request
+	iface Interface
+	// place is the job's folder in the cache, and tree the copy inside it.
+	place string
+	tree  *source.Tree
+
+	result Result
+	tools  []usedTool
+	// own says that the entry's own commands or files are in play.
+	own bool
+	// fleeting says that a failure might not happen again, and must not be kept.
+	fleeting bool
+}
+
+// A fault is the error that becomes [Result.Failure].
+type fault string
+
+func (f fault) Error() string { return string(f) }
+
+func faultf(format string, args ...any) error { return fault(fmt.Sprintf(format, args...)) }
+
+func isFault(err error) bool { return errors.As(err, new(fault)) }
+
+func (j *job) run(dir string) error {
+	err := j.copyFrom(dir)
+	if err == nil {
+		err = j.build()
+	}
+	if !isFault(err) {
+		j.fleeting = false
+		return err
+	}
+	j.result = Result{Kind: j.result.Kind, Language: j.result.Language, Log: j.result.Log, Failure: shorten(plain.Line(err.Error()))}
+	return removeAll(j.tree.Dir)
+}
+
+func shorten(line string) string {
+	const longest = 400
+	if runes := []rune(line); len(runes) > longest {
+		return string(runes[:longest]) + "..."
+	}
+	return line
+}
+
+// copyFrom makes a new copy the job's tree, and removes the one before.
+func (j *job) copyFrom(dir string) error {
+	name, old := "entry", j.tree
+	if old != nil {
+		name = filepath.Base(old.Dir) + "2"
+	}
+	var err error
+	if j.tree, err = source.Copy(dir, filepath.Join(j.place, name), j.req.Policy.extensions()); err != nil {
+		return fmt.Errorf("copying the entry for its build: %w", err)
+	}
+	if old != nil {
+		return removeAll(old.Dir)
+	}
+	return nil
+}
+
+func (j *job) record() record {
+	r := record{Result: j.result, Tools: j.tools}
+	for _, program := range j.result.Programs {
+		r.Specs = append(r.Specs, program.Spec)
+	}
+	return r
+}
+
+// A need is a tool, with the advice for a machine that lacks it.
+type need struct {
+	toolchain.Query
+	install string
+}
+
+// find returns a tool or a [*MissingToolchain]. The build is valid for as long as the answer is.
+func (j *job) find(n need) (toolchain.Tool, error) {
+	tool, err := j.finder.Find(j.ctx, n.Query)
+	if !slices.ContainsFunc(j.tools, func(used usedTool) bool { return slices.Equal(used.Query.Commands, n.Commands) }) {
+		j.tools = append(j.tools, usedTool{n.Query, tool.Stamp})
+	}
+	if errors.Is(err, toolchain.ErrMissing) {
+		return tool, &MissingToolchain{Command: strings.Join(n.Commands, " or "), Install: n.install, Cause: err}
+	}
+	return tool, err
+}
+
+// spec is a command in the job's tree, which may use the tools.
+func (j *job) spec(command []string, tools ...toolchain.Tool) sandbox.Spec {
+	spec := sandbox.Spec{Command: command, Dir: j.tree.Dir}
+	var bins []string
+	for _, tool := range tools {
+		spec.Read = append(spec.Read, tool.Read...)
+		if bin := filepath.Dir(tool.Path); tool.Path != "" && bin != "/usr/bin" && !slices.Contains(bins, bin) {
+			bins = append(bins, bin)
+		}
+	}
+	slices.Sort(spec.Read)
+	spec.Read = slices.Compact(spec.Read)
+	if len(bins) > 0 {
+		spec.Env = []string{"PATH=" + strings.Join(append(bins, systemPath()), string(filepath.ListSeparator))}
+	}
+	return spec
+}
+
+func systemPath() string {
+	if runtime.GOOS == "windows" {
+		return os.Getenv("PATH")
+	}
+	return "/usr/local/bin:/usr/bin:/bin"
+}
+
+// add enters a built program into the result.
+func (j *job) add(program Program) {
+	program.Driven = j.result.Kind != KindProgram
+	program.Ready = program.Driven && j.iface.Ready
+	j.result.Programs = append(j.result.Programs, program)
+}
+
+// ours is the path of one of the judge's files in a tree.
+func ours(name string) string { return path.Join(source.Reserved, name) }
+
+// binary is the path of a program that the judge builds.
+func binary(name string) string { return "./" + ours(toolchain.Executable(name)) }
+
+// unpack copies a folder of embedded files into the tree, and returns their paths there.
+func (j *job) unpack(files fs.FS, folder, to string) (names []string, err error) {
+	err = fs.WalkDir(files, folder, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
+		names = append(names, path.Join(to, strings.TrimPrefix(name, folder)))
+		return j.tree.Write(names[len(names)-1], string(data))
+	})
+	return names, err
+}
+
+// unpackDriver puts a language's driver and what it builds on into the judge's folder.
+func (j *job) unpackDriver(language string) ([]string, error) {
+	shared, err := j.unpack(support, "support/"+language, source.Reserved)
+	if err != nil {
+		return nil, err
+	}
+	own, err := j.unpack(j.iface.Files, "drivers/"+language, source.Reserved)
+	return append(shared, own...), err
+}

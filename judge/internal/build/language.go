@@ -1,0 +1,122 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/build/toolchain"
+)
+
+// A language is one row of the table of languages.
+type language struct {
+	name       string
+	extensions []string
+	tool       need
+	// flags are the event's own, for the tool.
+	flags []string
+	// survey finds where the game's function is defined, and where a program starts.
+	survey func(tree *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File)
+	build  func(*job, plan) error
+}
+
+// builtIn returns the table in the order in which an entry's language is sought.
+// Python is last, since its scripts come with entries in any language.
+func builtIn() []language {
+	tool := func(family toolchain.Family, install string, commands ...string) need {
+		return need{toolchain.Query{Commands: commands, Family: family}, install}
+	}
+	return []language{{
+		name: "go", extensions: []string{".go"}, survey: surveyGo, build: (*job).buildGo,
+		tool: tool(toolchain.Go, "install Go 1.21 or later from https://go.dev/dl/", "go"),
+	}, {
+		name: "cpp", extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".C"}, survey: surveyC, build: (*job).buildC,
+		tool: tool(toolchain.C, "install g++ or clang++ (apt install g++)", "g++", "clang++", "c++"),
+	}, {
+		name: "c", extensions: []string{".c"}, survey: surveyC, build: (*job).buildC,
+		tool: tool(toolchain.C, "install gcc or clang (apt install gcc libc6-dev)", "gcc", "clang", "cc"),
+	}, {
+		name: "java", extensions: []string{".java"}, survey: surveyJava, build: (*job).buildJava,
+		tool: tool(toolchain.Java, "install a JDK, 11 or later (apt install default-jdk-headless)", "javac"),
+	}, {
+		name: "rust", extensions: []string{".rs"}, survey: surveyRust, build: (*job).buildRust,
+		tool: tool(toolchain.Rust, "install Rust from https://rustup.rs/ (or apt install rustc)", "rustc"),
+	}, {
+		name: "python", extensions: []string{".py"}, survey: surveyPython, build: (*job).buildPython,
+		tool: tool(toolchain.Python, "install Python 3.9 or later (apt install python3)", "python3", "py", "python"),
+	}}
+}
+
+// LanguageNames lists the built-in languages, each of which has a starter in each game.
+func LanguageNames() []string {
+	var names []string
+	for _, language := range builtIn() {
+		names = append(names, language.name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// canonical returns the table's name for a language that people call otherwise.
+func canonical(name string) string {
+	name = strings.ToLower(name)
+	return cmp.Or(map[string]string{"c++": "cpp", "golang": "go", "py": "python", "python3": "python", "rs": "rust"}[name], name)
+}
+
+// table returns the event's new languages, and then the built-in ones with its changes.
+func (p Policy) table() []language {
+	table := builtIn()
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(p.Defined))) {
+		defined := p.Defined[name]
+		at := slices.IndexFunc(table, func(l language) bool { return l.name == canonical(name) })
+		if at < 0 {
+			table = slices.Insert(table, 0, defined.row(canonical(name)))
+			continue
+		}
+		row := &table[at]
+		if command := words(defined.Command); len(command) > 0 {
+			row.tool.Commands, row.flags = command[:1], command[1:]
+			row.tool.install = "install it, or change `languages` in contests.yaml"
+		}
+		row.flags = append(row.flags, defined.Flags.words()...)
+		row.tool.install = cmp.Or(defined.Install, row.tool.install)
+	}
+	return table
+}
+
+func (p Policy) language(name string) language {
+	table := p.table()
+	return table[slices.IndexFunc(table, func(l language) bool { return l.name == name })]
+}
+
+// extensions lists the endings of all sources.
+func (p Policy) extensions() []string {
+	all := slices.Clone(headerExtensions)
+	for _, language := range p.table() {
+		all = append(all, language.extensions...)
+	}
+	return all
+}
+
+// A Toolchain is what a machine has for one language.
+type Toolchain struct {
+	Language string
+	Found    bool
+	// Version is its name and version, and Install says how to get one that was not found.
+	Version, Install string
+}
+
+// Toolchains asks the machine for the toolchain of each built-in language.
+func Toolchains(ctx context.Context) []Toolchain {
+	var all []Toolchain
+	var finder toolchain.Finder
+	for _, name := range LanguageNames() {
+		needed := Policy{}.language(name).tool
+		tool, err := finder.Find(ctx, needed.Query)
+		all = append(all, Toolchain{Language: name, Found: err == nil, Version: tool.Version, Install: needed.install})
+	}
+	return all
+}

@@ -1,0 +1,62 @@
+package build
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/build/source"
+)
+
+var pythonImport = regexp.MustCompile(`(?m)^[ \t]*(?:import|from)[ \t][^\n]*`)
+
+// imports says whether a file names another in an import.
+func imports(file, other *source.File) bool {
+	return file != other && slices.ContainsFunc(pythonImport.FindAllString(file.Code(), -1), func(line string) bool {
+		return source.Mentions(line, other.Stem())
+	})
+}
+
+// surveyPython takes any file that no other imports for a main.
+func surveyPython(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
+	definition := regexp.MustCompile(`(?m)^def\s+` + regexp.QuoteMeta(function.Name) + `\s*\(`)
+	definers = source.Filter(sources, func(f *source.File) bool { return function.Name != "" && definition.MatchString(f.Code()) })
+	mains = source.Prefer(sources, func(f *source.File) bool { return f.Stem() != "__init__" && f.Stem() != "setup" })
+	mains = source.Prefer(mains, func(f *source.File) bool {
+		return !slices.ContainsFunc(sources, func(other *source.File) bool { return !testName.MatchString(other.Path) && imports(other, f) })
+	})
+	mains = source.Prefer(mains, func(f *source.File) bool { return !testName.MatchString(f.Path) })
+	mains = source.Prefer(mains, func(f *source.File) bool { return f.Stem() == "main" || source.Mentions(f.Code(), "__name__") })
+	return definers, mains
+}
+
+func (j *job) buildPython(p plan) error {
+	python, err := j.find(p.language.tool)
+	if err != nil {
+		return err
+	}
+	used := []*source.File{p.start}
+	for i := 0; i < len(used); i++ {
+		used = append(used, source.Filter(p.sources, func(f *source.File) bool { return !slices.Contains(used, f) && imports(used[i], f) })...)
+	}
+	for _, file := range used {
+		if err := j.tree.Rename(file, file.Stem()+".py"); err != nil {
+			return err
+		}
+	}
+	files, start := source.Args(used), []string{p.start.Arg()}
+	if p.driven() {
+		driver, err := j.unpackDriver("python")
+		if err != nil {
+			return err
+		}
+		files, start = append(files, driver...), []string{ours("podium_driver.py"), p.start.Arg()}
+	}
+	// This finds syntax errors, and spares every run the compiling. -I keeps the entry's modules from being imported.
+	if err := j.compile("python", j.spec(append([]string{python.Path, "-I", "-m", "py_compile"}, files...), python)); err != nil {
+		return err
+	}
+	spec := j.spec(slices.Concat([]string{python.Path, "-s", "-B", "-X", "utf8"}, p.language.flags, start), python)
+	spec.Env = append(spec.Env, "PYTHONHASHSEED=0") // the order of a set must not change a score from run to run
+	j.add(Program{Toolchain: python.Version, Spec: spec})
+	return nil
+}

@@ -1,0 +1,5 @@
+package build
+
+func (j *job) checkGoRules(plan, string, string) {}
+
+func (b *cBuild) checkRules() (bool, error) { return false, nil }

@@ -1,0 +1,114 @@
+package build
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/build/toolchain"
+)
+
+var (
+	cargoEdition = regexp.MustCompile(`(?m)^\s*edition\s*=\s*"(\d{4})"`)
+	cargoName    = regexp.MustCompile(`(?m)^\s*name\s*=\s*"([\w-]+)"`)
+)
+
+// rustFunction returns the offset of a function's name at the top level of a file, or -1.
+func rustFunction(file *source.File, name string) int {
+	for _, definition := range file.Definitions(name) {
+		if len(definition.Blocks) == 0 {
+			return definition.Offset
+		}
+	}
+	return -1
+}
+
+func surveyRust(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
+	definers = source.Filter(sources, func(f *source.File) bool { return function.Name != "" && rustFunction(f, function.Name) >= 0 })
+	mains = source.Filter(sources, func(f *source.File) bool { return f.Path != "build.rs" && rustFunction(f, "main") >= 0 })
+	return definers, mains
+}
+
+func (j *job) buildRust(p plan) error {
+	rustc, err := j.find(p.language.tool)
+	if err != nil {
+		return err
+	}
+	var linker toolchain.Tool
+	var link []string
+	if runtime.GOOS != "windows" {
+		if linker, err = j.find(j.req.Policy.language("c").tool); err != nil {
+			return err
+		}
+		link = []string{"-Clinker=" + linker.Path}
+	}
+	for _, flag := range stackFlags(runtime.GOOS, rustc.Target, j.req.Stack) {
+		link = append(link, "-Clink-arg="+flag)
+	}
+	edition, crate := j.readCargo()
+	compile := func(edition string, args ...string) error {
+		command := slices.Concat([]string{rustc.Path, "--edition", edition, "-Copt-level=3", "-Cstrip=debuginfo", "-L", source.Reserved}, p.language.flags, args)
+		return j.compile("rustc", j.spec(command, rustc, linker))
+	}
+	library := func(edition, name, file string) error {
+		link = append(link, "--extern", name)
+		return compile(edition, append([]string{"--crate-type=rlib", "--crate-name", name, "--out-dir", source.Reserved, file}, link[:len(link)-2]...)...)
+	}
+	root := p.start
+	if p.driven() {
+		if root, err = j.linkRustDriver(p); err == nil {
+			err = library("2021", "podium", ours("podium.rs"))
+		}
+	}
+	if lib := j.tree.Find(path.Join(path.Dir(root.Path), "lib.rs")); err == nil && lib != nil && lib != root && source.Mentions(root.Code(), crate) {
+		err = library(edition, crate, lib.Arg())
+	}
+	if err == nil {
+		err = compile(edition, append(link, "--crate-name", "podium_entry", "-o", binary("entry"), root.Arg())...)
+	}
+	if err == nil {
+		j.add(Program{Toolchain: rustc.Version, Spec: j.spec([]string{binary("entry")})})
+	}
+	return err
+}
+
+// readCargo returns the two facts of a Cargo.toml that a build without other crates needs.
+func (j *job) readCargo() (edition, crate string) {
+	edition, crate = "2021", "entry"
+	for _, file := range source.Filter(j.tree.Sources(".toml"), func(f *source.File) bool { return f.Stem() == "Cargo" }) {
+		if match := cargoEdition.FindStringSubmatch(file.Text); match != nil {
+			edition = match[1]
+		}
+		if match := cargoName.FindStringSubmatch(file.Text); match != nil {
+			crate = strings.ReplaceAll(match[1], "-", "_")
+		}
+	}
+	return edition, crate
+}
+
+// linkRustDriver gives the crate that holds the function a main that drives it, and returns its root.
+func (j *job) linkRustDriver(p plan) (*source.File, error) {
+	if _, err := j.unpackDriver("rust"); err != nil {
+		return nil, err
+	}
+	root, function := p.start, p.function.Name
+	module, folder := root.Stem(), path.Dir(root.Path)
+	if module == "mod" {
+		module, folder = path.Base(folder), path.Dir(folder)
+	}
+	declared := regexp.MustCompile(`\bmod\s+` + regexp.QuoteMeta(module) + `\s*;`)
+	for _, name := range []string{"main.rs", "lib.rs"} {
+		if file := j.tree.Find(path.Join(folder, name)); file != nil && declared.MatchString(file.Code()) {
+			root, function = file, module+"::"+p.function.Name
+		}
+	}
+	text := root.Text
+	if at := rustFunction(root, "main"); at >= 0 {
+		text = text[:at] + "_own_" + text[at:]
+	}
+	return root, j.tree.Rewrite(root, fmt.Sprintf("%s\n\nfn main() {\n    podium::drive(%s)\n}\n", text, function))
+}

@@ -1,0 +1,104 @@
+package source
+
+import (
+	"regexp"
+	"strings"
+)
+
+// These match a language's comments and literals, each closed or not.
+const (
+	slashComments = `//[^\n]*|/\*(?s:.*?)(?:\*/|\z)`
+	quoted        = `"(?:\\(?s:.)|[^"\\\n])*"?`
+	character     = `'(?:\\.[^'\n]{0,8}|[^'\\\n])'`
+	tripleQuoted  = `"""(?s:\\.|.)*?(?:"""|\z)`
+)
+
+var (
+	// A number comes first, so that the marks in 1'000'000 start no character.
+	cNoise      = regexp.MustCompile(`\b\d[\w']*|` + slashComments + `|\bR"\w*\((?s:.*?)\)\w*"|` + quoted + `|` + character)
+	javaNoise   = regexp.MustCompile(slashComments + `|` + tripleQuoted + `|` + quoted + `|` + character)
+	rustNoise   = regexp.MustCompile(slashComments + `|\br#+"(?s:.*?)"#+|\br"[^"]*"|"(?s:\\.|[^"\\])*"?|` + character)
+	pythonNoise = regexp.MustCompile(`#[^\n]*|` + tripleQuoted + `|'''(?s:\\.|.)*?(?:'''|\z)|` + quoted + `|'(?:\\(?s:.)|[^'\\\n])*'?`)
+)
+
+// Code is the text with spaces in place of its comments and literals, so that
+// every byte keeps its offset and its line.
+func (f *File) Code() string {
+	if f.code == "" {
+		f.code = Blank(f.Text, f.Ext())
+	}
+	return f.code
+}
+
+// Blank is [File.Code] for the text of a file with this extension. Any that it
+// does not know is read as C++.
+func Blank(text, extension string) string {
+	noise := cNoise
+	switch extension {
+	case ".java":
+		noise = javaNoise
+	case ".rs":
+		noise = rustNoise
+	case ".py":
+		noise = pythonNoise
+	}
+	return noise.ReplaceAllStringFunc(text, func(match string) string {
+		if match[0] >= '0' && match[0] <= '9' {
+			return match
+		}
+		blank := []byte(match)
+		for i := range blank {
+			if blank[i] != '\n' {
+				blank[i] = ' '
+			}
+		}
+		return string(blank)
+	})
+}
+
+// Mentions says whether the text holds the word.
+func Mentions(text, word string) bool {
+	return strings.Contains(text, word) &&
+		regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(word)+`($|[^\w+])`).MatchString(text)
+}
+
+// A Definition is a place where a function gets its body.
+type Definition struct {
+	// Offset is that of its name.
+	Offset int
+	// Blocks holds the offset of each brace that is open there, outermost first.
+	Blocks []int
+}
+
+var bodyStart = regexp.MustCompile(`^\s*(?:(?:\w|->)[^{};]*(?:;\s*\w+\][^{};]*)*)?\{`)
+
+// Definitions finds the functions of this name in a language with braces.
+func (f *File) Definitions(name string) []Definition {
+	code := f.Code()
+	var found []Definition
+	var blocks []int
+	named, parentheses := -1, 0
+	for _, span := range regexp.MustCompile(`[{}()]|\b`+regexp.QuoteMeta(name)+`\s*(?:<[^(){}]*>\s*)?\(`).FindAllStringIndex(code, -1) {
+		switch mark := code[span[0]]; {
+		case mark == '{':
+			blocks = append(blocks, span[0])
+		case mark == '}':
+			blocks = blocks[:max(len(blocks)-1, 0)]
+		case mark == '(':
+			parentheses++
+		case mark == ')':
+			if parentheses--; parentheses == 0 && named >= 0 {
+				if bodyStart.MatchString(code[span[1]:min(span[1]+200, len(code))]) {
+					found = append(found, Definition{named, append([]int(nil), blocks...)})
+				}
+				named = -1
+			}
+		default:
+			named, parentheses = span[0], 1
+			if span[0] > 0 && strings.ContainsAny(code[span[0]-1:span[0]], ":.") {
+				named = -1 // a member of something else
+			}
+		}
+	}
+	return found
+}

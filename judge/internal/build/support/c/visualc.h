@@ -1,0 +1,26 @@
+/* Included before every C and C++ source, so that what Visual C++ adds to the
+   language builds with other compilers too. */
+#ifndef PODIUM_VISUALC_H
+#define PODIUM_VISUALC_H
+#ifndef _WIN32
+
+#define __int8 char
+#define __int16 short
+#define __int32 int
+#define __int64 long long
+#define __cdecl
+#define __fastcall
+#define __stdcall
+#define _TCHAR char
+
+/* Forcing it would make an error of recursion, which Visual C++ allows. */
+#ifdef __cplusplus
+#define __forceinline inline
+#else
+#define __forceinline __inline__ __attribute__((__gnu_inline__))
+#endif
+
+#endif
+#undef _tmain
+#define _tmain main
+#endif
