@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/podium/podium/judge/internal/strict"
+	"github.com/podium/podium/judge/internal/typed"
 )
 
 // Limits bound one run. A zero means that the limit does not apply.
@@ -81,12 +84,26 @@ const (
 	GiB
 )
 
+// UnmarshalNode reads a size as people type it.
+func (s *Size) UnmarshalNode(node strict.Node) error {
+	var written string
+	if err := node.Decode(&written); err != nil {
+		return err
+	}
+	size, err := typed.Size(written)
+	if err != nil {
+		return node.Errorf("%v", err)
+	}
+	*s = Size(size)
+	return nil
+}
+
 // String is exact, in the largest unit that divides the size.
 func (s Size) String() string {
 	for _, unit := range []struct {
 		size Size
 		name string
-	}{{GiB, "GiB"}, {MiB, "MiB"}, {1e9, "GB"}, {1e6, "MB"}, {KiB, "KiB"}, {1e3, "kB"}} {
+	}{{GiB, "GiB"}, {MiB, "MiB"}, {KiB, "KiB"}} {
 		if s != 0 && s%unit.size == 0 {
 			return fmt.Sprintf("%d%s", s/unit.size, unit.name)
 		}

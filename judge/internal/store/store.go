@@ -1,0 +1,79 @@
+// Package store keeps entries and levels under the hashes of their content. A
+// job names them by hash, so what is judged cannot change while it is judged,
+// and a stored round can always show what it judged.
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/podium/podium/judge/internal/disk"
+)
+
+// A Store is a folder. It is made on first use.
+type Store struct{ Dir string }
+
+// Hash returns the name under which data is stored.
+func Hash(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// HashOf returns the hash of plain values, as JSON.
+func HashOf(values ...any) string {
+	data, err := json.Marshal(values)
+	if err != nil {
+		panic(fmt.Sprintf("not a plain value: %v", err))
+	}
+	return Hash(data)
+}
+
+// Put stores data and returns its hash.
+func (s Store) Put(data []byte) (string, error) {
+	hash := Hash(data)
+	return hash, disk.WriteFile(filepath.Join(s.Dir, "files", hash), data)
+}
+
+// Get returns the data of a hash.
+func (s Store) Get(hash string) ([]byte, error) {
+	path := filepath.Join(s.Dir, "files", filepath.Base(hash))
+	data, err := os.ReadFile(path)
+	if err == nil && Hash(data) != hash {
+		return nil, fmt.Errorf("%s is damaged; restore it from a backup", path)
+	}
+	return data, err
+}
+
+// TreeDir is the folder that holds the tree of a hash.
+func (s Store) TreeDir(hash string) string {
+	return filepath.Join(s.Dir, "trees", filepath.Base(hash))
+}
+
+// PutTree stores a tree and returns its hash.
+func (s Store) PutTree(tree Tree) (string, error) {
+	hash := tree.Hash()
+	dir := s.TreeDir(hash)
+	// A power cut can leave a folder whose files are empty, so the content is what counts.
+	if stored, err := ReadTree(dir); err == nil && stored.Hash() == hash {
+		return hash, nil
+	}
+	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(filepath.Dir(dir), 0o755)); err != nil {
+		return "", err
+	}
+	temp, err := os.MkdirTemp(filepath.Dir(dir), ".podium-*")
+	if err != nil {
+		return "", err
+	}
+	if err = tree.Write(temp); err == nil {
+		err = os.Rename(temp, dir)
+	}
+	if _, missing := os.Stat(dir); missing == nil {
+		err = nil // if not by this rename, then by another's of the same tree
+	}
+	return hash, errors.Join(err, os.RemoveAll(temp))
+}
