@@ -2,6 +2,8 @@
 package plain
 
 import (
+	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"unicode"
@@ -32,4 +34,24 @@ func spell(s, keep string) string {
 
 func acts(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+// Command spells a command line for a person to paste, with each word quoted so
+// that a shell takes it as it is.
+func Command(words ...string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./:+,@", r) && r != filepath.Separator
+	}
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		switch word = Line(word); {
+		case word != "" && !strings.ContainsFunc(word, special):
+			quoted[i] = word
+		case runtime.GOOS == "windows": // where no path holds a quote
+			quoted[i] = `"` + word + `"`
+		default:
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }

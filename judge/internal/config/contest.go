@@ -1,0 +1,168 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/games"
+	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/strict"
+	"github.com/podium/podium/judge/internal/timing"
+	"github.com/podium/podium/judge/internal/typed"
+	"github.com/podium/podium/reference/text"
+)
+
+// A Contest is one game of an event, with its levels, limits and rulings.
+type Contest struct {
+	Name     string
+	GameName string `yaml:"game"`
+	// Game has its own keys filled in.
+	Game game.Game
+	// Deadline is zero if there is none.
+	Deadline typed.Moment
+	// Public is nil for the game's built-in samples.
+	Public []Source `yaml:"public"`
+	Hidden []Source `yaml:"hidden"`
+	// Limits are complete, with the game's defaults.
+	Limits      game.Limits
+	Policy      build.Policy `yaml:",inline"`
+	SourceRules SourceRules  `yaml:"rules"`
+	PassMark    PassMark     `yaml:"pass-mark"`
+	Timing      Timing       `yaml:"timing"`
+	// Require lists the files that an entry must hold, as names or globs.
+	Require []string `yaml:"require"`
+	// MaxTeam is the most authors of an entry, or 0 for any number.
+	MaxTeam        uint `yaml:"max-team"`
+	PublishSources bool `yaml:"publish-sources"`
+	// Rulings are keyed by [disk.Fold] of the entry's name.
+	Rulings map[string]Ruling
+
+	entryDefaults strict.Node
+}
+
+// SourceRules says what follows from a broken source rule.
+type SourceRules string
+
+// The values of the key `rules`.
+const (
+	Warn    SourceRules = "warn"
+	Enforce SourceRules = "enforce"
+)
+
+// Choices lists the valid values.
+func (SourceRules) Choices() []string { return []string{string(Warn), string(Enforce)} }
+
+// Timing steers a contest's timed runs.
+type Timing struct {
+	// Budget is the time that may be spent on them.
+	Budget time.Duration `yaml:"budget"`
+}
+
+// Default returns the contest that a built-in game is without a contests.yaml.
+func Default(gameName string) (*Contest, error) {
+	contest := &Contest{Name: gameName, GameName: gameName}
+	if err := contest.setGame(); err != nil {
+		return nil, err
+	}
+	contest.Limits = contest.Game.Rules().Limits.Complete()
+	return contest, nil
+}
+
+// setGame looks the game up, and sets the defaults that follow from it.
+func (c *Contest) setGame() (err error) {
+	c.GameName = strings.ToLower(c.GameName)
+	if c.Game, err = games.New(c.GameName); err != nil {
+		return err
+	}
+	rules := c.Game.Rules()
+	c.SourceRules, c.Timing.Budget, c.PublishSources = Warn, timing.DefaultBudget, rules.PublishSources
+	c.PassMark.Reference = rules.Reference != nil
+	return nil
+}
+
+func (e *Event) readContest(pair strict.Pair, languages map[string]build.Language) (*Contest, error) {
+	if err := disk.CheckName(pair.Name); err != nil {
+		return nil, pair.Key.Errorf("%v", err)
+	}
+	c, node := &Contest{Name: pair.Name, GameName: pair.Name}, pair.Value
+	if err := c.readGame(pair); err != nil {
+		return nil, err
+	}
+	var rest struct {
+		Deadline      strict.Node `yaml:"deadline"`
+		Limits        strict.Node `yaml:"limits"`
+		EntryDefaults strict.Node `yaml:"entry-defaults"`
+		Entries       strict.Node `yaml:"entries"`
+	}
+	c.Policy.Defined = languages
+	if err := node.Fill(c, &c.Policy, &rest, c.Game); err != nil {
+		return nil, err
+	}
+	c.GameName, c.entryDefaults = strings.ToLower(c.GameName), rest.EntryDefaults
+	var err error
+	if c.Deadline, err = e.moment(rest.Deadline); err != nil {
+		return nil, err
+	}
+	return c, cmp.Or(
+		c.readLimits(rest.Limits),
+		c.readSources(e.Dir),
+		c.entryDefaults.Fill(c.newEntry().targets()...),
+		c.readRulings(e, rest.Entries),
+		c.PassMark.check(c),
+	)
+}
+
+func (c *Contest) readGame(pair strict.Pair) error {
+	named := pair.Value.Lookup("game")
+	if err := named.Decode(&c.GameName); err != nil {
+		return err
+	}
+	err := c.setGame()
+	switch {
+	case err == nil:
+		return nil
+	case named.IsNull():
+		return pair.Key.Errorf("the contest %s has no key `game`, so its name must be a game's: %v", text.Quote(c.Name), err)
+	}
+	return named.Errorf("%v", err)
+}
+
+func (c *Contest) readLimits(node strict.Node) error {
+	c.Limits = c.Game.Rules().Limits
+	valid := slices.Sorted(maps.Keys(c.Limits.Complete().Spelled()))
+	pairs, err := node.Pairs()
+	if err != nil {
+		return err
+	}
+	for _, pair := range pairs {
+		if !slices.Contains(valid, strings.ToLower(pair.Name)) {
+			return pair.Key.Errorf("%s is not a limit of %s; %s", text.Quote(pair.Name), c.GameName, nearest.Advice(pair.Name, valid))
+		}
+	}
+	if err := node.Fill(&c.Limits); err != nil {
+		return err
+	}
+	if commands := node.Lookup("commands"); !commands.IsNull() && c.Limits.Commands < 1 {
+		return commands.Errorf("must be at least 1")
+	}
+	c.Limits = c.Limits.Complete()
+	return nil
+}
+
+func (e *Event) moment(node strict.Node) (typed.Moment, error) {
+	var written string
+	if err := node.Decode(&written); err != nil || node.IsNull() {
+		return typed.Moment{}, err
+	}
+	moment, err := typed.ParseMoment(written, e.Zone)
+	if err != nil {
+		return typed.Moment{}, node.Errorf("%v", err)
+	}
+	return moment, nil
+}

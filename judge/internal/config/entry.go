@@ -1,0 +1,140 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/strict"
+	"github.com/podium/podium/judge/internal/typed"
+	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/text"
+)
+
+// EntryFile is the optional file in which an entry describes itself.
+const EntryFile = "entry.yaml"
+
+// An Entry holds the keys of entry.yaml.
+type Entry struct {
+	// Name is for display only.
+	Name     string         `yaml:"name"`
+	Authors  []string       `yaml:"authors"`
+	Settings build.Settings `yaml:",inline"`
+	// Keys holds the game's own, or is nil.
+	Keys any
+}
+
+func (c *Contest) newEntry() *Entry {
+	entry := &Entry{}
+	if newKeys := c.Game.Rules().NewEntryKeys; newKeys != nil {
+		entry.Keys = newKeys()
+	}
+	return entry
+}
+
+func (e *Entry) targets() []any { return []any{e, e.Keys} }
+
+// Entry reads an entry's entry.yaml, whose data may be empty, over the contest's
+// defaults and under the organizer's ruling. An error is the entrant's.
+func (c *Contest) Entry(name, file string, data []byte) (Entry, error) {
+	entry := c.newEntry()
+	own, err := strict.Parse(file, data, strict.Keys(entry.targets()...))
+	if err != nil {
+		return Entry{}, err
+	}
+	err = cmp.Or(
+		c.entryDefaults.Fill(entry.targets()...),
+		own.Fill(entry.targets()...),
+		c.Ruling(name).keys.Fill(append(entry.targets(), new(Ruling), new(extension))...),
+	)
+	return *entry, err
+}
+
+// A Ruling is the organizer's word on one entry.
+type Ruling struct {
+	Expect           Expectation `yaml:"expect"`
+	OutOfCompetition bool        `yaml:"out-of-competition"`
+	// Disqualified is the reason, or empty.
+	Disqualified string `yaml:"disqualified"`
+	// Deadline, unless zero, takes the place of the contest's.
+	Deadline typed.Moment
+
+	name, keys strict.Node
+}
+
+type extension struct {
+	Deadline strict.Node `yaml:"deadline"`
+}
+
+// An Expectation is a verdict that some run of an entry must get, or a status
+// that the entry must get. With ok, every run must get it.
+type Expectation string
+
+// Choices lists the valid values.
+func (Expectation) Choices() []string {
+	choices := []string{string(results.BuildError), string(results.Disqualified)}
+	for _, verdict := range []results.Verdict{
+		results.OK, results.WrongAnswer, results.Crash, results.TimeLimit, results.MemoryLimit, results.OutputLimit,
+		results.ProtocolError, results.NotHome, results.Starved, results.StepTimeout,
+	} {
+		choices = append(choices, string(verdict))
+	}
+	return choices
+}
+
+// Ruling returns the organizer's word on an entry, which is zero for most.
+func (c *Contest) Ruling(entry string) Ruling {
+	return c.Rulings[disk.Fold(entry)]
+}
+
+func (c *Contest) readRulings(event *Event, node strict.Node) error {
+	pairs, err := node.Pairs()
+	if err != nil {
+		return err
+	}
+	c.Rulings = map[string]Ruling{}
+	for _, pair := range pairs {
+		if _, twice := c.Rulings[disk.Fold(pair.Name)]; twice {
+			return pair.Key.Errorf("the entry %s is named twice; keep one of them", text.Quote(pair.Name))
+		}
+		ruling, extended := Ruling{name: pair.Key, keys: pair.Value}, extension{}
+		if err := pair.Value.Fill(append(c.newEntry().targets(), &ruling, &extended)...); err != nil {
+			return err
+		}
+		if slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(ruling.Disqualified)) {
+			return pair.Value.Lookup("disqualified").Errorf(`give the reason, as in "keeps a table between calls", or remove the key`)
+		}
+		if ruling.Deadline, err = event.moment(extended.Deadline); err != nil {
+			return err
+		}
+		c.Rulings[disk.Fold(pair.Name)] = ruling
+	}
+	return nil
+}
+
+// CheckEntries refuses a ruling or a pass mark that names none of the entries,
+// since a slip of the pen would let a disqualified entry win. An extended
+// deadline alone may name an entry that is still to come.
+func (c *Contest) CheckEntries(names []string) error {
+	known := map[string]bool{}
+	for _, name := range names {
+		known[disk.Fold(name)] = true
+	}
+	unknown := func(node strict.Node) error {
+		return node.Errorf("%s has no entry %s; %s", c.Name, text.Quote(node.String()), nearest.Advice(node.String(), names))
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Rulings)) {
+		ruling := c.Rulings[name]
+		if keys, _ := ruling.keys.Pairs(); !known[name] && (ruling.Deadline.IsZero() || len(keys) > 1) {
+			return unknown(ruling.name)
+		}
+	}
+	if c.PassMark.Entry != "" && !known[disk.Fold(c.PassMark.Entry)] {
+		return unknown(c.PassMark.node.Lookup("entry"))
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+// Package config reads contests.yaml and entry.yaml. Every mistake that can be
+// seen in them is reported with its line, before anything runs.
+package config
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/strict"
+	"github.com/podium/podium/judge/internal/typed"
+	"github.com/podium/podium/reference/text"
+)
+
+// DefaultFile is where an event is described.
+const DefaultFile = "contests.yaml"
+
+// format is the version of contests.yaml that a file without the key has.
+const format = 1
+
+// An Event is one contests.yaml: some contests, and the folder that they live in.
+type Event struct {
+	// File is the path of contests.yaml, and Dir its folder.
+	File, Dir string
+
+	Title string `yaml:"title"`
+	// Round is what --round defaults to.
+	Round string `yaml:"round"`
+	// Sandbox is the weakest that is accepted.
+	Sandbox sandbox.Level `yaml:"sandbox"`
+	Publish Publish       `yaml:"publish"`
+	// Zone applies to moments that name none. It is [time.Local] unless the file has `timezone`.
+	Zone *time.Location
+	// Contests are in the order of the file.
+	Contests []*Contest
+}
+
+// Publish says what published results may show.
+type Publish struct {
+	Authors bool `yaml:"authors"`
+	Passed  bool `yaml:"passed"`
+}
+
+// Load reads an event.
+func Load(file string) (*Event, error) {
+	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+		return nil, text.Errorf(file, 0, "no such file; go to the event's folder, name the file with --config, or start an event with `podium init DIR`")
+	}
+	data, err := text.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return parse(file, data)
+}
+
+func parse(file string, data []byte) (*Event, error) {
+	event := &Event{
+		File: file, Dir: filepath.Dir(file),
+		Round: "round-1", Sandbox: sandbox.Landlock, Publish: Publish{Authors: true, Passed: true}, Zone: time.Local,
+	}
+	rest := struct {
+		Format    int                       `yaml:"format"`
+		Timezone  string                    `yaml:"timezone"`
+		Languages map[string]build.Language `yaml:"languages"`
+		Contests  strict.Node               `yaml:"contests"`
+	}{Format: format}
+	root, err := strict.Parse(file, data, strict.Keys(event, &rest))
+	if err != nil {
+		return nil, err
+	}
+	if err := root.Fill(event, &rest); err != nil {
+		return nil, err
+	}
+	if rest.Format != format {
+		return nil, root.Lookup("format").Errorf("this podium reads format %d; install a newer one", format)
+	}
+	if err := disk.CheckName(event.Round); err != nil {
+		return nil, root.Lookup("round").Errorf("%v", err)
+	}
+	if rest.Timezone != "" {
+		if event.Zone, err = typed.Zone(rest.Timezone); err != nil {
+			return nil, root.Lookup("timezone").Errorf("%v", err)
+		}
+	}
+	pairs, err := rest.Contests.Pairs()
+	if err != nil {
+		return nil, err
+	}
+	if len(pairs) == 0 {
+		return nil, text.Errorf(file, 0, "there is no contest; add one, as in `contests: {sokoslide: {}}`")
+	}
+	for _, pair := range pairs {
+		if slices.ContainsFunc(event.Contests, func(c *Contest) bool { return disk.Fold(c.Name) == disk.Fold(pair.Name) }) {
+			return nil, pair.Key.Errorf("the contest %s differs from another only in case; rename it", text.Quote(pair.Name))
+		}
+		contest, err := event.readContest(pair, rest.Languages)
+		if err != nil {
+			return nil, err
+		}
+		event.Contests = append(event.Contests, contest)
+	}
+	return event, nil
+}
+
+// Contest returns the contest of a name.
+func (e *Event) Contest(name string) (*Contest, error) {
+	var names []string
+	for _, contest := range e.Contests {
+		if disk.Fold(contest.Name) == disk.Fold(name) {
+			return contest, nil
+		}
+		names = append(names, contest.Name)
+	}
+	return nil, text.Errorf(e.File, 0, "there is no contest %s; %s", text.Quote(name), nearest.Advice(name, names))
+}
+
+// Select returns the named contests, each once, or all if none is named.
+func (e *Event) Select(names []string) ([]*Contest, error) {
+	if len(names) == 0 {
+		return e.Contests, nil
+	}
+	var contests []*Contest
+	for _, name := range names {
+		contest, err := e.Contest(name)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(contests, contest) {
+			contests = append(contests, contest)
+		}
+	}
+	return contests, nil
+}

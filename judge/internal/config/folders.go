@@ -1,0 +1,71 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/disk"
+)
+
+// Submissions is the path of something beneath submissions/.
+func (e *Event) Submissions(elem ...string) string { return e.path("submissions", elem) }
+
+// Results is the path of something beneath results/, which may be published.
+func (e *Event) Results(elem ...string) string { return e.path("results", elem) }
+
+// Private is the path of something beneath private/.
+func (e *Event) Private(elem ...string) string { return e.path("private", elem) }
+
+// RoundDir is the private folder of a round.
+func (e *Event) RoundDir(round string) string { return e.Private("rounds", round) }
+
+// StoreDir is the folder that holds entries and levels by their hashes.
+func (e *Event) StoreDir() string { return e.Private("store") }
+
+func (e *Event) path(top string, elem []string) string {
+	return filepath.Join(append([]string{e.Dir, top}, elem...)...)
+}
+
+// MakePrivate makes private/ ready for use: closed to other users, to git and to `go test ./...`.
+func (e *Event) MakePrivate() error {
+	if err := os.MkdirAll(e.Private(), 0o700); err != nil {
+		return err
+	}
+	// An organizer may have made the folder by hand, to put levels into it.
+	if err := os.Chmod(e.Private(), 0o700); err != nil {
+		return err
+	}
+	if err := disk.WriteFile(e.Private(".gitignore"), []byte("*\n")); err != nil {
+		return err
+	}
+	return disk.Fence(e.Private())
+}
+
+// Unseen lists the paths that no entry may see.
+func (e *Event) Unseen() []string {
+	paths := []string{e.Dir, e.Private(), e.Submissions()}
+	for _, contest := range e.Contests {
+		for _, source := range contest.Hidden {
+			files, _ := source.Files() // what cannot be listed is not in any round
+			paths = append(paths, files...)
+		}
+	}
+	var unseen []string
+	for _, path := range paths {
+		// Any of them may be a link to another place.
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			if absolute, err := filepath.Abs(target); err == nil && !beneath(absolute, unseen) {
+				unseen = append(unseen, absolute)
+			}
+		}
+	}
+	return unseen
+}
+
+func beneath(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool {
+		relative, err := filepath.Rel(dir, path)
+		return err == nil && filepath.IsLocal(relative)
+	})
+}

@@ -1,0 +1,52 @@
+package config
+
+import (
+	"strings"
+
+	"github.com/podium/podium/judge/internal/strict"
+)
+
+// A PassMark says what an entry must do to pass. At most one field is set.
+type PassMark struct {
+	// Reference asks to beat the game's own player.
+	Reference bool
+	// Entry names the entry to beat.
+	Entry string `yaml:"entry"`
+	// Score is the total to reach.
+	Score *float64 `yaml:"score"`
+	// Public, if set, asks to get all public levels right.
+	Public All `yaml:"public"`
+	// Levels gives a score for each level, whose sum is to be beaten. A kit
+	// states the mark so, without giving its source away.
+	Levels map[string]float64 `yaml:"levels"`
+
+	node strict.Node
+}
+
+// All is the one value of `pass-mark: {public: all}`.
+type All string
+
+// Choices lists the valid values.
+func (All) Choices() []string { return []string{"all"} }
+
+// UnmarshalNode reads the word or the map.
+func (p *PassMark) UnmarshalNode(node strict.Node) error {
+	*p = PassMark{node: node}
+	word, isWord := node.Scalar()
+	pairs, _ := node.Pairs() // what is neither is refused below
+	switch {
+	case isWord && (strings.EqualFold(word, "reference") || strings.EqualFold(word, "none")):
+		p.Reference = strings.EqualFold(word, "reference")
+		return nil
+	case len(pairs) == 1 && !pairs[0].Value.IsNull():
+		return node.Fill(p)
+	}
+	return node.Errorf("expected one of: reference, none, {entry: NAME}, {score: N}, {public: all}")
+}
+
+func (p PassMark) check(c *Contest) error {
+	if p.Reference && c.Game.Rules().Reference == nil {
+		return p.node.Errorf("%s has no reference entry to beat; use {entry: NAME}, {score: N} or {public: all}", c.GameName)
+	}
+	return nil
+}
