@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/podium/podium/judge/results"
 )
 
 func TestMain(m *testing.M) {
@@ -19,8 +22,11 @@ func TestMain(m *testing.M) {
 }
 
 // TestScripts runs the scenarios in testdata/script, each against the real
-// command. Beside the built-in commands they have `status N PROGRAM ARG...`,
-// which is exec with a check of the exit status; $REPO is the checkout.
+// command. $REPO is the checkout. Beside the built-in commands they have:
+//
+//	status N PROGRAM ARG...   exec, with a check of the exit status
+//	verdicts FILE             print each entry of a results.json with its status and verdicts
+//	checkout PATH...          copy files and folders from the checkout
 func TestScripts(t *testing.T) {
 	testscript.Run(t, scriptParams(t, "testdata/script"))
 }
@@ -39,7 +45,9 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Dir:                 dir,
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"status": execWithStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": execWithStatus, "verdicts": printVerdicts, "checkout": copyFromCheckout,
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", repo)
 			env.Setenv("GOCACHE", strings.TrimSpace(string(goEnv)))
@@ -68,5 +76,30 @@ func execWithStatus(ts *testscript.TestScript, negated bool, args []string) {
 	}
 	if got != want {
 		ts.Fatalf("exit status %d, want %d", got, want)
+	}
+}
+
+func printVerdicts(ts *testscript.TestScript, _ bool, args []string) {
+	round, err := results.Read(strings.NewReader(ts.ReadFile(args[0])))
+	ts.Check(err)
+	for _, contest := range round.Contests {
+		for _, standing := range contest.Standings {
+			words := []any{standing.Entry, standing.Status}
+			for _, run := range standing.Runs {
+				words = append(words, run.Verdict)
+			}
+			fmt.Fprintln(ts.Stdout(), words...)
+		}
+	}
+}
+
+func copyFromCheckout(ts *testscript.TestScript, _ bool, paths []string) {
+	for _, path := range paths {
+		from := filepath.Join(ts.Getenv("REPO"), path)
+		if data, err := os.ReadFile(from); err == nil {
+			ts.Check(os.WriteFile(ts.MkAbs(path), data, 0o644))
+		} else {
+			ts.Check(os.CopyFS(ts.MkAbs(path), os.DirFS(from)))
+		}
 	}
 }

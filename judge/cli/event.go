@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/sandbox"
+)
+
+func configFlag() cli.Flag {
+	return &cli.StringFlag{Name: "config", Value: config.DefaultFile, Usage: "the event's `FILE`", TakesFile: true}
+}
+
+func roundFlag() cli.Flag {
+	return &cli.StringFlag{Name: "round", Usage: "the round's `NAME`", DefaultText: "the key round of the config, or round-1"}
+}
+
+func formatFlag() cli.Flag {
+	return choiceFlag("format", "the `FORMAT` of the results", report.Formats...)
+}
+
+func jobsFlag() cli.Flag {
+	flag := intFlag("jobs", 0, "do at most `N` runs at once")
+	flag.DefaultText = "as many as cores and memory allow"
+	flag.Action = func(c *cli.Context, n int) error {
+		if n < 1 {
+			return usage(c, "--jobs must be at least 1")
+		}
+		return nil
+	}
+	return flag
+}
+
+func loadEvent(c *cli.Context) (*config.Event, error) {
+	return config.Load(c.String("config"))
+}
+
+func roundName(c *cli.Context, event *config.Event) string {
+	return cmp.Or(c.String("round"), event.Round)
+}
+
+// loadRound returns the event, and the stored round that the flags name.
+func loadRound(c *cli.Context) (*config.Event, *archive.Round, error) {
+	event, err := loadEvent(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	round, err := archive.Load(event, roundName(c, event))
+	return event, round, err
+}
+
+// findContest returns a contest of the event if there is one of that name, and
+// otherwise a built-in game with its defaults. The event is nil if there is none.
+func findContest(c *cli.Context, name string) (*config.Event, *config.Contest, error) {
+	builtIn, unknown := config.Default(name)
+	if _, err := os.Stat(c.String("config")); errors.Is(err, fs.ErrNotExist) && !c.IsSet("config") {
+		if unknown != nil {
+			return nil, nil, badInput("%w", unknown)
+		}
+		return nil, builtIn, nil
+	}
+	event, err := loadEvent(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	contest, err := event.Contest(name)
+	if err != nil && unknown == nil {
+		return event, builtIn, nil
+	}
+	return event, contest, err
+}
+
+// openSandbox opens the strongest sandbox of this machine, and refuses one that
+// is weaker than asked. The event may be nil.
+func openSandbox(event *config.Event, weakest sandbox.Level, meter *progress.Meter) (*sandbox.Sandbox, error) {
+	var options sandbox.Options
+	if event != nil {
+		options.Hide = event.Unseen()
+	}
+	box, err := sandbox.Open(options)
+	if errors.As(err, new(*sandbox.HideError)) {
+		return nil, badInput("%w", err)
+	} else if err != nil {
+		return nil, err
+	}
+	if err := box.Require(weakest); err != nil {
+		return nil, badInput("%w", errors.Join(err, box.Close()))
+	}
+	for _, warning := range box.Warnings() {
+		meter.Warn("%s", warning)
+	}
+	return box, nil
+}
+
+// look says how tables are to be drawn on a writer.
+func look(w io.Writer) report.Options {
+	options := report.Options{Color: progress.Lively(w)}
+	if file, ok := w.(*os.File); ok {
+		options.Width, _, _ = term.GetSize(int(file.Fd())) // a pipe has no width
+	}
+	return options
+}
+
+// printRound prints standings. The table is for the organizer's eyes; the other
+// formats travel, and so withhold what the event withholds.
+func printRound(c *cli.Context, event *config.Event, round *archive.Round) error {
+	shown := round.Published(event.Publish)
+	if c.String("format") == "table" {
+		shown = round.Results()
+	}
+	return report.Write(c.App.Writer, c.String("format"), shown, look(c.App.Writer))
+}
+
+// aside is where words for a person go: with a table, or else out of the way of what a program reads.
+func aside(c *cli.Context) io.Writer {
+	if c.String("format") == "table" {
+		return c.App.Writer
+	}
+	return c.App.ErrWriter
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/store"
+)
+
+func init() { register("", runCommand) }
+
+func runCommand() *cli.Command {
+	return &cli.Command{
+		Name: "run", Category: forOrganizers, ArgsUsage: "[CONTEST...]",
+		Usage: "judge a round, print its leaderboards and write results/ROUND/",
+		Description: "Runs that are already recorded are not done again, so the same command also goes on\nafter an interruption, and rejudges after a change.\n\n" +
+			examples("podium run", "podium run hamster --preview", "podium run --round final --from round-1 --top 8"),
+		Flags: append([]cli.Flag{
+			configFlag(), roundFlag(), formatFlag(), jobsFlag(),
+			&cli.BoolFlag{Name: "fresh", Usage: "do every run again"},
+			&cli.BoolFlag{Name: "preview", Usage: "show which verdicts and ranks would change, and publish nothing"},
+		}, finalFlags()...),
+		Action: runRound,
+	}
+}
+
+func finalFlags() []cli.Flag {
+	top := intFlag("top", 0, "with --from: the entries of rank `N` or better go through")
+	top.DefaultText = "none"
+	return []cli.Flag{&cli.StringFlag{Name: "from", Usage: "make this round a final of an earlier `ROUND`"}, top}
+}
+
+func runRound(c *cli.Context) (err error) {
+	event, err := loadEvent(c)
+	if err != nil {
+		return err
+	}
+	options := round.Options{
+		Name: roundName(c, event), From: c.String("from"), Top: c.Int("top"),
+		Fresh: c.Bool("fresh"), Preview: c.Bool("preview"), Meter: progress.New(c.App.ErrWriter),
+	}
+	if options.Contests, err = event.Select(c.Args().Slice()); err != nil {
+		return err
+	}
+	switch {
+	case (c.IsSet("from") || c.IsSet("top")) && (options.From == "" || options.Top < 1):
+		return usage(c, "a final needs both --from ROUND and --top N, with N at least 1")
+	case strings.EqualFold(options.From, options.Name):
+		return usage(c, "a final needs a name of its own, as in --round final")
+	}
+	if err := event.MakePrivate(); err != nil {
+		return err
+	}
+	box, err := openSandbox(event, event.Sandbox, options.Meter)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, box.Close()) }()
+	options.Executor = job.Local{Runner: job.NewRunner(store.Store{Dir: event.StoreDir()}, box), Jobs: c.Int("jobs")}
+
+	before, judged, err := round.Run(c.Context, event, options)
+	if err != nil {
+		return err
+	}
+	if !options.Preview || c.String("format") != "table" {
+		if err := printRound(c, event, judged); err != nil {
+			return err
+		}
+	}
+	if options.Preview {
+		if err := printChanges(aside(c), archive.Changes(before, judged)); err != nil {
+			return err
+		}
+	} else {
+		options.Meter.Say("\nWrote %s. For one entry's runs and logs: podium show CONTEST ENTRY", event.Results(options.Name))
+	}
+	return conclude(options.Contests, judged)
+}
+
+func printChanges(w io.Writer, changes []archive.Change) error {
+	if len(changes) == 0 {
+		_, err := fmt.Fprintln(w, "No verdict, score or rank would change.")
+		return err
+	}
+	var rows [][]string
+	for _, change := range changes {
+		rows = append(rows, []string{change.Contest, change.Entry, change.What, change.Before, change.After})
+	}
+	if err := report.Table(w, []string{"Contest", "Entry", "What", "Stored", "Would be"}, rows); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w, "\nNothing was published. The same command without --preview publishes this result.")
+	return err
+}
+
+// conclude gives the exit status of a round that was judged to its end.
+func conclude(contests []*config.Contest, judged *archive.Round) error {
+	var failures, missed []string
+	for i, contest := range contests {
+		failures = append(failures, round.Failures(judged.Contests[i])...)
+		missed = append(missed, round.Missed(contest, judged.Contests[i])...)
+	}
+	switch {
+	case len(failures) > 0:
+		return judgeFailed(failures)
+	case len(missed) > 0:
+		return checkFailed("an entry missed its `expect`:\n  %s", strings.Join(missed, "\n  "))
+	}
+	return nil
+}
+
+func judgeFailed(failures []string) error {
+	return fmt.Errorf("the judge failed, through no fault of these entries; mend the cause and give the same command again:\n  %s",
+		strings.Join(failures, "\n  "))
+}

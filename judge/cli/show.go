@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/podium/podium/judge/internal/inspect"
+	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/results"
+)
+
+func init() { register("", showCommand) }
+
+func showCommand() *cli.Command {
+	return &cli.Command{
+		Name: "show", Category: forOrganizers, ArgsUsage: "[CONTEST [ENTRY]]",
+		Usage:       "show a stored round: its standings, or one entry's runs with messages and logs",
+		Description: examples("podium show", "podium show sokoslide off-by-one", "podium show hamster mapper --level generated-3"),
+		Flags: []cli.Flag{
+			configFlag(), roundFlag(), formatFlag(),
+			&cli.StringFlag{Name: "level", Usage: "with an entry: draw its run on the level `NAME`"},
+		},
+		Action: show,
+	}
+}
+
+func show(c *cli.Context) error {
+	if err := wantArgs(c, 0, 2); err != nil {
+		return err
+	}
+	if c.IsSet("level") && c.NArg() < 2 {
+		return usage(c, "--level needs a contest and an entry")
+	}
+	event, round, err := loadRound(c)
+	if err != nil {
+		return err
+	}
+	if c.NArg() == 0 {
+		return printRound(c, event, round)
+	}
+	contest, err := round.Contest(c.Args().First())
+	if err != nil {
+		return err
+	}
+	if round = round.Only(contest); c.NArg() == 1 {
+		return printRound(c, event, round)
+	}
+	entry, err := inspect.Find(round, contest, c.Args().Get(1))
+	if err != nil {
+		return err
+	}
+	if c.IsSet("level") {
+		return showRun(c, entry, c.String("level"))
+	}
+	return showEntry(c, entry)
+}
+
+func showEntry(c *cli.Context, entry inspect.Entry) error {
+	w := c.App.Writer
+	if format := c.String("format"); format != "table" {
+		shown := entry.Round.Results()
+		shown.Contests[0].Standings = []results.Standing{entry.WithMessages()}
+		return report.Write(w, format, shown, look(w))
+	}
+	if err := report.Runs(w, entry.Contest.Results, entry.Standing, look(w)); err != nil {
+		return err
+	}
+	entry.Build(w)
+	for i := range entry.Standing.Runs {
+		if err := entry.Run(c.Context, w, i, inspect.Detail{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func showRun(c *cli.Context, entry inspect.Entry, level string) error {
+	var names []string
+	for _, run := range entry.Standing.Runs {
+		names = append(names, run.Level)
+	}
+	at := slices.Index(names, level)
+	if at < 0 {
+		return badInput("%s has no run on a level %q; %s", entry.Standing.Entry, level, nearest.Advice(level, names))
+	}
+	return entry.Run(c.Context, c.App.Writer, at, inspect.Detail{Picture: true})
+}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/publish"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/selftest"
+)
+
+func init() { register("", testCommand) }
+
+func testCommand() *cli.Command {
+	generate := intFlag("generate", 0, "use `N` generated levels in the place of the public ones")
+	generate.DefaultText = "none"
+	return &cli.Command{
+		Name: "test", Category: forContestants, ArgsUsage: "CONTEST PATH",
+		Usage: "self-test one entry on the public levels",
+		Description: "CONTEST is one of the config's, or a built-in game. The exit status is 1 if the entry fails.\n\n" +
+			examples("podium test hamster my-hamster", "podium test hashi solver.cpp --generate 50", "podium test sokoslide new.cpp --against old.cpp"),
+		Flags: []cli.Flag{
+			configFlag(), formatFlag(), jobsFlag(), generate, seedFlag(),
+			&cli.StringSliceFlag{Name: "levels", Usage: "use the levels at `PATH` (a file, folder or glob) in the place of the public ones", TakesFile: true},
+			&cli.StringFlag{Name: "level", Usage: "run only the level `NAME`, and show its whole log"},
+			&cli.StringFlag{Name: "against", Usage: "compare speed or score with the entry at `PATH`", TakesFile: true},
+			&cli.StringFlag{Name: "html", Usage: "write pages with replays into `DIR`", TakesFile: true},
+		},
+		Action: test,
+	}
+}
+
+func test(c *cli.Context) (err error) {
+	if err := wantArgs(c, 2, 2); err != nil {
+		return err
+	}
+	options := selftest.Options{
+		Path: c.Args().Get(1), Against: c.String("against"),
+		Levels: c.StringSlice("levels"), Generate: c.Int("generate"), Seed: c.Uint64("seed"), Level: c.String("level"),
+		Jobs: c.Int("jobs"), Meter: progress.New(c.App.ErrWriter),
+	}
+	if c.IsSet("generate") && (options.Generate < 1 || options.Generate > config.MaxLevels) {
+		return usage(c, "--generate takes a number from 1 to %d", config.MaxLevels)
+	}
+	if options.Event, options.Contest, err = findContest(c, c.Args().First()); err != nil {
+		return err
+	}
+	if options.Sandbox, err = openSandbox(options.Event, sandbox.None, options.Meter); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, options.Sandbox.Close()) }()
+	if options.Dir, err = os.MkdirTemp("", "podium-test-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(options.Dir)) }()
+
+	result, err := selftest.Run(c.Context, options)
+	if err != nil {
+		return err
+	}
+	if err := printTest(c, result); err != nil {
+		return err
+	}
+	if dir := c.String("html"); dir != "" {
+		if err := publish.Site(c.Context, result.Own.Round, dir); err != nil {
+			return err
+		}
+		options.Meter.Say("Open %s in a browser.", filepath.Join(dir, "index.html"))
+	}
+	if failures := round.Failures(result.Own.Contest); len(failures) > 0 {
+		return judgeFailed(failures)
+	}
+	if !result.Passed() {
+		return checkFailed("")
+	}
+	return nil
+}
+
+func printTest(c *cli.Context, result selftest.Result) (err error) {
+	w := c.App.Writer
+	if format := c.String("format"); format == "table" {
+		err = report.Runs(w, result.Own.Contest.Results, result.Own.Standing, look(w))
+	} else {
+		err = report.Write(w, format, result.Results(), look(w))
+	}
+	if err != nil {
+		return err
+	}
+	if err := result.Explain(c.Context, aside(c), func(level string) string { return repeatCommand(c, level) }); err != nil {
+		return err
+	}
+	if result.Other != nil {
+		if err := result.Compare(aside(c)); err != nil {
+			return err
+		}
+	}
+	result.Conclude(aside(c))
+	return nil
+}
+
+// repeatCommand spells the command that does this test on one level.
+func repeatCommand(c *cli.Context, level string) string {
+	words := append([]string{"podium", "test"}, c.Args().Slice()...)
+	for _, flag := range []string{"config", "generate", "seed"} {
+		if c.IsSet(flag) {
+			words = append(words, "--"+flag, fmt.Sprint(c.Value(flag)))
+		}
+	}
+	for _, path := range c.StringSlice("levels") {
+		words = append(words, "--levels", path)
+	}
+	return plain.Command(append(words, "--level", level)...)
+}

@@ -1,0 +1,140 @@
+// Package entries finds a contest's entries and takes them into the store.
+package entries
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/reference/text"
+)
+
+// MaxEntries is the most entries in one contest.
+const MaxEntries = 5000
+
+// An Entry is one contestant's files, described and stored.
+type Entry struct {
+	job.Entry
+	// Title is the name for display, if it has one.
+	Title   string
+	Authors []string
+	// Files lists the paths that it holds.
+	Files []string
+	// Fault is why it cannot even be built, such as a mistake in its entry.yaml.
+	// It names files by their paths within the entry.
+	Fault *text.Error
+}
+
+// A Found is an entry that has not been read yet.
+type Found struct{ Name, Path string }
+
+// Find lists the entries in a contest's folder, which may be missing, by name.
+func Find(dir string) ([]Found, error) {
+	items, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var found []Found
+	taken := map[string]string{}
+	for _, item := range items {
+		path := filepath.Join(dir, item.Name())
+		if disk.Clutter(item.Name()) {
+			continue
+		}
+		// A link could lead to the hidden levels, and have them published as sources.
+		if !item.IsDir() && !item.Type().IsRegular() {
+			return nil, text.Errorf(path, 0, "an entry is a folder or a file, and this is a link or a device; put a copy there")
+		}
+		name := nameOf(item.Name(), item.IsDir())
+		if first, twice := taken[disk.Fold(name)]; twice {
+			return nil, text.Errorf(path, 0, "the entry name %s is taken by %s; rename or remove one of them", text.Quote(name), first)
+		}
+		taken[disk.Fold(name)] = path
+		found = append(found, Found{name, path})
+	}
+	if len(found) > MaxEntries {
+		return nil, text.Errorf(dir, 0, "%d entries are past the limit of %d; split the contest", len(found), MaxEntries)
+	}
+	return found, nil
+}
+
+// At returns the entry at a path that the user named.
+func At(path string) (Found, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Found{}, text.Errorf(path, 0, "no such entry; name its folder or its file")
+	}
+	absolute, err := filepath.Abs(path)
+	return Found{nameOf(filepath.Base(absolute), info.IsDir()), path}, err
+}
+
+func nameOf(base string, isDir bool) string {
+	if !isDir {
+		base = strings.TrimSuffix(base, filepath.Ext(base))
+	}
+	return text.Decode([]byte(base))
+}
+
+// Load reads the entry and stores its files. An error is the judge's.
+func (f Found) Load(contest *config.Contest, s store.Store) (Entry, error) {
+	entry, err := f.load(contest, s)
+	if fault, ok := errors.AsType[*text.Error](err); ok {
+		entry.Fault, err = fault, nil
+	}
+	return entry, err
+}
+
+func (f Found) load(contest *config.Contest, s store.Store) (Entry, error) {
+	entry := Entry{Entry: job.Entry{Name: f.Name}}
+	tree, err := store.ReadTree(f.Path)
+	if err != nil {
+		return entry, err
+	}
+	if entry.Build.Source, err = s.PutTree(tree); err != nil {
+		return entry, err
+	}
+	own := store.File{Path: config.EntryFile}
+	for _, file := range tree {
+		entry.Files = append(entry.Files, file.Path)
+		if strings.EqualFold(file.Path, config.EntryFile) || strings.EqualFold(file.Path, "entry.yml") && own.Data == nil {
+			own = file
+		}
+	}
+	keys, err := contest.Entry(f.Name, own.Path, own.Data)
+	if err != nil {
+		return entry, err
+	}
+	entry.Title, entry.Authors = keys.Name, keys.Authors
+	entry.Build = build.Request{
+		Source: entry.Build.Source, Settings: keys.Settings, Policy: contest.Policy,
+		Stack: int64(contest.Limits.Stack), Memory: int64(contest.Limits.Memory),
+	}
+	entry.Keys, err = json.Marshal(keys.Keys)
+	return entry, err
+}
+
+// Missing returns those of the required names or globs that no file of the entry
+// has as its path or its last name, case aside.
+func (e Entry) Missing(required []string) []string {
+	var missing []string
+	for _, pattern := range required {
+		matches := func(name string) bool {
+			matched, _ := path.Match(disk.Fold(pattern), disk.Fold(name)) // a bad glob can still be a name
+			return matched || disk.Fold(pattern) == disk.Fold(name)
+		}
+		if !slices.ContainsFunc(e.Files, func(file string) bool { return matches(file) || matches(path.Base(file)) }) {
+			missing = append(missing, pattern)
+		}
+	}
+	return missing
+}

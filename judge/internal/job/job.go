@@ -1,0 +1,105 @@
+// Package job is the unit of work. A job is a plain value that names its entries
+// and levels by hash, so the same job runs here, in a self-test or on a worker.
+package job
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/games"
+	"github.com/podium/podium/judge/internal/levels"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/results"
+)
+
+// A Job builds entries and, if it has a level, runs them on it one after another.
+type Job struct {
+	Contest *Contest `json:"contest"`
+	Players []Player `json:"players"`
+	// Level is nil in a job that only builds its one player.
+	Level *levels.Level `json:"level,omitempty"`
+	Mode  Mode          `json:"mode,omitempty"`
+}
+
+// A Mode says what may run beside a job.
+type Mode string
+
+// The modes of a job.
+const (
+	// Shared jobs run side by side.
+	Shared Mode = ""
+	// An Alone job has the machine to itself.
+	Alone Mode = "alone"
+	// A Timed job is alone, and pinned to one CPU.
+	Timed Mode = "timed"
+)
+
+// A Contest is what all jobs of one contest share.
+type Contest struct {
+	Name   string      `json:"name"`
+	Game   games.Spec  `json:"game"`
+	Limits game.Limits `json:"limits"`
+}
+
+// An Entry is all that it takes to build and run one.
+type Entry struct {
+	Name  string        `json:"name"`
+	Build build.Request `json:"build"`
+	// Keys holds the game's own keys of entry.yaml.
+	Keys json.RawMessage `json:"keys,omitempty"`
+}
+
+// A Player is an entry as one compiler builds it.
+type Player struct {
+	Entry    *Entry `json:"entry"`
+	Compiler string `json:"compiler,omitempty"`
+}
+
+// A Report is what came of a job.
+type Report struct {
+	// Build is the result of a job without a level.
+	Build build.Result `json:"build,omitzero"`
+	// Failure says why the judge could not build.
+	Failure string `json:"failure,omitempty"`
+	// Outcomes has one element for each player of a job with a level.
+	Outcomes []game.Outcome `json:"outcomes,omitempty"`
+	Site     Site           `json:"site"`
+}
+
+// A Site is where a job was done.
+type Site struct {
+	Sandbox sandbox.Level `json:"sandbox"`
+	// Worker is empty on the organizer's own machine.
+	Worker string `json:"worker,omitempty"`
+}
+
+// Failed is the report of a job that the judge could not do.
+func (j Job) Failed(cause string, site Site) Report {
+	if j.Level == nil {
+		return Report{Failure: cause, Site: site}
+	}
+	report := Report{Site: site}
+	for range j.Players {
+		report.Outcomes = append(report.Outcomes, game.Outcome{Verdict: results.JudgeError, Message: cause})
+	}
+	return report
+}
+
+// A Batch is jobs of one contest and one mode, which may be done in any order.
+type Batch struct {
+	Jobs []Job
+	// Wanted is asked just before a job would start. If it says no, the job is dropped.
+	Wanted func(index int) bool
+	// Done receives each job's report, once. An error ends the batch.
+	// No two calls of Done and Wanted overlap.
+	Done func(index int, report Report) error
+}
+
+// An Executor does jobs, on this machine or on others.
+type Executor interface {
+	// Do returns when every wanted job is done. The judge's failure on one job is
+	// in that job's report; an error means that the batch could not go on.
+	Do(ctx context.Context, batch Batch) error
+}

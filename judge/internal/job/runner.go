@@ -1,0 +1,129 @@
+package job
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/results"
+)
+
+// A Runner does single jobs on this machine. Many goroutines may use it at once.
+type Runner struct {
+	store   store.Store
+	sandbox *sandbox.Sandbox
+	builder *build.Builder
+	// builds maps the hash of a request to a func() (build.Result, error) that builds once.
+	builds sync.Map
+}
+
+// NewRunner returns a runner for the entries and levels in a store.
+func NewRunner(s store.Store, box *sandbox.Sandbox) *Runner {
+	return &Runner{store: s, sandbox: box, builder: build.New(build.Options{Cache: build.DefaultCache(), Sandbox: box})}
+}
+
+// Execute does a job. Its only error is the end of the context.
+func (r *Runner) Execute(ctx context.Context, job Job) (Report, error) {
+	site := Site{Sandbox: r.sandbox.Level()}
+	report, err := r.execute(ctx, job)
+	if ctx.Err() != nil {
+		return Report{}, ctx.Err()
+	}
+	if err != nil {
+		return job.Failed(err.Error(), site), nil
+	}
+	report.Site = site
+	return report, nil
+}
+
+func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
+	g, err := job.Contest.Game.Open()
+	if err != nil {
+		return Report{}, err
+	}
+	if job.Level == nil {
+		result, err := r.build(ctx, job.Contest, g, job.Players[0].Entry)
+		return Report{Build: result}, err
+	}
+	level, err := job.Level.Load(r.store)
+	if err != nil {
+		return Report{}, err
+	}
+	// All is prepared first, so that the players of a timed block run back to back.
+	matches, failures := make([]game.Match, len(job.Players)), make([]error, len(job.Players))
+	for i, player := range job.Players {
+		matches[i], failures[i] = r.Match(ctx, job, player, level)
+	}
+	report := Report{Outcomes: make([]game.Outcome, len(matches))}
+	for i, match := range matches {
+		if failures[i] == nil {
+			report.Outcomes[i], failures[i] = play(ctx, g, match, job.Mode)
+		}
+		if failures[i] != nil {
+			report.Outcomes[i] = game.Outcome{Verdict: results.JudgeError, Message: failures[i].Error()}
+		}
+	}
+	return report, nil
+}
+
+func play(ctx context.Context, g game.Game, match game.Match, mode Mode) (outcome game.Outcome, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the referee panicked: %v", cause)
+		}
+	}()
+	outcome, err = g.Referee(ctx, match)
+	// Something outside the judge can take the CPU from a timed run.
+	if err == nil && mode == Timed && Crowded(outcome) {
+		return g.Referee(ctx, match)
+	}
+	return outcome, err
+}
+
+// Crowded says that a run passed a limit on elapsed time while it was kept
+// waiting for a CPU, so that it must be redone alone before it counts.
+func Crowded(outcome game.Outcome) bool {
+	const usualWait = 100 // even a run that is alone waits for up to one part in so many
+	return outcome.Overdue && outcome.Waited > outcome.Wall/usualWait
+}
+
+// Match builds a player of a job, and returns it ready for the game's referee.
+func (r *Runner) Match(ctx context.Context, job Job, player Player, level game.Level) (game.Match, error) {
+	g, err := job.Contest.Game.Open()
+	if err != nil {
+		return game.Match{}, err
+	}
+	result, err := r.build(ctx, job.Contest, g, player.Entry)
+	if err != nil {
+		return game.Match{}, err
+	}
+	at := slices.IndexFunc(result.Programs, func(p build.Program) bool { return p.Compiler == player.Compiler })
+	if at < 0 {
+		return game.Match{}, fmt.Errorf("the entry built once, but not on this machine: %s", result.Failure)
+	}
+	match := game.Match{Level: level, Limits: job.Contest.Limits, Program: result.Programs[at], Start: r.sandbox.Start}
+	match.Program.Spec.Pin = job.Mode == Timed
+	if newKeys := g.Rules().NewEntryKeys; newKeys != nil {
+		match.EntryKeys = newKeys()
+		err = json.Unmarshal(player.Entry.Keys, match.EntryKeys)
+	}
+	return match, err
+}
+
+func (r *Runner) build(ctx context.Context, contest *Contest, g game.Game, entry *Entry) (build.Result, error) {
+	key := store.HashOf(contest.Game.Name, entry.Build)
+	once, _ := r.builds.LoadOrStore(key, sync.OnceValues(func() (build.Result, error) {
+		return r.builder.Build(ctx, r.store.TreeDir(entry.Build.Source), entry.Build, g.Rules().Build)
+	}))
+	result, err := once.(func() (build.Result, error))()
+	if err != nil {
+		r.builds.Delete(key) // the judge's failure may pass
+	}
+	return result, err
+}

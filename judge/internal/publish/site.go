@@ -1,0 +1,66 @@
+package publish
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/levels"
+	"github.com/podium/podium/judge/internal/report/site"
+	"github.com/podium/podium/judge/internal/scene"
+	"github.com/podium/podium/judge/results"
+)
+
+// Site writes the pages of a self-test into a folder.
+func Site(ctx context.Context, round *archive.Round, dir string) error {
+	put := func(name string, data []byte) error { return disk.WriteFile(filepath.Join(dir, name), data) }
+	if err := putReports(round.Results(), put); err != nil {
+		return err
+	}
+	return putSite(ctx, round, round.Results(), put)
+}
+
+func putSite(ctx context.Context, round *archive.Round, shown results.Round, put func(string, []byte) error) error {
+	return site.Write(ctx, shown, func(contest, entry, level string) (*scene.Scene, error) {
+		return replay(ctx, round, contest, entry, level)
+	}, put)
+}
+
+// replay draws a run, or returns nil if its level is still hidden or it has no picture.
+func replay(ctx context.Context, round *archive.Round, contestName, entryName, levelName string) (*scene.Scene, error) {
+	contest, err := round.Contest(contestName)
+	if err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(contest.Levels, func(l levels.Level) bool { return l.Name == levelName })
+	if at < 0 || contest.Levels[at].Hidden && !round.Revealed {
+		return nil, nil
+	}
+	g, err := contest.Game.Open()
+	if err != nil {
+		return nil, err
+	}
+	entry, standing, err := contest.Entry(entryName)
+	drawer, draws := g.(scene.Drawer)
+	if err != nil || !draws || len(standing.Runs) == 0 {
+		return nil, err
+	}
+	run := standing.Runs[at]
+	if run.Verdict == results.Skipped || run.Verdict == results.JudgeError {
+		return nil, nil
+	}
+	level, err := contest.Levels[at].Load(round.Store)
+	if err != nil {
+		return nil, err
+	}
+	outcome, err := round.Outcome(run, entry.Traces[standing.Compiler][at])
+	if err != nil {
+		return nil, err
+	}
+	// What the entry printed is never published.
+	outcome.Message, outcome.Log = "", nil
+	picture, err := drawer.Draw(ctx, level, outcome)
+	return &picture, err
+}

@@ -1,0 +1,114 @@
+package round
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/journal"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/publish"
+)
+
+// Options say which round of an event to judge, and how.
+type Options struct {
+	Name     string
+	Contests []*config.Contest
+	// From names an earlier round, of which only the Top entries go through. A
+	// stored round remembers both.
+	From string
+	Top  int
+	// Fresh redoes every run.
+	Fresh bool
+	// Preview leaves the stored and the published result alone.
+	Preview bool
+
+	Executor job.Executor
+	Meter    *progress.Meter
+}
+
+// Hold opens a round for one command that changes it, and keeps every other out
+// until that has returned.
+func Hold(event *config.Event, name string, use func(*archive.Round, *journal.Journal) error) (err error) {
+	if err := cmp.Or(archive.CheckName(name), event.MakePrivate()); err != nil {
+		return err
+	}
+	record, err := journal.Open(event.RoundDir(name))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, record.Close()) }()
+	stored, err := archive.Open(event, name)
+	if err != nil {
+		return err
+	}
+	return use(stored, record)
+}
+
+// Run judges contests of an event, stores the round and publishes it. It returns
+// the round as it was stored before, and with just the contests judged now.
+func Run(ctx context.Context, event *config.Event, options Options) (before, judged *archive.Round, err error) {
+	err = Hold(event, options.Name, func(stored *archive.Round, record *journal.Journal) error {
+		if record.Damaged > 0 {
+			options.Meter.Warn("the journal has %d damaged lines; the runs that they recorded are done again", record.Damaged)
+		}
+		before, judged = stored, stored.Only()
+		if judged.Title = event.Title; options.From != "" {
+			judged.From, judged.Top = options.From, options.Top
+		}
+		contests, err := Prepare(ctx, event, judged, options.Contests, options.Meter)
+		if err != nil {
+			return err
+		}
+		judge := Judge{Executor: options.Executor, Journal: record, Store: stored.Store, Meter: options.Meter, Weakest: event.Sandbox}
+		if judged.Contests, err = judge.all(ctx, contests, options.Fresh); err != nil {
+			return err
+		}
+		if !options.Preview {
+			whole := merge(event, before, judged)
+			if err := whole.Save(); err != nil {
+				return err
+			}
+			if err := publish.Round(ctx, event, whole, publish.Options{}); err != nil {
+				return err
+			}
+		}
+		for _, contest := range contests {
+			err = cmp.Or(err, record.Finish(contest.Name))
+		}
+		return err
+	})
+	return before, judged, err
+}
+
+func (j *Judge) all(ctx context.Context, contests []Contest, fresh bool) ([]*archive.Contest, error) {
+	var all []*archive.Contest
+	for _, contest := range contests {
+		if fresh {
+			if err := j.Journal.StartFresh(contest.Name); err != nil {
+				return nil, err
+			}
+		}
+		judged, err := j.Contest(ctx, contest)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, judged)
+	}
+	return all, nil
+}
+
+// merge gives each of the event's contests its newest result.
+func merge(event *config.Event, before, judged *archive.Round) *archive.Round {
+	whole, both := judged.Only(), judged.Only(slices.Concat(judged.Contests, before.Contests)...)
+	for _, contest := range event.Contests {
+		if newest, err := both.Contest(contest.Name); err == nil {
+			whole.Contests = append(whole.Contests, newest)
+		}
+	}
+	return whole
+}

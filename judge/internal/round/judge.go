@@ -1,0 +1,138 @@
+// Package round plans a contest's jobs, has them done and records them: first the
+// builds, then every entry on every level, then the timed heats. A run that the
+// journal holds is never done again, so the same call both starts a round and
+// goes on with one.
+package round
+
+import (
+	"context"
+
+	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/entries"
+	"github.com/podium/podium/judge/internal/games"
+	"github.com/podium/podium/judge/internal/host"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/journal"
+	"github.com/podium/podium/judge/internal/levels"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/results"
+)
+
+// A Judge judges contests, one at a time.
+type Judge struct {
+	Executor job.Executor
+	Journal  *journal.Journal
+	Store    store.Store
+	Meter    *progress.Meter
+	// Weakest is the weakest sandbox whose recorded runs still count.
+	Weakest sandbox.Level
+	// Untimed leaves the heats out.
+	Untimed bool
+}
+
+// A Contest is one with its levels and entries, ready to be judged.
+type Contest struct {
+	*config.Contest
+	Levels  []levels.Level
+	Entries []entries.Entry
+	Late    []results.Late
+}
+
+// A sitting is the judging of one contest.
+type sitting struct {
+	*Judge
+	contest Contest
+	shared  *job.Contest
+	// rulesHash and levelHashes go into the key of every run.
+	rulesHash   string
+	levelHashes []string
+
+	stored *archive.Contest
+	sheet  *rank.Sheet
+	// racers lists every attempt of the sheet, and players what runs each.
+	racers  []rank.Racer
+	players map[rank.Racer]player
+}
+
+// A player is what a job runs, with the hash of all about it that an outcome depends on.
+type player struct {
+	job.Player
+	hash string
+}
+
+// Contest judges a contest.
+func (j *Judge) Contest(ctx context.Context, contest Contest) (*archive.Contest, error) {
+	s, err := j.sit(contest)
+	if err != nil {
+		return nil, err
+	}
+	for _, phase := range []func(context.Context) error{s.build, s.run, s.setMark, s.race} {
+		if err := phase(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if s.stored.Sandbox == "" { // nothing ran
+		s.stored.Sandbox = j.Weakest
+	}
+	s.sheet.Fill(&s.stored.Results)
+	if timed := s.stored.Results.Timing; timed != nil && timed.Noisy {
+		j.Meter.Warn("%s: the machine was too noisy for these times; close other programs or raise `timing: {budget: ...}`, and time again with --fresh", contest.Name)
+	}
+	return s.stored, j.Journal.Sync()
+}
+
+func (j *Judge) sit(contest Contest) (*sitting, error) {
+	spec, err := games.Describe(contest.GameName, contest.Game)
+	if err != nil {
+		return nil, err
+	}
+	rules := contest.Game.Rules()
+	s := &sitting{
+		Judge: j, contest: contest, players: map[rank.Racer]player{},
+		shared: &job.Contest{Name: contest.Name, Game: spec, Limits: contest.Limits},
+		stored: &archive.Contest{
+			Game: spec, Levels: contest.Levels, PublishSources: contest.PublishSources,
+			Sheet: rank.Sheet{Ranking: rules.Ranking},
+			Results: results.Contest{
+				Name: contest.Name, Game: contest.GameName, Ranking: rules.Ranking, Columns: rules.Columns,
+				Late: contest.Late, Limits: contest.Limits.Spelled(),
+				Judge: results.Judge{Version: host.Version(), Machine: host.Machine()},
+			},
+		},
+	}
+	s.sheet, s.rulesHash = &s.stored.Sheet, store.HashOf(s.shared)
+	for _, level := range contest.Levels {
+		s.levelHashes = append(s.levelHashes, store.HashOf(level.Hash, level.Form, level.Answer.Text))
+		s.stored.Results.Levels = append(s.stored.Results.Levels, results.Level{Name: level.Name, Hidden: level.Hidden})
+		s.stored.Results.Bound += level.Answer.Bound
+	}
+	return s, nil
+}
+
+// do has a batch done under a label for the user, if it has any jobs.
+func (s *sitting) do(ctx context.Context, label string, batch job.Batch) error {
+	if len(batch.Jobs) == 0 {
+		return nil
+	}
+	s.Meter.Begin(s.contest.Name+": "+label, len(batch.Jobs))
+	defer s.Meter.End()
+	done := batch.Done
+	batch.Done = func(index int, report job.Report) error {
+		defer s.Meter.Step()
+		return done(index, report)
+	}
+	return s.Executor.Do(ctx, batch)
+}
+
+func always(int) bool { return true }
+
+// noteSite keeps the weakest sandbox that was in force.
+func (s *sitting) noteSite(site job.Site) {
+	if site.Sandbox != "" && (s.stored.Sandbox == "" || !site.Sandbox.AtLeast(s.stored.Sandbox)) {
+		s.stored.Sandbox = site.Sandbox
+	}
+}

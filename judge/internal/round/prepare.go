@@ -1,0 +1,124 @@
+package round
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/entries"
+	"github.com/podium/podium/judge/internal/levels"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/text"
+)
+
+// Prepare loads the entries and levels of contests, so that whatever is wrong
+// with any of them stops the round before anything runs.
+func Prepare(ctx context.Context, event *config.Event, round *archive.Round, configs []*config.Contest, meter *progress.Meter) ([]Contest, error) {
+	contests := make([]Contest, len(configs))
+	for i, c := range configs {
+		contests[i].Contest = c
+		for _, source := range slices.Concat(c.Public, c.Hidden) {
+			if _, err := source.Files(); err != nil {
+				return nil, err
+			}
+		}
+		if err := contests[i].loadEntries(event, round, meter); err != nil {
+			return nil, err
+		}
+	}
+	for i, c := range configs {
+		var err error
+		if contests[i].Levels, err = Levels(ctx, event, round, c, meter); err != nil {
+			return nil, err
+		}
+	}
+	return contests, nil
+}
+
+// Levels returns a contest's levels in a round. A final leaves out the hidden
+// levels of the rounds that led to it.
+func Levels(ctx context.Context, event *config.Event, round *archive.Round, contest *config.Contest, meter *progress.Meter) ([]levels.Level, error) {
+	loader := levels.ForRound(event, round.Name)
+	loader.Spent, loader.Meter = map[string]bool{}, meter
+	seen := map[string]bool{round.Name: true}
+	for name := round.From; name != "" && !seen[name]; {
+		earlier, err := archive.Load(event, name)
+		if err != nil {
+			return nil, err
+		}
+		for _, judged := range earlier.Contests {
+			for _, level := range judged.Levels {
+				loader.Spent[level.Hash] = true
+			}
+		}
+		seen[name], name = true, earlier.From
+	}
+	all, err := loader.Load(ctx, contest)
+	if err == nil && round.From != "" && len(contest.Hidden) > 0 && !slices.ContainsFunc(all, func(l levels.Level) bool { return l.Hidden }) {
+		err = contest.Hidden[0].Errorf("%s has used all of these levels; add new files, or `generate: {count: N}`", round.From)
+	}
+	return all, err
+}
+
+func (c *Contest) loadEntries(event *config.Event, round *archive.Round, meter *progress.Meter) error {
+	dir := event.Submissions(c.Name)
+	found, err := entries.Find(dir)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, entry := range found {
+		names = append(names, entry.Name)
+	}
+	if err := c.CheckEntries(names); err != nil {
+		return err
+	}
+	if len(found) == 0 {
+		meter.Warn("%s has no entries; put them into %s, or take them in with `podium submit`", c.Name, dir)
+		return nil
+	}
+	if round.From != "" {
+		if found, err = c.finalists(event, round, found); err != nil {
+			return err
+		}
+	}
+	for _, f := range found {
+		entry, err := f.Load(c.Contest, round.Store)
+		if err != nil {
+			return fmt.Errorf("reading the entry %s: %w", f.Path, err)
+		}
+		c.Entries = append(c.Entries, entry)
+	}
+	return disk.Fence(event.Submissions())
+}
+
+// finalists keeps the entries that ranked at the cut or above in the earlier
+// round, so that a tie at the cut goes through whole.
+func (c *Contest) finalists(event *config.Event, round *archive.Round, found []entries.Found) ([]entries.Found, error) {
+	earlier, err := archive.Load(event, round.From)
+	if err != nil {
+		return nil, err
+	}
+	judged, err := earlier.Contest(c.Name)
+	if err != nil {
+		return nil, err
+	}
+	var through []entries.Found
+	for _, standing := range judged.Results.Standings {
+		at := slices.IndexFunc(found, func(f entries.Found) bool { return disk.Fold(f.Name) == disk.Fold(standing.Entry) })
+		qualified := standing.Status == results.Ranked && standing.Rank <= round.Top
+		switch {
+		case standing.Status == results.Unjudged:
+			return nil, text.Errorf(round.From, 0, "the judge failed on %s/%s, which might belong in the final; run that round again first", c.Name, standing.Entry)
+		case qualified && at < 0:
+			return nil, text.Errorf(event.Submissions(c.Name), 0, "the finalist %s is missing; put it back", text.Quote(standing.Entry))
+		case qualified:
+			through = append(through, found[at])
+		}
+	}
+	return through, nil
+}

@@ -1,0 +1,105 @@
+package selftest
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/inspect"
+	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/results"
+)
+
+const (
+	// drawn is the number of failures that are shown in full.
+	drawn    = 2
+	logLines = 20
+)
+
+// Passed says that the entry built, kept the rules and got every level right.
+func (r Result) Passed() bool {
+	return r.Own.Standing.Status == results.Ranked && !slices.ContainsFunc(r.Own.Standing.Runs, inspect.Failed)
+}
+
+// Results returns the test in the published format, with each run's message.
+func (r Result) Results() results.Round {
+	round := r.Own.Round.Results()
+	standings := slices.Clone(round.Contests[0].Standings)
+	for i, standing := range standings {
+		if standings[i] = r.Own.WithMessages(); standing.Entry != r.Own.Standing.Entry {
+			standings[i] = r.Other.WithMessages()
+		}
+	}
+	round.Contests[0].Standings = standings
+	return round
+}
+
+// Explain writes what a person needs to mend the entry. Repeat gives the command
+// that runs just one level.
+func (r Result) Explain(ctx context.Context, w io.Writer, repeat func(level string) string) error {
+	own := r.Own
+	if len(own.Standing.Runs) == 0 {
+		own.Build(w)
+	}
+	failures := 0
+	for i, run := range own.Standing.Runs {
+		// Someone who runs one level wants its log, whatever the verdict.
+		detail := inspect.Detail{}
+		if inspect.Failed(run) {
+			failures++
+			detail = inspect.Detail{Picture: true, LogLines: logLines}
+		}
+		switch {
+		case len(own.Standing.Runs) == 1:
+			detail.LogLines = 0
+		case !inspect.Failed(run):
+			continue
+		case failures > drawn:
+			if failures == drawn+1 {
+				fmt.Fprintln(w)
+			}
+			fmt.Fprintf(w, "%s: %s: %s\n", plain.Line(run.Level), run.Verdict, plain.Line(own.Trace(i).Message))
+			continue
+		}
+		if err := own.Run(ctx, w, i, detail); err != nil {
+			return err
+		}
+		if inspect.Failed(run) {
+			fmt.Fprintf(w, "\n  To repeat just this level: %s\n", plain.Line(repeat(run.Level)))
+		}
+	}
+	return nil
+}
+
+// Conclude writes the last lines: whether the test is passed, and the pass mark.
+func (r Result) Conclude(w io.Writer) {
+	standing, right := r.Own.Standing, 0
+	for _, run := range standing.Runs {
+		if run.Verdict == results.OK {
+			right++
+		}
+	}
+	name, tally := plain.Line(standing.Entry), fmt.Sprintf("%d of %d levels ok", right, len(standing.Runs))
+	switch {
+	case r.Passed():
+		fmt.Fprintf(w, "\nPASS %s: %s\n", name, tally)
+	case len(standing.Runs) == 0 || right == len(standing.Runs):
+		fmt.Fprintf(w, "\nFAIL %s: %s: %s\n", name, standing.Status, plain.Line(standing.Reason))
+	default:
+		fmt.Fprintf(w, "\nFAIL %s: %s\n", name, tally)
+	}
+	mark := r.Own.Contest.Results.PassMark
+	if mark == nil || standing.Passed == nil || len(standing.Runs) == 0 {
+		return
+	}
+	does := "does not"
+	if *standing.Passed {
+		does = "does"
+	}
+	fmt.Fprintf(w, "To pass the contest, an entry must %s. On these levels it %s", plain.Line(mark.Rule), does)
+	if mark.Score != nil {
+		fmt.Fprintf(w, ": %.10g against the pass mark's %.10g", standing.Score, *mark.Score)
+	}
+	fmt.Fprintln(w, ".")
+}
