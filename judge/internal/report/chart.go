@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"html"
-	"strings"
 
 	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/results"
@@ -52,7 +51,7 @@ func chart(contest results.Contest) []byte {
 	}
 	height := p.bottom + chartBottom
 	p.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img">`, chartWidth, height)
-	p.printf(`<title>%s</title>`, xmlText(board.Line(contest.Name)+": "+c.Title()))
+	p.printf(`<title>%s</title>`, html.EscapeString(board.Line(contest.Name)+": "+c.Title()))
 	p.out.WriteString(chartStyle)
 	p.printf(`<rect class="paper" x="0.5" y="0.5" width="%d" height="%d" rx="10"/>`, chartWidth-1, height-1)
 	p.printf(`<text x="%d" y="30"><tspan class="strong">%s</tspan> <tspan class="faint" dx="6">%s</tspan></text>`, chartMargin, c.Figure, c.Reading)
@@ -99,16 +98,11 @@ func (p *plot) bar(y int, name string, bar board.Bar) {
 	case 1:
 		class = "first"
 	}
-	p.printf(`<text x="%d" y="%d">%s</text>`, chartMargin, y+4, xmlText(name))
+	p.printf(`<text x="%d" y="%d">%s</text>`, chartMargin, y+4, html.EscapeString(name))
 	p.printf(`<rect class="%s" x="%.1f" y="%d" width="%.1f" height="%d" rx="3"/>`,
 		class, p.x(bar.From), y-barHeight/2, max(1, p.x(bar.To)-p.x(bar.From)), barHeight)
 	if bar.Low < bar.High {
 		p.printf(`<path class="interval" d="M%.1f %dv8m0 -4H%.1fm0 -4v8"/>`, p.x(bar.Low), y-4, p.x(bar.High))
 	}
 	p.printf(`<text x="%d" y="%d" text-anchor="end">%s</text>`, chartWidth-chartMargin, y+4, bar.Label)
-}
-
-// xmlText escapes a line, and replaces the two characters in it that XML forbids.
-func xmlText(line string) string {
-	return strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(html.EscapeString(line))
 }

@@ -15,7 +15,7 @@ import (
 
 // A Drawer is a game whose runs can be shown.
 type Drawer interface {
-	// Draw shows a run. It quotes none of the entry's output.
+	// Draw shows a run. It quotes no text that the entry wrote.
 	Draw(ctx context.Context, level game.Level, outcome game.Outcome) (Scene, error)
 }
 

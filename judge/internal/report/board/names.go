@@ -28,8 +28,10 @@ func Clip(text string, width int) string {
 
 // Line makes any text fit for a cell or a sentence.
 func Line(text string) string {
-	return strings.TrimSpace(plain.Line(text))
+	return strings.TrimSpace(notInXML.Replace(plain.Line(text)))
 }
+
+var notInXML = strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd")
 
 // Title names a round.
 func Title(round results.Round) string {

@@ -1,0 +1,158 @@
+package hamster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/scene"
+	"github.com/podium/podium/reference/hamster"
+)
+
+// Draw implements [scene.Drawer], with a frame for each command that changes
+// something. The score leaves out the penalty until the run has ended.
+func (*Game) Draw(ctx context.Context, level game.Level, outcome game.Outcome) (scene.Scene, error) {
+	maze, err := mazeOf(level)
+	if err != nil {
+		return scene.Scene{}, err
+	}
+	start, heaps := openingScene(maze, outcome.Transcript)
+	runner := len(start.Sprites) - 1
+	film, run := scene.Record(start), hamster.NewRun(maze)
+	err = replayIfAny(run, outcome.Transcript, func(hamster.Command) {
+		state, score := run.State(), run.Score(false)
+		score.Penalty = 0
+		film.Move(runner, state.Place.Floor, state.Place.X, state.Place.Y)
+		film.Turn(runner, int(state.Heading))
+		if heap, found := heaps[state.Place]; found {
+			film.Fill(heap, state.Field.Total())
+		}
+		film.Gauges(score.Points(), score.Corn, state.Cheeks.Total(), state.Energy, score.Steps, score.Collisions)
+		film.Frame()
+	})
+	var notes []scene.Note
+	switch score := run.Score(Faulted(outcome.Verdict)); {
+	case errors.Is(err, game.ErrUnprovable):
+		notes = []scene.Note{{Text: "The run was too long to be kept whole; this is its beginning."}}
+	case err != nil:
+		return scene.Scene{}, err
+	case score.Penalty > 0:
+		film.Gauges(score.Points())
+		notes = []scene.Note{{Text: fmt.Sprintf("The last frame takes off %d points for %s.", score.Penalty, outcome.Verdict), Fault: true}}
+	}
+	shown := film.Scene()
+	shown.Notes = append(shown.Notes, notes...)
+	return shown, ctx.Err()
+}
+
+// replayIfAny is [replay] for a run that may have no transcript, as when the entry never started.
+func replayIfAny(run *hamster.Run, transcript []byte, done func(hamster.Command)) error {
+	if len(transcript) == 0 {
+		return nil
+	}
+	return replay(run, transcript, done)
+}
+
+// openingScene has a heap on each field that ever holds corn, and the hamster as
+// its last sprite. It returns the index of each field's heap.
+func openingScene(maze *hamster.Maze, transcript []byte) (scene.Scene, map[hamster.Place]int) {
+	opening := hamster.NewRun(maze).Score(false)
+	start := scene.Scene{Unit: "action", Layers: floorLayers(maze), Gauges: []scene.Gauge{
+		{Name: "Score", Value: opening.Points()},
+		{Name: "At home", Value: opening.Corn},
+		{Name: "Cheeks", Full: hamster.CheekCapacity},
+		{Name: "Energy", Value: hamster.StartEnergy, Full: hamster.MaxEnergy},
+		{Name: "Steps"},
+		{Name: "Collisions"},
+	}}
+	heaps := map[hamster.Place]int{}
+	addHeap := func(p hamster.Place) {
+		if _, found := heaps[p]; !found {
+			heaps[p] = len(start.Sprites)
+			start.Sprites = append(start.Sprites, scene.Sprite{Shape: shapeAt(p, scene.Heap, scene.Gold), Layer: p.Floor, Amount: maze.Corn[p].Total()})
+		}
+	}
+	for _, p := range inFileOrder(maze.Corn) {
+		addHeap(p)
+	}
+	run := hamster.NewRun(maze)
+	// The caller plays the transcript too, and meets any error there.
+	_ = replayIfAny(run, transcript, func(c hamster.Command) {
+		if c.Action == hamster.Drop {
+			addHeap(run.State().Place)
+		}
+	})
+	start.Sprites = append(start.Sprites, scene.Sprite{
+		Shape: shapeAt(maze.Home, scene.Runner, scene.Orange), Layer: maze.Home.Floor, Turn: int(maze.Heading), Amount: 1, Trail: true, Stride: 1,
+	})
+	return start, heaps
+}
+
+// floorLayers draws the walls, the home, and each pair of beamers with a label of its own.
+func floorLayers(maze *hamster.Maze) []scene.Layer {
+	layers := make([]scene.Layer, len(maze.Floors))
+	for i, floor := range maze.Floors {
+		width, height := floor.Size()
+		layers[i] = scene.Layer{Name: fmt.Sprint("floor ", i), X: floor.X, Y: floor.Y, Width: width, Height: height, Shapes: wallEdges(floor)}
+	}
+	put := func(p hamster.Place, kind scene.Kind, ink scene.Ink, label string) {
+		shape := shapeAt(p, kind, ink)
+		shape.Label = label
+		layers[p.Floor].Shapes = append(layers[p.Floor].Shapes, shape)
+	}
+	put(maze.Home, scene.House, scene.Green, "")
+	pairs := 0
+	for _, p := range inFileOrder(maze.Beamers) {
+		if partner := maze.Beamers[p]; byFileOrder(p, partner) < 0 {
+			pairs++
+			put(p, scene.Diamond, scene.Violet, strconv.Itoa(pairs))
+			put(partner, scene.Diamond, scene.Violet, strconv.Itoa(pairs))
+		}
+	}
+	return layers
+}
+
+// wallEdges returns one edge for each straight stretch of wall.
+func wallEdges(floor *hamster.Floor) []scene.Shape {
+	width, height := floor.Size()
+	var edges []scene.Shape
+	add := func(x, y, dx, dy int) {
+		if n := len(edges) - 1; n >= 0 && edges[n].X+edges[n].DX == x && edges[n].Y+edges[n].DY == y && (edges[n].DX == 0) == (dx == 0) {
+			edges[n].DX, edges[n].DY = edges[n].DX+dx, edges[n].DY+dy
+		} else {
+			edges = append(edges, scene.Shape{Kind: scene.Edge, Ink: scene.Solid, X: x, Y: y, DX: dx, DY: dy})
+		}
+	}
+	for y := floor.Y; y <= floor.Y+height; y++ {
+		for x := floor.X; x < floor.X+width; x++ {
+			if !floor.Contains(x, y) || floor.Wall(x, y, hamster.North) {
+				add(x, y, 1, 0)
+			}
+		}
+	}
+	for x := floor.X; x <= floor.X+width; x++ {
+		for y := floor.Y; y < floor.Y+height; y++ {
+			if !floor.Contains(x, y) || floor.Wall(x, y, hamster.West) {
+				add(x, y, 0, 1)
+			}
+		}
+	}
+	return edges
+}
+
+func shapeAt(p hamster.Place, kind scene.Kind, ink scene.Ink) scene.Shape {
+	return scene.Shape{Kind: kind, Ink: ink, X: p.X, Y: p.Y}
+}
+
+func inFileOrder[V any](byPlace map[hamster.Place]V) []hamster.Place {
+	return slices.SortedFunc(maps.Keys(byPlace), byFileOrder)
+}
+
+func byFileOrder(p, q hamster.Place) int {
+	return cmp.Or(p.Floor-q.Floor, p.Y-q.Y, p.X-q.X)
+}

@@ -1,0 +1,111 @@
+package hashi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/scene"
+	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/hashi"
+)
+
+// Draw implements [scene.Drawer] with a picture of the entry's bridges, in which
+// every broken rule is marked. Of several solutions it shows the first that is wrong.
+func (*Game) Draw(_ context.Context, level game.Level, outcome game.Outcome) (scene.Scene, error) {
+	p, err := puzzleOf(level)
+	if err != nil {
+		return scene.Scene{}, err
+	}
+	// An answer that cannot be read has no bridges to draw.
+	answer, _ := hashi.ReadAnswer(p, "", outcome.Transcript)
+	bridges, faults := firstWrong(p, answer)
+	if len(faults) == 0 && len(answer.Solutions) > 0 {
+		bridges = answer.Solutions[0]
+	}
+	width, height := p.Size()
+	shapes := append(bridgeShapes(p, bridges, faults), islandShapes(p, faults)...)
+	return scene.Scene{
+		Layers: []scene.Layer{{Width: width, Height: height, Shapes: shapes}},
+		Notes:  sceneNotes(answer, faults, outcome.Verdict),
+	}, nil
+}
+
+// bridgeShapes has one shape for the bridges between each two cells. An end far
+// outside the grid is drawn just outside.
+func bridgeShapes(p *hashi.Puzzle, bridges []hashi.Bridge, faults []hashi.Fault) []scene.Shape {
+	width, height := p.Size()
+	ends := func(b hashi.Bridge) [2]hashi.Point {
+		near := func(at hashi.Point) hashi.Point {
+			return hashi.Point{X: min(max(at.X, -1), width), Y: min(max(at.Y, -1), height)}
+		}
+		if cmp.Or(cmp.Compare(b.From.X, b.To.X), cmp.Compare(b.From.Y, b.To.Y)) > 0 {
+			return [2]hashi.Point{near(b.To), near(b.From)}
+		}
+		return [2]hashi.Point{near(b.From), near(b.To)}
+	}
+	var shapes []scene.Shape
+	index := map[[2]hashi.Point]int{}
+	for _, bridge := range bridges {
+		pair := ends(bridge)
+		if i, found := index[pair]; found {
+			shapes[i].Kind = scene.DoubleLink
+			continue
+		}
+		index[pair] = len(shapes)
+		from, to := pair[0], pair[1]
+		shapes = append(shapes, scene.Shape{Kind: scene.Link, Ink: scene.Blue, X: from.X, Y: from.Y, DX: to.X - from.X, DY: to.Y - from.Y})
+	}
+	for _, fault := range faults {
+		for _, bridge := range fault.Bridges {
+			shapes[index[ends(bridge)]].Ink = scene.Fault
+		}
+	}
+	return shapes
+}
+
+// islandShapes draws the islands, and a ring where a rule is broken in the water.
+func islandShapes(p *hashi.Puzzle, faults []hashi.Fault) []scene.Shape {
+	var shapes []scene.Shape
+	marked := map[hashi.Point]bool{}
+	for _, fault := range faults {
+		for _, cell := range fault.Cells {
+			if _, onIsland := p.At(cell); !onIsland && !marked[cell] {
+				shapes = append(shapes, scene.Shape{Kind: scene.Ring, Ink: scene.Fault, X: cell.X, Y: cell.Y})
+			}
+			marked[cell] = true
+		}
+	}
+	for _, island := range p.Islands() {
+		shape := scene.Shape{Kind: scene.Badge, Ink: scene.Plain, X: island.X, Y: island.Y, Label: strconv.Itoa(island.Count)}
+		if marked[island.Point] {
+			shape.Ink = scene.Fault
+		}
+		shapes = append(shapes, shape)
+	}
+	return shapes
+}
+
+func sceneNotes(answer hashi.Answer, faults []hashi.Fault, verdict results.Verdict) []scene.Note {
+	switch {
+	case answer.Unsolvable && verdict == results.WrongAnswer:
+		return []scene.Note{{Text: "The entry calls the puzzle unsolvable, but it has a solution.", Fault: true}}
+	case answer.Unsolvable:
+		return []scene.Note{{Text: "The entry calls the puzzle unsolvable."}}
+	case len(answer.Solutions) == 0:
+		return []scene.Note{{Text: "The entry gave no answer that can be drawn.", Fault: true}}
+	case len(faults) == 0:
+		return []scene.Note{{Text: "The entry's bridges break no rule."}}
+	}
+	var notes []scene.Note
+	for _, fault := range faults[:min(len(faults), mostFaults)] {
+		notes = append(notes, scene.Note{Text: strings.ToUpper(fault.Message[:1]) + fault.Message[1:] + ".", Fault: true})
+	}
+	if more := len(faults) - mostFaults; more > 0 {
+		notes = append(notes, scene.Note{Text: fmt.Sprintf("And %d more.", more), Fault: true})
+	}
+	return notes
+}
