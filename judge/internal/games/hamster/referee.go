@@ -45,6 +45,7 @@ type dialogue struct {
 	clock   *clock
 	run     *hamster.Run
 	record  *recorder
+	obeyed  func(hamster.Command)
 
 	end       end
 	complaint string // what is wrong with a bad command
@@ -58,11 +59,17 @@ type dialogue struct {
 
 // Referee implements [game.Game].
 func (*Game) Referee(ctx context.Context, match game.Match) (game.Outcome, error) {
+	return Follow(ctx, match, func(hamster.Command) {})
+}
+
+// Follow referees a match, and calls obeyed for each command that is carried out,
+// before its state is sent. The clocks stand still meanwhile, so obeyed may block.
+func Follow(ctx context.Context, match game.Match, obeyed func(hamster.Command)) (game.Outcome, error) {
 	maze, err := mazeOf(match.Level)
 	if err != nil {
 		return game.Outcome{}, err
 	}
-	d := dialogue{limits: match.Limits, run: hamster.NewRun(maze), record: newRecorder(), room: maxBacklog}
+	d := dialogue{limits: match.Limits, run: hamster.NewRun(maze), record: newRecorder(), obeyed: obeyed, room: maxBacklog}
 	if d.process, err = match.Start(ctx, match.Spec()); err != nil {
 		return game.Outcome{}, err
 	}
@@ -155,6 +162,7 @@ func (d *dialogue) obey(line []byte) {
 		if d.run.Do(command) == hamster.Dead {
 			d.end = starved
 		}
+		d.obeyed(command)
 		d.tellState()
 	}
 }
