@@ -72,7 +72,12 @@ func (r Result) needs(pack []int, control int) []need {
 
 // gain is by how much one more block narrows the variance of the total, per second.
 func (n need) gain() float64 {
-	return n.weight * n.weight * (lapsVariance(n.blocks) - lapsVariance(n.blocks+1)) / n.cost
+	return n.weight * n.weight * (expectedVariance(n.blocks) - expectedVariance(n.blocks+1)) / n.cost
+}
+
+// expectedVariance is that of a ratio from some blocks, where one block's is 1.
+func expectedVariance(blocks int) float64 {
+	return 1/float64(blocks) + assumedVariance(1, blocks)
 }
 
 // allot spends an allowance, in seconds, on the levels that gain the most. It

@@ -7,12 +7,8 @@ import (
 	"slices"
 )
 
-const (
-	// intervalRisk makes the interval of a time a 95% interval.
-	intervalRisk = 0.05
-	// noisyFloor is the noise floor above which a tie says too little.
-	noisyFloor = 0.05
-)
+// intervalRisk makes the interval of a time a 95% interval.
+const intervalRisk = 0.05
 
 // A Result is what a record shows.
 type Result struct {
@@ -31,6 +27,8 @@ type Result struct {
 
 	sheets  []sheet
 	classOf []int
+	// drift is the uncertainty of the machine's usual pace.
+	drift estimate
 	// pairs counts the comparisons that could split racers of one class.
 	pairs int
 }
@@ -48,6 +46,9 @@ type Time struct {
 	Ratio float64
 	// Levels holds the seconds on each level. They add up to Seconds.
 	Levels []float64
+	// Erratic says that the racer had clearly more slow laps than its rivals in
+	// the same blocks, so that they are its own and count in full.
+	Erratic bool
 }
 
 // Analyze computes the result of a record that came from [Race] or from JSON.
@@ -60,12 +61,14 @@ func (r Record) Analyze() Result {
 		}
 	}
 	result.sheets = r.sheets(failed, result.Control)
+	result.drift = drift(result.sheets, len(r.Heats))
 	for racer, out := range failed {
 		result.Times[racer].Failed = out
 		if !out {
-			result.Times[racer] = result.time(racer)
+			result.Times[racer] = result.time(racer, result.usualLevels(racer), trimmed)
 		}
 	}
+	result.Times = result.chargeErratic()
 	for _, class := range result.classes() {
 		result.pairs += len(class) * (len(class) - 1) / 2
 		for _, racer := range class {
@@ -76,15 +79,24 @@ func (r Record) Analyze() Result {
 	return result
 }
 
-func (r Result) time(racer int) Time {
-	t := Time{Levels: make([]float64, len(r.sheets))}
+func (r Result) usualLevels(racer int) []float64 {
+	levels := make([]float64, len(r.sheets))
 	for level, sheet := range r.sheets {
-		t.Levels[level] = math.Exp(sheet.usual[racer])
-		t.Seconds += t.Levels[level]
+		levels[level] = math.Exp(sheet.usual[racer])
 	}
-	var total estimate
+	return levels
+}
+
+// time adds up a racer's seconds on the levels. The interval comes from the
+// scatter of its own laps and from the drift.
+func (r Result) time(racer int, levels []float64, avg average) Time {
+	t := Time{Levels: levels}
+	for _, seconds := range levels {
+		t.Seconds += seconds
+	}
+	total := r.drift
 	for level, sheet := range r.sheets {
-		total.widen(t.Levels[level]/t.Seconds, sheet.alone(racer))
+		total.widen(levels[level]/t.Seconds, sheet.meet(racer, racer, avg).midway)
 	}
 	factor := math.Exp(total.margin(intervalRisk))
 	t.Low, t.High = t.Seconds/factor, t.Seconds*factor
@@ -117,29 +129,4 @@ func (r Result) sorted(racers []int) []int {
 		return cmp.Or(cmp.Compare(r.Times[a].Seconds, r.Times[b].Seconds), cmp.Compare(a, b))
 	})
 	return in
-}
-
-// noise compares the control with its copy, where the true ratio is known to be 1.
-func (r Result) noise() (floor float64, noisy bool) {
-	if r.Control < 0 {
-		return 0, false
-	}
-	ratio, ok := r.ratio(r.Control, len(r.Times))
-	if !ok {
-		return 0, false
-	}
-	floor = math.Expm1(math.Abs(ratio.value) + ratio.margin(intervalRisk))
-	split := math.Abs(ratio.value) > ratio.margin(splitRisk)+layoutNoise
-	return floor, split || floor > noisyFloor && r.hasTie()
-}
-
-func (r Result) hasTie() bool {
-	for _, class := range r.classes() {
-		for i := 1; i < len(class); i++ {
-			if !r.overall(class[i-1], class[i], splitRisk).Decided {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -16,6 +16,10 @@ type sheet struct {
 	usual []float64
 	// pace is the logarithm of how much slower than usual each block ran.
 	pace []float64
+	// blocks holds the index of each block in the race.
+	blocks []int
+	// noise is the standard deviation that is assumed for the ratio in one block.
+	noise float64
 }
 
 // A mark is a lap on a sheet.
@@ -46,10 +50,12 @@ func (r Record) sheets(failed []bool, control int) []sheet {
 			counted = true
 		}
 		if counted {
-			s.pace = append(s.pace, 0)
+			s.pace, s.blocks = append(s.pace, 0), append(s.blocks, heat.Index)
 		}
 	}
+	noise := assumedNoise(sheets, control, r.Racers)
 	for level := range sheets {
+		sheets[level].noise = noise
 		sheets[level].fit()
 	}
 	return sheets
@@ -81,7 +87,7 @@ func (s *sheet) fit() {
 			s.pace[row] = median(rows[row])
 			rows[row] = rows[row][:0]
 		}
-		usualPace := trimmedMean(append(sample[:0], s.pace...)).value
+		usualPace := trimmedMean(append(sample[:0], s.pace...), trim).value
 		for row := range s.pace {
 			s.pace[row] -= usualPace
 		}
@@ -91,18 +97,17 @@ func (s *sheet) fit() {
 				sample = append(sample, lap.log-s.pace[lap.row])
 			}
 			if len(sample) > 0 {
-				s.usual[lane] = trimmedMean(sample).value
+				s.usual[lane] = trimmedMean(sample, trim).value
 			}
 		}
 	}
 }
 
-// meet estimates, from the blocks that two lanes shared, the ratio of a's time
-// to b's, and the time midway between them. ok is false if they never met.
-func (s sheet) meet(a, b int) (ratio, midway estimate, ok bool) {
+// shared returns the laps of two lanes in the blocks that both ran in.
+func (s sheet) shared(a, b int) (logsA, logsB []float64) {
 	as, bs := s.laps[a], s.laps[b]
 	most := min(len(as), len(bs))
-	ratios, midways := make([]float64, 0, most), make([]float64, 0, most)
+	logsA, logsB = make([]float64, 0, most), make([]float64, 0, most)
 	for len(as) > 0 && len(bs) > 0 {
 		switch x, y := as[0], bs[0]; {
 		case x.row < y.row:
@@ -110,24 +115,32 @@ func (s sheet) meet(a, b int) (ratio, midway estimate, ok bool) {
 		case x.row > y.row:
 			bs = bs[1:]
 		default:
-			ratios = append(ratios, x.log-y.log)
-			midways = append(midways, (x.log+y.log)/2)
+			logsA, logsB = append(logsA, x.log), append(logsB, y.log)
 			as, bs = as[1:], bs[1:]
 		}
 	}
-	if len(ratios) == 0 {
-		return estimate{}, estimate{}, false
-	}
-	return trimmedMean(ratios), trimmedMean(midways), true
+	return logsA, logsB
 }
 
-// alone estimates a lane's time from its own laps, whatever the pace.
-func (s sheet) alone(lane int) estimate {
-	sample := make([]float64, len(s.laps[lane]))
-	for i, lap := range s.laps[lane] {
-		sample[i] = lap.log
+// A meeting is what the blocks that two lanes shared on one level show.
+type meeting struct {
+	ratio, midway estimate
+	a, b          float64 // seconds
+	blocks        int
+}
+
+func (s sheet) meet(a, b int, avg average) meeting {
+	logsA, logsB := s.shared(a, b)
+	m := meeting{blocks: len(logsA)}
+	if m.blocks == 0 {
+		return m
 	}
-	return trimmedMean(sample)
+	m.ratio, m.midway = avg(logsA, logsB)
+	m.ratio.variance += assumedVariance(s.noise, m.blocks)
+	// The control says nothing of the pace, which may differ from block to block.
+	m.midway.variance += assumedVariance(badNoise, m.blocks)
+	m.a, m.b = math.Exp(m.midway.value+m.ratio.value/2), math.Exp(m.midway.value-m.ratio.value/2)
+	return m
 }
 
 func (s sheet) meanCost(lane int) float64 {
