@@ -54,7 +54,7 @@ func solveSokoslide(c *cli.Context) error {
 }
 
 func solveSokoslideLevel(c *cli.Context, path string, record sokoslide.Record) error {
-	solve := sokoslide.SolveBFS
+	solve := sokoslide.Solve
 	if c.String("solver") == "bfs" {
 		solve = sokoslide.SolveBFS
 	}

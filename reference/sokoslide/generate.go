@@ -104,6 +104,7 @@ func generate(ctx context.Context, seed uint64, moves Range, layouts int) (Recor
 // colour, which leaves a sixth of the states: the first to occupy three cells
 // stands for all six, and its distance is exact.
 type survey struct {
+	slides
 	seen   []uint64
 	states []state
 	// layers[n] is the index of the first state that takes n moves.
@@ -147,21 +148,21 @@ func pickGoal(random *rand.Rand, layer []state, start state) (state, bool) {
 
 func (s *survey) explore(ctx context.Context, level *Level, start state, depth int) error {
 	if s.seen == nil {
-		s.seen = make([]uint64, cells*cells*cells/64)
+		s.seen = make([]uint64, cells*cells*cells/wordBits)
 	}
 	clear(s.seen)
+	s.measure(level)
 	s.states, s.layers = s.states[:0], append(s.layers[:0], 0, 1)
-	s.add(start)
+	s.states = append(s.states, start)
+	s.firstSight(uint(start[0]), uint(min(start[1], start[2])), uint(max(start[1], start[2])))
 	for moves := range depth {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
 		for _, from := range s.states[s.layers[moves]:] {
-			for piece := range pieces {
-				for d := range Direction(directions) {
-					s.add(level.push(from, piece, d))
-				}
-			}
+			s.push(from, 0, from[1], from[2])
+			s.push(from, 1, from[0], from[2])
+			s.push(from, 2, from[0], from[1])
 		}
 		if len(s.states) == s.layers[moves+1] {
 			break
@@ -171,12 +172,24 @@ func (s *survey) explore(ctx context.Context, level *Level, start state, depth i
 	return nil
 }
 
-func (s *survey) add(next state) {
-	a, b, c := uint(next[0]), uint(next[1]), uint(next[2])
-	low, high := min(a, b, c), max(a, b, c)
-	index := low<<16 | (a+b+c-low-high)<<8 | high
-	if bit := uint64(1) << (index % 64); s.seen[index/64]&bit == 0 {
-		s.seen[index/64] |= bit
-		s.states = append(s.states, next)
+// push adds the new states that one piece's moves lead to.
+func (s *survey) push(from state, piece int, one, other cell) {
+	p := from[piece]
+	w := s.among(p, one, other)
+	low, high := min(uint(one), uint(other)), max(uint(one), uint(other))
+	for _, end := range [...]cell{w.end(p, Left), w.end(p, Right), w.end(p, Up), w.end(p, Down)} {
+		if s.firstSight(uint(end), low, high) {
+			from[piece] = end
+			s.states = append(s.states, from)
+		}
 	}
+}
+
+// firstSight marks three cells, the last two in order, and reports whether they are new.
+func (s *survey) firstSight(c, low, high uint) bool {
+	index := min(c, low)<<16 | max(low, min(c, high))<<8 | max(c, high)
+	word, bit := &s.seen[index/wordBits], uint64(1)<<(index%wordBits)
+	first := *word&bit == 0
+	*word |= bit
+	return first
 }

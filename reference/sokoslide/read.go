@@ -1,9 +1,9 @@
 package sokoslide
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/podium/podium/reference/text"
 )
@@ -37,6 +37,8 @@ func Read(file string, data []byte) ([]Record, error) {
 	return r.records, nil
 }
 
+var number = regexp.MustCompile(`^[-+]?[0-9]+(\.[0-9]*)?$`)
+
 // A reader sorts lines into rows, answers and titles. It takes text for a title
 // only where it cannot be a mistyped answer or row.
 type reader struct {
@@ -59,8 +61,7 @@ func (r *reader) take(line text.Line) error {
 	case len(r.rows) > 0:
 		return line.Errorf("%s stands where row %d of the level from line %d must come; a level is %d rows of %d cells",
 			text.Quote(line.Text), len(r.rows)+1, r.rows[0].Number, Size, Size)
-	case !strings.ContainsFunc(row, unicode.IsLetter) && strings.ContainsFunc(row, unicode.IsDigit),
-		len(r.records) > 0 && line.Number == r.lastRow+1:
+	case number.MatchString(row), len(r.records) > 0 && line.Number == r.lastRow+1:
 		return r.takeAnswer(line, fields)
 	case r.title == nil:
 		r.title = &line

@@ -20,7 +20,7 @@ func (*Game) Explain(ctx context.Context, level game.Level, _ game.Outcome) stri
 	if err != nil {
 		return err.Error() + "\n"
 	}
-	moves, err := sokoslide.SolveBFS(ctx, grid)
+	moves, err := sokoslide.Solve(ctx, grid)
 	if err != nil {
 		return fmt.Sprintf("%v\nNo solution can be shown: %v\n", grid, err)
 	}

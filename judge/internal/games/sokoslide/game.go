@@ -81,7 +81,7 @@ func (*Game) Solve(ctx context.Context, level game.Level) (game.Answer, error) {
 	if err != nil {
 		return game.Answer{}, err
 	}
-	moves, err := sokoslide.SolveBFS(ctx, grid)
+	moves, err := sokoslide.Solve(ctx, grid)
 	answer := strconv.Itoa(len(moves))
 	switch {
 	case errors.Is(err, sokoslide.ErrUnsolvable):
