@@ -98,15 +98,12 @@ func readHas(h head, all lines) (*Puzzle, error) {
 	}
 	islands := make([]Island, 0, min(max(stated[2], 0), MaxIslands))
 	cell, cells := 0, h.width*h.height
+	var row []int
 	for line := range h.body(all) {
 		if line.Number == h.first.Number {
 			continue
 		}
-		if len(line.Text) > maxLineLength {
-			return nil, line.Errorf("the line is too long; put each row on a line of its own")
-		}
-		row, err := line.Ints(line.Fields())
-		if err != nil {
+		if row, err = hasRow(row[:0], line); err != nil {
 			return nil, err
 		}
 		if len(row)%h.width != 0 || cell+len(row) > cells {
@@ -126,6 +123,24 @@ func readHas(h head, all lines) (*Puzzle, error) {
 			h.height, stated[2], cell/h.width, len(islands))
 	}
 	return h.puzzle(islands)
+}
+
+// hasRow appends the numbers of a line. Single digits between spaces, which is all
+// that a clean file has, are taken without splitting the line.
+func hasRow(row []int, line text.Line) ([]int, error) {
+	if len(line.Text) > maxLineLength {
+		return nil, line.Errorf("the line is too long; put each row on a line of its own")
+	}
+	for i, c := range []byte(line.Text) {
+		if c == ' ' {
+			continue
+		}
+		if c < '0' || c > '9' || i > 0 && line.Text[i-1] != ' ' {
+			return line.Ints(line.Fields())
+		}
+		row = append(row, int(c-'0'))
+	}
+	return row, nil
 }
 
 // gameID matches an ID of Simon Tatham's Bridges, whose parameters may include those of its generator.

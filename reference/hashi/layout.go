@@ -23,8 +23,8 @@ type layout struct {
 	cells   []uint8
 	islands []Island
 	// bridgeAt holds, for each cell under a bridge, that bridge's index.
-	bridgeAt  []int32
-	bridges []Bridge
+	bridgeAt []int32
+	bridges  []Bridge
 }
 
 // layOut lays out the wanted number of islands, no two side by side, and joins

@@ -29,7 +29,12 @@ type Point struct{ X, Y int }
 
 func (p Point) String() string { return fmt.Sprintf("%d,%d", p.X, p.Y) }
 
-func (p Point) compare(q Point) int { return cmp.Or(cmp.Compare(p.X, q.X), cmp.Compare(p.Y, q.Y)) }
+func (p Point) compare(q Point) int {
+	if p.X != q.X {
+		return cmp.Compare(p.X, q.X)
+	}
+	return cmp.Compare(p.Y, q.Y)
+}
 
 // An Island is a cell with the number of bridges that it needs.
 type Island struct {
@@ -76,15 +81,20 @@ func NewPuzzle(width, height int, islands []Island) (*Puzzle, error) {
 	if len(islands) > MaxIslands {
 		return nil, errTooManyIslands
 	}
-	for _, island := range islands {
+	// Plain numbers sort several times as fast as structs.
+	keys := make([]int32, len(islands))
+	for i, island := range islands {
 		if err := checkIsland(island, width, height); err != nil {
 			return nil, err
 		}
+		keys[i] = int32((island.X*MaxSide+island.Y)*(maxCount+1) + island.Count)
 	}
-	sorted := slices.Clone(islands)
-	slices.SortFunc(sorted, func(a, b Island) int { return a.compare(b.Point) })
-	for i := 1; i < len(sorted); i++ {
-		if sorted[i].Point == sorted[i-1].Point {
+	slices.Sort(keys)
+	sorted := make([]Island, len(keys))
+	for i, key := range keys {
+		cell := int(key) / (maxCount + 1)
+		sorted[i] = Island{Point{cell / MaxSide, cell % MaxSide}, int(key) % (maxCount + 1)}
+		if i > 0 && sorted[i].Point == sorted[i-1].Point {
 			return nil, fmt.Errorf("there are two islands at %v", sorted[i].Point)
 		}
 	}

@@ -31,8 +31,8 @@ func (s *Search) store(literals []literal, glue int32) int32 {
 	return at
 }
 
-// visit goes through the clauses that watch a literal which has come true.
-func (s *Search) visit(l literal) bool {
+// wake goes through the clauses that watch a literal which has come true.
+func (s *Search) wake(l literal) bool {
 	holds := s.holds
 	link := &s.watching[l]
 clauses:

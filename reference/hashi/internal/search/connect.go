@@ -1,13 +1,45 @@
 package search
 
-import "math/bits"
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+)
+
+// Connectivity is watched through heights. Every island but one, the sink, has a
+// lower neighbour over an edge that is not ruled out, so all drain to the sink.
+// Ruling out an edge matters only if it was an island's last way down, and
+// backtracking costs nothing, since it only brings edges back.
+
+// heightGap leaves room to put islands between two others.
+const heightGap = 1 << 40
+
+// A visit is an island that a flood has reached, and the index of the visit that led there.
+type visit struct{ island, from int32 }
+
+// raise gives each island its first height, and reports whether all drain to the sink.
+func (s *Search) raise() bool {
+	s.flood(int32(len(s.height) - 1))
+	for i, v := range s.visits {
+		s.height[v.island] = int64(i) * heightGap
+	}
+	return len(s.visits) == len(s.height)
+}
 
 // connected reports whether the edges that are not ruled out still join all
-// islands. They did at s.linked, so it is enough that the ends of each edge that
-// was ruled out since then reach each other.
+// islands. If not, those around a part that is cut off are the conflict.
 func (s *Search) connected() bool {
 	for _, l := range s.trail[s.linked:] {
-		if edge := &s.graph.Edges[l>>2]; l&3 == none && !s.meet(edge.A, edge.B) {
+		if l&3 != none {
+			continue
+		}
+		edge := &s.graph.Edges[l>>2]
+		upper := edge.A
+		if s.height[edge.B] > s.height[upper] {
+			upper = edge.B
+		}
+		if s.height[upper] > 0 && !s.drain(upper) {
+			s.cut()
 			return false
 		}
 	}
@@ -15,40 +47,70 @@ func (s *Search) connected() bool {
 	return true
 }
 
-// meet searches from two islands in turn, so that it costs no more than the
-// smaller side if they are apart. The edges around that side are then the conflict.
-func (s *Search) meet(a, b int32) bool {
-	s.stamp += 2
-	stamps := [2]int64{s.stamp - 1, s.stamp}
-	s.reached[a], s.reached[b] = stamps[0], stamps[1]
-	s.sides[0], s.sides[1] = append(s.sides[0][:0], a), append(s.sides[1][:0], b)
-	for next := 0; ; next++ {
-		for side, stamp := range stamps {
-			if next == len(s.sides[side]) {
-				s.cut(s.sides[side], stamp)
-				return false
+// drain finds a way from an island to a lower one, and lowers the islands on that way.
+func (s *Search) drain(island int32) bool {
+	last, outlet := s.flood(island)
+	if last <= 0 {
+		return last == 0
+	}
+	length := int64(1)
+	for i := last; i > 0; i = s.visits[i].from {
+		length++
+	}
+	if s.height[island]-s.height[outlet] < length {
+		s.spread()
+	}
+	height := s.height[outlet]
+	step := (s.height[island] - height) / length
+	for i := last; i > 0; i = s.visits[i].from {
+		height += step
+		s.height[s.visits[i].island] = height
+	}
+	return true
+}
+
+// flood visits the islands that one can reach, nearest first, until it meets a
+// lower one. It returns the visit that met it and that outlet, or None.
+func (s *Search) flood(island int32) (last, outlet int32) {
+	s.stamp++
+	s.reached[island] = s.stamp
+	s.visits = append(s.visits[:0], visit{island, None})
+	level := s.height[island]
+	for next := int32(0); int(next) < len(s.visits); next++ {
+		at := s.visits[next].island
+		for ways := ^s.claims[at] & noneBits; ways != 0; ways &= ways - 1 {
+			to := s.graph.Beside[at][bits.TrailingZeros16(ways)>>2&3]
+			if s.height[to] < level {
+				return next, to
 			}
-			island := s.sides[side][next]
-			for ways := ^s.claims[island] & noneBits; ways != 0; ways &= ways - 1 {
-				to := s.graph.Beside[island][bits.TrailingZeros16(ways)>>2&3]
-				if s.reached[to] == stamps[1-side] {
-					return true
-				}
-				if s.reached[to] != stamp {
-					s.reached[to] = stamp
-					s.sides[side] = append(s.sides[side], to)
-				}
+			if s.reached[to] != s.stamp {
+				s.reached[to] = s.stamp
+				s.visits = append(s.visits, visit{to, next})
 			}
 		}
 	}
+	return None, None
 }
 
-func (s *Search) cut(side []int32, stamp int64) {
+// spread restores the gaps between the heights, and keeps their order.
+func (s *Search) spread() {
+	islands := make([]int32, len(s.height))
+	for i := range islands {
+		islands[i] = int32(i)
+	}
+	slices.SortStableFunc(islands, func(a, b int32) int { return cmp.Compare(s.height[a], s.height[b]) })
+	for i, island := range islands {
+		s.height[island] = int64(i) * heightGap
+	}
+}
+
+// cut makes the edges around the latest flood the conflict.
+func (s *Search) cut() {
 	s.conflict = s.conflict[:0]
-	for _, island := range side {
-		for direction, to := range &s.graph.Beside[island] {
-			if to != None && s.reached[to] != stamp {
-				s.conflict = append(s.conflict, s.graph.Around[island][direction]<<2|none)
+	for _, v := range s.visits {
+		for direction, to := range &s.graph.Beside[v.island] {
+			if to != None && s.reached[to] != s.stamp {
+				s.conflict = append(s.conflict, s.graph.Around[v.island][direction]<<2|none)
 			}
 		}
 	}

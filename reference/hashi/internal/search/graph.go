@@ -3,8 +3,9 @@
 // Each edge, a pair of islands that see each other, has two booleans: "at least
 // one bridge" and "two bridges". The puzzle's rules are never written out as
 // clauses. Sums, crossings and connectivity are propagated directly, and the
-// reason for an assignment is built only when a conflict asks for it. All
-// arithmetic is on integers, so a search takes the same path on every platform.
+// reason for an assignment is built only when a conflict asks for it. Belief
+// propagation guesses the values to try first. A search takes the same path on
+// every platform.
 package search
 
 // The directions from an island. Opposite ones differ in the lowest bit.

@@ -8,26 +8,31 @@ func (s *Search) propagate() bool {
 	for s.propagated < len(s.trail) {
 		l := s.trail[s.propagated]
 		s.propagated++
-		edge := &s.graph.Edges[l>>2]
-		if !s.balance(edge.A, l&1) || !s.balance(edge.B, l&1) {
-			return false
+		// The islands have seen a literal that came with its edge's other one.
+		if s.variables[l>>1].reason != (l^2)<<2|byLiteral {
+			edge := &s.graph.Edges[l>>2]
+			if s.spare(edge.A, l&1) < 2 && !s.balance(edge.A, l&1) || s.spare(edge.B, l&1) < 2 && !s.balance(edge.B, l&1) {
+				return false
+			}
 		}
 		if l&3 == some && !s.block(l) {
 			return false
 		}
-		if s.watching[l] != 0 && !s.visit(l) {
+		if s.watching[l] != 0 && !s.wake(l) {
 			return false
 		}
 	}
 	return s.connected()
 }
 
-// balance holds an island to its sum after one of its bounds has tightened:
-// a lower one (side 0) or an upper one (side 1).
+// spare returns how many more bounds an island can bear: lower ones (side 0) or upper ones (side 1).
+func (s *Search) spare(island, side int32) int {
+	return int(s.bearable[island][side&1]) - bits.OnesCount32(uint32(s.claims[island])>>(side&1)&lowerBounds)
+}
+
+// balance holds an island to its sum after a bound of one side has tightened.
 func (s *Search) balance(island, side int32) bool {
-	claims := uint32(s.claims[island])
-	// spare is how many more bounds of this side the island can bear.
-	spare := int(s.bearable[island][side&1]) - bits.OnesCount32(claims>>(side&1)&lowerBounds)
+	claims, spare := uint32(s.claims[island]), s.spare(island, side)
 	if spare > 1 {
 		return true
 	}

@@ -19,13 +19,17 @@ type Search struct {
 	// bearable is how many lower and upper bounds an island's sum allows.
 	bearable [][2]int8
 	claims   []uint16 // by island
+	height   []int64  // by island
 	holds    []bool   // by literal
 
 	variables []variable
-	phase     []uint8
+	phase     []uint8 // by variable: 1 where it is to be tried as false first
 	order     order
-	trail     []literal
-	decisions []decision
+	beliefs   *beliefs
+	// These are in conflicts.
+	restartAt, believeAt, beliefSpan int
+	trail                            []literal
+	decisions                        []decision
 	// propagated and linked are how much of the trail the local rules, and the
 	// test of connectivity, have seen.
 	propagated, linked int
@@ -45,7 +49,7 @@ type Search struct {
 	marked               []int32
 	stamp                int64
 	levelStamps, reached []int64
-	sides                [2][]int32
+	visits               []visit
 }
 
 // New prepares the search of a graph with at least one island.
@@ -53,12 +57,9 @@ func New(g *Graph) *Search {
 	n, m := len(g.Need), len(g.Edges)
 	s := &Search{
 		graph: g, bearable: make([][2]int8, n), claims: make([]uint16, n), holds: make([]bool, 4*m),
-		variables: make([]variable, 2*m), phase: make([]uint8, 2*m), order: newOrder(m), trail: make([]literal, 0, 2*m),
-		watches: make([]watch, 1), watching: make([]int32, 4*m), capacity: 4000,
-		marks: make([]uint8, 2*m), levelStamps: make([]int64, 2*m+1), reached: make([]int64, n),
-	}
-	for e := range m {
-		s.phase[2*e+1] = 1
+		variables: make([]variable, 2*m), phase: make([]uint8, 2*m), order: order{edges: make([]standing, m), listed: make([]int32, m)}, trail: make([]literal, 0, 2*m),
+		watches: make([]watch, 1), watching: make([]int32, 4*m), capacity: 4000, beliefSpan: 28 + m/128,
+		marks: make([]uint8, 2*m), levelStamps: make([]int64, 1), reached: make([]int64, n), height: make([]int64, n), visits: make([]visit, 0, n),
 	}
 	s.exhausted = !s.start()
 	return s
@@ -88,11 +89,11 @@ func (s *Search) start() bool {
 		}
 	}
 	for island := range n {
-		if !s.balance(island, 0) || !s.balance(island, 1) || island > 0 && !s.meet(island-1, island) {
+		if !s.balance(island, 0) || !s.balance(island, 1) {
 			return false
 		}
 	}
-	return true
+	return s.raise()
 }
 
 // Require demands at least one or two bridges on an edge. It comes before the first [Search.Next].
@@ -114,22 +115,22 @@ func (s *Search) Next(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	for !s.exhausted {
-		if s.propagate() {
-			if s.found = len(s.trail) == len(s.variables); s.found {
-				return true, nil
+		switch {
+		case !s.propagate():
+			s.resolve()
+			if s.Conflicts++; s.Conflicts == s.Budget {
+				return false, ErrBudget
 			}
-			s.decide(s.choose(), false)
-			continue
-		}
-		s.resolve()
-		if s.Conflicts++; s.Conflicts == s.Budget {
-			return false, ErrBudget
-		}
-		if s.Conflicts%64 == 0 {
 			if err := ctx.Err(); err != nil {
 				return false, err
 			}
+		case len(s.trail) == len(s.variables):
+			s.found = true
+			return true, nil
+		case s.Conflicts >= s.restartAt:
 			s.restart()
+		default:
+			s.decide(s.choose(), false)
 		}
 	}
 	return false, nil
@@ -148,7 +149,7 @@ func (s *Search) Bridges(e int32) int8 {
 
 func (s *Search) choose() literal {
 	for {
-		e := s.order.heap[0]
+		e := s.order.first()
 		for v := 2 * e; v < 2*e+2; v++ {
 			if s.open(2 * v) {
 				return 2*v | literal(s.phase[v])
@@ -187,10 +188,19 @@ func (s *Search) flip() {
 	s.exhausted = true
 }
 
+// restart takes back the decisions, and at ever longer intervals starts again from
+// fresh beliefs. Both cost time in proportion to the edges, and so come less often
+// in a large puzzle.
 func (s *Search) restart() {
 	s.backtrack(s.floor)
 	if len(s.watches) > s.capacity {
 		s.forget()
 		s.capacity += s.capacity / 16
 	}
+	if s.Conflicts >= s.believeAt {
+		s.believe()
+		s.believeAt = s.Conflicts + s.beliefSpan
+		s.beliefSpan += s.beliefSpan / 4
+	}
+	s.restartAt = min(s.Conflicts+64+len(s.graph.Edges)/16, s.believeAt)
 }

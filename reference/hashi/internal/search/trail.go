@@ -70,6 +70,9 @@ func (s *Search) open(l literal) bool {
 
 func (s *Search) decide(l literal, flipped bool) {
 	s.decisions = append(s.decisions, decision{int32(len(s.trail)), flipped})
+	if len(s.levelStamps) == len(s.decisions) {
+		s.levelStamps = append(s.levelStamps, 0)
+	}
 	s.assign(l, decided)
 }
 
