@@ -20,12 +20,11 @@ const (
 // share a block alike, so the surplus is the racer's own.
 func (r Result) chargeErratic() []Time {
 	times := slices.Clone(r.Times)
-	for _, class := range r.classes() {
-		for i, racer := range class {
-			nearby := class[max(i-rivalReach, 0):min(i+rivalReach+1, len(class))]
-			if rival, ok := r.steadierRival(racer, nearby); ok {
-				times[racer] = r.timeInFull(racer, rival)
-			}
+	field := r.field()
+	for i, racer := range field {
+		nearby := field[max(i-rivalReach, 0):min(i+rivalReach+1, len(field))]
+		if rival, ok := r.steadierRival(racer, nearby); ok {
+			times[racer] = r.timeInFull(racer, rival)
 		}
 	}
 	return times

@@ -30,7 +30,6 @@ var (
 type trial struct {
 	machine
 	seconds [][]float64 // [racer][level]
-	classes []int
 	budget  time.Duration
 	// quirk, if set, may alter each lap.
 	quirk func(random *rand.Rand, block Block, racer int, lap *Lap)
@@ -55,7 +54,7 @@ const startCost = time.Millisecond
 func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
 
 func (tr trial) plan(seed uint64) Plan {
-	plan := Plan{Classes: tr.classes, Budget: tr.budget, Seed: seed}
+	plan := Plan{Budget: tr.budget, Seed: seed}
 	random := rand.New(rand.NewPCG(seed, 2))
 	for _, levels := range tr.seconds {
 		var pilot []time.Duration

@@ -71,11 +71,10 @@ func (r Result) noise() (floor float64, noisy bool) {
 }
 
 func (r Result) hasTie() bool {
-	for _, class := range r.classes() {
-		for i := 1; i < len(class); i++ {
-			if !r.overall(class[i-1], class[i], splitRisk).Decided {
-				return true
-			}
+	field := r.field()
+	for i := 1; i < len(field); i++ {
+		if !r.overall(field[i-1], field[i], splitRisk).Decided {
+			return true
 		}
 	}
 	return false

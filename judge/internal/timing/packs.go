@@ -10,20 +10,18 @@ const packSpan = 2
 // pack share their next blocks. Two packs may overlap in one racer.
 func (r Result) packs() [][]int {
 	var packs [][]int
-	for _, class := range r.classes() {
-		open := r.openGaps(class)
-		first := 0
-		for last := range class {
-			switch {
-			case !open[last]:
-				if last > first {
-					packs = append(packs, class[first:last+1])
-				}
-				first = last + 1
-			case last > first && r.Times[class[last+1]].Seconds > packSpan*r.Times[class[first]].Seconds:
-				packs = append(packs, class[first:last+1])
-				first = last
+	field := r.field()
+	first := 0
+	for last, open := range r.openGaps(field) {
+		switch {
+		case !open:
+			if last > first {
+				packs = append(packs, field[first:last+1])
 			}
+			first = last + 1
+		case last > first && r.Times[field[last+1]].Seconds > packSpan*r.Times[field[first]].Seconds:
+			packs = append(packs, field[first:last+1])
+			first = last
 		}
 	}
 	return packs

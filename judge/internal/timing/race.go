@@ -29,9 +29,6 @@ type Plan struct {
 	// Pilot is the wall time of each [racer][level] in the correctness pass. It
 	// was not taken in blocks, so it serves for planning only.
 	Pilot [][]time.Duration
-	// Classes, if set, gives each racer a class, such as its score. No time is
-	// spent on telling apart racers of different classes.
-	Classes []int
 	// Budget bounds the sum of the laps' costs. One pass of every racer over
 	// every level is run regardless, and for that pass no racer is charged more
 	// than an equal share: a very slow one takes nothing from the others.
@@ -51,7 +48,7 @@ func Race(ctx context.Context, plan Plan, measure func(context.Context, []Block)
 	r := race{
 		plan:   plan,
 		random: rand.New(rand.NewPCG(plan.Seed, 0)),
-		record: Record{Format: Format, Racers: len(plan.Pilot), Levels: len(plan.Pilot[0]), Classes: plan.Classes},
+		record: Record{Format: Format, Racers: len(plan.Pilot), Levels: len(plan.Pilot[0])},
 	}
 	for batch := r.opening(); len(batch) > 0; batch = r.repeats() {
 		if err := ctx.Err(); err != nil {
@@ -74,9 +71,6 @@ func Race(ctx context.Context, plan Plan, measure func(context.Context, []Block)
 func (p Plan) check() error {
 	if len(p.Pilot) == 0 || len(p.Pilot[0]) == 0 {
 		return errors.New("it needs a racer and a level")
-	}
-	if len(p.Classes) != 0 && len(p.Classes) != len(p.Pilot) {
-		return fmt.Errorf("it has %d classes for %d racers", len(p.Classes), len(p.Pilot))
 	}
 	for racer, levels := range p.Pilot {
 		if len(levels) != len(p.Pilot[0]) {

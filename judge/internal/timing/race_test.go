@@ -26,7 +26,7 @@ func usage(record Record) (laps []int, total time.Duration) {
 }
 
 func TestAReplayAsksForTheSameBlocks(t *testing.T) {
-	tr := trial{machine: awful, seconds: field(mixedLevels, 1, 1, 1.02, 3, 3), classes: []int{7, 7, 7, 2, 2}, budget: DefaultBudget}
+	tr := trial{machine: awful, seconds: field(mixedLevels, 1, 1, 1.02, 3, 3), budget: DefaultBudget}
 	first := tr.run(t, 1)
 	again, err := Race(t.Context(), tr.plan(1), func(_ context.Context, blocks []Block) (laps [][]Lap, _ error) {
 		for _, block := range blocks {
@@ -59,10 +59,9 @@ func TestTheBudget(t *testing.T) {
 		trial
 		least, most float64 // parts of the budget
 	}{
-		"a lone racer is cheap":       {trial{seconds: field(mixedLevels, 1)}, 0, 0.1},
-		"a clear field ends early":    {trial{seconds: field(mixedLevels, 1, 2, 4)}, 0, 0.4},
-		"other classes are no rivals": {trial{seconds: field(mixedLevels, 1, 1), classes: []int{0, 1}}, 0, 0.1},
-		"a close field uses it up":    {trial{seconds: field(mixedLevels, equals(6)...)}, 0.9, 1.05},
+		"a lone racer is cheap":    {trial{seconds: field(mixedLevels, 1)}, 0, 0.1},
+		"a clear field ends early": {trial{seconds: field(mixedLevels, 1, 2, 4)}, 0, 0.4},
+		"a close field uses it up": {trial{seconds: field(mixedLevels, equals(6)...)}, 0.9, 1.05},
 	} {
 		c.machine, c.budget = spiky, DefaultBudget
 		_, total := usage(c.run(t, 1))
@@ -132,10 +131,9 @@ func TestRanksAmongASubset(t *testing.T) {
 func TestRaceRefuses(t *testing.T) {
 	tr := trial{seconds: field(mixedLevels, 1, 2)}
 	for name, plan := range map[string]Plan{
-		"no racer":    {},
-		"no level":    {Pilot: [][]time.Duration{{}}},
-		"ragged":      {Pilot: [][]time.Duration{{1}, {1, 2}}},
-		"few classes": {Pilot: [][]time.Duration{{1}, {1}}, Classes: []int{0}},
+		"no racer": {},
+		"no level": {Pilot: [][]time.Duration{{}}},
+		"ragged":   {Pilot: [][]time.Duration{{1}, {1, 2}}},
 	} {
 		if _, err := Race(t.Context(), plan, tr.measure(1)); err == nil {
 			t.Errorf("%s: no error", name)
@@ -177,7 +175,7 @@ func checkConsistent(t rapid.TB, result Result) {
 		t.Fatalf("the noise floor is %v", result.NoiseFloor)
 	}
 	ranks := allRanks(result)
-	in := slices.Concat(result.classes()...)
+	in := result.field()
 	for _, a := range in {
 		own := result.Times[a]
 		if !(0 < own.Low && own.Low < own.Seconds && own.Seconds < own.High && own.High <= math.MaxFloat64 && own.Ratio >= 1) {

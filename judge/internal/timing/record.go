@@ -60,12 +60,10 @@ type Heat struct {
 // A Record holds all that a race measured. It is published as JSON, and
 // decoding refuses one that no race could have made.
 type Record struct {
-	Format int `json:"format"`
-	Racers int `json:"racers"`
-	Levels int `json:"levels"`
-	// Classes is that of the [Plan].
-	Classes []int  `json:"classes,omitempty"`
-	Heats   []Heat `json:"blocks"`
+	Format int    `json:"format"`
+	Racers int    `json:"racers"`
+	Levels int    `json:"levels"`
+	Heats  []Heat `json:"blocks"`
 }
 
 // UnmarshalJSON decodes a record and checks that it can be analyzed.
@@ -88,8 +86,6 @@ func (r Record) check() error {
 		return fmt.Errorf("it has format %d, and this podium reads format %d", r.Format, Format)
 	case r.Racers < 1 || r.Levels < 1:
 		return fmt.Errorf("it has %d entries and %d levels, and needs one of each", r.Racers, r.Levels)
-	case len(r.Classes) != 0 && len(r.Classes) != r.Racers:
-		return fmt.Errorf("it has %d classes for %d entries", len(r.Classes), r.Racers)
 	case len(r.Heats) < r.Levels:
 		return fmt.Errorf("it has only %d blocks for %d levels", len(r.Heats), r.Levels)
 	}

@@ -38,7 +38,7 @@ func TestFormat1(t *testing.T) {
 }
 
 func TestARecordSurvivesJSON(t *testing.T) {
-	record := trial{machine: awful, seconds: field(mixedLevels, 1, 2), classes: []int{3, 3}}.run(t, 1)
+	record := trial{machine: awful, seconds: field(mixedLevels, 1, 2)}.run(t, 1)
 	data, err := json.Marshal(record)
 	if err != nil {
 		t.Fatal(err)
@@ -54,7 +54,6 @@ func TestADamagedRecordIsRefused(t *testing.T) {
 		{`"format":1`, `"format":2`, "format 2"},
 		{`"racers":4`, `"racers":0`, "needs one of each"},
 		{`"racers":4`, `"racers":2000000000`, "must hold every entry"},
-		{`"racers":4`, `"racers":4,"classes":[1]`, "1 classes for 4"},
 		{`"levels":2`, `"levels":2000000000`, "has only"},
 		{`"index":3`, `"index":4`, "block 3: it is numbered 4"},
 		{`"level":1`, `"level":2`, "no level 2"},

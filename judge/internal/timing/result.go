@@ -2,7 +2,6 @@ package timing
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 )
@@ -25,11 +24,10 @@ type Result struct {
 	// neighbours are tied while the noise floor is above 5%.
 	Noisy bool
 
-	sheets  []sheet
-	classOf []int
+	sheets []sheet
 	// drift is the uncertainty of the machine's usual pace.
 	drift estimate
-	// pairs counts the comparisons that could split racers of one class.
+	// pairs counts the comparisons that could split racers.
 	pairs int
 }
 
@@ -42,7 +40,7 @@ type Time struct {
 	// machine, which cancels in a comparison: racers whose intervals overlap may
 	// still be told apart.
 	Low, High float64
-	// Ratio is Seconds over that of the fastest racer of the same class.
+	// Ratio is Seconds over that of the fastest racer.
 	Ratio float64
 	// Levels holds the seconds on each level. They add up to Seconds.
 	Levels []float64
@@ -53,7 +51,7 @@ type Time struct {
 
 // Analyze computes the result of a record that came from [Race] or from JSON.
 func (r Record) Analyze() Result {
-	result := Result{Times: make([]Time, r.Racers), Blocks: len(r.Heats), Control: -1, classOf: r.Classes}
+	result := Result{Times: make([]Time, r.Racers), Blocks: len(r.Heats), Control: -1}
 	failed := r.failed()
 	if len(r.Heats) > 0 {
 		if control := r.Heats[len(r.Heats)-1].Control; !failed[control] {
@@ -69,11 +67,10 @@ func (r Record) Analyze() Result {
 		}
 	}
 	result.Times = result.chargeErratic()
-	for _, class := range result.classes() {
-		result.pairs += len(class) * (len(class) - 1) / 2
-		for _, racer := range class {
-			result.Times[racer].Ratio = result.Times[racer].Seconds / result.Times[class[0]].Seconds
-		}
+	field := result.field()
+	result.pairs = len(field) * (len(field) - 1) / 2
+	for _, racer := range field {
+		result.Times[racer].Ratio = result.Times[racer].Seconds / result.Times[field[0]].Seconds
 	}
 	result.NoiseFloor, result.Noisy = result.noise()
 	return result
@@ -103,23 +100,13 @@ func (r Result) time(racer int, levels []float64, avg average) Time {
 	return t
 }
 
-// classes lists the racers that are still in, by class, the fastest first.
-func (r Result) classes() [][]int {
-	members := map[int][]int{}
-	for racer, t := range r.Times {
-		class := 0
-		if len(r.classOf) > 0 {
-			class = r.classOf[racer]
-		}
-		if !t.Failed {
-			members[class] = append(members[class], racer)
-		}
+// field lists the racers that are still in, the fastest first.
+func (r Result) field() []int {
+	racers := make([]int, len(r.Times))
+	for racer := range racers {
+		racers[racer] = racer
 	}
-	var classes [][]int
-	for _, class := range slices.Sorted(maps.Keys(members)) {
-		classes = append(classes, r.sorted(members[class]))
-	}
-	return classes
+	return r.sorted(racers)
 }
 
 // sorted returns those of the racers that are still in, the fastest first.
