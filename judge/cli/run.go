@@ -40,24 +40,30 @@ func finalFlags() []cli.Flag {
 	return []cli.Flag{&cli.StringFlag{Name: "from", Usage: "make this round a final of an earlier `ROUND`"}, top}
 }
 
-func runRound(c *cli.Context) (err error) {
+// roundOptions reads which round and which contests the command line names.
+func roundOptions(c *cli.Context) (*config.Event, round.Options, error) {
 	event, err := loadEvent(c)
+	if err != nil {
+		return nil, round.Options{}, err
+	}
+	options := round.Options{Name: roundName(c, event), From: c.String("from"), Top: c.Int("top"), Meter: progress.New(c.App.ErrWriter)}
+	switch {
+	case (c.IsSet("from") || c.IsSet("top")) && (options.From == "" || options.Top < 1):
+		err = usage(c, "a final needs both --from ROUND and --top N, with N at least 1")
+	case strings.EqualFold(options.From, options.Name):
+		err = usage(c, "a final needs a name of its own, as in --round final")
+	default:
+		options.Contests, err = event.Select(c.Args().Slice())
+	}
+	return event, options, err
+}
+
+func runRound(c *cli.Context) (err error) {
+	event, options, err := roundOptions(c)
 	if err != nil {
 		return err
 	}
-	options := round.Options{
-		Name: roundName(c, event), From: c.String("from"), Top: c.Int("top"),
-		Fresh: c.Bool("fresh"), Preview: c.Bool("preview"), Meter: progress.New(c.App.ErrWriter),
-	}
-	if options.Contests, err = event.Select(c.Args().Slice()); err != nil {
-		return err
-	}
-	switch {
-	case (c.IsSet("from") || c.IsSet("top")) && (options.From == "" || options.Top < 1):
-		return usage(c, "a final needs both --from ROUND and --top N, with N at least 1")
-	case strings.EqualFold(options.From, options.Name):
-		return usage(c, "a final needs a name of its own, as in --round final")
-	}
+	options.Fresh, options.Preview = c.Bool("fresh"), c.Bool("preview")
 	if err := event.MakePrivate(); err != nil {
 		return err
 	}

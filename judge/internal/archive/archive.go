@@ -69,18 +69,18 @@ func Load(event *config.Event, name string) (*Round, error) {
 		return round, err
 	}
 	advice := "judge it with `podium run`"
-	if names := Names(event); len(names) > 0 {
+	if names := slices.DeleteFunc(Names(event), func(other string) bool { return other == name }); len(names) > 0 {
 		advice += ", or name another: " + nearest.Advice(name, names)
 	}
 	return nil, text.Errorf(round.Dir, 0, "the round %s has no stored result; %s", text.Quote(name), advice)
 }
 
-// Names lists an event's stored rounds.
+// Names lists an event's rounds, judged or not.
 func Names(event *config.Event) []string {
 	var names []string
 	folders, _ := os.ReadDir(event.RoundDir("")) // without the folder there are none
 	for _, folder := range folders {
-		if _, err := os.Stat(filepath.Join(event.RoundDir(folder.Name()), fileName)); err == nil {
+		if folder.IsDir() && CheckName(folder.Name()) == nil {
 			names = append(names, folder.Name())
 		}
 	}

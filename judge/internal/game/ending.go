@@ -25,6 +25,8 @@ func Ending(usage sandbox.Usage, limits Limits) Outcome {
 		return outcome.Late(results.TimeLimit, "it did not finish within %s", Spell(limits.Wall))
 	case usage.Exceeded == sandbox.CollectedLimit:
 		return outcome.Fail(results.OutputLimit, "its answer file is larger than the output limit of %v", limits.Output)
+	case usage.Exceeded == sandbox.ProcessLimit:
+		return outcome.Fail(results.Crash, "it started too many processes or threads")
 	case usage.Stopped:
 		return outcome
 	case usage.Signal == "SIGSEGV":

@@ -44,7 +44,8 @@ type Loader struct {
 	Store store.Store
 	// Dir is the round's private folder.
 	Dir string
-	// Seed gives the seed of a contest's generated level, numbered from 1.
+	// Seed gives the seed of a contest's generated level, numbered from 1. That
+	// of 0 is for the set as a whole.
 	Seed func(contest string, number int) (uint64, error)
 	// Spent holds the hashes of levels that an earlier round has used. Hidden
 	// levels among them are left out.
@@ -226,7 +227,13 @@ func (l Loader) draw(ctx context.Context, contest *config.Contest, d *draft, led
 		if err != nil {
 			return "", err
 		}
-		level, err := d.source.Generator.Generate(ctx, seed, d.index)
+		// A generator mixes its levels by their index. Starting at a secret one
+		// keeps a level's number from telling its kind, such as "unsolvable".
+		start, err := l.Seed(contest.Name, 0)
+		if err != nil {
+			return "", err
+		}
+		level, err := d.source.Generator.Generate(ctx, seed, d.index+int(start%(1<<20)))
 		if err != nil {
 			return "", cmp.Or(ctx.Err(), d.source.Errorf("cannot generate %s: %v", d.Name, err))
 		}

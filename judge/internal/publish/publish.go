@@ -16,7 +16,9 @@ import (
 	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/proof"
 	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/seal"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
@@ -55,6 +57,9 @@ func Round(ctx context.Context, event *config.Event, round *archive.Round, optio
 	}
 	shown := round.Published(event.Publish)
 	err := cmp.Or(disk.Fence(event.Results()), putReports(shown, put))
+	if err == nil {
+		err = putProof(event, round, put)
+	}
 	if err == nil && now.Site {
 		err = putSite(ctx, round, shown, put)
 	}
@@ -80,6 +85,22 @@ func putReports(round results.Round, put func(string, []byte) error) error {
 		}
 	}
 	return err
+}
+
+func putProof(event *config.Event, round *archive.Round, put func(string, []byte) error) error {
+	sealed, err := seal.Open(round.Dir, event.Results(round.Name))
+	if err == nil && len(sealed.Contests) > 0 {
+		err = Seal(event, sealed.Public())
+	}
+	if err != nil || !round.Revealed {
+		return err
+	}
+	return proof.Write(round, sealed, event.Publish, put)
+}
+
+// Seal writes the public part of a round's seal.
+func Seal(event *config.Event, public *seal.Seal) error {
+	return cmp.Or(disk.Fence(event.Results()), disk.WriteJSON(event.Results(public.Round, seal.FileName), public))
 }
 
 // remove removes a file, and the folders that it leaves empty.

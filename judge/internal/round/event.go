@@ -56,13 +56,19 @@ func Run(ctx context.Context, event *config.Event, options Options) (before, jud
 		if record.Damaged > 0 {
 			options.Meter.Warn("the journal has %d damaged lines; the runs that they recorded are done again", record.Damaged)
 		}
-		before, judged = stored, stored.Only()
-		if judged.Title = event.Title; options.From != "" {
-			judged.From, judged.Top = options.From, options.Top
-		}
-		contests, err := Prepare(ctx, event, judged, options.Contests, options.Meter)
+		planned, sealed, err := plan(event, stored, options)
 		if err != nil {
 			return err
+		}
+		before, judged = stored, planned
+		contests, err := prepare(ctx, event, planned, options.Contests, options.Meter)
+		if err != nil {
+			return err
+		}
+		for _, contest := range contests {
+			if err := checkFixed(stored, sealed, contest); err != nil {
+				return err
+			}
 		}
 		judge := Judge{Executor: options.Executor, Journal: record, Store: stored.Store, Meter: options.Meter, Weakest: event.Sandbox}
 		if judged.Contests, err = judge.all(ctx, contests, options.Fresh); err != nil {

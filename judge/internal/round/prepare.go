@@ -15,9 +15,9 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// Prepare loads the entries and levels of contests, so that whatever is wrong
+// prepare loads the entries and levels of contests, so that whatever is wrong
 // with any of them stops the round before anything runs.
-func Prepare(ctx context.Context, event *config.Event, round *archive.Round, configs []*config.Contest, meter *progress.Meter) ([]Contest, error) {
+func prepare(ctx context.Context, event *config.Event, round *archive.Round, configs []*config.Contest, meter *progress.Meter) ([]Contest, error) {
 	contests := make([]Contest, len(configs))
 	for i, c := range configs {
 		contests[i].Contest = c
@@ -32,16 +32,16 @@ func Prepare(ctx context.Context, event *config.Event, round *archive.Round, con
 	}
 	for i, c := range configs {
 		var err error
-		if contests[i].Levels, err = Levels(ctx, event, round, c, meter); err != nil {
+		if contests[i].Levels, err = loadLevels(ctx, event, round, c, meter); err != nil {
 			return nil, err
 		}
 	}
 	return contests, nil
 }
 
-// Levels returns a contest's levels in a round. A final leaves out the hidden
+// loadLevels returns a contest's levels in a round. A final leaves out the hidden
 // levels of the rounds that led to it.
-func Levels(ctx context.Context, event *config.Event, round *archive.Round, contest *config.Contest, meter *progress.Meter) ([]levels.Level, error) {
+func loadLevels(ctx context.Context, event *config.Event, round *archive.Round, contest *config.Contest, meter *progress.Meter) ([]levels.Level, error) {
 	loader := levels.ForRound(event, round.Name)
 	loader.Spent, loader.Meter = map[string]bool{}, meter
 	seen := map[string]bool{round.Name: true}

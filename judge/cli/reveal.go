@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/round"
+)
+
+func init() { register("", revealCommand) }
+
+func revealCommand() *cli.Command {
+	return &cli.Command{
+		Name: "reveal", Category: forOrganizers,
+		Usage:       "publish a judged round's hidden levels, answers and transcripts",
+		Description: examples("podium reveal", "podium reveal --round final"),
+		Flags:       []cli.Flag{configFlag(), roundFlag()},
+		Action:      reveal,
+	}
+}
+
+func reveal(c *cli.Context) error {
+	if err := wantArgs(c, 0, 0); err != nil {
+		return err
+	}
+	event, stored, err := loadRound(c)
+	if err != nil {
+		return err
+	}
+	meter, dir := progress.New(c.App.ErrWriter), event.Results(stored.Name)
+	if err := round.Reveal(c.Context, event, stored.Name, meter); err != nil {
+		return err
+	}
+	meter.Say("Wrote %s. Anyone can now check the round with: %s", dir, plain.Command("podium", "verify", dir))
+	return nil
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/seal"
+)
+
+func init() { register("", sealCommand) }
+
+func sealCommand() *cli.Command {
+	return &cli.Command{
+		Name: "seal", Category: forOrganizers, ArgsUsage: "[CONTEST...]",
+		Usage: "commit to a round's hidden levels, before the deadline",
+		Description: "The round then refuses other hidden levels. The commitment tells nothing about them.\n\n" +
+			examples("podium seal", "podium seal --round final --from round-1 --top 8"),
+		Flags:  append([]cli.Flag{configFlag(), roundFlag()}, finalFlags()...),
+		Action: sealRound,
+	}
+}
+
+func sealRound(c *cli.Context) error {
+	event, options, err := roundOptions(c)
+	if err != nil {
+		return err
+	}
+	public, err := round.Seal(c.Context, event, options)
+	if err != nil {
+		return err
+	}
+	for _, contest := range public.Contests {
+		fmt.Fprintf(c.App.Writer, "%s  %s/%s\n", contest.Commitment, public.Round, contest.Name)
+	}
+	options.Meter.Say("Wrote %s. Announce these lines before the deadline, and back up %s.",
+		event.Results(options.Name, seal.FileName), event.Private())
+	return nil
+}

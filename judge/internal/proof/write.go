@@ -1,0 +1,138 @@
+package proof
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/report/board"
+	"github.com/podium/podium/judge/internal/seal"
+	"github.com/podium/podium/judge/internal/store"
+)
+
+// Write hands put each file of a revealed round, by its path in the round's folder.
+func Write(round *archive.Round, sealed *seal.Seal, show config.Publish, put func(path string, data []byte) error) error {
+	// The hashes must survive a checkout on Windows.
+	if err := put(path.Join(top, ".gitattributes"), []byte("* -text\n")); err != nil {
+		return err
+	}
+	for _, contest := range round.Contests {
+		name := contest.Results.Name
+		commitment, _ := sealed.Contest(name)
+		w := writer{round, contest, func(file string, data []byte) error { return put(path.Join(contestDir(name), file), data) }}
+		if err := w.write(commitment.Salt, show); err != nil {
+			return fmt.Errorf("revealing %s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+type writer struct {
+	round   *archive.Round
+	contest *archive.Contest
+	put     func(path string, data []byte) error
+}
+
+func (w writer) write(salt string, show config.Publish) (err error) {
+	p := proof{Format: format, Game: w.contest.Game, Salt: salt, Sheet: w.contest.Sheet, Reference: len(w.contest.Reference) > 0}
+	if p.Levels, err = w.levels(); err != nil {
+		return err
+	}
+	if !show.Passed {
+		p.Sheet.Mark, p.Reference = rank.Mark{}, false
+	}
+	p.Sheet.Entries = slices.Clone(p.Sheet.Entries)
+	for i, entry := range p.Sheet.Entries {
+		if !show.Authors {
+			p.Sheet.Entries[i].Standing.Authors = nil
+		} else if w.contest.PublishSources {
+			err = w.sources(w.contest.Entries[i])
+		}
+		if err = cmp.Or(err, w.transcripts(entry, w.contest.Entries[i])); err != nil {
+			return err
+		}
+	}
+	data, err := json.Marshal(p)
+	return cmp.Or(err, w.put(fileName, append(data, '\n')))
+}
+
+func (w writer) levels() ([]level, error) {
+	g, err := w.contest.Game.Open()
+	if err != nil {
+		return nil, err
+	}
+	var all []level
+	var answers bytes.Buffer
+	for _, stored := range w.contest.Levels {
+		l := level{stored, path.Join("levels", board.Slug(stored.Name)+g.Rules().Extensions[0])}
+		l.Origin = "" // a path on the organizer's machine
+		data, err := w.round.Store.Get(l.Hash)
+		if err != nil {
+			return nil, err
+		}
+		if err := w.put(l.File, data); err != nil {
+			return nil, err
+		}
+		all = append(all, l)
+		fmt.Fprintf(&answers, "%s\t%s\n", l.File, spell(l.Answer))
+	}
+	return all, w.put("answers.txt", answers.Bytes())
+}
+
+func spell(answer game.Answer) string {
+	if answer.Text == "" && answer.Bound != 0 {
+		return fmt.Sprintf("at most %.10g points", answer.Bound)
+	}
+	return answer.Text
+}
+
+func (w writer) transcripts(entry rank.Entry, stored archive.Entry) error {
+	for i, attempt := range entry.Attempts {
+		for j, trace := range stored.Traces[attempt.Compiler] {
+			transcript, _, err := trace.Attached.Read(w.round.Dir)
+			if err == nil && len(transcript) > 0 {
+				err = w.put(transcriptFile(entry, i, attempt.Runs[j].Level), transcript)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (w writer) sources(entry archive.Entry) error {
+	if entry.Source == "" {
+		return nil
+	}
+	tree, err := store.ReadTree(w.round.Store.TreeDir(entry.Source))
+	if err != nil || tree.Hash() != entry.Source {
+		return errors.Join(fmt.Errorf("the stored copy of %s is damaged; run the round again to restore it", entry.Name), err)
+	}
+	for _, file := range tree {
+		if err := w.put(path.Join("sources", board.Slug(entry.Name), inert(file.Path)), file.Data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var sourceExtensions = strings.Fields(".c .cc .cpp .cxx .h .hh .hpp .go .java .py .rs .sh .toml .txt .yaml .yml .pdf")
+
+// inert adds .txt to all but known sources, so that no web host serves an
+// entrant's file as a page, and neither it nor git takes one for its own settings.
+func inert(file string) string {
+	if slices.Contains(sourceExtensions, strings.ToLower(path.Ext(file))) || path.Base(file) == "Makefile" {
+		return file
+	}
+	return file + ".txt"
+}
