@@ -31,6 +31,8 @@ type Scene struct {
 	Frames []int `json:"frames,omitempty"`
 	// Unit says what a frame is, such as "move".
 	Unit string `json:"unit,omitempty"`
+	// Legend says what the shapes stand for.
+	Legend string `json:"legend,omitempty"`
 	// Notes stand beside the picture.
 	Notes []Note `json:"notes,omitempty"`
 }

@@ -70,6 +70,7 @@ func openingScene(maze *hamster.Maze, transcript []byte) (scene.Scene, map[hamst
 		{Name: "Steps"},
 		{Name: "Collisions"},
 	}}
+	start.Legend = "The green house is home. Gold is corn, with its total size. Diamonds of one number are a pair of beamers."
 	heaps := map[hamster.Place]int{}
 	addHeap := func(p hamster.Place) {
 		if _, found := heaps[p]; !found {

@@ -30,6 +30,7 @@ func (*Game) Draw(_ context.Context, level game.Level, outcome game.Outcome) (sc
 	shapes := append(bridgeShapes(p, bridges, faults), islandShapes(p, faults)...)
 	return scene.Scene{
 		Layers: []scene.Layer{{Width: width, Height: height, Shapes: shapes}},
+		Legend: "Red marks a broken rule. Places are column, then row, from 0 at the top left.",
 		Notes:  sceneNotes(answer, faults, outcome.Verdict),
 	}, nil
 }

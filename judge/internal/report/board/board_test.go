@@ -50,7 +50,7 @@ func TestHeadlines(t *testing.T) {
 	for i := range crowd.Standings {
 		crowd.Standings[i].Rank, crowd.Standings[i].Score = 1, 7
 	}
-	nobody.Standings = Unranked(nobody)
+	nobody.Standings = Unexplained(nobody)
 	for want, contest := range map[string]results.Contest{
 		"entry-1, entry-2, entry-3 and 6 others share first place with 7 points.": crowd,
 		"No winner: no entry is ranked.":                                          nobody,
@@ -62,7 +62,7 @@ func TestHeadlines(t *testing.T) {
 	}
 }
 
-func TestMarksCompareWithTheBestRankedRun(t *testing.T) {
+func TestMarksCompareWithTheBestRunThatCounts(t *testing.T) {
 	contest := results.Contest{Ranking: results.Ranking{Points: true}, Levels: []results.Level{{Name: "maze"}}}
 	enter := func(status results.Status, verdict results.Verdict, score float64) {
 		contest.Standings = append(contest.Standings, results.Standing{Status: status, Runs: []results.Run{{Level: "maze", Verdict: verdict, Score: score}}})

@@ -44,15 +44,15 @@ type Tick struct {
 func TopChart(contest results.Contest) Chart {
 	const mostBars = 25
 	listed := Listed(contest)
-	chart := NewChart(contest, listed[:min(len(listed), mostBars)])
+	chart := chartOf(contest, listed[:min(len(listed), mostBars)])
 	if len(listed) > mostBars {
 		chart.Figure += fmt.Sprintf(", first %d of %d", mostBars, len(listed))
 	}
 	return chart
 }
 
-// NewChart charts the standings: times in a contest of speed, otherwise scores.
-func NewChart(contest results.Contest, standings []results.Standing) Chart {
+// chartOf charts times in a contest of speed, and otherwise scores.
+func chartOf(contest results.Contest, standings []results.Standing) Chart {
 	if onSpeed(contest) {
 		return timeChart(standings)
 	}

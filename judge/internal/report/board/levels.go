@@ -16,7 +16,7 @@ type Grid struct {
 	// runs[entry][level] has no verdict where there was no run.
 	runs [][]results.Run
 	// best is the highest score or the least time on each level among the ok runs
-	// of ranked entries, or nil.
+	// of listed entries, or nil.
 	best     []*results.Run
 	clock    clock
 	decimals int
@@ -44,7 +44,7 @@ func NewGrid(contest results.Contest) Grid {
 				continue
 			}
 			seconds = append(seconds, run.Seconds)
-			if standing.Status == results.Ranked && (g.best[level] == nil || g.merit(run) > g.merit(*g.best[level])) {
+			if isListed(standing) && (g.best[level] == nil || g.merit(run) > g.merit(*g.best[level])) {
 				g.best[level] = &row[level]
 			}
 		}
@@ -75,12 +75,12 @@ func (g Grid) Run(entry, level int) results.Run {
 func (g Grid) Share(entry, level int) float64 {
 	run, best := g.runs[entry][level], g.best[level]
 	switch {
+	case g.Contest.Ranking.Points && run.Score <= 0:
+		return 0
 	case best == nil || g.merit(run) >= g.merit(*best):
 		return 1
 	case !g.Contest.Ranking.Points:
 		return best.Seconds / run.Seconds
-	case run.Score <= 0:
-		return 0
 	}
 	return run.Score / best.Score
 }
@@ -102,7 +102,7 @@ func (g Grid) Cell(entry, level int) Cell {
 	case cell.Text == "":
 		cell.Text = string(results.OK)
 	}
-	if best := g.best[level]; best != nil && g.Entries[entry].Status == results.Ranked && g.merit(run) == g.merit(*best) {
+	if best := g.best[level]; best != nil && isListed(g.Entries[entry]) && g.merit(run) == g.merit(*best) {
 		cell.Tone = Best
 	}
 	return cell

@@ -62,6 +62,17 @@ func Feat(contest results.Contest, standing results.Standing) string {
 	return feat
 }
 
+// Brief is [Feat] for a small place.
+func Brief(contest results.Contest, standing results.Standing) string {
+	switch {
+	case onSpeed(contest):
+		return Time(standing.Seconds)
+	case contest.Ranking.Points:
+		return Number(standing.Score) + " points"
+	}
+	return Number(standing.Score) + " solved"
+}
+
 // Size counts a contest's entries and levels.
 func Size(contest results.Contest) string {
 	size := Count(len(contest.Standings), "entry", "entries") + ", " + Count(len(contest.Levels), "level", "levels")
@@ -72,14 +83,16 @@ func Size(contest results.Contest) string {
 	return size
 }
 
-// Unranked returns the standings without a rank.
-func Unranked(contest results.Contest) []results.Standing {
-	return where(contest.Standings, func(s results.Standing) bool { return s.Status != results.Ranked })
+// Unexplained returns the standings without a rank whose story the leaderboard does not tell.
+func Unexplained(contest results.Contest) []results.Standing {
+	return where(contest.Standings, func(s results.Standing) bool {
+		return s.Status != results.Ranked && (s.Status != results.OutOfCompetition || s.Reason != "")
+	})
 }
 
-// Out says of each entry without a rank why it has none.
+// Out says of each of the [Unexplained] entries why it has no rank.
 func Out(contest results.Contest) []Sentence {
-	return each(Unranked(contest), func(s results.Standing) Sentence { return WhyOut(contest, s) })
+	return each(Unexplained(contest), func(s results.Standing) Sentence { return WhyOut(contest, s) })
 }
 
 // WhyOut says in one line why an entry is not ranked.

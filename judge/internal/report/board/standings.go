@@ -10,9 +10,11 @@ import (
 // Listed returns the standings that the leaderboard has a row for: the ranked
 // entries, and those out of competition.
 func Listed(contest results.Contest) []results.Standing {
-	return where(contest.Standings, func(s results.Standing) bool {
-		return s.Status == results.Ranked || s.Status == results.OutOfCompetition
-	})
+	return where(contest.Standings, isListed)
+}
+
+func isListed(s results.Standing) bool {
+	return s.Status == results.Ranked || s.Status == results.OutOfCompetition
 }
 
 // onSpeed says that time alone orders the ranked entries, as all of them are right.

@@ -12,7 +12,7 @@ const (
 	// darkest is the shade of the best run on a level. The style sheet has 0 to this.
 	darkest = 9
 	// mostFigures is the number of levels up to which cells are wide enough for their figure.
-	mostFigures = 10
+	mostFigures = 15
 )
 
 // A heatView has a row for each entry and a cell for each level.
@@ -20,6 +20,8 @@ type heatView struct {
 	Levels []string
 	Rows   []heatRow
 	Wide   bool
+	// Mixed says that only some levels have replays, so that their cells need a mark.
+	Mixed bool
 	// Worst labels the light end of the scale.
 	Worst  string
 	Faults []string
@@ -40,7 +42,8 @@ func newHeatView(grid board.Grid, replays replaySet) *heatView {
 		return nil
 	}
 	contest := grid.Contest
-	view := &heatView{Wide: len(contest.Levels) <= mostFigures, Worst: "slower (twice the time a shade)", Faults: grid.FaultKey()}
+	view := &heatView{Wide: len(contest.Levels) <= mostFigures, Worst: "slower", Faults: grid.FaultKey()}
+	view.Mixed = len(replays) > 0 && len(replays) < len(contest.Levels)
 	if contest.Ranking.Points {
 		view.Worst = "no points"
 	}
@@ -53,10 +56,10 @@ func newHeatView(grid board.Grid, replays replaySet) *heatView {
 			figure := grid.Cell(entry, i).Text
 			cell := heatCell{Class: shade(grid, entry, i), Title: view.Levels[i] + ": " + figure}
 			cell.Href = replays.href(level.Name, standing.Entry)
-			if view.Wide {
-				cell.Text = figure
-			} else if grid.Run(entry, i).Verdict != results.OK {
+			if grid.Run(entry, i).Verdict != results.OK {
 				cell.Text = grid.Mark(entry, i).Text
+			} else if view.Wide {
+				cell.Text = figure
 			}
 			row.Cells = append(row.Cells, cell)
 		}

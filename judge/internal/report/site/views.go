@@ -26,6 +26,8 @@ type standingsView struct {
 	Table            tableView
 	Out              []outEntry
 	HasReplays       bool
+	// Crowded counts the entries that share a rank on the podium and find no room on it.
+	Crowded int
 }
 
 // A step is a place on the podium.
@@ -49,14 +51,15 @@ func newStandingsView(contest results.Contest, folder string) standingsView {
 		Headline: board.Headline(contest), Warnings: board.Warnings(contest), Legend: board.Legend(contest),
 	}
 	view.Table = tableView{Table: board.Leaderboard(contest, listed), Label: "Standings of " + view.Name, LinkColumn: board.NameColumn}
-	for i, bar := range board.NewChart(contest, listed).Bars {
-		s := bar.Standing
+	for i, s := range listed {
 		view.Table.Hrefs = append(view.Table.Hrefs, folder+entryPage(s))
 		if i < steps && s.Rank > 0 {
-			view.Podium = append(view.Podium, step{link{Text: board.Name(contest, s), Href: folder + entryPage(s)}, s.Rank, bar.Label})
+			view.Podium = append(view.Podium, step{link{Text: board.Name(contest, s), Href: folder + entryPage(s)}, s.Rank, board.Brief(contest, s)})
+		} else if s.Rank > 0 && s.Rank <= steps {
+			view.Crowded++
 		}
 	}
-	for _, s := range board.Unranked(contest) {
+	for _, s := range board.Unexplained(contest) {
 		view.Out = append(view.Out, outEntry{board.WhyOut(contest, s), folder + entryPage(s)})
 	}
 	return view

@@ -83,14 +83,6 @@ class Pane {
         this.draw();
       }
     });
-    stage.canvas.addEventListener("keydown", (event) => {
-      const way = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
-      if (way && event.shiftKey) {
-        event.preventDefault();
-        stage.drag((way[0] * stage.canvas.clientWidth) / 4, (way[1] * stage.canvas.clientHeight) / 4);
-        this.draw();
-      }
-    });
     overview.addEventListener("click", (event) => {
       const { x, y, width, height } = this.film.scene.layers[stage.layer];
       stage.chosenCentre = { x: x + (width * event.offsetX) / overview.clientWidth, y: y + (height * event.offsetY) / overview.clientHeight };
@@ -101,6 +93,16 @@ class Pane {
   /** @param {number} steps inwards */
   zoom(steps) {
     this.stage.zoom *= ZOOM_STEP ** steps;
+    this.draw();
+  }
+
+  /**
+   * Moves the view by quarters of its size.
+   * @param {number} right
+   * @param {number} down
+   */
+  pan(right, down) {
+    this.stage.drag((-right * this.stage.canvas.clientWidth) / 4, (-down * this.stage.canvas.clientHeight) / 4);
     this.draw();
   }
 
@@ -133,7 +135,7 @@ class Pane {
     if (this.overview.hidden) {
       return;
     }
-    const [height, leastWidth] = [44, 24];
+    const [height, leastWidth] = [32, 24];
     this.overview.style.height = `${height}px`;
     this.overview.style.width = `clamp(${leastWidth}px, ${(height * layer.width) / layer.height}px, 100% - 36px)`;
     this.stage.drawOverview(part(this.overview, "canvas", HTMLCanvasElement));

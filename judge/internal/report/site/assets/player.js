@@ -91,7 +91,8 @@ class Player {
     for (const id of ["#controls", "#keys"]) {
       part(document, id, HTMLElement).hidden = this.length === 0;
     }
-    this.counter.style.minWidth = `${this.count(this.length).length}ch`;
+    part(document, "#legend", HTMLElement).textContent = panes[0]?.film.scene.legend ?? "";
+    this.counter.style.setProperty("--longest", `${0.9 * this.count(this.length).length}ch`);
     this.stopAt(Math.ceil(this.moment));
   }
 
@@ -158,10 +159,14 @@ class Player {
       End: () => this.stopAt(this.length),
       "+": () => this.panes.forEach((pane) => pane.zoom(1)),
       "-": () => this.panes.forEach((pane) => pane.zoom(-1)),
+      ShiftArrowLeft: () => this.panes.forEach((pane) => pane.pan(-1, 0)),
+      ShiftArrowRight: () => this.panes.forEach((pane) => pane.pan(1, 0)),
+      ShiftArrowUp: () => this.panes.forEach((pane) => pane.pan(0, -1)),
+      ShiftArrowDown: () => this.panes.forEach((pane) => pane.pan(0, 1)),
     };
-    const action = actions[event.key];
+    const action = (event.shiftKey && actions[`Shift${event.key}`]) || actions[event.key];
     const ownUse = event.target instanceof HTMLSelectElement || (event.key === " " && event.target instanceof HTMLButtonElement);
-    if (action && !ownUse && !event.defaultPrevented && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    if (action && !ownUse && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
       action();
     }

@@ -37,5 +37,6 @@ interface Scene {
   gauges?: { name: string; value: number; full?: number }[];
   frames?: number[];
   unit?: string;
+  legend?: string;
   notes?: { text: string; fault?: boolean }[];
 }

@@ -56,6 +56,14 @@ class Painter {
     this.pen.globalAlpha = 1;
   }
 
+  /** Covers what lies beneath the path. */
+  cover() {
+    this.pen.save();
+    this.pen.fillStyle = this.colour("card");
+    this.pen.fill();
+    this.pen.restore();
+  }
+
   /**
    * @param {number} x
    * @param {number} y
@@ -104,7 +112,7 @@ class Painter {
     this.pen.scale(size / scale, size / scale);
     this.pen.font = `600 ${scale}px ${this.style.fontFamily}`;
     this.pen.fillStyle = colour ?? this.pen.strokeStyle;
-    this.pen.fillText(text, 0, 0.36 * scale, (0.7 * scale) / size);
+    this.pen.fillText(text, 0, 0.36 * scale, (0.56 * scale) / size);
   }
 }
 
@@ -132,27 +140,28 @@ const KINDS = {
     p.label(shape.label, 0.42);
   },
   badge(p, shape) {
-    p.dot(0, 0, 0.42, p.colour("card"));
-    p.pen.fillStyle = p.pen.strokeStyle;
+    p.pen.arc(0, 0, 0.42, 0, FULL_TURN);
+    p.cover();
     p.tint(0.1);
     p.stroke(0.055);
     p.label(shape.label, 0.5);
   },
   diamond(p, shape) {
     p.polygon([[0, -0.4], [0.4, 0], [0, 0.4], [-0.4, 0]]);
-    p.tint(0.22);
+    p.cover();
+    p.tint(0.2);
     p.stroke(0.06);
     p.label(shape.label, 0.36);
   },
   house(p) {
-    p.polygon([[0, -0.42], [0.38, -0.1], [0.38, 0.38], [-0.38, 0.38], [-0.38, -0.1]]);
-    p.tint(0.3);
-    p.stroke(0.07);
+    p.polygon([[0, -0.48], [0.4, -0.18], [0.4, 0.39], [-0.4, 0.39], [-0.4, -0.18]]);
+    p.pen.fill();
+    p.stroke(0.06);
   },
   heap(p, { amount = 0 }) {
-    p.dot(0, 0, Math.min(0.3, 0.17 + 0.018 * Math.sqrt(amount)));
+    p.dot(0, 0, Math.min(0.32, 0.22 + 0.016 * Math.sqrt(amount)));
     if (p.cell > 2 * LEGIBLE) {
-      p.label(amount < 1000 ? String(amount) : `${Math.floor(amount / 1000)}k`, 0.27, DARK);
+      p.label(amount < 1000 ? String(amount) : `${Math.floor(amount / 1000)}k`, 0.31, DARK);
     }
   },
   runner(p, { turn = 0 }) {
@@ -163,10 +172,11 @@ const KINDS = {
     p.pen.strokeStyle = p.colour("ground");
     p.stroke(0.08);
     p.pen.fill();
-    p.dot(0, -0.18, 0.2);
+    p.dot(0, -0.16, 0.23);
+    p.dot(0, -0.28, 0.11, "#ffe6cf");
     for (const side of [-1, 1]) {
-      p.dot(side * 0.19, -0.1, 0.085, "#ffe0c2");
-      p.dot(side * 0.08, -0.25, 0.035, DARK);
+      p.dot(side * 0.2, -0.06, 0.085, "#8f4613");
+      p.dot(side * 0.11, -0.21, 0.038, DARK);
     }
     p.dot(0, -0.38, 0.04, "#b3402f");
   },

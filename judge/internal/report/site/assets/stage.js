@@ -7,6 +7,8 @@
 /** Sizes of a cell, in pixels. */
 const CELL = { leastWhole: 14, following: 28, most: 72, leastGrid: 8 };
 const MARGIN = 14;
+/** In cells. */
+const WIDEST_WHOLE = 40;
 /** The number of frames of a trail that stand out as recent. */
 const RECENT = 24;
 
@@ -19,6 +21,9 @@ class Stage {
     this.canvas = canvas;
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.film = film;
+    // A wide layer is shown in part, and so has use for all the height that it can get.
+    const aspects = film.scene.layers.map(({ width, height }) => (width > WIDEST_WHOLE ? 1 : (width + 1) / (height + 1)));
+    canvas.style.setProperty("--aspect", String(Math.min(...aspects)));
     this.zoom = 1;
     /** @type {number | null} the layer that the reader chose */
     this.chosenLayer = null;
@@ -81,17 +86,18 @@ class Stage {
     const painter = new Painter(this.pen, this.cell);
     const area = this.visible();
     this.drawGround(painter, area);
+    for (const trail of this.film.trails) {
+      this.pen.save();
+      this.pen.strokeStyle = painter.colour(`ink-${trail.sprite.ink}`);
+      this.drawWays(trail, area);
+      this.drawRecent(trail);
+      this.pen.restore();
+    }
     for (const shape of this.film.scene.layers[this.layer].shapes ?? []) {
       if (touches(shape, area)) {
         painter.draw(shape);
       }
     }
-    for (const trail of this.film.trails) {
-      this.pen.strokeStyle = painter.colour(`ink-${trail.sprite.ink}`);
-      this.drawWays(trail, area);
-      this.drawRecent(trail);
-    }
-    this.pen.globalAlpha = 1;
     this.film.spritesIn(this.layer, area).forEach((sprite) => painter.draw(sprite));
   }
 
@@ -135,8 +141,8 @@ class Stage {
         }
       }
     }
-    this.pen.globalAlpha = 0.25;
-    this.pen.lineWidth = Math.max(0.16, 1 / this.cell);
+    this.pen.globalAlpha = 0.28;
+    this.pen.lineWidth = Math.max(0.12, 1 / this.cell);
     this.pen.stroke();
   }
 
@@ -145,6 +151,7 @@ class Stage {
    * @param {Trail} trail
    */
   drawRecent(trail) {
+    this.pen.lineCap = "butt";
     /** @type {{x: number, y: number}} */
     let to = this.film.sprite(trail.index);
     for (let age = 0; age < Math.min(RECENT, this.film.frame); age++) {
