@@ -17,16 +17,18 @@ func (l Limits) refuses(static int64) bool {
 	return l.Memory > 0 && static > max(l.Memory, hugeStatic)
 }
 
-// staticSize is the size of a 64-bit program's largest segment, or 0 for any
-// other file. Package debug/elf is not made for hostile files, and reads far more.
-func staticSize(path string) (size int64) {
+func staticSize(path string) int64 { return largestSegment(fileHead(path, 2048)) }
+
+// largestSegment reads the head of a 64-bit program, and gives 0 for any other
+// file. Package debug/elf is not made for hostile files, and reads far more.
+func largestSegment(head []byte) (size int64) {
 	const (
 		magic                        = "\x7fELF\x02\x01"
 		headerSize, tableAt, countAt = 64, 32, 56
 		entrySize, memorySizeAt      = 56, 40
 		loadable                     = 1
 	)
-	head, order := fileHead(path, 2048), binary.LittleEndian
+	order := binary.LittleEndian
 	if len(head) < headerSize || !bytes.HasPrefix(head, []byte(magic)) {
 		return 0
 	}

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -15,6 +16,10 @@ type pool struct {
 	mu     sync.Mutex
 	idle   []*post
 	closed bool
+}
+
+func newPool(level Level, s sight) *pool {
+	return &pool{sight: s, charter: charter{Level: level, User: strangerID(), LandlockABI: landlockABI(), TempDir: os.TempDir()}}
 }
 
 // carriedMost bounds the bytes of files that a warden may have carried and still

@@ -19,7 +19,7 @@ func openRunner(options Options) (runner, offer, error) {
 	}
 	var advice []string
 	for _, level := range []Level{Full, Landlock, None} {
-		p := &pool{sight: sight, charter: charter{Level: level, User: strangerID(), LandlockABI: landlockABI(), TempDir: os.TempDir()}}
+		p := newPool(level, sight)
 		if err = p.probe(); err == nil {
 			return p, offer{level: level, advice: strings.Join(advice, "; "), gaps: p.charter.gaps()}, nil
 		}

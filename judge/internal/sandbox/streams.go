@@ -126,7 +126,7 @@ func (l *log) Write(data []byte) (int, error) {
 }
 
 func (l *log) bytes() []byte {
-	if len(l.tail) <= logPart {
+	if l.size <= 2*logPart {
 		return append(l.head, l.tail...)
 	}
 	gap := fmt.Appendf(l.head, "\n[%d bytes left out]\n", l.size-2*logPart)

@@ -1,0 +1,163 @@
+//go:build amd64 || arm64
+
+package sandbox
+
+import (
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// tool returns the path of a program, behind all links.
+func tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Skipf("needs %s: it is not installed", name)
+	}
+	return resolve(path)
+}
+
+// atEachLevel runs a test under Full and under Landlock.
+func atEachLevel(t *testing.T, test func(*testing.T, *Sandbox)) {
+	for _, level := range []Level{Full, Landlock} {
+		t.Run(string(level), func(t *testing.T) { test(t, openAt(t, level)) })
+	}
+}
+
+func openAt(t testing.TB, level Level) *Sandbox {
+	t.Helper()
+	sight, err := newSight(nil)
+	must(err)
+	p := newPool(level, sight)
+	t.Cleanup(func() { _ = p.close() })
+	if err := p.probe(); err != nil {
+		t.Skipf("needs the level %s: %v", level, err)
+	}
+	return &Sandbox{runner: p, offer: offer{level: level}}
+}
+
+func TestToolchainsStartUnder256MiB(t *testing.T) {
+	t.Run("java", func(t *testing.T) {
+		java := tool(t, "java")
+		atEachLevel(t, func(t *testing.T, s *Sandbox) {
+			spec := Spec{Command: []string{java, "-version"}, Read: []string{filepath.Join(java, "../..")}}
+			if log := expect(t, s, limited(spec, 256*mib)).Log; !strings.Contains(string(log), "version") {
+				t.Errorf("it said %s", log)
+			}
+		})
+	})
+	t.Run("python", func(t *testing.T) {
+		where, err := exec.Command(tool(t, "python3"), "-c", "import sys; print(sys.executable, sys.base_prefix, sep='\\n')").Output()
+		must(err)
+		paths := strings.Split(strings.TrimSpace(string(where)), "\n")
+		atEachLevel(t, func(t *testing.T, s *Sandbox) {
+			expect(t, s, limited(Spec{Command: []string{resolve(paths[0]), "-c", "import json; print(6*7)"}, Read: paths[1:]}, 256*mib), "42")
+		})
+	})
+}
+
+func TestToolBuildsCannotIncludeSecrets(t *testing.T) {
+	compiler := tool(t, "gcc")
+	atEachLevel(t, func(t *testing.T, s *Sandbox) {
+		secret := filepath.Join(t.TempDir(), "answers")
+		must(os.WriteFile(secret, []byte("int answer = 42;"), 0o644))
+		for header, wantExit := range map[string]int{"stdio.h": 0, secret: 1} {
+			source := "#include <" + header + ">\nint main(void) { return 0; }\n"
+			spec := Spec{Command: []string{compiler, "main.c"}, Dir: t.TempDir(), InPlace: true, Files: map[string][]byte{"main.c": []byte(source)}}
+			if _, usage := judge(t, s, spec); usage.Exit != wantExit {
+				t.Errorf("%s: exit %d: %s", header, usage.Exit, usage.Log)
+			}
+		}
+	})
+}
+
+// BenchmarkStart runs an empty static C program by each means in turn, so that
+// noise meets all alike, and reports medians. A judged run has its limits, a new
+// scratch folder, its input and output, and its usage.
+func BenchmarkStart(b *testing.B) {
+	bwrap, dir := tool(b, "bwrap"), b.TempDir()
+	compile := exec.Command(tool(b, "gcc"), "-O2", "-static", "-x", "c", "-o", dir+"/empty", "-")
+	compile.Stdin = strings.NewReader("int main(void) { return 0; }")
+	must(compile.Run())
+	spec := Spec{Command: []string{"./empty"}, Dir: dir, Limits: Limits{CPU: time.Second, Wall: patience, Memory: 256 * mib, Stack: 2 * mib}}
+	other := spec
+	other.Read = []string{b.TempDir()}
+	judged := func(s *Sandbox, specs ...Spec) func() {
+		return func() {
+			if _, usage := judge(b, s, specs[0]); usage.Exit != 0 {
+				b.Fatalf("%+v", usage)
+			}
+			slices.Reverse(specs)
+		}
+	}
+	means := map[string]func(){
+		"bare": func() { must(exec.Command(dir + "/empty").Run()) },
+		"bwrap": func() {
+			must(exec.Command(bwrap, "--unshare-all", "--ro-bind", "/usr", "/usr", "--ro-bind", dir, "/entry",
+				"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "/entry/empty").Run())
+		},
+		"full":      judged(openAt(b, Full), spec),
+		"alternate": judged(openAt(b, Full), spec, other),
+		"landlock":  judged(openAt(b, Landlock), spec),
+	}
+	times := map[string][]time.Duration{}
+	for b.Loop() {
+		for name, run := range means {
+			for range 20 { // in a row, so that what a run leaves the kernel to do falls on its own kind
+				began := time.Now()
+				run()
+				times[name] = append(times[name], time.Since(began))
+			}
+		}
+	}
+	median := map[string]float64{}
+	for name, all := range times {
+		slices.Sort(all)
+		median[name] = all[len(all)/2].Seconds() * 1000
+		b.ReportMetric(median[name], name+"-ms")
+	}
+	b.ReportMetric(median["full"]/median["bare"], "full/bare")
+	b.ReportMetric(median["full"]/median["bwrap"], "full/bwrap")
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkRoundTrip sends a line to cat and reads it back, in the sandbox and over bare blocking pipes.
+func BenchmarkRoundTrip(b *testing.B) {
+	cat := tool(b, "cat")
+	p := start(b, open(b), Spec{Command: []string{cat}})
+	defer finish(b, p)
+	var in, out [2]int
+	must(unix.Pipe2(in[:], unix.O_CLOEXEC))
+	must(unix.Pipe2(out[:], unix.O_CLOEXEC))
+	file := func(fd int) *os.File { return os.NewFile(uintptr(fd), "pipe") }
+	bare, to, from := exec.Command(cat), file(in[1]), file(out[0])
+	bare.Stdin, bare.Stdout = file(in[0]), file(out[1])
+	must(bare.Start())
+	defer func() { _, _ = to.Close(), bare.Wait() }()
+
+	const trips = 1000
+	line := []byte("step\n")
+	timed := func(send func([]byte), from io.Reader) time.Duration {
+		began := time.Now()
+		for range trips {
+			send(line)
+			must(errorOf(io.ReadFull(from, line)))
+		}
+		return time.Since(began)
+	}
+	var judged, plain time.Duration
+	for b.Loop() {
+		judged += timed(p.Send, p)
+		plain += timed(func(line []byte) { must(errorOf(to.Write(line))) }, from)
+	}
+	b.ReportMetric(float64(judged)/float64(b.N*trips), "ns/op")
+	b.ReportMetric(float64(plain)/float64(judged), "of-bare-rate")
+}
