@@ -70,6 +70,7 @@ var linuxActs = map[string]func(args []string){
 		p, err := s.Start(context.Background(), act(args...))
 		must(err)
 		_, _ = io.Copy(os.Stdout, p)
+		fmt.Fprintln(os.Stderr, "the entry ended early:", fmt.Sprint(p.Wait()))
 	},
 	// forks makes up to 1000 processes that wait, and says how many it got.
 	"forks": func([]string) {

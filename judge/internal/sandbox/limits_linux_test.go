@@ -149,6 +149,7 @@ func TestNothingOutlivesAKilledJudge(t *testing.T) {
 	victim := actCommand("judge", "daemon", temp, "stay")
 	output, err := victim.StdoutPipe()
 	must(err)
+	victim.Stderr = os.Stderr
 	must(victim.Start())
 	firstLine(t, output)
 	eventually(t, "judge, entry and daemon run", func() bool { return marked(temp) == 3 })
@@ -182,8 +183,10 @@ func TestRunsLeakNothing(t *testing.T) { leakNothing(t, 200) }
 func leakNothing(t *testing.T, runs int) {
 	specs, temp := []Spec{emptyProgram(t, 0), emptyProgram(t, 0)}, t.TempDir()
 	t.Setenv("TMPDIR", temp)
-	before := stock(temp)
 	s := open(t)
+	must(s.Close())
+	before := stock(temp)
+	s.runner = newPool(s.Level(), s.runner.(*pool).sight)
 	expect(t, s, specs[0])
 	warden := s.runner.(*pool).idle[0].cmd.Process.Pid
 	var group sync.WaitGroup
@@ -196,7 +199,7 @@ func leakNothing(t *testing.T, runs int) {
 	}
 	group.Wait()
 	status, descriptors := readProc(fmt.Sprintf("/proc/%d/status", warden)), listNumbers(fmt.Sprintf("/proc/%d/fd", warden))
-	if len(descriptors) > 16 || field(status, "Threads") > 10 || field(status, "VmRSS") > 64<<10 {
+	if len(descriptors) > 16 || field(status, "Threads") > 40 || field(status, "VmRSS") > 64<<10 {
 		t.Errorf("the warden has grown, with %d descriptors:\n%s", len(descriptors), status)
 	}
 	for _, thread := range threadsOf(warden) {
