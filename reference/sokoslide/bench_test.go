@@ -20,7 +20,7 @@ func BenchmarkBesidePeer(b *testing.B) {
 	peer := buildPeer(b)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	sets := []struct {
-		name    string
+		name string
 		load func(testing.TB) []Record
 	}{
 		{"random-150", func(tb testing.TB) []Record { return corpus(tb, "random-150.txt") }},

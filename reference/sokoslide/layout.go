@@ -1,6 +1,9 @@
 package sokoslide
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"slices"
+)
 
 // inner is the number of rows and of columns inside the border.
 const inner = Size - 2
@@ -51,6 +54,13 @@ func bar(random *rand.Rand) shape {
 	return shape{place(random, length, 1, 0)}
 }
 
+func barOrPillar(random *rand.Rand) shape {
+	if random.IntN(2) == 0 {
+		return bar(random)
+	}
+	return pillar(random)
+}
+
 // room is four walls, one of which has a door.
 func room(random *rand.Rand) shape {
 	r := place(random, between(random, 5, 8), between(random, 5, 8), 0)
@@ -71,8 +81,8 @@ func room(random *rand.Rand) shape {
 	return append(walls, after)
 }
 
-// newLayout draws a layout whose ice is connected.
-func newLayout(random *rand.Rand) layout {
+// openLayout draws a few shapes in one style.
+func openLayout(random *rand.Rand) layout {
 	var plan layout
 	switch random.IntN(3) {
 	case 0:
@@ -92,10 +102,21 @@ func newLayout(random *rand.Rand) layout {
 		plan.style = bar
 	default:
 		plan = plan.with(random, room)
-		plan.style = []func(*rand.Rand) shape{pillar, bar}[random.IntN(2)]
+		plan.style = barOrPillar
 		count /= 2
 	}
 	for range count {
+		plan = plan.with(random, plan.style)
+	}
+	return plan
+}
+
+// crowdedLayout draws a room and as many more shapes as fit. Such walls allow
+// much longer levels than open ice does.
+func crowdedLayout(random *rand.Rand) layout {
+	const most = 12
+	plan := layout{style: barOrPillar, turned: random.IntN(2) == 0}.with(random, room)
+	for range most {
 		plan = plan.with(random, plan.style)
 	}
 	return plan
@@ -109,7 +130,7 @@ func (p layout) with(random *rand.Rand, draw func(*rand.Rand) shape) layout {
 	for range tries {
 		added := draw(random)
 		grown := p
-		grown.shapes = append(p.shapes[:len(p.shapes):len(p.shapes)], added)
+		grown.shapes = append(slices.Clip(p.shapes), added)
 		after := grown.walls()
 		if _, split := after.cutOff(); !split && !added.touches(&before) && len(after.ice()) >= leastIce {
 			return grown
@@ -118,16 +139,14 @@ func (p layout) with(random *rand.Rand, draw func(*rand.Rand) shape) layout {
 	return p
 }
 
-// varied returns the layout with one shape less, one more, or one in another's stead.
+// varied returns the layout with one more shape or, where none fits, with a new
+// one in another's stead.
 func (p layout) varied(random *rand.Rand) layout {
-	change := random.IntN(3)
-	if change != 0 && len(p.shapes) > 2 {
-		gone := random.IntN(len(p.shapes))
-		p.shapes = append(p.shapes[:gone:gone], p.shapes[gone+1:]...)
-		if change == 1 {
-			return p
-		}
+	if grown := p.with(random, p.style); len(grown.shapes) > len(p.shapes) || len(p.shapes) == 0 {
+		return grown
 	}
+	gone := random.IntN(len(p.shapes))
+	p.shapes = slices.Delete(slices.Clone(p.shapes), gone, gone+1)
 	return p.with(random, p.style)
 }
 

@@ -78,11 +78,17 @@ func TestSolversAgreeOnGeneratedLevels(t *testing.T) {
 	}
 }
 
-func TestSolversAgreeOnLongLevels(t *testing.T) {
-	for _, record := range readFile(t, "testdata/long.txt") {
-		if got := agree(t, record.Level); got != record.Answer {
-			t.Errorf("the solvers take %d moves for\n%v", got, record)
-		}
+// longLevel takes 100 moves or more.
+func longLevel(t *testing.T) Record {
+	t.Helper()
+	records := readFile(t, "testdata/seeds.txt")
+	return records[len(records)-1]
+}
+
+func TestSolversAgreeOnALongLevel(t *testing.T) {
+	long := longLevel(t)
+	if got := agree(t, long.Level); got != long.Answer || got < 100 {
+		t.Errorf("the solvers take %d moves for\n%v", got, long)
 	}
 }
 
@@ -177,7 +183,7 @@ func (f *fuse) Err() error {
 }
 
 func TestWorkStopsMidwayWhenCancelled(t *testing.T) {
-	long := readFile(t, "testdata/long.txt")[0]
+	long := longLevel(t)
 	for name, solve := range solvers {
 		if _, err := solve(&fuse{t.Context(), 10}, long.Level); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: %v", name, err)
@@ -189,7 +195,7 @@ func TestWorkStopsMidwayWhenCancelled(t *testing.T) {
 }
 
 func TestCancelledSearchLeavesNoTrace(t *testing.T) {
-	long := readFile(t, "testdata/long.txt")[0]
+	long := longLevel(t)
 	s := new(search)
 	if _, err := s.solve(&fuse{t.Context(), 30}, &long.Level); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
@@ -200,7 +206,7 @@ func TestCancelledSearchLeavesNoTrace(t *testing.T) {
 }
 
 func FuzzSolve(f *testing.F) {
-	f.Add(uint64(1), uint8(0))
+	f.Add(uint64(1), uint8(30))
 	f.Add(uint64(2), uint8(59))
 	f.Fuzz(func(t *testing.T, seed uint64, walls uint8) {
 		agree(t, scattered(rand.New(rand.NewPCG(seed, 0)), 40+int(walls)%60))
