@@ -7,6 +7,7 @@ import (
 	"go/version"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"slices"
@@ -46,7 +47,7 @@ func (j *job) goBuild(g goTools, cgo bool, module, output string, args ...string
 	}
 	command := slices.Concat([]string{g.goTool.Path, "build", "-C", "./" + module, "-o", up + output}, g.flags, args)
 	spec := j.spec(command, g.goTool, g.cc)
-	spec.Env = slices.Concat(spec.Env, goOffline, []string{"GOWORK=off", "GOENV=off", "CGO_ENABLED=0"})
+	spec.Env = slices.Concat(spec.Env, goOffline, []string{"GOROOT=" + filepath.Dir(filepath.Dir(g.goTool.Path)), "GOWORK=off", "GOENV=off", "CGO_ENABLED=0"})
 	if cgo && g.cc.Path != "" {
 		spec.Env = append(spec.Env[:len(spec.Env)-1], "CGO_ENABLED=1", `CC="`+g.cc.Path+`"`)
 	}

@@ -53,7 +53,9 @@ func (j *job) attempt(spec sandbox.Spec) (ending, error) {
 // compile is a step that must succeed. What it prints goes to the log.
 func (j *job) compile(name string, spec sandbox.Spec) error {
 	end, err := j.attempt(spec)
-	if err != nil {
+	if j.own && errors.As(err, new(*sandbox.CommandError)) {
+		return faultf("%s: %v", name, err)
+	} else if err != nil {
 		return err
 	}
 	j.result.Log += end.log

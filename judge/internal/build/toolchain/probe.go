@@ -69,7 +69,7 @@ func probeGo(ctx context.Context, found string) (Tool, error) {
 	if err != nil {
 		return Tool{}, err
 	}
-	return Tool{Path: inHome(said[0], "go"), Version: said[1], Read: homes(said[0])}, nil
+	return Tool{Path: filepath.Join(said[0], "bin", Executable("go")), Version: said[1], Read: homes(said[0])}, nil
 }
 
 func probeC(ctx context.Context, found string) (Tool, error) {

@@ -8,7 +8,7 @@ import (
 	"github.com/podium/podium/judge/internal/build"
 )
 
-//go:embed drivers
+//go:embed drivers starters
 var files embed.FS
 
 // Interface is what builds need to know of the game.
@@ -17,6 +17,11 @@ var Interface = build.Interface{
 	Ready:       true,
 	SourceRules: true,
 	Functions: map[string]build.Function{
-		"go": {Name: "NumMovesToSolve", Signature: "func NumMovesToSolve(level [16][16]byte) int"},
+		"go":     {Name: "NumMovesToSolve", Signature: "func NumMovesToSolve(level [16][16]byte) int"},
+		"c":      {Name: "numMovesToSolve", Signature: "int numMovesToSolve(const Level level)"},
+		"cpp":    {Name: "numMovesToSolve", Signature: "int numMovesToSolve(const Level& level)"},
+		"java":   {Name: "numMovesToSolve", Signature: "static int numMovesToSolve(char[][] level)"},
+		"python": {Name: "num_moves_to_solve", Signature: "def num_moves_to_solve(level: list[str]) -> int"},
+		"rust":   {Name: "num_moves_to_solve", Signature: "fn num_moves_to_solve(level: &[[u8; 16]; 16]) -> i32"},
 	},
 }

@@ -1,0 +1,16 @@
+"""Speaks the hamster protocol for a function in Python."""
+
+import sys
+
+from podium import Hamster
+from podium_channel import load, say, serve
+
+
+def drive() -> None:
+    """Let the entry steer a hamster, until it returns."""
+    load("run_hamster")(Hamster())
+    sys.stderr.flush()
+    say("stop")
+
+
+serve(drive)

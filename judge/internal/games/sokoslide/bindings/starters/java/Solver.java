@@ -1,0 +1,63 @@
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
+
+/**
+ * A Sokoslide entry: a plain breadth-first search. Whatever it prints goes to the log. A state has
+ * one byte for the cell (16 * row + column) of each piece.
+ */
+public class Solver {
+  /**
+   * Returns the least number of moves. The level is indexed [row][column]: '#' is a wall, "rgb" are
+   * the pieces and "RGB" their targets.
+   */
+  public static int numMovesToSolve(char[][] level) {
+    final int start = find(level, "rgb");
+    final int goal = find(level, "RGB");
+    Map<Integer, Integer> moves = new HashMap<>();
+    Queue<Integer> queue = new ArrayDeque<>();
+    moves.put(start, 0);
+    queue.add(start);
+    while (!queue.isEmpty() && !moves.containsKey(goal)) {
+      int now = queue.remove();
+      for (int piece = 0; piece < 3; piece++) {
+        for (int step : new int[] {-1, 1, -16, 16}) {
+          int next = slide(level, now, piece, step);
+          if (moves.putIfAbsent(next, moves.get(now) + 1) == null) {
+            queue.add(next);
+          }
+        }
+      }
+    }
+    return moves.getOrDefault(goal, -1);
+  }
+
+  /** Returns the state in which the three pieces stand on these letters. */
+  private static int find(char[][] level, String letters) {
+    int state = 0;
+    for (int cell = 0; cell < 256; cell++) {
+      int piece = letters.indexOf(level[cell / 16][cell % 16]);
+      if (piece >= 0) {
+        state |= cell << 8 * piece;
+      }
+    }
+    return state;
+  }
+
+  /** Moves a piece until a wall or another piece stops it. */
+  private static int slide(char[][] level, int state, int piece, int step) {
+    while (true) {
+      int to = cellOf(state, piece) + step;
+      boolean taken = to == cellOf(state, 0) || to == cellOf(state, 1) || to == cellOf(state, 2);
+      if (taken || level[to / 16][to % 16] == '#') {
+        return state;
+      }
+      state += step << 8 * piece;
+    }
+  }
+
+  private static int cellOf(int state, int piece) {
+    return state >> 8 * piece & 255;
+  }
+}
