@@ -8,13 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/build/rules"
 	"github.com/podium/podium/judge/internal/build/source"
 	"github.com/podium/podium/judge/internal/build/toolchain"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
-
-// ownMain is what a function entry's main is renamed to.
-const ownMain = "podium_own_main"
 
 // A cBuild is the build of a C or C++ entry with one compiler.
 type cBuild struct {
@@ -63,6 +61,7 @@ func (j *job) buildC(p plan) error {
 	if len(j.result.Programs) == 0 {
 		return refusal
 	}
+	j.result.Findings = rules.Tidy(j.result.Findings)
 	j.result.Unchecked = j.iface.SourceRules && (j.own || !checked)
 	return nil
 }
@@ -118,7 +117,7 @@ func (b *cBuild) link(output string) error {
 func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
 	command := []string{b.tool.Path, "-O2", "-pthread", "-include", ours("visualc.h")}
 	if b.driven() {
-		command = append(command, "-include", ours("podium.h"), "-Dmain="+ownMain)
+		command = append(command, "-include", ours("podium.h"), "-Dmain="+rules.OwnMain)
 	}
 	for _, folder := range includeFolders(b.tree) {
 		if command = append(command, "-iquote", "./"+folder); path.Base(folder) == "include" {

@@ -2,7 +2,6 @@ package build
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -136,7 +135,7 @@ func (j *job) admit(kind Kind, language string) error {
 	case kind != KindProgram && j.iface.Files == nil:
 		return faultf("this game takes only programs, and the entry is a %s", kind)
 	case !policy.allowsKind(kind):
-		return faultf("the entry is a %s, and this contest takes only these kinds: %s", kind, strings.Trim(fmt.Sprint(policy.Kinds), "[]"))
+		return faultf("the entry is a %s, and this contest takes only these kinds: %s", kind, policy.kindNames())
 	case !policy.allowsLanguage(language):
 		return faultf("the entry's language is %s, and this contest takes only: %s", cmp.Or(language, "unknown"), strings.Join(policy.Languages, ", "))
 	case kind == KindPlugin && language != "go":

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/build/rules"
 	"github.com/podium/podium/judge/internal/build/source"
 	"github.com/podium/podium/judge/internal/build/toolchain"
 	"github.com/podium/podium/judge/internal/sandbox"
@@ -76,10 +77,10 @@ func (j *job) buildGo(p plan) error {
 			j.result.Notes = append(j.result.Notes, "built with a driver, not as a plugin: "+obstacle)
 		}
 	}
-	if j.iface.SourceRules {
-		j.checkGoRules(p, module, name)
-	}
 	folder := strings.TrimPrefix(path.Dir(p.start.Path)+"/", module+"/")
+	if j.iface.SourceRules {
+		j.result.Findings, j.result.Unchecked = rules.Go(j.goPackages(p, module, name), path.Join(name, folder), p.driven()), j.own
+	}
 	packageName, output, args := "main", binary("entry"), []string{"./" + folder}
 	switch {
 	case host != "":
@@ -171,7 +172,6 @@ func (j *job) goModule(g goTools, p plan) (folder, name string, err error) {
 // passes over any further main beside it.
 func (j *job) renameGoPackage(p plan, name string) error {
 	beside := func(file *source.File) bool { return path.Dir(file.Path) == path.Dir(p.start.Path) }
-	home, _ := parseGo(p.start)
 	for _, file := range source.Filter(p.sources, beside) {
 		parsed, _ := parseGo(file)
 		if parsed == nil || !parsed.Name.Pos().IsValid() {
@@ -179,7 +179,7 @@ func (j *job) renameGoPackage(p plan, name string) error {
 		}
 		start, end := int(parsed.Name.Pos()-parsed.FileStart), int(parsed.Name.End()-parsed.FileStart)
 		text := file.Text[:start] + name + file.Text[min(end, len(file.Text)):]
-		if file != p.start && slices.Contains(p.mains, file) && (slices.Contains(p.mains, p.start) || parsed.Name.Name != home.Name.Name) {
+		if spareMain(p, file) {
 			text = "package " + name + "\n"
 		}
 		if err := j.tree.Rewrite(file, text); err != nil {
@@ -187,6 +187,16 @@ func (j *job) renameGoPackage(p plan, name string) error {
 		}
 	}
 	return nil
+}
+
+// spareMain says that a file is a test program, which cannot share the entry's package.
+func spareMain(p plan, file *source.File) bool {
+	if file == p.start || !slices.Contains(p.mains, file) {
+		return false
+	}
+	home, _ := parseGo(p.start)
+	parsed, _ := parseGo(file)
+	return slices.Contains(p.mains, p.start) || parsed.Name.Name != home.Name.Name
 }
 
 // linkGoDriver writes the main package that calls the entry without a plugin.

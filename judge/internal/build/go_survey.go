@@ -104,6 +104,9 @@ func shape(function *ast.FuncType, named map[string]ast.Expr) []string {
 	return all
 }
 
+// machineCode lists the endings of files that the go command takes into a package unasked.
+var machineCode = []string{".s", ".sx", ".syso", ".swig", ".swigcxx"}
+
 // onlyGo says that building the tree runs Go's own compiler alone. C and assembler
 // can include any file, and so must not see the cache with the rivals' code.
 func onlyGo(tree *source.Tree) bool {
@@ -120,6 +123,6 @@ func onlyGo(tree *source.Tree) bool {
 		}
 	}
 	return !slices.ContainsFunc(tree.Files, func(f *source.File) bool {
-		return folders[path.Dir(f.Path)] && slices.Contains([]string{".s", ".sx", ".syso", ".swig", ".swigcxx"}, f.Ext())
+		return folders[path.Dir(f.Path)] && slices.Contains(machineCode, f.Ext())
 	})
 }

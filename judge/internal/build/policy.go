@@ -58,6 +58,10 @@ func (p Policy) allowsKind(kind Kind) bool {
 	return len(p.Kinds) == 0 || slices.Contains(p.Kinds, kind)
 }
 
+func (p Policy) kindNames() string {
+	return strings.Join(strings.Fields(strings.Trim(fmt.Sprint(p.Kinds), "[]")), ", ")
+}
+
 func (p Policy) allowsLanguage(name string) bool {
 	return len(p.Languages) == 0 || slices.ContainsFunc(p.Languages, func(allowed string) bool { return canonical(allowed) == name })
 }

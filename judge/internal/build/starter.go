@@ -1,42 +1,54 @@
 package build
 
 import (
-	"errors"
+	"embed"
 	"fmt"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/podium/podium/judge/internal/nearest"
 )
 
-const starterSettings = `# Every key is optional: the kind and the language are detected from the sources.
-# name: The name that the standings show
-# authors: [First Author, Second Author]
-kind: %s
+// programStarters serve the games that take programs only, and so know no task.
+//
+//go:embed starters
+var programStarters embed.FS
+
+const starterSettings = `# Every key is optional: the language and the kind are detected from the sources.
+# name: What the standings call this entry
+authors: [] # as in [First Author, Second Author]
 `
 
-// Starter returns the files of a small, working entry, with its entry.yaml.
+// Starter returns the files of a small, working entry, with its entry.yaml. For a
+// game that takes programs only, it is a program that echoes its input.
 func Starter(iface Interface, language string) (map[string][]byte, error) {
-	if iface.Files == nil {
-		return nil, errors.New("this game has no starters: its entries are programs that read standard input")
+	if !slices.Contains(LanguageNames(), canonical(language)) {
+		return nil, fmt.Errorf("there is no starter in %q; %s", language, nearest.Advice(language, LanguageNames()))
 	}
-	name := canonical(language)
-	if _, ok := iface.Functions[name]; !ok {
-		return nil, fmt.Errorf("there is no starter in %q; %s", language, nearest.Advice(language, slices.Collect(maps.Keys(iface.Functions))))
+	starters, folder := iface.Files, path.Join("starters", canonical(language))
+	if starters == nil {
+		starters = programStarters
 	}
-	kind := KindFunction
-	if name == "go" {
-		kind = KindPlugin
-	}
-	files := map[string][]byte{"entry.yaml": fmt.Appendf(nil, starterSettings, kind)}
-	folder := path.Join("starters", name)
-	entries, err := fs.ReadDir(iface.Files, folder)
+	files := map[string][]byte{"entry.yaml": []byte(starterSettings)}
+	entries, err := fs.ReadDir(starters, folder)
 	for _, entry := range entries {
-		if files[entry.Name()], err = fs.ReadFile(iface.Files, path.Join(folder, entry.Name())); err != nil {
+		if files[entry.Name()], err = fs.ReadFile(starters, path.Join(folder, entry.Name())); err != nil {
 			return nil, err
 		}
 	}
 	return files, err
+}
+
+// CheckStarter says why the contest would refuse the starter in a language, if it would.
+func (p Policy) CheckStarter(iface Interface, language string) error {
+	name := canonical(language)
+	switch {
+	case !p.allowsLanguage(name):
+		return fmt.Errorf("this contest takes only these languages: %s", strings.Join(p.Languages, ", "))
+	case iface.Files != nil && !p.allowsKind(KindFunction) && (name != "go" || !p.allowsKind(KindPlugin)):
+		return fmt.Errorf("the starter in %s is a function, and this contest takes only these kinds: %s", name, p.kindNames())
+	}
+	return nil
 }
