@@ -42,9 +42,6 @@ func readPlain(h head, all lines) (*Puzzle, error) {
 			continue
 		}
 		if isComment(line) {
-			if line.Number > h.first.Number && sizeComment.MatchString(line.Text) {
-				return nil, line.Errorf("a second puzzle starts here; give each a file of its own")
-			}
 			continue
 		}
 		row, err := readRow(line, "")

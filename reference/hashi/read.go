@@ -35,10 +35,14 @@ func ReadPuzzles(path string, data []byte) ([]*Puzzle, error) {
 	if err != nil {
 		return nil, err
 	}
+	if h.format == formatIDs {
+		return readIDs(h.body(all))
+	}
+	if err := h.checkSingle(all); err != nil {
+		return nil, err
+	}
 	var p *Puzzle
 	switch h.format {
-	case formatIDs:
-		return readIDs(h.body(all))
 	case formatXY:
 		p, err = readXY(h, all)
 	case formatPlain:
@@ -112,6 +116,21 @@ func (h *head) settleFormat() error {
 	default:
 		return h.first.Errorf("cannot tell the format from %s: name the file .xy, .plain or .has, or list game IDs such as 3x1m2:1a1",
 			text.Quote(h.first.Text))
+	}
+	return nil
+}
+
+// checkSingle refuses files that were joined, whose islands would mix.
+func (h head) checkSingle(all lines) error {
+	if h.sizeLine == 0 {
+		return nil
+	}
+	for line := range all {
+		if line.Number > h.first.Number && isComment(line) {
+			if match := sizeComment.FindStringSubmatch(line.Text); match != nil && match[3] != "" {
+				return line.Errorf("a second puzzle starts here; give each a file of its own")
+			}
+		}
 	}
 	return nil
 }

@@ -1,0 +1,111 @@
+package hashi
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestGeneratedPuzzlesFitTheirOptions(t *testing.T) {
+	for _, size := range []Options{{Width: 7, Height: 7, Islands: 10}, {Width: 20, Height: 9, Islands: 30}, {Width: 49, Height: 49, Islands: 400}} {
+		for _, difficulty := range []Difficulty{AnyDifficulty, Easy, Medium, Hard} {
+			for seed := range uint64(6) {
+				o := size
+				o.Difficulty, o.Unique, o.Unsolvable = difficulty, seed%3 == 1, seed%3 == 2
+				p, err := Generate(t.Context(), o, seed)
+				if err != nil {
+					t.Fatalf("%+v: %v", o, err)
+				}
+				if complaint := misfit(t, p, o); complaint != "" {
+					t.Errorf("%+v, seed %d: %s\n%s", o, seed, complaint, p.Plain())
+				}
+			}
+		}
+	}
+}
+
+func misfit(t *testing.T, p *Puzzle, o Options) string {
+	sum := 0
+	for _, island := range p.islands {
+		sum += island.Count
+		for _, step := range steps {
+			if _, ok := p.At(island.plus(step)); ok {
+				return "islands are side by side"
+			}
+		}
+	}
+	switch count, err := Count(t.Context(), p, 2); {
+	case err != nil || o.Unsolvable != (count == 0) || o.Unique && count != 1:
+		return fmt.Sprint("solutions: ", count, err)
+	case p.width != o.Width || p.height != o.Height || len(p.islands) != o.Islands:
+		return "the size is wrong"
+	case sum%2 != 0:
+		return "the sum is odd"
+	case o.Difficulty != AnyDifficulty && Grade(p) != o.Difficulty:
+		return "it is " + string(Grade(p))
+	}
+	return ""
+}
+
+// The last two depend on the path of the search, and so hold that to be the same on every platform.
+func TestSeedsAreStable(t *testing.T) {
+	for _, c := range []struct {
+		options Options
+		want    string
+	}{
+		{Options{}, "G0"},
+		{Options{Width: 25, Height: 15, Difficulty: Easy}, "G1"},
+		{Options{Islands: 400, Difficulty: Medium}, "G2"},
+		{Options{Width: 20, Difficulty: Hard, Unsolvable: true}, "G3"},
+		{Options{Width: 30, Unique: true}, "G4"},
+		{Options{Islands: 400, Difficulty: Hard, Unique: true}, "G5"},
+	} {
+		p, err := Generate(t.Context(), c.options, 2027)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprintf("%x", sha256.Sum256(p.XY()))[:16]; got != c.want {
+			t.Errorf("%+v: got %s, want %s", c.options, got, c.want)
+		}
+	}
+}
+
+func TestImpossibleOptions(t *testing.T) {
+	for want, o := range map[string]Options{
+		"each side must be 3 to 1000":   {Width: 2000},
+		"takes 2 to 16 islands, not 40": {Width: 7, Islands: 40},
+		"both unique and unsolvable":    {Unique: true, Unsolvable: true},
+		`no difficulty "evil"`:          {Difficulty: "evil"},
+		"ask for more islands":          {Width: 40, Islands: 2, Difficulty: Hard},
+	} {
+		if _, err := Generate(t.Context(), o, 1); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// BenchmarkSize shows how reading, solving and checking grow with the islands.
+func BenchmarkSize(b *testing.B) {
+	for _, difficulty := range []Difficulty{Medium, Hard} {
+		for _, islands := range []int{100, 1000, 10_000} {
+			b.Run(fmt.Sprint(difficulty, "/", islands), func(b *testing.B) {
+				var files [][]byte
+				for seed := range uint64(5) {
+					p, err := Generate(b.Context(), Options{Islands: islands, Difficulty: difficulty}, seed)
+					if err != nil {
+						b.Fatal(err)
+					}
+					files = append(files, p.XY())
+				}
+				b.ReportAllocs()
+				for i := 0; b.Loop(); i++ {
+					p := grid(b, string(files[i%len(files)]))
+					if bridges, _, err := Solve(b.Context(), p); err != nil || len(Check(p, bridges)) > 0 {
+						b.Fatal("not solved: ", err)
+					}
+				}
+			})
+		}
+	}
+}
