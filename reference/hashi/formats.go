@@ -31,9 +31,9 @@ func readXY(h head, all lines) (*Puzzle, error) {
 }
 
 func readPlain(h head, all lines) (*Puzzle, error) {
-	if h.titleLine > h.sizeLine && h.first.Number > h.titleLine+1 {
-		return nil, text.Errorf(h.first.File, h.titleLine+1,
-			"cannot tell whether the lines below the title are rows of the grid; put the line `# W:H (plain)` right above the first row")
+	if h.titleLine > h.sizeLine && h.blankLine > h.titleLine {
+		return nil, text.Errorf(h.first.File, h.blankLine,
+			"cannot tell whether the empty lines below the title are rows of the grid; put the line `# W:H (plain)` right above the first row")
 	}
 	var islands []Island
 	y := 0

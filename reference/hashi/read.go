@@ -60,9 +60,9 @@ func ReadPuzzles(path string, data []byte) ([]*Puzzle, error) {
 type head struct {
 	format        format
 	width, height int // 0 where no line states them
-	// sizeLine and titleLine are the last such lines, or 0.
-	sizeLine, titleLine int
-	first               text.Line // of the data
+	// These are the last lines of each kind, or 0.
+	sizeLine, titleLine, blankLine int
+	first                          text.Line // of the data
 }
 
 var sizeComment = regexp.MustCompile(`(?i)^\s*"?#[\s,;"]*(\d+)\s*:\s*(\d+)[\s,;"]*(?:\(\s*(xy|plain)\s*\))?[\s,;"]*$`)
@@ -76,7 +76,8 @@ func readHead(path string, all lines) (head, error) {
 				return h, err
 			}
 		case isBlank(line):
-		case isTitle(line) && !gameID.MatchString(line.Text):
+			h.blankLine = line.Number
+		case isTitle(line):
 			h.titleLine = line.Number
 		default:
 			h.first = line
@@ -182,8 +183,12 @@ func at(line text.Line, err error) error {
 	return line.Errorf("%v", err)
 }
 
+// spreadsheetError matches a first cell such as #N/A or #DIV/0!, which is damaged data.
+var spreadsheetError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])"?[,;\t]`)
+
 func isComment(line text.Line) bool {
-	return strings.HasPrefix(strings.TrimLeft(line.Text, " \t\""), "#")
+	content := strings.TrimLeft(line.Text, " \t\"")
+	return strings.HasPrefix(content, "#") && !spreadsheetError.MatchString(content)
 }
 
 // isBlank holds for a spreadsheet's empty row too.
@@ -191,7 +196,11 @@ func isBlank(line text.Line) bool {
 	return strings.TrimLeft(line.Text, " \t,;\"") == ""
 }
 
-var word = regexp.MustCompile(`\pL{3}`)
+var (
+	word = regexp.MustCompile(`\pL{3}`)
+	// dataLike matches a line that starts with a number, or ends in two.
+	dataLike = regexp.MustCompile(`^[\s"]*\d|([\s,;"]+\d+){2}[,;"]*$`)
+)
 
 // isTitle tells words above the data from data with a slip in it, which must not
 // be passed over.
@@ -199,18 +208,14 @@ func isTitle(line text.Line) bool {
 	if !strings.ContainsFunc(line.Text, unicode.IsLetter) {
 		return false
 	}
-	if !strings.ContainsFunc(line.Text, unicode.IsDigit) {
-		return true
-	}
-	first := line.Fields()[0]
-	return !unicode.IsDigit(rune(first[0])) && word.MatchString(line.Text)
+	return !strings.ContainsFunc(line.Text, unicode.IsDigit) || word.MatchString(line.Text) && !dataLike.MatchString(line.Text)
 }
 
 // numbers reads a line with one number for each of the names, and perhaps a comment.
 func numbers(line text.Line, names ...string) ([]int, error) {
-	line.Text, _, _ = strings.Cut(line.Text, "#")
-	if len(line.Text) <= maxLineLength {
-		if fields := line.Fields(); len(fields) == len(names) {
+	data := line
+	if data.Text, _, _ = strings.Cut(line.Text, "#"); len(data.Text) <= maxLineLength {
+		if fields := data.Fields(); len(fields) == len(names) {
 			return line.Ints(fields)
 		}
 	}

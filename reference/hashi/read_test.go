@@ -96,6 +96,8 @@ func TestBadPuzzles(t *testing.T) {
 	for _, c := range [][3]string{
 		{"p.xy", "# only a comment\n", "p.xy: the file holds no puzzle"},
 		{"p.xy", "O,0,2\n2,0,2", `p.xy:1: "O" is not a whole number`},
+		{"p.xy", "NaN,0,2\n2,0,2", `p.xy:1: "NaN" is not a whole number`},
+		{"p.xy", "#DIV/0!,0,2\n2,0,2", "p.xy:1: expected the 3 numbers"},
 		{"p.xy", "0,0,1\n2,0", "p.xy:2: expected the 3 numbers x,y,count"},
 		{"p.xy", "0,0,1\n\n0,0,2", "p.xy:3: there is already an island at 0,0, on line 1"},
 		{"p.xy", "0,0,10", "p.xy:1: the island at 0,0 has the number 10"},
@@ -106,7 +108,7 @@ func TestBadPuzzles(t *testing.T) {
 		{"p.plain", cleanPlain + cleanPlain, "p.plain:7: a second puzzle starts here"},
 		{"p.plain", "1\t1", "p.plain:1: the tab at x=1"},
 		{"p.plain", "1-1", `p.plain:1: "-" at x=1 has no meaning`},
-		{"p.plain", "Monday\n\n1 1", "p.plain:2: cannot tell whether the lines below the title are rows"},
+		{"p.plain", "Monday\n\n1 1", "p.plain:2: cannot tell whether the empty lines below the title are rows"},
 		{"p.plain", strings.Repeat(strings.Repeat("1", MaxSide)+"\n", 101), "p.plain:101: the puzzle has more than the limit of 100000 islands"},
 		{"p.has", "2 2 2\n1 1\n", "p.has:1: this line states 2 rows and 2 islands, but the grid has 1 and 2"},
 		{"p.has", "2 2 2\n1 1 0\n0", "p.has:2: these 3 numbers do not fit"},

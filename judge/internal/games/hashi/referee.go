@@ -128,7 +128,7 @@ func (j judge) answer(o game.Outcome, source string, data []byte) (game.Outcome,
 	case answer.Unsolvable && reference == solvable:
 		return o.Fail(results.WrongAnswer, "it says that the puzzle is unsolvable, but there is a solution"), nil
 	case len(faults) > 0 && reference == hashi.Unsolvable:
-		return o.Fail(results.WrongAnswer, "it gave bridges for an unsolvable puzzle: %s", summary(source, faults)), nil
+		return o.Fail(results.WrongAnswer, "the puzzle is unsolvable, but it gave bridges; %s", summary(source, faults)), nil
 	case len(faults) > 0:
 		return o.Fail(results.WrongAnswer, "%s", summary(source, faults)), nil
 	case !answer.Unsolvable && reference == hashi.Unsolvable:

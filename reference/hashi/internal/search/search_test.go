@@ -26,6 +26,9 @@ func planted(seed uint64, side int) *Graph {
 			g.Need[edge.B] += bridges
 		}
 	}
+	for island, need := range g.Need {
+		g.Need[island] = max(need, 1)
+	}
 	return g
 }
 
