@@ -54,12 +54,12 @@ func TestSeedsAreStable(t *testing.T) {
 		options Options
 		want    string
 	}{
-		{Options{}, "G0"},
-		{Options{Width: 25, Height: 15, Difficulty: Easy}, "G1"},
-		{Options{Islands: 400, Difficulty: Medium}, "G2"},
-		{Options{Width: 20, Difficulty: Hard, Unsolvable: true}, "G3"},
-		{Options{Width: 30, Unique: true}, "G4"},
-		{Options{Islands: 400, Difficulty: Hard, Unique: true}, "G5"},
+		{Options{}, "862246c91685c4e3"},
+		{Options{Width: 25, Height: 15, Difficulty: Easy}, "62b48e575adc6e54"},
+		{Options{Islands: 400, Difficulty: Medium}, "31ad6dec97912825"},
+		{Options{Width: 20, Difficulty: Hard, Unsolvable: true}, "f06f9aaf86fa396e"},
+		{Options{Width: 30, Unique: true}, "fa514b47804478b8"},
+		{Options{Islands: 400, Difficulty: Hard, Unique: true}, "d22a981323df0d4c"},
 	} {
 		p, err := Generate(t.Context(), c.options, 2027)
 		if err != nil {

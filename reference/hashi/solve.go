@@ -16,6 +16,7 @@ func Solve(ctx context.Context, p *Puzzle) (bridges []Bridge, solvable bool, err
 func Complete(ctx context.Context, p *Puzzle, placed []Bridge) (bridges []Bridge, solvable bool, err error) {
 	g := p.graph()
 	s := search.New(g)
+	defer s.Release()
 	if len(placed) > 0 {
 		counts, legal := p.countsOf(g, placed)
 		if !legal {

@@ -40,12 +40,10 @@ const (
 	tiny = 1e-30
 )
 
-func newBeliefs(s *Search) *beliefs {
+// reset makes all values of all edges equally likely.
+func (b *beliefs) reset(s *Search) {
 	m := len(s.graph.Edges)
-	b := &beliefs{
-		prior: make([]odds, m), told: make([][2]odds, m), free: make([]float32, m),
-		islands: make([]int32, 0, len(s.claims)),
-	}
+	b.prior, b.told, b.free, b.crossings = zeros(b.prior, m), zeros(b.told, m), zeros(b.free, m), b.crossings[:0]
 	for e := range int32(m) {
 		b.told[e], b.free[e] = [2]odds{{1, 1, 1}, {1, 1, 1}}, 1
 		if !s.open(e<<2 | some) {
@@ -57,15 +55,14 @@ func newBeliefs(s *Search) *beliefs {
 			}
 		}
 	}
-	return b
 }
 
 // believe refines the beliefs in the light of what is known, and lets them steer the search.
 func (s *Search) believe() {
-	if s.beliefs == nil {
-		s.beliefs = newBeliefs(s)
+	b := &s.beliefs
+	if s.believeAt == 0 {
+		b.reset(s)
 	}
-	b := s.beliefs
 	b.observe(s)
 	for range rounds {
 		for _, island := range b.islands {

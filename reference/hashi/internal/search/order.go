@@ -20,7 +20,7 @@ type standing struct {
 const (
 	firstStep = 1 << 20
 	// memory is the number of conflicts over which an activity fades to about a third.
-	memory = 8
+	memory = 16
 )
 
 // reset forgets all conflicts. It follows each change of the list.

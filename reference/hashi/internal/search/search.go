@@ -3,6 +3,8 @@ package search
 import (
 	"context"
 	"errors"
+	"slices"
+	"sync"
 )
 
 // ErrBudget ends a search that has used up its [Search.Budget].
@@ -25,7 +27,7 @@ type Search struct {
 	variables []variable
 	phase     []uint8 // by variable: 1 where it is to be tried as false first
 	order     order
-	beliefs   *beliefs
+	beliefs   beliefs
 	// These are in conflicts.
 	restartAt, believeAt, beliefSpan int
 	trail                            []literal
@@ -52,17 +54,38 @@ type Search struct {
 	visits               []visit
 }
 
-// New prepares the search of a graph with at least one island.
+// released holds searches whose memory is free. Most puzzles are solved so
+// quickly that allocating it anew would be a tenth of the work.
+var released = sync.Pool{New: func() any { return new(Search) }}
+
+// New prepares the search of a graph with at least one island, and no island of 0.
 func New(g *Graph) *Search {
 	n, m := len(g.Need), len(g.Edges)
-	s := &Search{
-		graph: g, bearable: make([][2]int8, n), claims: make([]uint16, n), holds: make([]bool, 4*m),
-		variables: make([]variable, 2*m), phase: make([]uint8, 2*m), order: order{edges: make([]standing, m), listed: make([]int32, m)}, trail: make([]literal, 0, 2*m),
-		watches: make([]watch, 1), watching: make([]int32, 4*m), capacity: 4000, beliefSpan: 28 + m/128,
-		marks: make([]uint8, 2*m), levelStamps: make([]int64, 1), reached: make([]int64, n), height: make([]int64, n), visits: make([]visit, 0, n),
+	s := released.Get().(*Search)
+	*s = Search{
+		graph: g, bearable: zeros(s.bearable, n), claims: zeros(s.claims, n), height: zeros(s.height, n), holds: zeros(s.holds, 4*m),
+
+		variables: zeros(s.variables, 2*m), phase: zeros(s.phase, 2*m), trail: slices.Grow(s.trail[:0], 2*m), decisions: s.decisions[:0],
+		order:   order{edges: zeros(s.order.edges, m), listed: zeros(s.order.listed, m), heap: s.order.heap[:0]},
+		beliefs: s.beliefs, beliefSpan: 56 + m/256,
+
+		arena: s.arena[:0], watches: zeros(s.watches, 1), watching: zeros(s.watching, 4*m), capacity: 4000,
+
+		conflict: s.conflict[:0], learnt: s.learnt[:0], marks: zeros(s.marks, 2*m), marked: s.marked[:0],
+		levelStamps: zeros(s.levelStamps, 1), reached: zeros(s.reached, n), visits: s.visits[:0],
 	}
 	s.exhausted = !s.start()
 	return s
+}
+
+// Release hands the search's memory to a later one. The search must not be used again.
+func (s *Search) Release() { released.Put(s) }
+
+// zeros returns n zero values, in old's memory if they fit.
+func zeros[T any](old []T, n int) []T {
+	fresh := slices.Grow(old[:0], n)[:n]
+	clear(fresh)
+	return fresh
 }
 
 // start makes the deductions that need no decision, and reports whether a solution may exist.
