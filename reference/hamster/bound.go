@@ -13,6 +13,7 @@ import (
 // zones, and the zones of all k form a tree. A step enters or leaves at most one
 // zone. A zone is entered and left at least once if any of its corn is used, and
 // at least once for every 20 of its size that gets home, however it is relayed.
+// Where grains of size 7 abound, it is once for every two of them.
 // The best choice of grains under these costs is found exactly, from the leaves up.
 //
 // Energy enters at a price: a run never uses more than it has, so paying it for
@@ -20,6 +21,15 @@ import (
 // score. Every price gives a bound, and the lowest is returned.
 func Bound(ctx context.Context, m *Maze) (int, error) {
 	zones := findZones(m.Distances())
+	bound, err := lowestBound(ctx, zones)
+	if err != nil || !markSevens(zones) {
+		return bound, err
+	}
+	other, err := lowestBound(ctx, zones)
+	return min(bound, other), err
+}
+
+func lowestBound(ctx context.Context, zones []zone) (int, error) {
 	// The bound is convex in the price, which is in points per size eaten.
 	low, high := int64(0), int64(pointsPerSize)
 	for low < high {
@@ -37,97 +47,6 @@ func Bound(ctx context.Context, m *Maze) (int, error) {
 
 // point is the number of units in one point, so that all prices are whole numbers.
 const point = energyPerSize * CheekCapacity
-
-// A zone stands for a chain of zones, one inside the other, of which only the
-// innermost has corn of its own or several zones inside. Zones without corn are left out.
-type zone struct {
-	depth int // steps from home to the innermost
-	outer int // index of the zone around the chain, which comes later in the list
-	piles []Grains
-}
-
-// findZones joins the fields from the farthest inwards. Home's zone is the last.
-func findZones(d *Distances) []zone {
-	var zones []zone
-	sets := newFieldSets(len(d.steps))
-	for end := len(d.order); end > 0; {
-		depth, start := d.steps[d.order[end-1]], end
-		for start > 0 && d.steps[d.order[start-1]] == depth {
-			start--
-		}
-		// zoneAt returns a set's zone of this depth, and starts one around its deeper zone if need be.
-		zoneAt := func(set int32) int {
-			inner := int(sets.zone[set])
-			if inner >= 0 && zones[inner].depth == int(depth) {
-				return inner
-			}
-			if inner >= 0 {
-				zones[inner].outer = len(zones)
-			}
-			sets.zone[set] = int32(len(zones))
-			zones = append(zones, zone{depth: int(depth)})
-			return len(zones) - 1
-		}
-		layer := d.order[start:end]
-		for _, inner := range sets.joinLayer(d, layer) {
-			outer := zoneAt(sets.find(inner.field))
-			zones[inner.zone].outer = outer
-		}
-		for _, field := range layer {
-			if pile, found := d.maze.Corn[d.place(field)]; found || depth == 0 {
-				z := zoneAt(sets.find(field))
-				zones[z].piles = append(zones[z].piles, pile)
-			}
-		}
-		end = start
-	}
-	return zones
-}
-
-// fieldSets is a union-find structure over field numbers.
-type fieldSets struct {
-	parent []int32
-	zone   []int32 // for the root of a set, its outermost zone so far, or -1
-}
-
-// A meeting is a zone whose set was joined with one that had a zone too.
-type meeting struct{ field, zone int32 }
-
-func newFieldSets(fields int) fieldSets {
-	s := fieldSets{make([]int32, fields), slices.Repeat([]int32{-1}, fields)}
-	for i := range s.parent {
-		s.parent[i] = int32(i)
-	}
-	return s
-}
-
-func (s fieldSets) find(field int32) int32 {
-	for s.parent[field] != field {
-		s.parent[field] = s.parent[s.parent[field]]
-		field = s.parent[field]
-	}
-	return field
-}
-
-// joinLayer joins fields of one depth with their neighbours that are no nearer to home.
-func (s fieldSets) joinLayer(d *Distances, layer []int32) []meeting {
-	var meetings []meeting
-	for _, field := range layer {
-		for next := range d.neighbours(field) {
-			a, b := s.find(field), s.find(next)
-			if d.steps[next] < d.steps[field] || a == b {
-				continue
-			}
-			s.parent[a] = b
-			if s.zone[b] < 0 {
-				s.zone[b] = s.zone[a]
-			} else if s.zone[a] >= 0 {
-				meetings = append(meetings, meeting{field, s.zone[a]})
-			}
-		}
-	}
-	return meetings
-}
 
 // A gains table holds the most that the corn of a visited zone can earn. Index 0
 // is for taking nothing home, and index r for a total size that leaves r in the
@@ -183,13 +102,22 @@ func boundAt(zones []zone, price int64) int64 {
 		return tables[i]
 	}
 	last := len(zones) - 1
+	trip := func(z zone) int64 { return inAndOut * int64(z.depth-zones[z.outer].depth) }
+	fares := make([]fare, len(zones))
+	for i, z := range slices.Backward(zones[:last]) {
+		if fares[i] = fares[z.outer]; z.bySevens {
+			fares[i].perSeven += trip(z) / sevensInLoad
+		} else {
+			fares[i].perSize += trip(z) / CheekCapacity
+		}
+	}
 	for i, z := range zones {
 		g := table(i)
 		for _, pile := range z.piles {
-			g.addPile(pile, pointsPerSize*point-inAndOut*int64(z.depth)/CheekCapacity, food)
+			g.addPile(pile, fares[i], food)
 		}
 		if i < last {
-			g.leave(inAndOut * int64(z.depth-zones[z.outer].depth))
+			g.leave(trip(z), z.bySevens)
 			table(z.outer).add(g)
 			tables[i] = nil
 		}
@@ -197,18 +125,25 @@ func boundAt(zones []zone, price int64) int64 {
 	return slices.Max(tables[last][:]) + StartEnergy*food/energyPerSize
 }
 
-// addPile adds grains that are each either taken home or eaten, with what a size earns either way.
-func (g *gains) addPile(pile Grains, home, food int64) {
+// A fare is what corn pays for its share of the trips from a zone to home.
+type fare struct{ perSize, perSeven int64 }
+
+// addPile adds grains that are each either taken home, or eaten at the price of food.
+func (g *gains) addPile(pile Grains, f fare, food int64) {
 	for i, count := range pile {
 		if count == 0 {
 			continue
 		}
 		size, choices := i+1, noGains()
+		home, eaten := int64(size)*(pointsPerSize*point-f.perSize), int64(size)*food
+		if size == MaxGrain {
+			home -= f.perSeven
+		}
 		// The gain is linear in the number taken, so the best for each last load is near none or all.
 		for n := range min(count, CheekCapacity) + 1 {
 			for _, taken := range []int{n, count - n} {
 				r := lastLoad(taken * size)
-				choices[r] = max(choices[r], int64(size)*(int64(taken)*home+int64(count-taken)*food))
+				choices[r] = max(choices[r], int64(taken)*home+int64(count-taken)*eaten)
 			}
 		}
 		g.add(choices)
@@ -217,9 +152,9 @@ func (g *gains) addPile(pile Grains, home, food int64) {
 
 // leave charges for the empty room in the last load along a chain of zones, where
 // one trip costs trip. The chain may also stay unvisited.
-func (g *gains) leave(trip int64) {
+func (g *gains) leave(trip int64, bySevens bool) {
 	for r := range g {
-		if g[r] != impossible {
+		if g[r] != impossible && (r == 0 || !bySevens) {
 			g[r] -= trip * int64(CheekCapacity-r) / CheekCapacity
 		}
 	}

@@ -111,20 +111,29 @@ func (p *parser) preamble(line text.Line, fields []string) error {
 		_, err := strconv.Atoi(fields[1])
 		numbered = err == nil
 	}
+	// Any other number after "maze" may yet turn out to be a title's.
+	sure := p.version() == strconv.Itoa(formatVersion)
 	switch {
 	case keyword == "maze" && numbered && len(fields) == 2:
 		p.header = line
 		p.anchor("")
 		return nil
-	case statementForms[keyword] != "" && (numbered && len(fields) > 2 || p.header.Number != 0):
+	case statementForms[keyword] != "" && (numbered && len(fields) > 2 || sure):
 		if err := p.begin(line.Number); err != nil {
 			return err
 		}
 		return p.statement(line, fields)
-	case p.header.Number != 0:
+	case sure:
 		return p.statement(line, fields)
 	}
 	return p.comment(line, "# "+strings.TrimSpace(line.Text))
+}
+
+func (p *parser) version() string {
+	if p.header.Number == 0 {
+		return ""
+	}
+	return p.header.Fields()[1]
 }
 
 func (p *parser) begin(line int) error {
@@ -132,7 +141,7 @@ func (p *parser) begin(line int) error {
 	if p.header.Number == 0 {
 		return text.Errorf(p.file, line, "a maze file must start with the line `maze %d`", formatVersion)
 	}
-	if version := p.header.Fields()[1]; version != strconv.Itoa(formatVersion) {
+	if version := p.version(); version != strconv.Itoa(formatVersion) {
 		return p.header.Errorf("this is maze format %s, and only format %d is known; a newer podium may read it", version, formatVersion)
 	}
 	return nil
