@@ -56,6 +56,18 @@ func (in *inbox) addAny(k key, blue uint64) {
 	in.used[k/wordBits] |= nonzero(blue) << (k % wordBits)
 }
 
+// addSet adds the states of a whole [cellSet], whose words come apart to stay in registers.
+func (in *inbox) addSet(k key, set0, set1, set2, set3 uint64) {
+	k = k.withWord(0) % keys
+	in.addAny(k, set0)
+	in.addAny(k|1<<wordShift, set1)
+	in.addAny(k|2<<wordShift, set2)
+	// Only a level with hardly a wall needs the last word.
+	if set3 != 0 {
+		in.add(k|3<<wordShift, set3)
+	}
+}
+
 // addBlue adds one state.
 func (in *inbox) addBlue(k key, blue rank) {
 	in.add(k.withWord(blue/wordBits), 1<<(blue%wordBits))

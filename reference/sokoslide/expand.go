@@ -53,13 +53,7 @@ func (s *search) moveLoneBlue(k key, blue uint64, table *[cells]cellSet) {
 		set := &table[k.firstBlue(blue)]
 		set0, set1, set2, set3 = set0|set[0], set1|set[1], set2|set[2], set3|set[3]
 	}
-	s.addAny(k.withWord(0), set0)
-	s.addAny(k.withWord(1), set1)
-	s.addAny(k.withWord(2), set2)
-	// Only a level with hardly a wall needs the last word.
-	if set3 != 0 {
-		s.add(k.withWord(3), set3)
-	}
+	s.addSet(k, set0, set1, set2, set3)
 }
 
 // backward puts all states that are one move before the frontier into the inbox.
@@ -118,9 +112,8 @@ func (s *search) pullBlue(k key, p cell, w leeway) {
 	for open := w.arrivals(); open != 0; open &= open - 1 {
 		d := firstLane(open)
 		end := w.end(p, d)
-		for word := range uint8(words) {
-			s.addAny(k.withWord(word), s.views[word][p].ray[d]&^s.views[word][end].ray[d])
-		}
+		ray := func(word int) uint64 { return s.views[word][p].ray[d] &^ s.views[word][end].ray[d] }
+		s.addSet(k, ray(0), ray(1), ray(2), ray(3))
 	}
 }
 

@@ -126,14 +126,10 @@ func movesAlong(path []state) []Move {
 	return moves
 }
 
-// heading is the direction from one cell to another in its row or column.
+// heading is the direction from one cell to another in its row or column. It has
+// no branch, for the fast search's sake.
 func heading(from, to cell) Direction {
-	var axis, sense Direction
-	if from/Size != to/Size {
-		axis = Up
-	}
-	if to > from {
-		sense = Right
-	}
-	return axis | sense
+	vertical := nonzero(uint64(from^to) / Size)
+	rising := (uint64(from) - uint64(to)) >> 63
+	return Direction(vertical)*Up + Direction(rising)*Right
 }
