@@ -14,8 +14,10 @@ import (
 const (
 	// Size is the number of rows and of columns of a level.
 	Size = 16
-	// MinMoves and MaxMoves bound the answer of a level that is fit for a contest.
-	MinMoves, MaxMoves = 3, 255
+	// MinMoves is the least answer of any level: each piece has to move.
+	MinMoves = 3
+	// MaxMoves is the greatest answer of a level that is fit for a contest.
+	MaxMoves = 255
 )
 
 const (
