@@ -12,9 +12,11 @@ import (
 
 	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/store"
 )
 
 func configFlag() cli.Flag {
@@ -45,6 +47,16 @@ func loadEvent(c *cli.Context) (*config.Event, error) {
 	return config.Load(c.String("config"))
 }
 
+// loadContest returns the event, and one of its contests.
+func loadContest(c *cli.Context, name string) (*config.Event, *config.Contest, error) {
+	event, err := loadEvent(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	contest, err := event.Contest(name)
+	return event, contest, err
+}
+
 func roundName(c *cli.Context, event *config.Event) string {
 	return cmp.Or(c.String("round"), event.Round)
 }
@@ -57,6 +69,19 @@ func loadRound(c *cli.Context) (*config.Event, *archive.Round, error) {
 	}
 	round, err := archive.Load(event, roundName(c, event))
 	return event, round, err
+}
+
+// loadJudged returns the event, and its stored round with just the one contest that the arguments name.
+func loadJudged(c *cli.Context) (*config.Event, *archive.Round, error) {
+	if err := wantArgs(c, 1, 1); err != nil {
+		return nil, nil, err
+	}
+	event, round, err := loadRound(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	contest, err := round.Contest(c.Args().First())
+	return event, round.Only(contest), err
 }
 
 // findContest returns a contest of the event if there is one of that name, and
@@ -100,6 +125,18 @@ func openSandbox(event *config.Event, weakest sandbox.Level, meter *progress.Met
 		meter.Warn("%s", warning)
 	}
 	return box, nil
+}
+
+// withLocal calls use with this machine as the executor of an event's jobs.
+func withLocal(c *cli.Context, event *config.Event, meter *progress.Meter, use func(job.Executor) error) error {
+	if err := event.MakePrivate(); err != nil {
+		return err
+	}
+	box, err := openSandbox(event, event.Sandbox, meter)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(job.Local{Runner: job.NewRunner(store.Store{Dir: event.StoreDir()}, box), Jobs: c.Int("jobs")}), box.Close())
 }
 
 // look says how tables are to be drawn on a writer.

@@ -12,9 +12,6 @@ import (
 // flagsFirst reorders a command line into command, flags, arguments. The library
 // would silently take a flag after an argument for another argument.
 func flagsFirst(app *cli.App, args []string) []string {
-	if slices.Contains(args, "--generate-bash-completion") {
-		return args
-	}
 	valued := map[string]bool{}
 	noteValuedFlags(app.Commands, valued)
 	var path, flags, operands []string

@@ -33,6 +33,10 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	context.AfterFunc(ctx, stop)
 
 	app := newApp(stdout, stderr)
+	if last := len(args) - 1; last >= 0 && args[last] == completionFlag {
+		complete(app, args[:last])
+		return exitDone
+	}
 	err := app.RunContext(ctx, append([]string{app.Name}, flagsFirst(app, args)...))
 	if err == nil {
 		return exitDone

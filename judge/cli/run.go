@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
-	"github.com/podium/podium/judge/internal/store"
 )
 
 func init() { register("", runCommand) }
@@ -58,23 +56,18 @@ func roundOptions(c *cli.Context) (*config.Event, round.Options, error) {
 	return event, options, err
 }
 
-func runRound(c *cli.Context) (err error) {
+func runRound(c *cli.Context) error {
 	event, options, err := roundOptions(c)
 	if err != nil {
 		return err
 	}
 	options.Fresh, options.Preview = c.Bool("fresh"), c.Bool("preview")
-	if err := event.MakePrivate(); err != nil {
+	var before, judged *archive.Round
+	err = withLocal(c, event, options.Meter, func(executor job.Executor) (err error) {
+		options.Executor = executor
+		before, judged, err = round.Run(c.Context, event, options)
 		return err
-	}
-	box, err := openSandbox(event, event.Sandbox, options.Meter)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, box.Close()) }()
-	options.Executor = job.Local{Runner: job.NewRunner(store.Store{Dir: event.StoreDir()}, box), Jobs: c.Int("jobs")}
-
-	before, judged, err := round.Run(c.Context, event, options)
+	})
 	if err != nil {
 		return err
 	}

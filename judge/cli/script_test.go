@@ -21,6 +21,13 @@ func TestMain(m *testing.M) {
 	})
 }
 
+// podium is the real command, which TestMain has put on the PATH.
+func podium(dir string, args ...string) *exec.Cmd {
+	command := exec.Command("podium", args...)
+	command.Dir = dir
+	return command
+}
+
 // TestScripts runs the scenarios in testdata/script, each against the real
 // command. $REPO is the checkout. Beside the built-in commands they have:
 //

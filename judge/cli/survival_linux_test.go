@@ -37,13 +37,6 @@ func hamsterEvent(t testing.TB, entries, mazes int, prelude string) (dir string)
 	return dir
 }
 
-// podium is the real command, which TestMain has put on the PATH.
-func podium(dir string, args ...string) *exec.Cmd {
-	command := exec.Command("podium", args...)
-	command.Dir = dir
-	return command
-}
-
 func start(t *testing.T, command *exec.Cmd) *exec.Cmd {
 	t.Helper()
 	if err := command.Start(); err != nil {

@@ -54,6 +54,11 @@ func test(c *cli.Context) (err error) {
 	if options.Event, options.Contest, err = findContest(c, c.Args().First()); err != nil {
 		return err
 	}
+	return withTestBench(options, func(options selftest.Options) error { return runTest(c, options) })
+}
+
+// withTestBench gives a self-test its sandbox, whichever the machine has, and its temporary folder.
+func withTestBench(options selftest.Options, use func(selftest.Options) error) (err error) {
 	if options.Sandbox, err = openSandbox(options.Event, sandbox.None, options.Meter); err != nil {
 		return err
 	}
@@ -62,7 +67,10 @@ func test(c *cli.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(options.Dir)) }()
+	return use(options)
+}
 
+func runTest(c *cli.Context, options selftest.Options) error {
 	result, err := selftest.Run(c.Context, options)
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ func fixture(t testing.TB) []byte {
 
 func mustParse(t *testing.T, data []byte) *Event {
 	t.Helper()
-	event, err := parse("contests.yaml", data)
+	event, err := Parse("contests.yaml", data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -105,7 +105,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{in + "entries: {a: {expect: wrong}}", `:3: expect: "wrong" is not valid`},
 		{in + "entries: {a: {disqualified: false}}", ":3: disqualified: give the reason"},
 	} {
-		_, err := parse("contests.yaml", []byte(c.file))
+		_, err := Parse("contests.yaml", []byte(c.file))
 		if !errors.As(err, new(*text.Error)) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q:\n got %v\nwant %s", c.file, err, c.want)
 		}
@@ -167,7 +167,7 @@ func FuzzConfig(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, eventErr := parse("contests.yaml", data)
+		_, eventErr := Parse("contests.yaml", data)
 		_, entryErr := hashi.Entry("a", EntryFile, data)
 		for _, err := range []error{eventErr, entryErr} {
 			if err != nil && !errors.As(err, new(*text.Error)) {

@@ -43,7 +43,7 @@ type Contest struct {
 	// Rulings are keyed by [disk.Fold] of the entry's name.
 	Rulings map[string]Ruling
 
-	entryDefaults strict.Node
+	node, entryDefaults strict.Node
 }
 
 // SourceRules says what follows from a broken source rule.
@@ -90,7 +90,7 @@ func (e *Event) readContest(pair strict.Pair, languages map[string]build.Languag
 	if err := disk.CheckName(pair.Name); err != nil {
 		return nil, pair.Key.Errorf("%v", err)
 	}
-	c, node := &Contest{Name: pair.Name, GameName: pair.Name}, pair.Value
+	c := &Contest{Name: pair.Name, GameName: pair.Name, node: pair.Value}
 	if err := c.readGame(pair); err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (e *Event) readContest(pair strict.Pair, languages map[string]build.Languag
 		Entries       strict.Node `yaml:"entries"`
 	}
 	c.Policy.Defined = languages
-	if err := node.Fill(c, &c.Policy, &rest, c.Game); err != nil {
+	if err := c.node.Fill(c, &c.Policy, &rest, c.Game); err != nil {
 		return nil, err
 	}
 	c.GameName, c.entryDefaults = strings.ToLower(c.GameName), rest.EntryDefaults

@@ -91,6 +91,14 @@ func (c *Contest) Ruling(entry string) Ruling {
 	return c.Rulings[disk.Fold(entry)]
 }
 
+// DeadlineOf returns an entry's extended deadline, or else the contest's.
+func (c *Contest) DeadlineOf(entry string) typed.Moment {
+	if extended := c.Ruling(entry).Deadline; !extended.IsZero() {
+		return extended
+	}
+	return c.Deadline
+}
+
 func (c *Contest) readRulings(event *Event, node strict.Node) error {
 	pairs, err := node.Pairs()
 	if err != nil {

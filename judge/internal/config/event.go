@@ -40,6 +40,8 @@ type Event struct {
 	Zone *time.Location
 	// Contests are in the order of the file.
 	Contests []*Contest
+
+	node strict.Node
 }
 
 // Publish says what published results may show.
@@ -57,10 +59,11 @@ func Load(file string) (*Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parse(file, data)
+	return Parse(file, data)
 }
 
-func parse(file string, data []byte) (*Event, error) {
+// Parse reads an event from the content of its file.
+func Parse(file string, data []byte) (*Event, error) {
 	event := &Event{
 		File: file, Dir: filepath.Dir(file),
 		Round: "round-1", Sandbox: sandbox.Landlock, Publish: Publish{Authors: true, Passed: true}, Zone: time.Local,
@@ -75,6 +78,7 @@ func parse(file string, data []byte) (*Event, error) {
 	if err != nil {
 		return nil, err
 	}
+	event.node = root
 	if err := root.Fill(event, &rest); err != nil {
 		return nil, err
 	}

@@ -42,6 +42,13 @@ func (e *Event) MakePrivate() error {
 	return disk.Fence(e.Private())
 }
 
+// Publishes says that a path lies beneath results/.
+func (e *Event) Publishes(path string) bool {
+	absolute, err := filepath.Abs(path)
+	results, resultsErr := filepath.Abs(e.Results())
+	return err == nil && resultsErr == nil && beneath(absolute, []string{results})
+}
+
 // Unseen lists the paths that no entry may see.
 func (e *Event) Unseen() []string {
 	paths := []string{e.Dir, e.Private(), e.Submissions()}

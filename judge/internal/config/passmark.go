@@ -44,6 +44,23 @@ func (p *PassMark) UnmarshalNode(node strict.Node) error {
 	return node.Errorf("expected one of: reference, none, {entry: NAME}, {score: N}, {public: all}")
 }
 
+// MarshalYAML writes what UnmarshalNode reads.
+func (p PassMark) MarshalYAML() (any, error) {
+	switch {
+	case p.Reference:
+		return "reference", nil
+	case p.Entry != "":
+		return map[string]any{"entry": p.Entry}, nil
+	case p.Score != nil:
+		return map[string]any{"score": *p.Score}, nil
+	case p.Public != "":
+		return map[string]any{"public": p.Public}, nil
+	case p.Levels != nil:
+		return map[string]any{"levels": p.Levels}, nil
+	}
+	return "none", nil
+}
+
 func (p PassMark) check(c *Contest) error {
 	if p.Reference && c.Game.Rules().Reference == nil {
 		return p.node.Errorf("%s has no reference entry to beat; use {entry: NAME}, {score: N} or {public: all}", c.GameName)

@@ -87,22 +87,21 @@ func nameOf(base string, isDir bool) string {
 
 // Load reads the entry and stores its files. An error is the judge's.
 func (f Found) Load(contest *config.Contest, s store.Store) (Entry, error) {
-	entry, err := f.load(contest, s)
-	if fault, ok := errors.AsType[*text.Error](err); ok {
-		entry.Fault, err = fault, nil
-	}
-	return entry, err
-}
-
-func (f Found) load(contest *config.Contest, s store.Store) (Entry, error) {
-	entry := Entry{Entry: job.Entry{Name: f.Name}}
 	tree, err := store.ReadTree(f.Path)
 	if err != nil {
-		return entry, err
+		return Entry{Entry: job.Entry{Name: f.Name}}.blame(err)
 	}
-	if entry.Build.Source, err = s.PutTree(tree); err != nil {
-		return entry, err
+	if _, err := s.PutTree(tree); err != nil {
+		return Entry{}, err
 	}
+	return Describe(contest, f.Name, tree)
+}
+
+// Describe returns the entry that consists of a tree. An error is the judge's.
+func Describe(contest *config.Contest, name string, tree store.Tree) (Entry, error) {
+	entry := Entry{Entry: job.Entry{Name: name, Build: build.Request{
+		Source: tree.Hash(), Policy: contest.Policy, Stack: int64(contest.Limits.Stack), Memory: int64(contest.Limits.Memory),
+	}}}
 	own := store.File{Path: config.EntryFile}
 	for _, file := range tree {
 		entry.Files = append(entry.Files, file.Path)
@@ -110,17 +109,21 @@ func (f Found) load(contest *config.Contest, s store.Store) (Entry, error) {
 			own = file
 		}
 	}
-	keys, err := contest.Entry(f.Name, own.Path, own.Data)
+	keys, err := contest.Entry(name, own.Path, own.Data)
 	if err != nil {
-		return entry, err
+		return entry.blame(err)
 	}
-	entry.Title, entry.Authors = keys.Name, keys.Authors
-	entry.Build = build.Request{
-		Source: entry.Build.Source, Settings: keys.Settings, Policy: contest.Policy,
-		Stack: int64(contest.Limits.Stack), Memory: int64(contest.Limits.Memory),
-	}
+	entry.Title, entry.Authors, entry.Build.Settings = keys.Name, keys.Authors, keys.Settings
 	entry.Keys, err = json.Marshal(keys.Keys)
 	return entry, err
+}
+
+// blame makes an error the entry's fault if it lies in the entry's files.
+func (e Entry) blame(err error) (Entry, error) {
+	if fault, ok := errors.AsType[*text.Error](err); ok {
+		e.Fault, err = fault, nil
+	}
+	return e, err
 }
 
 // Missing returns those of the required names or globs that no file of the entry

@@ -9,6 +9,7 @@ package game
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/results"
@@ -96,4 +97,11 @@ type Answer struct {
 	Text string `json:"text,omitempty"`
 	// Bound is a score that no run can exceed, in a game of points.
 	Bound float64 `json:"bound,omitempty"`
+}
+
+func (a Answer) String() string {
+	if a.Text == "" {
+		return fmt.Sprintf("at most %.10g points", a.Bound)
+	}
+	return a.Text
 }

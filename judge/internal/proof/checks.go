@@ -91,7 +91,7 @@ func (v *verifier) checkAnswers(ctx context.Context, g game.Game, all []levels.L
 		case err != nil:
 			v.differs("the level %s cannot be solved: %v", l.Name, err)
 		case answer != stated:
-			v.differs("the level %s has the answer %s, not %s", l.Name, spell(answer), spell(stated))
+			v.differs("the level %s has the answer %s, not %s", l.Name, answer, stated)
 			all[i].Answer = answer
 		}
 		bound += stated.Bound

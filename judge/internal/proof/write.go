@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -12,11 +11,9 @@ import (
 
 	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/config"
-	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/internal/seal"
-	"github.com/podium/podium/judge/internal/store"
 )
 
 // Write hands put each file of a revealed round, by its path in the round's folder.
@@ -83,16 +80,9 @@ func (w writer) levels() ([]level, error) {
 			return nil, err
 		}
 		all = append(all, l)
-		fmt.Fprintf(&answers, "%s\t%s\n", l.File, spell(l.Answer))
+		fmt.Fprintf(&answers, "%s\t%s\n", l.File, l.Answer)
 	}
 	return all, w.put("answers.txt", answers.Bytes())
-}
-
-func spell(answer game.Answer) string {
-	if answer.Text == "" && answer.Bound != 0 {
-		return fmt.Sprintf("at most %.10g points", answer.Bound)
-	}
-	return answer.Text
 }
 
 func (w writer) transcripts(entry rank.Entry, stored archive.Entry) error {
@@ -114,9 +104,9 @@ func (w writer) sources(entry archive.Entry) error {
 	if entry.Source == "" {
 		return nil
 	}
-	tree, err := store.ReadTree(w.round.Store.TreeDir(entry.Source))
-	if err != nil || tree.Hash() != entry.Source {
-		return errors.Join(fmt.Errorf("the stored copy of %s is damaged; run the round again to restore it", entry.Name), err)
+	tree, err := w.round.Store.Tree(entry.Source)
+	if err != nil {
+		return err
 	}
 	for _, file := range tree {
 		if err := w.put(path.Join("sources", board.Slug(entry.Name), inert(file.Path)), file.Data); err != nil {

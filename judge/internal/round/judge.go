@@ -85,6 +85,15 @@ func (j *Judge) Contest(ctx context.Context, contest Contest) (*archive.Contest,
 	return s.stored, j.Journal.Sync()
 }
 
+// Build builds a contest's entries, and runs none of them.
+func (j *Judge) Build(ctx context.Context, contest Contest) (*archive.Contest, error) {
+	s, err := j.sit(contest)
+	if err != nil {
+		return nil, err
+	}
+	return s.stored, s.build(ctx)
+}
+
 func (j *Judge) sit(contest Contest) (*sitting, error) {
 	spec, err := games.Describe(contest.GameName, contest.Game)
 	if err != nil {

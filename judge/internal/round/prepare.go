@@ -9,6 +9,7 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/entries"
+	"github.com/podium/podium/judge/internal/intake"
 	"github.com/podium/podium/judge/internal/levels"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/results"
@@ -66,6 +67,10 @@ func loadLevels(ctx context.Context, event *config.Event, round *archive.Round, 
 
 func (c *Contest) loadEntries(event *config.Event, round *archive.Round, meter *progress.Meter) error {
 	dir := event.Submissions(c.Name)
+	var err error
+	if c.Late, err = intake.Settle(event, c.Contest, meter); err != nil {
+		return err
+	}
 	found, err := entries.Find(dir)
 	if err != nil {
 		return err
@@ -73,6 +78,9 @@ func (c *Contest) loadEntries(event *config.Event, round *archive.Round, meter *
 	var names []string
 	for _, entry := range found {
 		names = append(names, entry.Name)
+	}
+	for _, late := range c.Late {
+		names = append(names, late.Entry)
 	}
 	if err := c.CheckEntries(names); err != nil {
 		return err

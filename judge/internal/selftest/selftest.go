@@ -21,7 +21,6 @@ import (
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
-	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -54,43 +53,54 @@ type Result struct {
 	Other *inspect.Entry
 }
 
+// Store is where the test keeps its entries and levels.
+func (o Options) Store() store.Store { return store.Store{Dir: filepath.Join(o.Dir, "store")} }
+
 // Run does a self-test.
-func Run(ctx context.Context, options Options) (_ Result, err error) {
-	stored := &archive.Round{Name: "self-test", Dir: options.Dir, Store: store.Store{Dir: filepath.Join(options.Dir, "store")}}
-	contest, err := options.prepare(ctx, stored)
+func Run(ctx context.Context, options Options) (result Result, err error) {
+	tested, err := options.loadEntries(options.Store())
 	if err != nil {
 		return Result{}, err
 	}
-	record, err := journal.Open(stored.Dir)
-	if err != nil {
-		return Result{}, err
-	}
-	defer func() { err = errors.Join(err, record.Close()) }()
-	judge := round.Judge{
-		Executor: job.Local{Runner: job.NewRunner(stored.Store, options.Sandbox), Jobs: options.Jobs},
-		Journal:  record, Store: stored.Store, Meter: options.Meter, Weakest: sandbox.None, Untimed: options.Against == "",
-	}
-	if err := options.adaptMark(ctx, &judge, &contest); err != nil {
-		return Result{}, err
-	}
-	judged, err := judge.Contest(ctx, contest)
-	if err != nil {
-		return Result{}, err
-	}
-	stored = stored.Only(judged)
-	var result Result
-	if result.Own, err = inspect.Find(stored, judged, contest.Entries[0].Name); err == nil && options.Against != "" {
-		result.Other = new(inspect.Entry)
-		*result.Other, err = inspect.Find(stored, judged, contest.Entries[1].Name)
-	}
+	err = options.sit(ctx, func(judge round.Judge, contest round.Contest) error {
+		judge.Untimed, contest.Entries = len(tested) == 1, tested
+		judged, err := judge.Contest(ctx, contest)
+		if err != nil {
+			return err
+		}
+		stored := &archive.Round{Name: "self-test", Contests: []*archive.Contest{judged}, Dir: options.Dir, Store: judge.Store}
+		if result.Own, err = inspect.Find(stored, judged, tested[0].Name); err == nil && len(tested) > 1 {
+			result.Other = new(inspect.Entry)
+			*result.Other, err = inspect.Find(stored, judged, tested[1].Name)
+		}
+		return err
+	})
 	return result, err
 }
 
-func (o Options) prepare(ctx context.Context, stored *archive.Round) (contest round.Contest, err error) {
-	contest.Contest = new(*o.Contest)
-	if contest.Entries, err = o.loadEntries(stored.Store); err != nil {
-		return contest, err
+// sit calls use with a judge, and the contest as a self-test sees it, still without entries.
+func (o Options) sit(ctx context.Context, use func(round.Judge, round.Contest) error) (err error) {
+	contest, err := o.prepare(ctx)
+	if err != nil {
+		return err
 	}
+	record, err := journal.Open(o.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, record.Close()) }()
+	judge := round.Judge{
+		Executor: job.Local{Runner: job.NewRunner(o.Store(), o.Sandbox), Jobs: o.Jobs},
+		Journal:  record, Store: o.Store(), Meter: o.Meter, Weakest: sandbox.None, Untimed: true,
+	}
+	if contest.PassMark, err = o.adaptMark(ctx, judge, contest); err != nil {
+		return err
+	}
+	return use(judge, contest)
+}
+
+func (o Options) prepare(ctx context.Context) (contest round.Contest, err error) {
+	contest.Contest = new(*o.Contest)
 	// The organizer's verdicts on entries have no place in a self-test.
 	contest.Rulings, contest.Hidden = nil, nil
 	if len(o.Levels) > 0 || o.Generate > 0 {
@@ -99,7 +109,7 @@ func (o Options) prepare(ctx context.Context, stored *archive.Round) (contest ro
 		}
 	}
 	loader := levels.Loader{
-		Store: stored.Store, Dir: stored.Dir, Meter: o.Meter,
+		Store: o.Store(), Dir: o.Dir, Meter: o.Meter,
 		Seed: func(_ string, number int) (uint64, error) { return o.Seed<<20 + uint64(number), nil },
 	}
 	if contest.Levels, err = loader.Load(ctx, contest.Contest); err != nil || o.Level == "" {
@@ -158,39 +168,4 @@ func Load(contest *config.Contest, path string, s store.Store) (entries.Entry, e
 		err = text.Errorf(path, fault.Line, "%s", fault.Cause)
 	}
 	return entry, err
-}
-
-// adaptMark restates the contest's pass mark for the levels of this test.
-func (o Options) adaptMark(ctx context.Context, judge *round.Judge, contest *round.Contest) error {
-	mark := contest.PassMark
-	ownLevels := len(o.Levels) > 0 || o.Generate > 0 || o.Level != ""
-	// A total over other levels says nothing about these.
-	if mark.Score != nil && (ownLevels || len(o.Contest.Hidden) > 0) || mark.Public != "" && ownLevels || mark.Entry != "" {
-		contest.PassMark = config.PassMark{}
-	}
-	if mark.Entry == "" {
-		return nil
-	}
-	found, err := entries.Find(o.Event.Submissions(contest.Name))
-	at := slices.IndexFunc(found, func(f entries.Found) bool { return disk.Fold(f.Name) == disk.Fold(mark.Entry) })
-	if err != nil || at < 0 {
-		return err
-	}
-	entry, err := found[at].Load(o.Contest, judge.Store)
-	if err != nil {
-		return err
-	}
-	untimed := *judge
-	untimed.Untimed = true
-	judged, err := untimed.Contest(ctx, round.Contest{Contest: contest.Contest, Levels: contest.Levels, Entries: []entries.Entry{entry}})
-	if err != nil {
-		return err
-	}
-	contest.PassMark.Levels = map[string]float64{}
-	for _, run := range judged.Results.Standings[0].Runs {
-		if run.Verdict != results.JudgeError {
-			contest.PassMark.Levels[run.Level] = run.Score
-		}
-	}
-	return nil
 }

@@ -54,12 +54,21 @@ func (s Store) TreeDir(hash string) string {
 	return filepath.Join(s.Dir, "trees", filepath.Base(hash))
 }
 
+// Tree returns the tree of a hash.
+func (s Store) Tree(hash string) (Tree, error) {
+	tree, err := ReadTree(s.TreeDir(hash))
+	if err == nil && tree.Hash() != hash {
+		return nil, fmt.Errorf("%s is damaged; restore it from a backup", s.TreeDir(hash))
+	}
+	return tree, err
+}
+
 // PutTree stores a tree and returns its hash.
 func (s Store) PutTree(tree Tree) (string, error) {
 	hash := tree.Hash()
 	dir := s.TreeDir(hash)
 	// A power cut can leave a folder whose files are empty, so the content is what counts.
-	if stored, err := ReadTree(dir); err == nil && stored.Hash() == hash {
+	if _, err := s.Tree(hash); err == nil {
 		return hash, nil
 	}
 	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(filepath.Dir(dir), 0o755)); err != nil {

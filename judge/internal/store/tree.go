@@ -59,6 +59,33 @@ func (t Tree) Write(dir string) error {
 	return nil
 }
 
+// Unwrapped returns the tree without the folders that hold all of its files.
+func (t Tree) Unwrapped() Tree {
+	if len(t) == 0 {
+		return t
+	}
+	top, _, _ := strings.Cut(t[0].Path, "/")
+	inner := slices.Clone(t)
+	for i := range inner {
+		var within bool
+		if inner[i].Path, within = strings.CutPrefix(inner[i].Path, top+"/"); !within {
+			return t
+		}
+	}
+	return inner.Unwrapped()
+}
+
+// WithoutCaches returns the tree without the marked folders that [ReadTree] passes over.
+func (t Tree) WithoutCaches() Tree {
+	kept := slices.Clone(t)
+	for _, tag := range t {
+		if dir, name := path.Split(tag.Path); name == cacheTag && dir != "" {
+			kept = slices.DeleteFunc(kept, func(file File) bool { return strings.HasPrefix(file.Path, dir) })
+		}
+	}
+	return kept
+}
+
 // ReadTree reads a folder, or a single file as a folder with that file. It passes
 // over what version control, editors and package managers keep for themselves.
 // A link to a file inside becomes a copy. What the tree itself does wrong (any
@@ -94,19 +121,26 @@ type treeReader struct {
 	size int64
 }
 
-var passedOver = []string{".git", ".hg", ".svn", ".idea", ".vs", ".vscode", ".venv", ".DS_Store", "__MACOSX", "__pycache__"}
+var toolsOwn = []string{".git", ".hg", ".svn", ".idea", ".vs", ".vscode", ".venv", ".DS_Store", "__MACOSX", "__pycache__"}
+
+// cacheTag marks a folder that Cargo or another tool can make again.
+const cacheTag = "CACHEDIR.TAG"
+
+// PassedOver says that a file or folder of this name is never part of a tree.
+func PassedOver(name string) bool {
+	return slices.Contains(toolsOwn, name) || strings.HasPrefix(name, "._")
+}
 
 func (r *treeReader) read(name string, isDir bool) error {
 	if !isDir {
 		return r.readFile(name)
 	}
 	entries, err := os.ReadDir(filepath.Join(r.root.Name(), name))
-	// Cargo and others mark the folders that they can make again.
-	if name != "." && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "CACHEDIR.TAG" }) {
+	if name != "." && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == cacheTag }) {
 		return nil
 	}
 	for _, entry := range entries {
-		if err == nil && !slices.Contains(passedOver, entry.Name()) {
+		if err == nil && !PassedOver(entry.Name()) {
 			err = r.read(path.Join(name, entry.Name()), entry.IsDir())
 		}
 	}

@@ -152,3 +152,23 @@ func (n Node) String() string {
 	}
 	return "[" + strings.Join(parts, " ") + "]"
 }
+
+// MarshalYAML writes the value as it was read, with its aliases written out and
+// without its comments.
+func (n Node) MarshalYAML() (any, error) {
+	if n.IsNull() {
+		return nil, nil
+	}
+	return bare(n.yaml), nil
+}
+
+func bare(node *yaml.Node) *yaml.Node {
+	if node.Alias != nil {
+		node = node.Alias
+	}
+	clean := &yaml.Node{Kind: node.Kind, Style: node.Style, Tag: node.Tag, Value: node.Value}
+	for _, child := range node.Content {
+		clean.Content = append(clean.Content, bare(child))
+	}
+	return clean
+}

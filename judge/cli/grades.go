@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/handout"
+	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/report"
+)
+
+func init() { register("", gradesCommand) }
+
+func gradesCommand() *cli.Command {
+	return &cli.Command{
+		Name: "grades", Category: forOrganizers, ArgsUsage: "CONTEST",
+		Usage:       "write a grading sheet under private/, with a row for each author",
+		Description: examples("podium grades hamster"),
+		Flags:       []cli.Flag{configFlag(), roundFlag()},
+		Action:      grades,
+	}
+}
+
+func grades(c *cli.Context) error {
+	_, round, err := loadJudged(c)
+	if err != nil {
+		return err
+	}
+	contest := round.Contests[0]
+	rows, warnings, err := handout.Grades(contest)
+	if err != nil {
+		return err
+	}
+	var sheet bytes.Buffer
+	if err := report.Sheet(&sheet, rows); err != nil {
+		return err
+	}
+	file := filepath.Join(round.Dir, "grades-"+contest.Results.Name+".csv")
+	if err := disk.WriteFile(file, sheet.Bytes()); err != nil {
+		return err
+	}
+	for _, warning := range warnings {
+		progress.New(c.App.ErrWriter).Warn("%s", plain.Line(warning))
+	}
+	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s\n", file)
+	return err
+}

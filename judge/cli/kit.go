@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/handout"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/selftest"
+)
+
+func init() { register("", kitCommand) }
+
+func kitCommand() *cli.Command {
+	return &cli.Command{
+		Name: "kit", Category: forOrganizers, ArgsUsage: "CONTEST",
+		Usage:       "pack a zip for contestants: rules, public levels, starters and the real limits",
+		Description: examples("podium kit hamster", "podium kit hamster --out site/hamster.zip"),
+		Flags: []cli.Flag{
+			configFlag(),
+			&cli.StringFlag{Name: "out", Usage: "write the zip to `FILE`", DefaultText: "CONTEST-kit.zip", TakesFile: true},
+		},
+		Action: kit,
+	}
+}
+
+func kit(c *cli.Context) (err error) {
+	if err := wantArgs(c, 1, 1); err != nil {
+		return err
+	}
+	options := selftest.Options{Meter: progress.New(c.App.ErrWriter)}
+	if options.Event, options.Contest, err = loadContest(c, c.Args().First()); err != nil {
+		return err
+	}
+	return withTestBench(options, func(options selftest.Options) error {
+		packed, err := handout.Kit(c.Context, options)
+		if err != nil {
+			return err
+		}
+		file := cmp.Or(c.String("out"), options.Contest.Name+"-kit.zip")
+		if err := disk.WriteFile(file, packed); err != nil {
+			return err
+		}
+		_, err = fmt.Fprintf(c.App.Writer, "Wrote %s\n", file)
+		return err
+	})
+}

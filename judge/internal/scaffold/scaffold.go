@@ -1,0 +1,90 @@
+// Package scaffold writes a new event that runs at once.
+package scaffold
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/reference/text"
+)
+
+//go:embed contests.yaml.tmpl
+var configTemplate string
+
+// ignored are the lines of .gitignore.
+var ignored = []string{"/private/", "/submissions/"}
+
+// Options say what an event starts with.
+type Options struct {
+	Sandbox sandbox.Level
+	// Language is that of the starter entries.
+	Language string
+}
+
+// Event writes an event with the built-in games into a folder. It overwrites nothing.
+func Event(dir string, options Options) error {
+	var file bytes.Buffer
+	if err := template.Must(template.New("").Parse(configTemplate)).Execute(&file, options); err != nil {
+		return err
+	}
+	event, err := config.Parse(filepath.Join(dir, config.DefaultFile), file.Bytes())
+	if err != nil {
+		return err
+	}
+	tree := store.Tree{{Path: config.DefaultFile, Data: file.Bytes()}}
+	for _, contest := range event.Contests {
+		starter, err := build.Starter(contest.Game.Rules().Build, options.Language)
+		if err != nil {
+			return err
+		}
+		for name, data := range starter {
+			tree = append(tree, store.File{Path: path.Join("submissions", contest.Name, "starter", name), Data: data})
+		}
+	}
+	if err := writeNew(dir, tree); err != nil {
+		return err
+	}
+	return errors.Join(disk.Fence(event.Submissions()), ignore(filepath.Join(dir, ".gitignore")))
+}
+
+func writeNew(dir string, tree store.Tree) error {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return text.Errorf(dir, 0, "this is a file; name a folder for the event")
+	}
+	for _, file := range tree {
+		if _, err := os.Lstat(filepath.Join(dir, file.Path)); err == nil {
+			return text.Errorf(filepath.Join(dir, file.Path), 0, "this file exists and is left alone; name another folder for the event")
+		}
+	}
+	return tree.Write(dir)
+}
+
+// ignore adds the lines that a .gitignore lacks.
+func ignore(file string) error {
+	data, err := os.ReadFile(file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
+		data = append(data, '\n')
+	}
+	for _, line := range ignored {
+		if !slices.Contains(strings.Fields(string(data)), line) {
+			data = append(data, line+"\n"...)
+		}
+	}
+	return disk.WriteFile(file, data)
+}
