@@ -39,7 +39,6 @@ type route struct {
 type atlas struct {
 	home   *field
 	fields map[place]*field
-	listed []*field
 	// wantedAt sums the wanted corn by its distance from home, up to the horizon.
 	wantedAt [horizon + 1]int
 	// hasLoops says that two ways to one field were found.
@@ -57,7 +56,7 @@ func newAtlas(home place) *atlas {
 
 func (a *atlas) add(p place, distance int) *field {
 	f := &field{place: p, distance: distance}
-	a.fields[p], a.listed = f, append(a.listed, f)
+	a.fields[p] = f
 	return f
 }
 

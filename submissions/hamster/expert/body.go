@@ -43,6 +43,7 @@ type body struct {
 	out    *bufio.Writer
 	unread int // state lines
 
+	steps   int
 	heading int
 	energy  int
 	cheeks  grains
@@ -123,6 +124,7 @@ func (b *body) leave(exit int) {
 		}
 		b.send("forward")
 	}
+	b.steps++
 	b.energy -= stepEnergy
 }
 

@@ -119,7 +119,7 @@ func (e *expert) nextToExplore() *field {
 
 // promising reports whether the corn to be expected behind a field pays for the detour to it.
 func (e *expert) promising(f *field) bool {
-	density := float64(e.cornFound+assumedCorn) / float64(len(e.listed)+assumedFields)
+	density := float64(e.cornFound+assumedCorn) / float64(len(e.fields)+assumedFields)
 	cost := stepCost(f.distance)
 	fields := float64(behindSide)
 	if !f.known[beam] {

@@ -1,5 +1,7 @@
 package main
 
+import "slices"
+
 // turnsWaste stands for the turns that a side trip adds, in steps.
 const turnsWaste = 0.5
 
@@ -32,20 +34,17 @@ func (e *expert) giveUp(f *field) { e.update(f, func() { f.givenUp = true }) }
 // That is the farthest, unless the work ahead takes more energy than a hamster can
 // hold. Then the far corn is kept as food, and each meal is spent on nearer piles.
 func (e *expert) firstPile() *field {
-	e.prune()
-	var farthest, near *field
-	for _, f := range e.listed {
-		if f.wanted == 0 || f == e.home {
-			continue
-		}
-		if farthest == nil || f.distance > farthest.distance {
-			farthest = f
-		}
-		if near == nil || f.distance < near.distance {
-			near = f
-		}
+	// In a vast maze, taking stock before each trip would take longer than the trip.
+	const fieldsPerStep = 4
+	e.piles = slices.DeleteFunc(e.piles, func(f *field) bool { return f.wanted == 0 })
+	if len(e.piles) == 0 || (e.steps-e.stockTaken)*fieldsPerStep >= len(e.fields) {
+		e.takeStock()
 	}
-	if near != nil && e.workAhead(horizon) > maxEnergy && near.distance < e.pasture() &&
+	if len(e.piles) == 0 {
+		return nil
+	}
+	near, farthest := e.piles[0], e.piles[len(e.piles)-1]
+	if e.workAhead(horizon) > maxEnergy && near.distance < e.pasture() &&
 		e.energy > 2*reserve(near.distance)+reserve(farthest.distance) {
 		return near
 	}
@@ -59,8 +58,9 @@ type branch struct {
 	cut  bool
 }
 
-// prune gives up each branch of the tree of shortest ways whose corn does not pay for the trip into it.
-func (e *expert) prune() {
+// takeStock lists the piles to fetch. It gives up each branch of the tree of
+// shortest ways whose corn does not pay for the trip into it.
+func (e *expert) takeStock() {
 	e.searchFrom(e.home, 0, func(f *field) verdict {
 		f.branch = branch{load: f.wanted, gain: float64(f.wanted) * worth(f.distance)}
 		return goOn
@@ -79,9 +79,13 @@ func (e *expert) prune() {
 			f.cut = true
 		}
 	}
+	e.piles, e.stockTaken = e.piles[:0], e.steps
 	for _, f := range e.queue[1:] {
 		if f.cut = f.cut || f.from.cut; f.cut && f.wanted > 0 {
 			e.giveUp(f)
+		}
+		if f.wanted > 0 {
+			e.piles = append(e.piles, f)
 		}
 	}
 }

@@ -32,6 +32,10 @@ type expert struct {
 	cornFound int
 	// foresight is the share of the known work ahead for which it eats in advance.
 	foresight float64
+
+	// piles lists the fields with wanted corn, nearest first, as of step stockTaken.
+	piles      []*field
+	stockTaken int
 }
 
 func newExpert(in io.Reader, out io.Writer) *expert {

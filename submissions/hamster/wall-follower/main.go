@@ -1,8 +1,8 @@
 // The wall follower keeps its left paw on the wall, and needs no map. It gathers
 // the corn that it passes, and with full cheeks walks back along its own trail.
 //
-// It is a program that speaks the text protocol: it reads a state, prints a
-// command, and reads the next state.
+// It is a program that speaks the text protocol: it prints a command, and reads
+// the state that follows.
 package main
 
 import (
@@ -106,21 +106,20 @@ func (h *hamster) gather() {
 
 // deliver carries the load home and comes back, if the energy allows it.
 func (h *hamster) deliver() bool {
-	trip := 3 * len(h.trail) * moveEnergy // and home once more
+	trip := (3*len(h.trail) + 2) * moveEnergy // home, back, and home once more
 	if !h.eatUpTo(trip) {
 		return false
 	}
 	heading := h.pose().heading
 	h.goHome()
-	h.walk(h.trail[1:])
-	h.face(heading)
+	h.walk(h.trail[1:], heading)
 	return true
 }
 
 func (h *hamster) goHome() {
 	back := slices.Clone(h.trail)
 	slices.Reverse(back)
-	h.walk(back[1:])
+	h.walk(back[1:], h.pose().heading)
 	h.dropAll()
 }
 
@@ -148,20 +147,23 @@ func (h *hamster) eatUpTo(energy int) bool {
 	return h.number(energyColumn) >= energy
 }
 
-func (h *hamster) walk(way []spot) {
+// walk follows known fields and then faces a heading. Nothing on the way needs a
+// look, so it sends all commands ahead and reads their states afterwards.
+func (h *hamster) walk(way []spot, heading int) {
+	var commands []string
+	at := h.pose()
+	face := func(heading int) {
+		commands = append(commands, [][]string{{}, {"right"}, {"right", "right"}, {"left"}}[(heading-at.heading+4)%4]...)
+		at.heading = heading
+	}
 	for _, next := range way {
-		here := h.pose()
-		h.face(slices.Index([]spot{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}, spot{next.x - here.x, next.y - here.y}))
-		h.do("forward")
+		face(slices.Index([]spot{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}, spot{next.x - at.x, next.y - at.y}))
+		commands, at.spot = append(commands, "forward"), next
 	}
-}
-
-func (h *hamster) face(heading int) {
-	if heading == (h.pose().heading+3)%4 {
-		h.do("left")
-	}
-	for h.pose().heading != heading {
-		h.do("right")
+	face(heading)
+	fmt.Println(strings.Join(commands, "\n"))
+	for range commands {
+		h.listen()
 	}
 }
 
@@ -174,7 +176,7 @@ func (h *hamster) listen() {
 	if !h.in.Scan() || strings.HasPrefix(h.in.Text(), "dead") {
 		os.Exit(0)
 	}
-	h.state = strings.Fields(h.in.Text())
+	h.state = strings.Split(h.in.Text(), " ")
 }
 
 func (h *hamster) number(column int) int {
