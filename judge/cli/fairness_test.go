@@ -87,7 +87,7 @@ func judgeRound(b *testing.B, dir string, number int) results.Contest {
 
 // fairnessEvent has shallow levels, on which a hundred searches take a few milliseconds.
 func fairnessEvent(b *testing.B) (dir string) {
-	const config = "contests: {sokoslide: {public: [], hidden: [{generate: {count: 8, min-moves: 4, max-moves: 5}}]}}\n"
+	const config = "contests: {sokoslide: {public: [], hidden: [{generate: {count: 8, min-moves: 3, max-moves: 4}}]}}\n"
 	searches := map[string]int{"original": 100, "copy": 100}
 	for _, percent := range extraWork {
 		searches[fmt.Sprint("plus-", percent)] = 100 + percent

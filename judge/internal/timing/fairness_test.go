@@ -156,7 +156,7 @@ func TestTimesAreComparedWithinBlocksOnly(t *testing.T) {
 			lap.Elapsed *= 2
 		}
 	}
-	if ratio := tr.run(t, 1).Analyze().Times[2].Ratio; math.Abs(ratio-10) > 0.3 {
+	if ratio := tr.run(t, 1).Analyze().Compare(2, 0).Overall.Ratio; math.Abs(ratio-10) > 0.3 {
 		t.Errorf("ratio is %.2f, want 10", ratio)
 	}
 }

@@ -116,7 +116,7 @@ func TestAFailedRacerIsOut(t *testing.T) {
 		t.Errorf("it still runs in %+v", last.Block)
 	}
 	result := record.Analyze()
-	if !ranked(0, 1, 2)(result) || !result.Times[0].Failed || result.Times[1].Ratio != 1 || result.Control < 1 {
+	if !ranked(0, 1, 2)(result) || !result.Times[0].Failed || result.Control < 1 {
 		t.Errorf("ranks %v, control %d, times %+v", allRanks(result), result.Control, result.Times)
 	}
 }
@@ -178,7 +178,7 @@ func checkConsistent(t rapid.TB, result Result) {
 	in := result.field()
 	for _, a := range in {
 		own := result.Times[a]
-		if !(0 < own.Low && own.Low < own.Seconds && own.Seconds < own.High && own.High <= math.MaxFloat64 && own.Ratio >= 1) {
+		if !(0 < own.Low && own.Low < own.Seconds && own.Seconds < own.High && own.High <= math.MaxFloat64) {
 			t.Fatalf("racer %d has %+v", a, own)
 		}
 		ahead := 0

@@ -26,7 +26,7 @@ func TestFormat1(t *testing.T) {
 	}
 	result := record.Analyze()
 	own := result.Times[1]
-	got := []float64{own.Seconds, own.Low, own.High, own.Ratio, result.NoiseFloor}
+	got := []float64{own.Seconds, own.Low, own.High, result.Compare(1, 2).Overall.Ratio, result.NoiseFloor}
 	for i, want := range []float64{0.023669971, 0.017860764, 0.031368621, 1.5275972, 0.10265347} {
 		if math.Abs(got[i]/want-1) > 1e-6 {
 			t.Fatalf("got %.8g", got)

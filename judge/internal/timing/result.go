@@ -40,8 +40,6 @@ type Time struct {
 	// machine, which cancels in a comparison: racers whose intervals overlap may
 	// still be told apart.
 	Low, High float64
-	// Ratio is Seconds over that of the fastest racer.
-	Ratio float64
 	// Levels holds the seconds on each level. They add up to Seconds.
 	Levels []float64
 	// Erratic says that the racer had clearly more slow laps than its rivals in
@@ -67,11 +65,8 @@ func (r Record) Analyze() Result {
 		}
 	}
 	result.Times = result.chargeErratic()
-	field := result.field()
-	result.pairs = len(field) * (len(field) - 1) / 2
-	for _, racer := range field {
-		result.Times[racer].Ratio = result.Times[racer].Seconds / result.Times[field[0]].Seconds
-	}
+	in := len(result.field())
+	result.pairs = in * (in - 1) / 2
 	result.NoiseFloor, result.Noisy = result.noise()
 	return result
 }
