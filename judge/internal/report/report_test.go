@@ -131,8 +131,8 @@ func TestSpliceSaysWhatIsWrongWithTheMarkers(t *testing.T) {
 	for file, want := range map[string]string{
 		"# Contest\n":                           "add a line " + beginMarker,
 		beginMarker + "\ntext\n":                "has no end",
-		"\n" + endMarker + "\n" + beginMarker:   "line 2",
-		beginMarker + "\n" + beginMarker + "\n": "line 2",
+		"\n" + endMarker + "\n" + beginMarker:   "2: this marker",
+		beginMarker + "\n" + beginMarker + "\n": "2: this marker",
 		"\xff\xfe#\x00":                         "UTF-16",
 	} {
 		if _, err := Splice([]byte(file), sample.Round(), ""); err == nil || !strings.Contains(err.Error(), want) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/text"
 )
 
 // The lines between which [Splice] writes.
@@ -26,7 +27,8 @@ var (
 
 // Splice returns a Markdown file with the round's standings between its two
 // markers, and every other byte as it was. linkBase is the path, with slashes,
-// from the file's folder to the round's.
+// from the file's folder to the round's. A fault in one line is a
+// [*text.Error] without a file's name.
 func Splice(existing []byte, round results.Round, linkBase string) ([]byte, error) {
 	from, to, err := markedSection(existing)
 	if err != nil {
@@ -67,7 +69,7 @@ func markedSection(file []byte) (from, to int, err error) {
 		case !begins && seen == 1:
 			to = offset - len(line)
 		default:
-			return 0, 0, fmt.Errorf("line %d: this marker is out of place; keep one %s and, after it, one %s", number, beginMarker, endMarker)
+			return 0, 0, text.Errorf("", number, "this marker is out of place; keep one %s and, after it, one %s", beginMarker, endMarker)
 		}
 		seen++
 	}

@@ -9,6 +9,7 @@ package scene
 
 import (
 	"context"
+	"slices"
 
 	"github.com/podium/podium/judge/internal/game"
 )
@@ -47,6 +48,11 @@ type Layer struct {
 	Shapes []Shape `json:"shapes,omitempty"`
 }
 
+// Equal reports whether two layers look the same.
+func (l Layer) Equal(m Layer) bool {
+	return l.Name == m.Name && l.X == m.X && l.Y == m.Y && l.Width == m.Width && l.Height == m.Height && slices.Equal(l.Shapes, m.Shapes)
+}
+
 // A Shape stands on the cell X, Y. A line ends DX, DY from there.
 type Shape struct {
 	Kind  Kind   `json:"kind"`
@@ -63,7 +69,7 @@ type Kind string
 
 // The kinds of shapes.
 const (
-	Edge       Kind = "edge"        // a line between the top left corners of cells
+	Edge       Kind = "edge"        // a line right or down, between the top left corners of cells
 	Link       Kind = "link"        // a line between the centres of cells
 	DoubleLink Kind = "double-link" // two of them
 	Tile       Kind = "tile"        // a filled cell

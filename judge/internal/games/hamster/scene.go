@@ -43,7 +43,7 @@ func (*Game) Draw(ctx context.Context, level game.Level, outcome game.Outcome) (
 		return scene.Scene{}, err
 	case score.Penalty > 0:
 		film.Gauges(score.Points())
-		notes = []scene.Note{{Text: fmt.Sprintf("The last frame takes off %d points for %s.", score.Penalty, outcome.Verdict), Fault: true}}
+		notes = []scene.Note{{Text: fmt.Sprintf("The verdict %s costs %d points, in the last frame.", outcome.Verdict, score.Penalty), Fault: true}}
 	}
 	shown := film.Scene()
 	shown.Notes = append(shown.Notes, notes...)

@@ -54,6 +54,7 @@ func TestHeadlines(t *testing.T) {
 	for want, contest := range map[string]results.Contest{
 		"entry-1, entry-2, entry-3 and 6 others share first place with 7 points.": crowd,
 		"No winner: no entry is ranked.":                                          nobody,
+		"entry-1 scores 7 points.":                                                {Ranking: crowd.Ranking, Standings: crowd.Standings[:1]},
 		"No entries.":                                                             {},
 	} {
 		if got := Headline(contest).String(); got != want {

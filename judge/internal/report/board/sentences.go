@@ -41,6 +41,8 @@ func Headline(contest results.Contest) Sentence {
 		return Sentence{Rest: "No entries."}
 	case len(winners) == 0:
 		return Sentence{Rest: "No winner: no entry is ranked."}
+	case len(contest.Standings) == 1:
+		return Sentence{Winners(contest), " scores " + Feat(contest, winners[0]) + "."}
 	case len(winners) == 1:
 		return Sentence{Winners(contest), " wins with " + Feat(contest, winners[0]) + "."}
 	}
@@ -155,6 +157,9 @@ func Legend(contest results.Contest) []string {
 			tie = "= marks a shared rank: the timed runs cannot tell these entries apart."
 		}
 		lines = append(lines, tie)
+	}
+	if contest.Timing != nil && !contest.Ranking.Strict {
+		lines = append(lines, "Time breaks ties. A time with an interval covers the levels that all entries of that score got right.")
 	}
 	if mark := contest.PassMark; mark != nil {
 		rule := "To pass, an entry must " + Line(mark.Rule)

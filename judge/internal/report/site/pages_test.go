@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/performance"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -148,30 +149,34 @@ func checkMissingScene(b *browser) {
 	}
 }
 
-// BenchmarkLongReplay opens a run of 100,000 steps in a maze of 1000x20 fields,
-// and then jumps about in it. A jump ends when the stage's pixels are ready.
+// BenchmarkLongReplay opens a run of 100,000 steps in a maze of 1000x20 fields.
+// Then it jumps far along the run for each picture that the browser shows.
 func BenchmarkLongReplay(bench *testing.B) {
-	const jumps = `{
-		const scrub = document.querySelector("#scrub"), pen = document.querySelector(".stage").getContext("2d"), times = [];
-		for (let i = 1; i <= 200; i++) {
-			const start = performance.now();
-			scrub.value = (i * 0.618034 % 1) * scrub.max;
+	const jumps = 200
+	scrubbing := fmt.Sprintf(`(async () => {
+		const scrub = document.querySelector("#scrub"), jumps = %d;
+		const begin = await new Promise(requestAnimationFrame);
+		for (let i = 1; i <= jumps; i++) {
+			scrub.value = (i * 0.618034 %% 1) * scrub.max;
 			scrub.dispatchEvent(new Event("input"));
-			pen.getImageData(0, 0, 1, 1);
-			times.push(performance.now() - start);
+			await new Promise(requestAnimationFrame);
 		}
-		times.sort((a, b) => a - b);
-		[times[100], times[190]];
-	}`
+		return 1000 * jumps / (performance.now() - begin);
+	})()`, jumps)
 	p := playLongRun(bench, 100_000)
 	b := browse(bench, p.round, p.replay)
 	for bench.Loop() {
 		b.open("site/hamster/replays/level.html")
 	}
-	times := evaluate[[]float64](b, jumps)
+	must(chromedp.Call(b.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))
+	rate := evaluate[float64](b, scrubbing)
+	for _, metric := range must(chromedp.Call(b.ctx, performance.GetMetrics, struct{}{})).Metrics {
+		if metric.Name == "TaskDuration" {
+			bench.ReportMetric(1000*metric.Value/jumps, "cpu-ms/jump")
+		}
+	}
 	b.do(chromedp.KeyEvent(kb.End))
 	b.wantTexts(".gauges div:nth-child(5) dd", "100,000")
 	bench.ReportMetric(float64(bench.Elapsed().Milliseconds())/float64(bench.N), "ms/open")
-	bench.ReportMetric(times[0], "ms/jump")
-	bench.ReportMetric(times[1], "p95-ms/jump")
+	bench.ReportMetric(rate, "jumps/s")
 }

@@ -1,16 +1,9 @@
 package site
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
-	"crypto/sha256"
-	"encoding/base64"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"path"
-	"strings"
 
 	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/results"
@@ -43,6 +36,14 @@ type replayRun struct {
 	Layers, Film string
 }
 
+func newReplayRun(contest results.Contest, standing results.Standing, run results.Run) replayRun {
+	result := board.Time(run.Seconds)
+	if contest.Ranking.Points {
+		result = board.Number(run.Score) + " points"
+	}
+	return replayRun{Name: board.Name(contest, standing), Slug: board.Slug(standing.Entry), Verdict: board.Verdict(run.Verdict), Result: result}
+}
+
 // replays writes the player and the scenes of each level that may be shown.
 func (w writer) replays(ctx context.Context, grid board.Grid) (replaySet, error) {
 	set := replaySet{}
@@ -65,7 +66,7 @@ func (w writer) replays(ctx context.Context, grid board.Grid) (replaySet, error)
 func (w writer) levelReplays(ctx context.Context, grid board.Grid, index int) (map[string]bool, error) {
 	contest, level := grid.Contest, grid.Contest.Levels[index].Name
 	view := replayView{Contest: board.Line(contest.Name), Level: board.Line(level)}
-	parts := partStore{put: w.put, page: path.Join(contestFolder(contest), replayPage(level)), stored: map[string]bool{}}
+	parts := newPartStore(w.put, path.Join(contestFolder(contest), replayPage(level)))
 	entries := map[string]bool{}
 	for entry, standing := range grid.Entries {
 		run := grid.Run(entry, index)
@@ -82,16 +83,8 @@ func (w writer) levelReplays(ctx context.Context, grid board.Grid, index int) (m
 		if shown == nil {
 			continue
 		}
-		listed := replayRun{Name: board.Name(contest, standing), Slug: board.Slug(standing.Entry), Verdict: board.Verdict(run.Verdict), Result: board.Time(run.Seconds)}
-		if contest.Ranking.Points {
-			listed.Result = board.Number(run.Score) + " points"
-		}
-		film := *shown
-		film.Layers = nil
-		if listed.Layers, err = parts.store(shown.Layers); err != nil {
-			return nil, err
-		}
-		if listed.Film, err = parts.store(film); err != nil {
+		listed := newReplayRun(contest, standing, run)
+		if listed.Layers, listed.Film, err = parts.scene(*shown); err != nil {
 			return nil, err
 		}
 		view.Runs, entries[standing.Entry] = append(view.Runs, listed), true
@@ -100,36 +93,4 @@ func (w writer) levelReplays(ctx context.Context, grid board.Grid, index int) (m
 		return nil, nil
 	}
 	return entries, w.page(parts.page, "replay.html", view.Level, &contest, view)
-}
-
-// A partStore writes the parts of one level's scenes. A part is named for its
-// content, so that what the runs have in common is stored once.
-type partStore struct {
-	put    func(path string, data []byte) error
-	page   string
-	stored map[string]bool
-}
-
-// store returns the way from the page to the part. The part is a script, the
-// only kind of data that a page may load from file://.
-func (p partStore) store(part any) (string, error) {
-	data, err := json.Marshal(part)
-	if err != nil {
-		return "", err
-	}
-	sum := sha256.Sum256(data)
-	href := fmt.Sprintf("%s/%x.js", strings.TrimSuffix(path.Base(p.page), ".html"), sum[:10])
-	if p.stored[href] {
-		return href, nil
-	}
-	p.stored[href] = true
-
-	var packed bytes.Buffer
-	zip := gzip.NewWriter(&packed)
-	_, err = zip.Write(data)
-	if err = errors.Join(err, zip.Close()); err != nil {
-		return "", err
-	}
-	script := fmt.Appendf(nil, "document.currentScript.dataset.packed = %q;\n", base64.StdEncoding.EncodeToString(packed.Bytes()))
-	return href, p.put(path.Join(path.Dir(p.page), href), script)
 }

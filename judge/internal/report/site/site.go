@@ -38,7 +38,7 @@ var templates = sync.OnceValue(func() *template.Template {
 
 // Write hands each file of the site to put, with its path in the round's folder.
 // replay returns a run's scene, or nil if there is none to show; it is never
-// asked about a hidden level unless the round is revealed. One scene is held at a time.
+// asked about a hidden level unless the round is revealed. Scenes are written as they come.
 func Write(ctx context.Context, round results.Round,
 	replay func(contest, entry, level string) (*scene.Scene, error), put func(path string, data []byte) error,
 ) error {

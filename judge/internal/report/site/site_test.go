@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,6 +98,14 @@ func TestRunsOnALevelShareItsLayers(t *testing.T) {
 	}
 }
 
+func TestRunsWithLayersOfTheirOwnKeepThem(t *testing.T) {
+	own := func(_, entry, level string) (*scene.Scene, error) { return labelled("", level, entry) }
+	page := written(t, sample.Large(3, 1), own)["site/marathon/replays/sample-1.html"]
+	if layers := slices.Compact(regexp.MustCompile(`data-layers="[^"]+"`).FindAllString(page, -1)); len(layers) != 3 {
+		t.Errorf("three runs have the layers %q", layers)
+	}
+}
+
 func TestWithoutScenesNothingOffersAReplay(t *testing.T) {
 	for name, page := range written(t, sample.Round(), func(_, _, _ string) (*scene.Scene, error) { return nil, nil }) {
 		if strings.HasSuffix(name, ".html") && strings.Contains(strings.ToLower(page), "replay") {
@@ -122,11 +131,11 @@ func TestWriteStopsAtTheFirstFailure(t *testing.T) {
 }
 
 // BenchmarkLargeSite writes the site of 200 entries on 100 levels, with a replay
-// of 1,000 steps for each run.
+// of 300 steps for each run.
 func BenchmarkLargeSite(b *testing.B) {
 	round := sample.Large(200, 100)
-	maze := must(hamster.Generate(b.Context(), 1, hamster.Options{Width: 24, Height: 16, Floors: 2, Corn: 12}))
-	level, outcome := game.Level{Data: maze.Format()}, game.Outcome{Transcript: []byte(wander(maze, 1000))}
+	maze := must(hamster.Generate(b.Context(), 1, hamster.Options{Width: 16, Height: 12, Floors: 2, Corn: 12}))
+	level, outcome := game.Level{Data: maze.Format()}, game.Outcome{Transcript: []byte(wander(maze, 300))}
 	replay := func(_, entry, _ string) (*scene.Scene, error) {
 		shown, err := hamstergame.New().(scene.Drawer).Draw(b.Context(), level, outcome)
 		// No two runs are alike, or they would be stored once.

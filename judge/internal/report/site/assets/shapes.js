@@ -6,6 +6,8 @@
 const FULL_TURN = 2 * Math.PI;
 /** The least size of a cell, in pixels, at which a label can be read. */
 const LEGIBLE = 13;
+/** Labels are scaled from this, since browsers round a font that is a fraction of a pixel high. */
+const FONT_SIZE = 20;
 /** For marks on a bright ink, in either theme. */
 const DARK = "#2a2110";
 
@@ -20,8 +22,11 @@ class Painter {
     this.style = getComputedStyle(pen.canvas);
     /** @type {Record<string, string>} */
     this.colours = {};
+    /** The ink that the pen holds between shapes. */
+    this.edgeInk = "";
     pen.lineCap = pen.lineJoin = "round";
     pen.textAlign = "center";
+    pen.font = `600 ${FONT_SIZE}px ${this.style.fontFamily}`;
   }
 
   /** @param {string} name of a colour in the style sheet */
@@ -32,6 +37,10 @@ class Painter {
   /** @param {Shape} shape */
   draw(shape) {
     const pen = this.pen;
+    if (shape.kind === "edge") {
+      this.edge(shape);
+      return;
+    }
     pen.save();
     pen.translate(shape.x + 0.5, shape.y + 0.5);
     pen.fillStyle = pen.strokeStyle = this.colour(`ink-${shape.ink}`);
@@ -40,9 +49,27 @@ class Painter {
     pen.restore();
   }
 
-  /** @param {number} width in cells; it is never thinner than most of a pixel */
+  /**
+   * Edges come by the thousand, so each is one rectangle and no path.
+   * @param {Shape} shape
+   */
+  edge({ ink, x, y, dx = 0, dy = 0 }) {
+    const width = this.visibleWidth(0.1);
+    if (ink !== this.edgeInk) {
+      this.edgeInk = ink;
+      this.pen.fillStyle = this.colour(`ink-${ink}`);
+    }
+    this.pen.fillRect(x - width / 2, y - width / 2, dx + width, dy + width);
+  }
+
+  /** @param {number} width in cells; small cells get a wider line, or it would fade away */
+  visibleWidth(width) {
+    return Math.max(width, Math.min(0.3, 1 / this.cell));
+  }
+
+  /** @param {number} width in cells */
   stroke(width) {
-    this.pen.lineWidth = Math.max(width, Math.min(0.3, 1 / this.cell));
+    this.pen.lineWidth = this.visibleWidth(width);
     this.pen.stroke();
   }
 
@@ -107,22 +134,14 @@ class Painter {
     if (!text || this.cell < LEGIBLE) {
       return;
     }
-    // Browsers round or refuse a font that is a fraction of a pixel high.
-    const scale = 20;
-    this.pen.scale(size / scale, size / scale);
-    this.pen.font = `600 ${scale}px ${this.style.fontFamily}`;
+    this.pen.scale(size / FONT_SIZE, size / FONT_SIZE);
     this.pen.fillStyle = colour ?? this.pen.strokeStyle;
-    this.pen.fillText(text, 0, 0.36 * scale, (0.56 * scale) / size);
+    this.pen.fillText(text, 0, 0.36 * FONT_SIZE, (0.56 * FONT_SIZE) / size);
   }
 }
 
 /** @type {Record<string, (painter: Painter, shape: Shape) => void>} */
 const KINDS = {
-  edge(p, { dx = 0, dy = 0 }) {
-    p.pen.moveTo(-0.5, -0.5);
-    p.pen.lineTo(dx - 0.5, dy - 0.5);
-    p.stroke(0.1);
-  },
   link: (p, shape) => p.lines(shape, [0]),
   "double-link": (p, shape) => p.lines(shape, [-0.1, 0.1]),
   tile(p) {

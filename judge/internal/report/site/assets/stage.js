@@ -77,9 +77,7 @@ class Stage {
 
   draw() {
     this.aim();
-    // Setting the size also clears the canvas.
-    this.canvas.width = Math.round(this.canvas.clientWidth * devicePixelRatio);
-    this.canvas.height = Math.round(this.canvas.clientHeight * devicePixelRatio);
+    clear(this.pen, Math.round(this.canvas.clientWidth * devicePixelRatio), Math.round(this.canvas.clientHeight * devicePixelRatio));
     const scale = this.cell * devicePixelRatio;
     this.pen.setTransform(scale, 0, 0, scale, -this.view.x * scale, -this.view.y * scale);
 
@@ -88,7 +86,7 @@ class Stage {
     this.drawGround(painter, area);
     for (const trail of this.film.trails) {
       this.pen.save();
-      this.pen.strokeStyle = painter.colour(`ink-${trail.sprite.ink}`);
+      this.pen.fillStyle = this.pen.strokeStyle = painter.colour(`ink-${trail.sprite.ink}`);
       this.drawWays(trail, area);
       this.drawRecent(trail);
       this.pen.restore();
@@ -129,21 +127,19 @@ class Stage {
   drawWays(trail, area) {
     const layer = this.film.scene.layers[this.layer];
     const used = trail.firstUse[this.layer] ?? [];
-    this.pen.beginPath();
+    const half = Math.max(0.06, 0.5 / this.cell);
+    this.pen.globalAlpha = 0.28;
     for (let y = area.y; y < area.y + area.height; y++) {
       for (let x = area.x; x < area.x + area.width; x++) {
         for (let down = 0; down < 2; down++) {
           const first = used[2 * ((y - layer.y) * layer.width + x - layer.x) + down];
           if (first > 0 && first <= this.film.frame - this.film.lag) {
-            this.pen.moveTo(x + 0.5, y + 0.5);
-            this.pen.lineTo(x + 1.5 - down, y + 0.5 + down);
+            this.pen.fillRect(x + 0.5 - half * down, y + 0.5 - half * (1 - down), down ? 2 * half : 1, down ? 1 : 2 * half);
           }
         }
       }
     }
-    this.pen.globalAlpha = 0.28;
-    this.pen.lineWidth = Math.max(0.12, 1 / this.cell);
-    this.pen.stroke();
+    this.pen.lineWidth = 2 * half;
   }
 
   /**
@@ -175,21 +171,36 @@ class Stage {
   drawOverview(canvas) {
     const { width, height } = this.film.scene.layers[this.layer];
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    const mask = new ImageData(width, height);
+    const pixels = new Uint8ClampedArray(4 * width * height);
     for (const trail of this.film.trails) {
-      (trail.firstUse[this.layer] ?? []).forEach((first, way) => {
-        if (first > 0 && first <= this.film.frame) {
+      const used = trail.firstUse[this.layer] ?? [];
+      for (let way = 0; way < used.length; way++) {
+        if (used[way] > 0 && used[way] <= this.film.frame) {
           const cell = way >> 1;
-          mask.data[4 * cell + 3] = mask.data[4 * (cell + (way & 1 ? width : 1)) + 3] = 180;
+          pixels[4 * cell + 3] = pixels[4 * (cell + (way & 1 ? width : 1)) + 3] = 180;
         }
-      });
+      }
     }
-    [canvas.width, canvas.height] = [width, height];
-    pen.putImageData(mask, 0, 0);
+    clear(pen, width, height);
+    pen.putImageData(new ImageData(pixels, width, height), 0, 0);
     pen.globalCompositeOperation = "source-in";
     pen.fillStyle = new Painter(pen, 1).colour(`ink-${this.film.trails[0]?.sprite.ink ?? "plain"}`);
     pen.fillRect(0, 0, width, height);
   }
+}
+
+/**
+ * Empties a canvas and gives it a size, in pixels.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} width
+ * @param {number} height
+ */
+function clear(pen, width, height) {
+  if (pen.canvas.width !== width || pen.canvas.height !== height) {
+    Object.assign(pen.canvas, { width, height });
+  }
+  pen.resetTransform();
+  pen.clearRect(0, 0, width, height);
 }
 
 /**
