@@ -40,6 +40,8 @@ type Spec struct {
 	Name     string          `json:"name"`
 	Revision int             `json:"revision"`
 	Keys     json.RawMessage `json:"keys"`
+	// Assets is the hash of a stored tree with the files that the game needs besides its levels, if it has any.
+	Assets string `json:"assets,omitempty"`
 }
 
 // Describe returns the spec of a game.
