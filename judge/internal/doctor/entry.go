@@ -49,6 +49,7 @@ var misdeeds = map[string]func(target string){
 		for i := 0; i < hoard; i += 4096 {
 			held[i] = 1
 		}
+		time.Sleep(afterglow)
 		runtime.KeepAlive(held)
 	},
 	"daemon": func(pulse string) {

@@ -13,7 +13,7 @@ import (
 
 const (
 	plainAdvice = "Windows has none, so judge a round in WSL2"
-	plainGaps   = "Windows does not check scratch files, processes or open files; it takes the stack's size from the program, and counts committed memory"
+	plainGaps   = "Windows does not check scratch files, processes or open files, and takes the stack's size from the program"
 
 	// killedStatus is the exit status of the processes that the judge kills.
 	killedStatus = 0xE0DEAD00
@@ -112,10 +112,36 @@ func (f *family) accounting() (a accounting) {
 func (f *family) measure(usage *Usage) {
 	a := f.accounting()
 	usage.CPU = max(usage.CPU, time.Duration(a.user+a.kernel)*100)
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	if windows.QueryInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil) == nil {
-		usage.Memory = max(usage.Memory, int64(limits.PeakJobMemoryUsed))
+	// The job's own figure is of committed memory, of which Java takes far more than it uses.
+	var members struct {
+		_, count uint32
+		pids     [256]uintptr
 	}
+	_ = windows.QueryInformationJobObject(f.job, windows.JobObjectBasicProcessIdList, uintptr(unsafe.Pointer(&members)), uint32(unsafe.Sizeof(members)), nil)
+	var sum uintptr
+	for _, pid := range members.pids[:min(int(members.count), len(members.pids))] {
+		counters := memoryOf(uint32(pid))
+		sum += counters.workingSet
+		usage.Memory = max(usage.Memory, int64(sum), int64(counters.peakWorkingSet))
+	}
+}
+
+// memoryCounters is PROCESS_MEMORY_COUNTERS.
+type memoryCounters struct {
+	_                          [2]uint32
+	peakWorkingSet, workingSet uintptr
+	_                          [6]uintptr
+}
+
+var processMemory = windows.NewLazySystemDLL("kernel32.dll").NewProc("K32GetProcessMemoryInfo")
+
+// memoryOf gives zeros for a process that has ended.
+func memoryOf(pid uint32) (counters memoryCounters) {
+	if process, err := windows.OpenProcess(windows.PROCESS_QUERY_INFORMATION|windows.PROCESS_VM_READ, false, pid); err == nil {
+		_, _, _ = processMemory.Call(uintptr(process), uintptr(unsafe.Pointer(&counters)), unsafe.Sizeof(counters))
+		_ = windows.CloseHandle(process)
+	}
+	return counters
 }
 
 // close kills what is left and waits for it, since a dying process still holds its files.

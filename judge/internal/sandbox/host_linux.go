@@ -14,8 +14,8 @@ import (
 type hostCell struct {
 	*warden
 	scratch string
-	// cleared ends the confined thread, whose death kills the main process.
-	cleared chan struct{}
+	// over ends the confined thread, whose death kills the main process.
+	over chan struct{}
 }
 
 func (c *hostCell) prepare(Spec) (string, error) {
@@ -23,7 +23,7 @@ func (c *hostCell) prepare(Spec) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c.scratch, c.cleared = resolve(scratch), make(chan struct{})
+	c.scratch, c.over = resolve(scratch), make(chan struct{})
 	if err := c.give(scratch); err != nil {
 		return "", errors.Join(err, os.Remove(scratch))
 	}
@@ -32,14 +32,14 @@ func (c *hostCell) prepare(Spec) (string, error) {
 
 // confine takes a new thread for each run: rules cannot be taken back, and they name the scratch folder.
 func (c *hostCell) confine(spec Spec, fork func() error) (listener int, err error) {
-	forked, cleared := make(chan struct{}), c.cleared
+	forked, over := make(chan struct{}), c.over
 	go func() {
 		runtime.LockOSThread()
 		if listener, err = c.restrictThread(spec); err == nil {
 			err = fork()
 		}
 		close(forked)
-		<-cleared
+		<-over
 	}()
 	<-forked
 	return listener, err
@@ -75,7 +75,9 @@ func (c *hostCell) killAll() {
 
 func (c *hostCell) scratchSize() (int64, bool) { return 0, false }
 
-func (c *hostCell) clear() error {
-	close(c.cleared)
-	return removeScratch(c.scratch)
+func (c *hostCell) clear() error { return removeScratch(c.scratch) }
+
+func (c *hostCell) reset() error {
+	close(c.over)
+	return nil
 }

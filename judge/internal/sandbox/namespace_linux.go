@@ -79,4 +79,6 @@ func (c *namespaceCell) scratchSize() (int64, bool) {
 	return int64(disk.Blocks-disk.Bfree) * int64(disk.Bsize), true //nolint:unconvert // it is narrower on some processors
 }
 
-func (c *namespaceCell) clear() error { return unix.Unmount(scratchMount, unix.MNT_DETACH) }
+func (c *namespaceCell) clear() error { return nil }
+
+func (c *namespaceCell) reset() error { return unix.Unmount(scratchMount, unix.MNT_DETACH) }

@@ -56,8 +56,10 @@ type cell interface {
 	killAll()
 	// scratchSize is the bytes of the scratch folder, if they can be had without a walk.
 	scratchSize() (size int64, known bool)
-	// clear removes what prepare and confine made.
+	// clear removes what the run made on the host, before the judge hears of its end.
 	clear() error
+	// reset removes the rest, while the judge is busy with the result.
+	reset() error
 }
 
 // serve returns io.EOF when the judge is gone.
@@ -158,7 +160,7 @@ func (w *warden) nextJob() (*job, error) {
 	}
 }
 
-// runJob fails only if the judge cannot be told how the job went.
+// runJob fails only if the warden cannot go on.
 func (w *warden) runJob(c cell, j *job) error {
 	r := &run{warden: w, cell: c, spec: j.Spec, pidfd: -1, listener: -1}
 	err := r.launch(j.streams)
@@ -173,8 +175,12 @@ func (w *warden) runJob(c cell, j *job) error {
 	if failed := r.clear(); failed != nil {
 		err = failed
 	}
+	end := report{Usage: r.usage}
 	if err != nil {
-		return w.wire.send(failureReport(err))
+		end = failureReport(err)
 	}
-	return w.wire.send(report{Usage: r.usage})
+	if err := w.wire.send(end); err != nil || r.scratch == "" {
+		return err
+	}
+	return c.reset()
 }

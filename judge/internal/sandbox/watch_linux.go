@@ -17,8 +17,9 @@ func (r *run) watch() error {
 	if !r.spec.Limits.refuses(static) {
 		stopped, err = r.await()
 	}
-	r.usage.Wall = monotonic() - r.start
-	r.meter.noteWaiting(r.pid, r.pid)
+	if r.usage.Wall = monotonic() - r.start; r.usage.Wall >= sampleEvery {
+		r.meter.noteWaiting(r.pid, r.pid)
+	}
 	r.killTree()
 	if err != nil {
 		return err
