@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -66,11 +65,13 @@ func execError(name, path string, err error) error {
 	return fmt.Errorf("launch %s: %w", name, err)
 }
 
+const noSuchFile = "there is no such file"
+
 func whyNotExecutable(path string, errno syscall.Errno) string {
 	info, err := os.Stat(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return "there is no such file"
+	case err != nil && errno == unix.ENOENT:
+		return noSuchFile
 	case err != nil:
 		return errno.Error()
 	case !info.Mode().IsRegular():

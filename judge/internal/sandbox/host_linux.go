@@ -23,7 +23,7 @@ func (c *hostCell) prepare(Spec) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c.scratch, c.over = resolve(scratch), make(chan struct{})
+	c.scratch, c.over = scratch, make(chan struct{})
 	if err := c.give(scratch); err != nil {
 		return "", errors.Join(err, os.Remove(scratch))
 	}

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -19,7 +20,11 @@ type pool struct {
 }
 
 func newPool(level Level, s sight) *pool {
-	return &pool{sight: s, charter: charter{Level: level, User: strangerID(), LandlockABI: landlockABI(), TempDir: os.TempDir()}}
+	temp, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		temp = "/tmp"
+	}
+	return &pool{sight: s, charter: charter{Level: level, User: strangerID(), LandlockABI: landlockABI(), TempDir: resolve(temp)}}
 }
 
 // carriedMost bounds the bytes of files that a warden may have carried and still

@@ -39,7 +39,7 @@ func (p *pool) probe() error {
 	defer ours.close()
 	defer theirs.close()
 	_, err = p.start(Spec{Command: []string{"./absent"}}, theirs)
-	if errors.As(err, new(*CommandError)) {
+	if refused, ok := errors.AsType[*CommandError](err); ok && refused.Reason == noSuchFile {
 		return nil
 	}
 	return err

@@ -139,6 +139,7 @@ func (s sight) view(r request, c charter) (*view, error) {
 	} else if r.dir != "" {
 		asked[readable] = append(asked[readable], r.dir)
 	}
+	private := c.Level == None || !c.leadsTo(filepath.Join(c.TempDir, "scratch"))
 	for access, paths := range asked {
 		for _, path := range paths {
 			v.stamps[path] = stampOf(path)
@@ -148,12 +149,10 @@ func (s sight) view(r request, c charter) (*view, error) {
 			} else if err != nil {
 				return nil, err
 			}
-			if c.User != 0 && !v.Override {
-				v.Override = access == writable || c.Level == None ||
-					!openToAll(resolved, path == r.dir) || c.Level == Landlock && !(reachableByAll(resolved) && reachableByAll(path))
-			}
+			private = private || access == writable || !openToAll(resolved, path == r.dir) || !c.leadsTo(resolved) || !c.leadsTo(path)
 		}
 	}
+	v.Override = c.User != 0 && private
 	v.conceal(s.hide)
 	v.simplify()
 	return v, nil
@@ -226,8 +225,10 @@ func openToAll(path string, deeply bool) (open bool) {
 	return open
 }
 
-func reachableByAll(path string) bool {
-	for path != "/" {
+// leadsTo reports whether any user can pass the folders above a path. At the level
+// Full they are not the host's.
+func (c charter) leadsTo(path string) bool {
+	for c.Level != Full && path != "/" {
 		path = filepath.Dir(path)
 		if info, err := os.Stat(path); err != nil || info.Mode()&0o001 == 0 {
 			return false
