@@ -1,6 +1,7 @@
 package hashi
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -10,8 +11,14 @@ import (
 // Unsolvable is the answer to a puzzle that has no solution.
 const Unsolvable = "unsolvable"
 
-// maxBridges is the limit of one solution: no puzzle needs more.
-const maxBridges = 4 * MaxIslands
+const (
+	// maxBridges is the limit of one solution: no puzzle needs more.
+	maxBridges = 4 * MaxIslands
+	// maxAnswer is the limit of the bridges in all solutions of an answer.
+	maxAnswer = 2_000_000
+)
+
+var errTooManyBridges = fmt.Errorf("the solution has more than the limit of %d bridges", maxBridges)
 
 // An Answer is what a solver hands in: the claim that there is no solution, or at least one.
 type Answer struct {
@@ -53,6 +60,7 @@ type answerReader struct {
 	solutions    [][]Bridge
 	claim, title text.Line
 	hasData      bool
+	bridges      int // in all solutions
 
 	// Of the solution under way:
 	format format
@@ -77,7 +85,7 @@ func (r *answerReader) read(line text.Line) error {
 	case !r.hasData && isTitle(line) && strings.Trim(line.Text, bridgeSigns+" ") != "":
 		r.title, r.row = line, 0
 	case len(r.lines) == maxBridges:
-		return line.Errorf("the solution has more than the limit of %d bridges", maxBridges)
+		return at(line, errTooManyBridges)
 	default:
 		r.lines, r.rows, r.hasData = append(r.lines, line), append(r.rows, r.row), true
 		r.row++
@@ -100,6 +108,9 @@ func (r *answerReader) finish() error {
 		bridges, err = readBridges(lines)
 	}
 	r.solutions = append(r.solutions, bridges)
+	if r.bridges += len(bridges); r.bridges > maxAnswer {
+		return lines[0].Errorf("the solutions together have more than the limit of %d bridges; give fewer", maxAnswer)
+	}
 	return err
 }
 

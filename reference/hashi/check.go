@@ -72,7 +72,8 @@ type checker struct {
 	faults []Fault
 	// spans holds the first bridge of each pair of islands.
 	spans []span
-	has   []int // bridges, by island
+	// By island: its bridges, and the nearest island to its right.
+	has, nextInRow []int
 }
 
 type span struct {
@@ -86,7 +87,11 @@ func (c *checker) fault(rule Rule, bridges []Bridge, cells []Point, format strin
 }
 
 func build(p *Puzzle, bridges []Bridge) *checker {
-	c := &checker{puzzle: p, has: make([]int, len(p.islands))}
+	c := &checker{puzzle: p, has: make([]int, len(p.islands)), nextInRow: make([]int, len(p.islands))}
+	nearest := map[int]int{}
+	for i, island := range slices.Backward(p.islands) {
+		c.nextInRow[i], nearest[island.Y] = nearest[island.Y], i
+	}
 	parallel := map[[2]int]int{}
 	for order, bridge := range bridges {
 		a, b, ok := c.islandsOf(bridge)
@@ -122,14 +127,16 @@ func (c *checker) islandsOf(bridge Bridge) (a, b int, ok bool) {
 	case from.X != to.X && from.Y != to.Y:
 		c.fault(NotStraight, []Bridge{bridge}, []Point{from, to}, "the bridge %v does not run along a row or a column", bridge)
 	default:
-		step := from.toward(to)
-		for at := from.plus(step); at != to; at = at.plus(step) {
-			if island, found := c.puzzle.At(at); found {
-				c.fault(ThroughIsland, []Bridge{bridge}, []Point{at}, "the bridge %v passes through an island, %v", bridge, island)
-				return 0, 0, false
-			}
+		a, b = min(a, b), max(a, b)
+		next := a + 1 // islands are sorted by column
+		if from.Y == to.Y {
+			next = c.nextInRow[a]
 		}
-		return min(a, b), max(a, b), true
+		if next == b {
+			return a, b, true
+		}
+		passed := c.puzzle.islands[next]
+		c.fault(ThroughIsland, []Bridge{bridge}, []Point{passed.Point}, "the bridge %v passes through an island, %v", bridge, passed)
 	}
 	return 0, 0, false
 }

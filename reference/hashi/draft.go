@@ -141,6 +141,9 @@ func (t *draft) ambiguous(ctx context.Context) ([]int32, error) {
 // neighbour. The sum stays even, and each number stays one that its neighbours could serve.
 func (t *draft) spoil(ctx context.Context, wanted Difficulty) (bool, error) {
 	for range mendings {
+		if err := ctx.Err(); err != nil {
+			return false, err
+		}
 		edge := t.graph.Edges[t.roll(len(t.bridges))]
 		from, to := edge.A, edge.B
 		if t.roll(2) == 0 {

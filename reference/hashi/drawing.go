@@ -24,18 +24,13 @@ func (d drawing) at(cell Point) byte {
 }
 
 // readDrawing reads the lines of a .plain.solution that are not empty; rows has
-// the row of each. The puzzle's first island settles how many empty lines above
-// them are rows.
+// the row of each. The first line is the puzzle's top row with an island, however
+// many empty lines stand above it.
 func readDrawing(p *Puzzle, lines []text.Line, rows []int) ([]Bridge, error) {
-	top := p.height
-	for _, island := range p.islands {
-		top = min(top, island.Y)
-	}
-	shift := top - rows[0]
-	var d drawing
+	var d drawing // from that row down
 	for i, line := range lines {
-		y := rows[i] + shift
-		if y >= p.height {
+		y := rows[i] - rows[0]
+		if p.top+y >= p.height {
 			return nil, line.Errorf("this line is below the puzzle's %d rows; another solution needs the line `# (plain.solution)` above it", p.height)
 		}
 		row, err := readRow(line, bridgeSigns)
@@ -46,15 +41,22 @@ func readDrawing(p *Puzzle, lines []text.Line, rows []int) ([]Bridge, error) {
 	}
 	var bridges []Bridge
 	for i, line := range lines {
-		y := rows[i] + shift
+		y := rows[i] - rows[0]
 		for x, sign := range d[y] {
-			cell := Point{x, y}
+			cell := Point{x, p.top + y}
 			if sign < '1' || sign > '9' {
-				bridges = d.trace(bridges, cell, line.Number)
+				bridges = d.trace(bridges, Point{x, y}, line.Number)
 			} else if island, _ := p.At(cell); island.Count != int(sign-'0') {
 				return nil, line.Errorf("the grid shows a %c at %v, which the puzzle does not have; is it another puzzle's solution?", sign, cell)
 			}
 		}
+		if len(bridges) > maxBridges {
+			return nil, at(line, errTooManyBridges)
+		}
+	}
+	for i := range bridges {
+		bridges[i].From.Y += p.top
+		bridges[i].To.Y += p.top
 	}
 	return bridges, nil
 }

@@ -67,6 +67,7 @@ func (b Bridge) ends() (Point, Point) {
 type Puzzle struct {
 	width, height int
 	islands       []Island // sorted by x, then y
+	top           int      // the first row with an island
 	line          int
 }
 
@@ -83,10 +84,12 @@ func NewPuzzle(width, height int, islands []Island) (*Puzzle, error) {
 	}
 	// Plain numbers sort several times as fast as structs.
 	keys := make([]int32, len(islands))
+	top := height
 	for i, island := range islands {
 		if err := checkIsland(island, width, height); err != nil {
 			return nil, err
 		}
+		top = min(top, island.Y)
 		keys[i] = int32((island.X*MaxSide+island.Y)*(maxCount+1) + island.Count)
 	}
 	slices.Sort(keys)
@@ -98,7 +101,7 @@ func NewPuzzle(width, height int, islands []Island) (*Puzzle, error) {
 			return nil, fmt.Errorf("there are two islands at %v", sorted[i].Point)
 		}
 	}
-	return &Puzzle{width: width, height: height, islands: sorted}, nil
+	return &Puzzle{width: width, height: height, islands: sorted, top: top}, nil
 }
 
 var errTooManyIslands = fmt.Errorf("the puzzle has more than the limit of %d islands", MaxIslands)

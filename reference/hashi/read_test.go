@@ -138,6 +138,14 @@ func TestBadAnswers(t *testing.T) {
 	}
 }
 
+func TestAnswerLimits(t *testing.T) {
+	p, signs := grid(t, "# 1000:1000", "1 1"), strings.Repeat("-=", MaxSide/2)+"\n"
+	_, err := ReadAnswer(p, "out", []byte(strings.Repeat(signs, 300)))
+	wantError(t, err, "limit of 400000 bridges")
+	_, err = ReadAnswer(p, "out", []byte(strings.Repeat("# (plain.solution)\n"+signs, 1400)))
+	wantError(t, err, "limit of 2000000 bridges")
+}
+
 func TestBrokenDrawingIsWrong(t *testing.T) {
 	p := grid(t, "1   1")
 	for _, drawn := range []string{"1-- 1", "1-=-1", "1-|-1", "1----", "1===1"} {

@@ -44,9 +44,9 @@ func BenchmarkPeer(b *testing.B) {
 	for b.Loop() {
 		before := cpuTime(b)
 		for i, path := range paths {
-			start := time.Now()
+			start := cpuTime(b)
 			readAndSolve(b, path)
-			best[i] = min(best[i], time.Since(start))
+			best[i] = min(best[i], cpuTime(b)-start)
 		}
 		ours += cpuTime(b) - before
 		theirs += runPeer(b, peer, paths)
