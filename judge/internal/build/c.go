@@ -24,7 +24,7 @@ type cBuild struct {
 	flags []string
 	// units are compiled, in this order.
 	units []*source.File
-	// standard is the flag that picks the version of the language.
+	// standard is the flag that picks the version of the language, if one does.
 	standard string
 }
 
@@ -91,6 +91,10 @@ func (b *cBuild) link(output string) error {
 	standards := []string{"-std=gnu17"}
 	if b.language.name == "cpp" {
 		standards = []string{"-std=gnu++2a", "-std=gnu++14"}
+		// A C++ entry may bring C files, which clang refuses under any C++ standard.
+		if slices.ContainsFunc(b.units, func(unit *source.File) bool { return b.dialect(unit) == "c" }) {
+			standards = slices.Insert(standards, 0, "")
+		}
 	}
 	var first ending
 	for i, standard := range standards {
@@ -125,8 +129,7 @@ func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
 		}
 	}
 	command = append(command, "-I", source.Reserved)
-	// A C++ entry may bring C files, which clang refuses under a C++ standard.
-	if !slices.ContainsFunc(units, func(unit *source.File) bool { return b.dialect(unit) != b.dialect(&source.File{}) }) {
+	if b.standard != "" {
 		command = append(command, b.standard)
 	}
 	for _, unit := range units {

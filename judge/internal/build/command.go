@@ -32,7 +32,9 @@ func (j *job) addCommand(argv []string, tools []toolchain.Tool) {
 	program := Program{Spec: j.spec(argv, tools...)}
 	if len(tools) > 0 {
 		program.Toolchain = tools[0].Version
-		if strings.TrimSuffix(filepath.Base(argv[0]), ".exe") == "java" {
+		// The JVM refuses to start if the entry's own tuning contradicts ours.
+		tuned := slices.ContainsFunc(argv, func(word string) bool { return strings.HasPrefix(word, "-X") })
+		if strings.TrimSuffix(filepath.Base(argv[0]), ".exe") == "java" && !tuned {
 			program.Spec.Command = slices.Insert(argv, 1, j.javaFlags()...)
 		}
 	}
@@ -192,34 +194,3 @@ func (j *job) head(name string) []byte {
 
 // closeQuietly is for what was only read, and so has nothing to lose.
 func closeQuietly(c io.Closer) { _ = c.Close() }
-
-// row makes a row of the table of languages from an event's definition.
-func (l Language) row(name string) language {
-	row := language{name: name, build: l.build}
-	for _, extension := range l.Extensions {
-		row.extensions = append(row.extensions, "."+strings.ToLower(strings.TrimLeft(extension, "*.")))
-	}
-	row.survey = func(_ *source.Tree, sources []*source.File, _ Function) (definers, mains []*source.File) {
-		return nil, sources
-	}
-	return row
-}
-
-// build runs the commands of a language that the event defines.
-func (l Language) build(j *job, p plan) error {
-	quote := func(files ...*source.File) string {
-		var quoted []string
-		for _, arg := range source.Args(files) {
-			quoted = append(quoted, `'`+strings.ReplaceAll(arg, `'`, `'"'"'`)+`'`)
-		}
-		return strings.Join(quoted, " ")
-	}
-	fill := strings.NewReplacer("{sources}", quote(p.sources...), "{main}", quote(p.start)).Replace
-	j.own = true // the compiler of such a language may run the entry's code
-	if l.Build != "" {
-		if err := j.runBuildCommand("the "+p.language.name+" build", fill(l.Build), l.Install); err != nil {
-			return err
-		}
-	}
-	return j.useCommand(fill(l.Run), l.Install)
-}

@@ -2,14 +2,12 @@ package build
 
 import (
 	"cmp"
-	"debug/buildinfo"
 	"fmt"
 	"go/version"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -217,39 +215,4 @@ func (j *job) linkGoDriver(p plan, module, name, entry string) error {
 		}
 	}
 	return os.Remove(j.tree.Abs(path.Join(folder, "host/plugin.go")))
-}
-
-// usePlugin takes a plugin that the entrant has built.
-func (j *job) usePlugin(file *source.File) error {
-	if err := j.checkBinary(file); err != nil {
-		return err
-	}
-	info, err := buildinfo.ReadFile(j.tree.Abs(file.Path))
-	if err != nil {
-		return faultf("%s is not a Go plugin; hand in the sources instead", file.Path)
-	}
-	g, err := j.findGo()
-	if err != nil {
-		return err
-	}
-	if theirs, _, _ := strings.Cut(info.GoVersion, " "); theirs != g.goTool.Version {
-		return faultf("%s was built with %s, and the judge has %s: a plugin loads only under the version that built it; hand in the sources instead",
-			file.Path, theirs, g.goTool.Version)
-	}
-	g.flags = append(g.flags, "-trimpath=false")
-	for _, setting := range info.Settings {
-		if setting.Key == "-trimpath" {
-			g.flags = g.flags[:len(g.flags)-1]
-		}
-	}
-	host, obstacle, err := j.pluginHost(g)
-	if err != nil {
-		return err
-	}
-	if obstacle != "" && runtime.GOOS != "windows" {
-		return &MissingToolchain{Command: "a C compiler", Cause: fmt.Errorf("%w: %s", toolchain.ErrMissing, obstacle), Install: j.req.Policy.language("c").tool.install}
-	} else if obstacle != "" {
-		return faultf("%s cannot be loaded: %s; hand in the sources instead", file.Path, obstacle)
-	}
-	return j.addGo(g, j.iface.Functions["go"], host, "./"+file.Path)
 }

@@ -54,7 +54,7 @@ func (j *job) pluginHost(g goTools) (host, obstacle string, err error) {
 	case !slices.Contains([]string{"linux", "darwin", "freebsd"}, runtime.GOOS):
 		return "", "Go has no plugins on " + runtime.GOOS, nil
 	case g.cc.Path == "":
-		return "", "there is no C compiler to link one", nil
+		return "", "no C compiler is installed", nil
 	}
 	function := j.iface.Functions["go"].Name
 	drivers, err := hashFiles(support, j.iface.Files)
@@ -77,7 +77,7 @@ func (j *job) pluginHost(g goTools) (host, obstacle string, err error) {
 	})
 	if err = both.Wait(); errors.Is(err, errBrokenGo) {
 		j.result.Log += err.Error() + "\n"
-		return "", "the C compiler cannot link one", nil
+		return "", "the C compiler cannot link a plugin", nil
 	}
 	return host, "", err
 }

@@ -74,22 +74,28 @@ func (j *job) buildByCommand(p plan) error {
 	}
 	slices.SortFunc(made, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
 	if len(made) > 0 && (!p.driven() || made[0].Ext() == ".so") {
-		made = source.Prefer(made, func(f *source.File) bool { return f.Ext() != ".so" })
-		if file, err := choose(made, "main", ""); err != nil {
-			return fault("the build made several programs; say in entry.yaml which to `run`")
-		} else if file.Ext() != ".so" {
-			return j.useFile(file)
-		}
-		if err := j.copyFrom(j.tree.Dir); err != nil {
-			return err
-		}
-		return j.usePrebuilt(made)
+		return j.useMade(made)
 	}
 	// The build only prepared the sources.
 	if err := j.copyFrom(j.tree.Dir); err != nil {
 		return err
 	}
 	return j.buildDetected(j.detect())
+}
+
+// useMade takes the one program or plugin among the files that a build made.
+func (j *job) useMade(made []*source.File) error {
+	file, err := choose(source.Prefer(made, func(f *source.File) bool { return f.Ext() != ".so" }), "main", "")
+	if err != nil { // its message would publish names that the entry's code chose
+		return fault("the build made several programs; say in entry.yaml which to `run`")
+	}
+	if file.Ext() != ".so" {
+		return j.useFile(file)
+	}
+	if err := j.copyFrom(j.tree.Dir); err != nil {
+		return err
+	}
+	return j.usePrebuilt([]*source.File{file})
 }
 
 // listTree returns the regular files, and refuses a tree that has grown too large.

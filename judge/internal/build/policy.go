@@ -128,40 +128,6 @@ func (f Flags) words() []string { return words(strings.Join(f, " ")) }
 // Validate refuses an open quote.
 func (f Flags) Validate() error { return checkQuotes(strings.Join(f, " ")) }
 
-// A Language is one that an event defines, or changes, in contests.yaml.
-type Language struct {
-	// Extensions are the endings of its source files.
-	Extensions []string `yaml:"extensions" json:"extensions,omitempty"`
-	// Build and Run are the commands of a new language. In them {sources} stands
-	// for all source files, and {main} for the one that starts the program.
-	Build string `yaml:"build" json:"build,omitempty"`
-	Run   string `yaml:"run" json:"run,omitempty"`
-	// Command replaces the compiler or interpreter of a built-in language, and
-	// Flags are added to its flags.
-	Command string `yaml:"command" json:"command,omitempty"`
-	Flags   Flags  `yaml:"flags" json:"flags,omitempty"`
-	// Install tells an organizer who lacks the toolchain how to get it.
-	Install string `yaml:"install" json:"install,omitempty"`
-}
-
-// Validate refuses an open quote.
-func (l Language) Validate() error {
-	return cmp.Or(checkQuotes(l.Build), checkQuotes(l.Run), checkQuotes(l.Command))
-}
-
-func (l Language) suits(name string) error {
-	builtIn := slices.Contains(LanguageNames(), canonical(name))
-	switch {
-	case builtIn && (l.Build != "" || l.Run != "" || len(l.Extensions) > 0):
-		return errors.New("is built in: change it with `command` and `flags`, or give the new one another name")
-	case !builtIn && (l.Command != "" || len(l.Flags) > 0):
-		return errors.New("is new: put its command and flags into `build` and `run`")
-	case !builtIn && (strings.TrimSpace(l.Run) == "" || len(l.Extensions) == 0):
-		return errors.New("needs `extensions` and `run`, as in {extensions: [.rb], run: \"ruby {main}\"}")
-	}
-	return nil
-}
-
 func checkQuotes(command string) error {
 	if _, err := shlex.Split(filepath.ToSlash(command)); err != nil {
 		return fmt.Errorf("the command %q has an open quote", command)

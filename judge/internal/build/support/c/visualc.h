@@ -2,7 +2,10 @@
    language builds with other compilers too. */
 #ifndef PODIUM_VISUALC_H
 #define PODIUM_VISUALC_H
-#ifndef _WIN32
+
+#ifdef __MINGW32__
+#include <_mingw.h>
+#elif !defined(_MSC_VER)
 
 #define __int8 char
 #define __int16 short
@@ -11,7 +14,6 @@
 #define __cdecl
 #define __fastcall
 #define __stdcall
-#define _TCHAR char
 
 /* Forcing it would make an error of recursion, which Visual C++ allows. */
 #ifdef __cplusplus
@@ -21,6 +23,8 @@
 #endif
 
 #endif
-#undef _tmain
+
+#define _TCHAR char
 #define _tmain main
+
 #endif

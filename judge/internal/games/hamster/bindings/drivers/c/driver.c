@@ -6,10 +6,14 @@
 
 void podium_call(void);
 
+#define SIZES 7
+
 /* The places of the words in a state line. */
-enum { SIZES = 7 };
-enum { RESULT, FLOOR, X, Y, HEADING, ENERGY, AHEAD, HERE, ON_FIELD };
-enum { IN_CHEEKS = ON_FIELD + SIZES, WORDS = IN_CHEEKS + SIZES };
+enum {
+    RESULT, FLOOR, X, Y, HEADING, ENERGY, AHEAD, HERE, ON_FIELD,
+    IN_CHEEKS = ON_FIELD + SIZES,
+    WORDS = IN_CHEEKS + SIZES
+};
 
 /* The last state line. Of a word that is no number it keeps the first letter. */
 static int state[WORDS];

@@ -1,82 +1,103 @@
-/* A Hashi entry: it tries 2, 1 and 0 bridges between each pair of neighbours.
-   Whatever it prints goes to the log. */
+/* A Hashi entry: it narrows down how many bridges each pair of neighbours can have, and
+   guesses when that stalls. Whatever it prints goes to the log. */
 #include <stdbool.h>
-#include <stdlib.h>
+#include <string.h>
 
+/* Joins island a to its neighbour b, to the right or below, with least to most bridges. */
 typedef struct {
-    int x, y;
-    int missing; /* the bridges that it still needs */
-    int open;    /* how many of its links are not decided */
-    bool reached;
-} Island;
-
-/* A place for bridges, from a to the right or down to b. */
-typedef struct {
-    Island *a, *b;
-    int bridges;
+    int a, b, least, most;
 } Link;
 
 typedef struct {
-    Island *islands;
-    Link *links;
+    const int (*islands)[3];
     int islandCount, linkCount;
-} Search;
+} Puzzle;
 
-static bool hopeful(const Island *island) {
-    return island->missing >= 0 && island->missing <= 2 * island->open;
+static int min(int a, int b) { return a < b ? a : b; }
+static int max(int a, int b) { return a > b ? a : b; }
+
+static bool before(const Puzzle *p, int a, int b) {
+    return p->islands[a][0] < p->islands[b][0] && p->islands[a][1] < p->islands[b][1];
 }
 
-/* Says whether a bridge is in the link's way. */
-static bool crossed(const Search *s, const Link *link) {
-    for (const Link *other = s->links; other < link; other++) {
-        if (other->bridges > 0 && link->a->x < other->b->x && other->a->x < link->b->x &&
-            link->a->y < other->b->y && other->a->y < link->b->y) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Says whether every island has its bridges and is reached from the first. */
-static bool solved(const Search *s) {
-    for (int i = 0; i < s->islandCount; i++) {
-        s->islands[i].reached = i == 0;
-    }
-    for (int round = 0; round < s->islandCount; round++) {
-        for (const Link *link = s->links; link < s->links + s->linkCount; link++) {
-            if (link->bridges > 0 && (link->a->reached || link->b->reached)) {
-                link->a->reached = link->b->reached = true;
+/* Applies the rules until they change nothing. Returns false if one is broken. */
+static bool narrow(const Puzzle *p, Link *links) {
+    const Link *end = links + p->linkCount;
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (int i = 0; i < p->islandCount; i++) {
+            /* It still needs `missing` bridges, and can do without `spare` possible ones. */
+            int missing = p->islands[i][2];
+            int spare = -missing;
+            for (const Link *l = links; l < end; l++) {
+                if (l->a == i || l->b == i) {
+                    missing -= l->least;
+                    spare += l->most;
+                }
             }
-        }
-    }
-    for (int i = 0; i < s->islandCount; i++) {
-        if (s->islands[i].missing != 0 || !s->islands[i].reached) {
-            return false;
+            if (missing < 0 || spare < 0) {
+                return false;
+            }
+            for (Link *l = links; l < end; l++) {
+                if (l->a != i && l->b != i) {
+                    continue;
+                }
+                const int least = max(l->least, l->most - spare);
+                int most = min(l->most, l->least + missing);
+                for (const Link *other = links; other < end; other++) {
+                    if (other->least > 0 && before(p, l->a, other->b) && before(p, other->a, l->b)) {
+                        most = 0; /* it would cross that bridge */
+                    }
+                }
+                if (least > most) {
+                    return false;
+                }
+                changed = changed || least != l->least || most != l->most;
+                l->least = least;
+                l->most = most;
+            }
         }
     }
     return true;
 }
 
-/* Settles the links from this one on, or leaves all as it was. */
-static bool decide(const Search *s, Link *link) {
-    if (link == s->links + s->linkCount) {
-        return solved(s);
+/* Says whether the links that may still get a bridge join all islands. */
+static bool connected(const Puzzle *p, const Link *links) {
+    bool reached[p->islandCount];
+    memset(reached, 0, sizeof reached);
+    reached[0] = true;
+    int count = 1;
+    for (int known = 0; known < count;) {
+        known = count;
+        for (const Link *l = links; l < links + p->linkCount; l++) {
+            if (l->most > 0 && reached[l->a] != reached[l->b]) {
+                reached[l->a] = reached[l->b] = true;
+                count++;
+            }
+        }
     }
-    link->a->open--;
-    link->b->open--;
-    for (int count = 2; count >= 0; count--) {
-        link->bridges = count;
-        link->a->missing -= count;
-        link->b->missing -= count;
-        if (hopeful(link->a) && hopeful(link->b) && (count == 0 || !crossed(s, link)) &&
-            decide(s, link + 1)) {
+    return count == p->islandCount;
+}
+
+/* Settles all links, if that can be done. */
+static bool search(const Puzzle *p, Link *links) {
+    while (narrow(p, links) && connected(p, links)) {
+        int open = 0;
+        while (open < p->linkCount && links[open].least == links[open].most) {
+            open++;
+        }
+        if (open == p->linkCount) {
             return true;
         }
-        link->a->missing += count;
-        link->b->missing += count;
+        Link guess[p->linkCount];
+        memcpy(guess, links, sizeof guess);
+        guess[open].least++;
+        if (search(p, guess)) {
+            memcpy(links, guess, sizeof guess);
+            return true;
+        }
+        links[open].most = links[open].least;
     }
-    link->a->open++;
-    link->b->open++;
     return false;
 }
 
@@ -84,35 +105,29 @@ static bool decide(const Search *s, Link *link) {
    as x1, y1, x2, y2, and a double bridge twice; there is room for 4 * count. Returns
    how many it wrote, or -1 if the puzzle has no solution. */
 int solveHashi(int count, const int islands[][3], int bridges[][4]) {
-    Search s = {calloc(count, sizeof(Island)), calloc(count, 2 * sizeof(Link)), count, 0};
-    if (s.islands == NULL || s.links == NULL) {
-        abort();
-    }
+    Puzzle p = {islands, count, 0};
+    Link links[2 * count];
     for (int a = 0; a < count; a++) {
-        s.islands[a].x = islands[a][0];
-        s.islands[a].y = islands[a][1];
-        s.islands[a].missing = islands[a][2];
         for (int axis = 0; axis < 2; axis++) {
             for (int b = a + 1; b < count; b++) {
                 if (islands[b][axis] == islands[a][axis]) {
-                    s.links[s.linkCount++] = (Link){&s.islands[a], &s.islands[b], 0};
-                    s.islands[a].open++;
-                    s.islands[b].open++;
+                    links[p.linkCount++] = (Link){a, b, 0, 2};
                     break;
                 }
             }
         }
     }
-    int written = decide(&s, s.links) ? 0 : -1;
-    for (const Link *link = s.links; written >= 0 && link < s.links + s.linkCount; link++) {
-        for (int i = 0; i < link->bridges; i++, written++) {
-            bridges[written][0] = link->a->x;
-            bridges[written][1] = link->a->y;
-            bridges[written][2] = link->b->x;
-            bridges[written][3] = link->b->y;
+    if (!search(&p, links)) {
+        return -1;
+    }
+    int written = 0;
+    for (const Link *l = links; l < links + p.linkCount; l++) {
+        for (int i = 0; i < l->least; i++, written++) {
+            bridges[written][0] = islands[l->a][0];
+            bridges[written][1] = islands[l->a][1];
+            bridges[written][2] = islands[l->b][0];
+            bridges[written][3] = islands[l->b][1];
         }
     }
-    free(s.islands);
-    free(s.links);
     return written;
 }

@@ -1,103 +1,114 @@
-// A Hashi entry: it tries 2, 1 and 0 bridges between each pair of neighbours.
-// Whatever it prints goes to the log.
+// A Hashi entry: it narrows down how many bridges each pair of neighbours can have, and
+// guesses when that stalls. Whatever it prints goes to the log.
 #include <algorithm>
 #include <array>
 #include <cstddef>
 #include <vector>
 
-struct Island {
-    int x, y;
-    int missing;  // the bridges that it still needs
-    int open;     // how many of its links are not decided
-    bool reached;
+using Islands = std::vector<std::array<int, 3>>;
 
-    bool hopeful() const { return missing >= 0 && missing <= 2 * open; }
-};
-
-// A place for bridges, from a to the right or down to b.
+// Joins island a to its neighbour b, to the right or below, with least to most bridges.
 struct Link {
-    Island &a, &b;
-    int bridges;
+    std::size_t a, b;
+    int least, most;
 };
 
-struct Search {
-    std::vector<Island> islands;
-    std::vector<Link> links;
-
-    // Settles the links from this one on, or leaves all as it was.
-    bool decide(std::size_t next) {
-        if (next == links.size()) {
-            return solved();
-        }
-        Link& link = links[next];
-        link.a.open--;
-        link.b.open--;
-        for (int count = 2; count >= 0; count--) {
-            link.bridges = count;
-            link.a.missing -= count;
-            link.b.missing -= count;
-            if (link.a.hopeful() && link.b.hopeful() && (count == 0 || !crossed(link)) &&
-                decide(next + 1)) {
-                return true;
-            }
-            link.a.missing += count;
-            link.b.missing += count;
-        }
-        link.a.open++;
-        link.b.open++;
-        return false;
-    }
-
-    // Says whether a bridge is in the link's way.
-    bool crossed(const Link& link) const {
-        return std::any_of(links.begin(), links.end(), [&](const Link& other) {
-            return other.bridges > 0 && link.a.x < other.b.x && other.a.x < link.b.x &&
-                   link.a.y < other.b.y && other.a.y < link.b.y;
-        });
-    }
-
-    // Says whether every island has its bridges and is reached from the first.
-    bool solved() {
-        for (Island& island : islands) {
-            island.reached = &island == &islands.front();
-        }
-        for (std::size_t round = 0; round < islands.size(); round++) {
-            for (const Link& link : links) {
-                if (link.bridges > 0 && (link.a.reached || link.b.reached)) {
-                    link.a.reached = link.b.reached = true;
+// Applies the rules until they change nothing. Returns false if one is broken.
+static bool narrow(const Islands& islands, std::vector<Link>& links) {
+    const auto before = [&](std::size_t a, std::size_t b) {
+        return islands[a][0] < islands[b][0] && islands[a][1] < islands[b][1];
+    };
+    for (bool changed = true; changed;) {
+        changed = false;
+        // Each island still needs `missing` bridges, and can do without `spare` possible ones.
+        std::vector<int> missing, spare;
+        for (std::size_t i = 0; i < islands.size(); i++) {
+            missing.push_back(islands[i][2]);
+            spare.push_back(-islands[i][2]);
+            for (const Link& l : links) {
+                if (l.a == i || l.b == i) {
+                    missing[i] -= l.least;
+                    spare[i] += l.most;
                 }
             }
+            if (missing[i] < 0 || spare[i] < 0) {
+                return false;
+            }
         }
-        return std::all_of(islands.begin(), islands.end(),
-                           [](const Island& i) { return i.missing == 0 && i.reached; });
+        for (Link& l : links) {
+            const int least = std::max(l.least, l.most - std::min(spare[l.a], spare[l.b]));
+            int most = std::min(l.most, l.least + std::min(missing[l.a], missing[l.b]));
+            for (const Link& other : links) {
+                if (other.least > 0 && before(l.a, other.b) && before(other.a, l.b)) {
+                    most = 0;  // it would cross that bridge
+                }
+            }
+            if (least > most) {
+                return false;
+            }
+            changed = changed || least != l.least || most != l.most;
+            l = {l.a, l.b, least, most};
+        }
     }
-};
+    return true;
+}
+
+// Says whether the links that may still get a bridge join all islands.
+static bool connected(std::size_t islands, const std::vector<Link>& links) {
+    std::vector<bool> reached(islands);
+    reached[0] = true;
+    std::size_t count = 1;
+    for (std::size_t known = 0; known < count;) {
+        known = count;
+        for (const Link& l : links) {
+            if (l.most > 0 && reached[l.a] != reached[l.b]) {
+                reached[l.a] = reached[l.b] = true;
+                count++;
+            }
+        }
+    }
+    return count == islands;
+}
+
+// Settles all links, if that can be done.
+static bool search(const Islands& islands, std::vector<Link>& links) {
+    while (narrow(islands, links) && connected(islands.size(), links)) {
+        const auto open =
+            std::find_if(links.begin(), links.end(), [](const Link& l) { return l.least < l.most; });
+        if (open == links.end()) {
+            return true;
+        }
+        std::vector<Link> guess = links;
+        guess[open - links.begin()].least++;
+        if (search(islands, guess)) {
+            links = guess;
+            return true;
+        }
+        open->most = open->least;
+    }
+    return false;
+}
 
 // Gets each island as x, y and its number, sorted by x and then y. Adds each bridge as
 // x1, y1, x2, y2, and a double bridge twice. Returns false if there is no solution.
-bool solveHashi(const std::vector<std::array<int, 3>>& islands,
-                std::vector<std::array<int, 4>>& bridges) {
-    Search search;
-    for (const auto& island : islands) {
-        search.islands.push_back({island[0], island[1], island[2], 0, false});
-    }
+bool solveHashi(const Islands& islands, std::vector<std::array<int, 4>>& bridges) {
+    std::vector<Link> links;
     for (std::size_t a = 0; a < islands.size(); a++) {
         for (const int axis : {0, 1}) {
             for (std::size_t b = a + 1; b < islands.size(); b++) {
                 if (islands[b][axis] == islands[a][axis]) {
-                    search.links.push_back({search.islands[a], search.islands[b], 0});
-                    search.islands[a].open++;
-                    search.islands[b].open++;
+                    links.push_back({a, b, 0, 2});
                     break;
                 }
             }
         }
     }
-    if (!search.decide(0)) {
+    if (!search(islands, links)) {
         return false;
     }
-    for (const Link& link : search.links) {
-        bridges.insert(bridges.end(), link.bridges, {link.a.x, link.a.y, link.b.x, link.b.y});
+    for (const Link& l : links) {
+        bridges.insert(bridges.end(), l.least,
+                       {islands[l.a][0], islands[l.a][1], islands[l.b][0], islands[l.b][1]});
     }
     return true;
 }

@@ -1,98 +1,101 @@
-// Package solver is a Hashi entry: it tries 2, 1 and 0 bridges between each pair
-// of neighbours. Whatever it prints goes to the log.
+// Package solver is a Hashi entry: it narrows down how many bridges each pair of
+// neighbours can have, and guesses when that stalls. Whatever it prints goes to the log.
 package solver
 
-// A link is a place for bridges, from island a to the right or down to island b.
-type link struct{ a, b, bridges int }
+import "slices"
 
-type search struct {
-	islands [][3]int
-	links   []link
-	missing []int // the bridges that each island still needs
-	open    []int // how many of each island's links are not decided
-}
+// A link joins island a to its neighbour b, to the right or below, with least to most bridges.
+type link struct{ a, b, least, most int }
 
 // Solve gets each island as x, y and its number, sorted by x and then y. It
 // returns each bridge as x1, y1, x2, y2, and a double bridge twice.
 func Solve(islands [][3]int) (bridges [][4]int, solvable bool) {
-	s := search{islands: islands, open: make([]int, len(islands))}
-	for a, from := range islands {
-		s.missing = append(s.missing, from[2])
+	var links []link
+	for a := range islands {
 		for axis := 0; axis < 2; axis++ {
 			for b := a + 1; b < len(islands); b++ {
-				if islands[b][axis] == from[axis] {
-					s.links = append(s.links, link{a: a, b: b})
-					s.open[a]++
-					s.open[b]++
+				if islands[b][axis] == islands[a][axis] {
+					links = append(links, link{a, b, 0, 2})
 					break
 				}
 			}
 		}
 	}
-	if !s.decide(0) {
-		return nil, false
-	}
-	for _, l := range s.links {
-		for i := 0; i < l.bridges; i++ {
+	solvable = search(islands, links)
+	for _, l := range links {
+		for i := 0; i < l.least; i++ {
 			bridges = append(bridges, [4]int{islands[l.a][0], islands[l.a][1], islands[l.b][0], islands[l.b][1]})
 		}
 	}
-	return bridges, true
+	return bridges, solvable
 }
 
-// decide settles the links from this one on, or leaves all as it was.
-func (s *search) decide(next int) bool {
-	if next == len(s.links) {
-		return s.solved()
-	}
-	l := &s.links[next]
-	s.open[l.a]--
-	s.open[l.b]--
-	for count := 2; count >= 0; count-- {
-		l.bridges = count
-		s.missing[l.a] -= count
-		s.missing[l.b] -= count
-		if s.hopeful(l.a) && s.hopeful(l.b) && (count == 0 || !s.crossed(*l)) && s.decide(next+1) {
+// search settles all links, if that can be done.
+func search(islands [][3]int, links []link) bool {
+	for narrow(islands, links) && connected(len(islands), links) {
+		open := slices.IndexFunc(links, func(l link) bool { return l.least < l.most })
+		if open < 0 {
 			return true
 		}
-		s.missing[l.a] += count
-		s.missing[l.b] += count
-	}
-	s.open[l.a]++
-	s.open[l.b]++
-	return false
-}
-
-func (s *search) hopeful(island int) bool {
-	return s.missing[island] >= 0 && s.missing[island] <= 2*s.open[island]
-}
-
-// crossed says whether a bridge is in the link's way.
-func (s *search) crossed(l link) bool {
-	a, b := s.islands[l.a], s.islands[l.b]
-	for _, other := range s.links {
-		c, d := s.islands[other.a], s.islands[other.b]
-		if other.bridges > 0 && a[0] < d[0] && c[0] < b[0] && a[1] < d[1] && c[1] < b[1] {
+		guess := slices.Clone(links)
+		guess[open].least++
+		if search(islands, guess) {
+			copy(links, guess)
 			return true
 		}
+		links[open].most = links[open].least
 	}
 	return false
 }
 
-// solved says whether every island has its bridges and is reached from the first.
-func (s *search) solved() bool {
-	reached := map[int]bool{0: true}
-	for range s.islands {
-		for _, l := range s.links {
-			if l.bridges > 0 && (reached[l.a] || reached[l.b]) {
-				reached[l.a], reached[l.b] = true, true
+// narrow applies the rules until they change nothing. It returns false if one is broken.
+func narrow(islands [][3]int, links []link) bool {
+	before := func(a, b int) bool { return islands[a][0] < islands[b][0] && islands[a][1] < islands[b][1] }
+	for changed := true; changed; {
+		changed = false
+		// Each island still needs `missing` bridges, and can do without `spare` possible ones.
+		missing, spare := make([]int, len(islands)), make([]int, len(islands))
+		for i, island := range islands {
+			missing[i], spare[i] = island[2], -island[2]
+			for _, l := range links {
+				if l.a == i || l.b == i {
+					missing[i] -= l.least
+					spare[i] += l.most
+				}
+			}
+			if missing[i] < 0 || spare[i] < 0 {
+				return false
 			}
 		}
-	}
-	for island, missing := range s.missing {
-		if missing != 0 || !reached[island] {
-			return false
+		for i, l := range links {
+			least := max(l.least, l.most-min(spare[l.a], spare[l.b]))
+			most := min(l.most, l.least+min(missing[l.a], missing[l.b]))
+			for _, other := range links {
+				if other.least > 0 && before(l.a, other.b) && before(other.a, l.b) {
+					most = 0 // it would cross that bridge
+				}
+			}
+			if least > most {
+				return false
+			}
+			changed = changed || least != l.least || most != l.most
+			links[i].least, links[i].most = least, most
 		}
 	}
 	return true
+}
+
+// connected says whether the links that may still get a bridge join all islands.
+func connected(count int, links []link) bool {
+	reached := make([]bool, count)
+	reached[0] = true
+	for grown := true; grown; {
+		grown = false
+		for _, l := range links {
+			if l.most > 0 && reached[l.a] != reached[l.b] {
+				reached[l.a], reached[l.b], grown = true, true, true
+			}
+		}
+	}
+	return !slices.Contains(reached, false)
 }

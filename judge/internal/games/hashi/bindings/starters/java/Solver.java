@@ -1,132 +1,135 @@
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.BitSet;
 import java.util.List;
-import java.util.Set;
 
 /**
- * A Hashi entry: it tries 2, 1 and 0 bridges between each pair of neighbours. Whatever it prints
- * goes to the log.
+ * A Hashi entry: it narrows down how many bridges each pair of neighbours can have, and guesses
+ * when that stalls. Whatever it prints goes to the log.
  */
 public class Solver {
-  private final List<Island> all = new ArrayList<>();
-  private final List<Link> links = new ArrayList<>();
-
   /**
    * Gets each island as x, y and its number, sorted by x and then y. Returns each bridge as x1, y1,
    * x2, y2, and a double bridge twice; or null if there is no solution.
    */
   public static int[][] solveHashi(int[][] islands) {
-    Solver solver = new Solver(islands);
-    if (!solver.decide(0)) {
-      return null;
-    }
-    List<int[]> bridges = new ArrayList<>();
-    for (Link link : solver.links) {
-      for (int i = 0; i < link.bridges; i++) {
-        bridges.add(new int[] {link.from.column, link.from.row, link.to.column, link.to.row});
-      }
-    }
-    return bridges.toArray(new int[0][]);
-  }
-
-  private Solver(int[][] islands) {
-    for (int[] island : islands) {
-      all.add(new Island(island));
-    }
+    List<Link> links = new ArrayList<>();
     for (int a = 0; a < islands.length; a++) {
       for (int axis = 0; axis < 2; axis++) {
         for (int b = a + 1; b < islands.length; b++) {
           if (islands[b][axis] == islands[a][axis]) {
-            links.add(new Link(all.get(a), all.get(b)));
+            links.add(new Link(a, b, 0, 2));
             break;
           }
         }
       }
     }
-  }
-
-  /** Settles the links from this one on, or leaves all as it was. */
-  private boolean decide(int next) {
-    if (next == links.size()) {
-      return solved();
+    List<Link> solution = search(islands, links);
+    if (solution == null) {
+      return null;
     }
-    Link link = links.get(next);
-    link.from.open--;
-    link.to.open--;
-    for (int count = 2; count >= 0; count--) {
-      link.build(count);
-      boolean hopeful = link.from.hopeful() && link.to.hopeful();
-      if (hopeful && (count == 0 || !crossed(link)) && decide(next + 1)) {
-        return true;
+    List<int[]> bridges = new ArrayList<>();
+    for (Link l : solution) {
+      int[] ends = {islands[l.from][0], islands[l.from][1], islands[l.to][0], islands[l.to][1]};
+      for (int i = 0; i < l.least; i++) {
+        bridges.add(ends);
       }
     }
-    link.from.open++;
-    link.to.open++;
-    return false;
+    return bridges.toArray(new int[0][]);
   }
 
-  /** Says whether a bridge is in the link's way. */
-  private boolean crossed(Link link) {
-    for (Link other : links) {
-      if (other.bridges > 0 && link.from.before(other.to) && other.from.before(link.to)) {
-        return true;
+  /** Returns the links all settled, or null if that cannot be done. */
+  private static List<Link> search(int[][] islands, List<Link> links) {
+    if (!narrow(islands, links) || !connected(islands.length, links)) {
+      return null;
+    }
+    for (int i = 0; i < links.size(); i++) {
+      Link open = links.get(i);
+      if (open.least < open.most) {
+        List<Link> guess = new ArrayList<>(links);
+        guess.set(i, open.with(open.least + 1, open.most));
+        links.set(i, open.with(open.least, open.least));
+        List<Link> solution = search(islands, guess);
+        return solution != null ? solution : search(islands, links);
       }
     }
-    return false;
+    return links;
   }
 
-  /** Says whether every island has its bridges and is reached from the first. */
-  private boolean solved() {
-    Set<Island> reached = new HashSet<>(all.subList(0, 1));
-    for (int round = 0; round < all.size(); round++) {
-      for (Link link : links) {
-        if (link.bridges > 0 && (reached.contains(link.from) || reached.contains(link.to))) {
-          reached.add(link.from);
-          reached.add(link.to);
+  /** Applies the rules until they change nothing. Returns false if one is broken. */
+  private static boolean narrow(int[][] islands, List<Link> links) {
+    // Each island still needs `missing` bridges, and can do without `spare` possible ones.
+    int[] missing = new int[islands.length];
+    int[] spare = new int[islands.length];
+    for (int i = 0; i < islands.length; i++) {
+      missing[i] = islands[i][2];
+      spare[i] = -islands[i][2];
+      for (Link l : links) {
+        if (l.from == i || l.to == i) {
+          missing[i] -= l.least;
+          spare[i] += l.most;
+        }
+      }
+      if (missing[i] < 0 || spare[i] < 0) {
+        return false;
+      }
+    }
+    boolean changed = false;
+    for (int i = 0; i < links.size(); i++) {
+      Link l = links.get(i);
+      int least = Math.max(l.least, l.most - Math.min(spare[l.from], spare[l.to]));
+      int most = Math.min(l.most, l.least + Math.min(missing[l.from], missing[l.to]));
+      for (Link other : links) {
+        if (other.least > 0
+            && before(islands[l.from], islands[other.to])
+            && before(islands[other.from], islands[l.to])) {
+          most = 0; // it would cross that bridge
+        }
+      }
+      if (least > most) {
+        return false;
+      }
+      changed |= least != l.least || most != l.most;
+      links.set(i, l.with(least, most));
+    }
+    return !changed || narrow(islands, links);
+  }
+
+  private static boolean before(int[] a, int[] b) {
+    return a[0] < b[0] && a[1] < b[1];
+  }
+
+  /** Says whether the links that may still get a bridge join all islands. */
+  private static boolean connected(int count, List<Link> links) {
+    BitSet reached = new BitSet();
+    reached.set(0);
+    for (int known = 0; known < reached.cardinality(); ) {
+      known = reached.cardinality();
+      for (Link l : links) {
+        if (l.most > 0 && reached.get(l.from) != reached.get(l.to)) {
+          reached.set(l.from);
+          reached.set(l.to);
         }
       }
     }
-    return all.stream().allMatch(island -> island.missing == 0 && reached.contains(island));
+    return reached.cardinality() == count;
   }
 
-  private static final class Island {
-    final int column;
-    final int row;
-    int missing; // the bridges that it still needs
-    int open; // how many of its links are not decided
-
-    Island(int[] fields) {
-      column = fields[0];
-      row = fields[1];
-      missing = fields[2];
-    }
-
-    boolean hopeful() {
-      return missing >= 0 && missing <= 2 * open;
-    }
-
-    boolean before(Island other) {
-      return column < other.column && row < other.row;
-    }
-  }
-
-  /** A place for bridges, from one island to the right or down. */
+  /** Joins an island to its neighbour to the right or below, with least to most bridges. */
   private static final class Link {
-    final Island from;
-    final Island to;
-    int bridges;
+    final int from;
+    final int to;
+    final int least;
+    final int most;
 
-    Link(Island from, Island to) {
+    Link(int from, int to, int least, int most) {
       this.from = from;
       this.to = to;
-      from.open++;
-      to.open++;
+      this.least = least;
+      this.most = most;
     }
 
-    void build(int count) {
-      from.missing -= count - bridges;
-      to.missing -= count - bridges;
-      bridges = count;
+    Link with(int newLeast, int newMost) {
+      return new Link(from, to, newLeast, newMost);
     }
   }
 }

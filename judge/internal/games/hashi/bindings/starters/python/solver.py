@@ -1,12 +1,14 @@
-"""A Hashi entry: it tries 2, 1 and 0 bridges between each pair of neighbours.
+"""A Hashi entry: it narrows down how many bridges each pair of neighbours can have.
 
-Whatever it prints goes to the log.
+When that stalls, it guesses. Whatever it prints goes to the log.
 """
 
 from __future__ import annotations
 
 Island = tuple[int, int, int]  # x, y and its number
 Bridge = tuple[int, int, int, int]  # x1, y1, x2, y2
+# From an island and its neighbour to the right or below, to the least and most bridges.
+Links = dict[tuple[Island, Island], tuple[int, int]]
 
 
 def solve_hashi(islands: list[Island]) -> list[Bridge] | None:
@@ -14,64 +16,65 @@ def solve_hashi(islands: list[Island]) -> list[Bridge] | None:
 
     The islands are sorted by x and then y.
     """
-    search = Search(islands)
-    if not search.decide(0):
+    links: Links = {}
+    for i, a in enumerate(islands):
+        for axis in (0, 1):
+            in_line = [b for b in islands[i + 1 :] if b[axis] == a[axis]]
+            if in_line:
+                links[a, in_line[0]] = (0, 2)
+    solution = search(islands, links)
+    if solution is None:
         return None
-    return [(a[0], a[1], b[0], b[1]) for a, b in search.built]
+    return [
+        (a[0], a[1], b[0], b[1])
+        for (a, b), (count, _) in solution.items()
+        for _ in range(count)
+    ]
 
 
-class Search:
-    """The bridges so far, and what is left to decide."""
+def search(islands: list[Island], links: Links) -> Links | None:
+    """Return the links all settled, or None if that cannot be done."""
+    if not narrow(islands, links) or not connected(islands, links):
+        return None
+    for link, (least, most) in links.items():
+        if least < most:
+            more = search(islands, {**links, link: (least + 1, most)})
+            return more or search(islands, {**links, link: (least, least)})
+    return links
 
-    def __init__(self, islands: list[Island]) -> None:
-        self.links: list[tuple[Island, Island]] = []  # to the right, or down
-        self.built: list[tuple[Island, Island]] = []
-        self.missing = {island: island[2] for island in islands}
-        self.open = dict.fromkeys(islands, 0)  # its links that are not decided
-        for i, a in enumerate(islands):
-            for axis in (0, 1):
-                b = next((b for b in islands[i + 1 :] if b[axis] == a[axis]), None)
-                if b is not None:
-                    self.links.append((a, b))
-                    self.open[a] += 1
-                    self.open[b] += 1
 
-    def decide(self, index: int) -> bool:
-        """Settle the links from this one on, or leave all as it was."""
-        if index == len(self.links):
-            return self.solved()
-        a, b = self.links[index]
-        before = len(self.built)
-        self.open[a] -= 1
-        self.open[b] -= 1
-        for count in (0,) if self.crossed(a, b) else (2, 1, 0):
-            self.built[before:] = [(a, b)] * count
-            self.missing[a] -= count
-            self.missing[b] -= count
-            if self.hopeful(a) and self.hopeful(b) and self.decide(index + 1):
-                return True
-            self.missing[a] += count
-            self.missing[b] += count
-        self.open[a] += 1
-        self.open[b] += 1
+def narrow(islands: list[Island], links: Links) -> bool:
+    """Apply the rules until they change nothing. Return False if one is broken."""
+    # Each island still needs `missing` bridges, and can do without `spare` ones.
+    missing = {island: island[2] for island in islands}
+    spare = {island: -island[2] for island in islands}
+    for link, (least, most) in links.items():
+        for island in link:
+            missing[island] -= least
+            spare[island] += most
+    if min(*missing.values(), *spare.values()) < 0:
         return False
-
-    def hopeful(self, island: Island) -> bool:
-        """Say whether the island can still get exactly its number."""
-        return 0 <= self.missing[island] <= 2 * self.open[island]
-
-    def crossed(self, a: Island, b: Island) -> bool:
-        """Say whether a bridge is in the way from a to b."""
-        return any(
+    built = [link for link, (least, _) in links.items() if least > 0]
+    old = dict(links)
+    for (a, b), (least, most) in old.items():
+        crossed = any(
             a[0] < d[0] and c[0] < b[0] and a[1] < d[1] and c[1] < b[1]
-            for c, d in self.built
+            for c, d in built
         )
+        new_least = max(least, most - min(spare[a], spare[b]))
+        new_most = 0 if crossed else min(most, least + min(missing[a], missing[b]))
+        if new_least > new_most:
+            return False
+        links[a, b] = (new_least, new_most)
+    return links == old or narrow(islands, links)
 
-    def solved(self) -> bool:
-        """Say whether every island has its bridges and is reached from the first."""
-        reached = {min(self.missing)}
-        for _ in self.missing:
-            for a, b in self.built:
-                if a in reached or b in reached:
-                    reached |= {a, b}
-        return len(reached) == len(self.missing) and not any(self.missing.values())
+
+def connected(islands: list[Island], links: Links) -> bool:
+    """Say whether the links that may still get a bridge join all islands."""
+    reached, known = {islands[0]}, 0
+    while known < len(reached):
+        known = len(reached)
+        for link, (_, most) in links.items():
+            if most > 0 and not reached.isdisjoint(link):
+                reached.update(link)
+    return known == len(islands)

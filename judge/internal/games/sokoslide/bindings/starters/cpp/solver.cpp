@@ -1,20 +1,20 @@
 // A Sokoslide entry: a plain breadth-first search. Whatever it prints goes to the log.
-#include <array>
-#include <map>
 #include <queue>
+#include <utility>
+#include <vector>
 
 typedef char Level[16][16];
 
-// The cell (16 * row + column) of the red, green and blue piece.
-using State = std::array<int, 3>;
+// A state has one byte for the cell (16 * row + column) of each piece.
+static int cellOf(int state, int piece) { return state >> 8 * piece & 255; }
 
 // The state in which the three pieces stand on these letters.
-static State find(const Level& level, const char* letters) {
-    State state{};
+static int find(const Level& level, const char* letters) {
+    int state = 0;
     for (int piece = 0; piece < 3; piece++) {
         for (int cell = 0; cell < 256; cell++) {
             if (level[cell / 16][cell % 16] == letters[piece]) {
-                state[piece] = cell;
+                state |= cell << 8 * piece;
             }
         }
     }
@@ -22,13 +22,14 @@ static State find(const Level& level, const char* letters) {
 }
 
 // Moves a piece until a wall or another piece stops it.
-static State slide(const Level& level, State state, int piece, int step) {
+static int slide(const Level& level, int state, int piece, int step) {
     for (;;) {
-        const int to = state[piece] + step;
-        if (level[to / 16][to % 16] == '#' || to == state[0] || to == state[1] || to == state[2]) {
+        const int to = cellOf(state, piece) + step;
+        if (level[to / 16][to % 16] == '#' || to == cellOf(state, 0) || to == cellOf(state, 1) ||
+            to == cellOf(state, 2)) {
             return state;
         }
-        state[piece] = to;
+        state += step * (1 << 8 * piece);
     }
 }
 
@@ -36,21 +37,21 @@ static State slide(const Level& level, State state, int piece, int step) {
 // wall, "rgb" are the pieces and "RGB" their targets. The stack has only 2 MB, and
 // the rules allow no static variables.
 int numMovesToSolve(const Level& level) {
-    const State start = find(level, "rgb");
-    const State goal = find(level, "RGB");
-    std::map<State, int> moves{{start, 0}};
-    std::queue<State> queue;
-    for (queue.push(start); !queue.empty(); queue.pop()) {
-        const State now = queue.front();
-        const int taken = moves[now];
+    const int goal = find(level, "RGB");
+    std::vector<bool> seen(1 << 24);
+    std::queue<std::pair<int, int>> queue;  // states, each with the moves that lead to it
+    for (queue.emplace(find(level, "rgb"), 0); !queue.empty(); queue.pop()) {
+        const int now = queue.front().first;
+        const int moves = queue.front().second;
         if (now == goal) {
-            return taken;
+            return moves;
         }
         for (int piece = 0; piece < 3; piece++) {
             for (const int step : {-1, 1, -16, 16}) {
-                const State next = slide(level, now, piece, step);
-                if (moves.emplace(next, taken + 1).second) {
-                    queue.push(next);
+                const int next = slide(level, now, piece, step);
+                if (!seen[next]) {
+                    seen[next] = true;
+                    queue.emplace(next, moves + 1);
                 }
             }
         }

@@ -19,32 +19,33 @@ func NumMovesToSolve(level [16][16]byte) int {
 		start[piece] = strings.IndexByte(cells, "rgb"[piece])
 		goal[piece] = strings.IndexByte(cells, "RGB"[piece])
 	}
-	moves := map[state]int{start: 0}
-	for queue := []state{start}; len(queue) > 0; queue = queue[1:] {
-		now := queue[0]
-		if now == goal {
-			return moves[now]
-		}
-		for piece := range now {
-			for _, step := range [4]int{-1, 1, -16, 16} {
-				next := slide(cells, now, piece, step)
-				if _, seen := moves[next]; !seen {
-					moves[next] = moves[now] + 1
-					queue = append(queue, next)
+	seen := new([256][256][256]bool)
+	for moves, layer := 0, []state{start}; len(layer) > 0; moves++ {
+		var following []state
+		for _, now := range layer {
+			if now == goal {
+				return moves
+			}
+			for piece := range now {
+				for _, step := range [4]int{-1, 1, -16, 16} {
+					next := now
+					next[piece] = slide(cells, now[piece], step, now[0], now[1], now[2])
+					if !seen[next[0]][next[1]][next[2]] {
+						seen[next[0]][next[1]][next[2]] = true
+						following = append(following, next)
+					}
 				}
 			}
 		}
+		layer = following
 	}
 	return -1 // every contest level has a solution
 }
 
-// slide moves a piece until a wall or another piece stops it.
-func slide(cells string, s state, piece, step int) state {
-	for {
-		to := s[piece] + step
-		if cells[to] == '#' || to == s[0] || to == s[1] || to == s[2] {
-			return s
-		}
-		s[piece] = to
+// slide returns the cell at which a wall or one of the pieces stops a push.
+func slide(cells string, cell, step, red, green, blue int) int {
+	for to := cell + step; cells[to] != '#' && to != red && to != green && to != blue; to += step {
+		cell = to
 	}
+	return cell
 }

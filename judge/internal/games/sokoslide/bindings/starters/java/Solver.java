@@ -1,6 +1,4 @@
 import java.util.ArrayDeque;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Queue;
 
 /**
@@ -15,22 +13,23 @@ public class Solver {
   public static int numMovesToSolve(char[][] level) {
     final int start = find(level, "rgb");
     final int goal = find(level, "RGB");
-    Map<Integer, Integer> moves = new HashMap<>();
+    short[] reached = new short[1 << 24]; // moves + 1, or 0 if not seen yet
     Queue<Integer> queue = new ArrayDeque<>();
-    moves.put(start, 0);
+    reached[start] = 1;
     queue.add(start);
-    while (!queue.isEmpty() && !moves.containsKey(goal)) {
+    while (!queue.isEmpty() && reached[goal] == 0) {
       int now = queue.remove();
       for (int piece = 0; piece < 3; piece++) {
         for (int step : new int[] {-1, 1, -16, 16}) {
           int next = slide(level, now, piece, step);
-          if (moves.putIfAbsent(next, moves.get(now) + 1) == null) {
+          if (reached[next] == 0) {
+            reached[next] = (short) (reached[now] + 1);
             queue.add(next);
           }
         }
       }
     }
-    return moves.getOrDefault(goal, -1);
+    return reached[goal] - 1;
   }
 
   /** Returns the state in which the three pieces stand on these letters. */

@@ -1,9 +1,6 @@
 """A Sokoslide entry: a plain breadth-first search. Its prints go to the log."""
 
-from collections import deque
-
-# The cell (16 * row + column) of the red, green and blue piece.
-State = tuple[int, ...]
+STEPS = (-1, 1, -16, 16)
 
 
 def num_moves_to_solve(level: list[str]) -> int:
@@ -13,24 +10,50 @@ def num_moves_to_solve(level: list[str]) -> int:
     their targets.
     """
     cells = "".join(level)
-    start = tuple(cells.index(letter) for letter in "rgb")
-    goal = tuple(cells.index(letter) for letter in "RGB")
-    moves = {start: 0}
-    queue = deque([start])
-    while queue and goal not in moves:
-        now = queue.popleft()
-        for piece in range(3):
-            for step in (-1, 1, -16, 16):
-                after = slide(cells, now, piece, step)
-                if after not in moves:
-                    moves[after] = moves[now] + 1
-                    queue.append(after)
-    return moves.get(goal, -1)
+    # Sliding is slow in Python, so pushes that meet no piece are worked out ahead.
+    paths = [[path(cells, cell, step) for step in STEPS] for cell in range(256)]
+    paths = [[way for way in ways if way] for ways in paths]
+    ends = [[way[-1] for way in ways] for ways in paths]
+    in_line = [{cell for way in ways for cell in way} for ways in paths]
+
+    # A state has one byte for the cell (16 * row + column) of each piece.
+    start = int.from_bytes(bytes(map(cells.index, "rgb")), "big")
+    goal = int.from_bytes(bytes(map(cells.index, "RGB")), "big")
+    seen = bytearray(1 << 24)
+    seen[start] = True
+    layer, moves = [start], 0
+    while layer and not seen[goal]:
+        following = []
+        for state in layer:
+            r, g, b = state.to_bytes(3, "big")
+            for cell, one, other, unit in (
+                (r, g, b, 65536),
+                (g, r, b, 256),
+                (b, r, g, 1),
+            ):
+                stops = ends[cell]
+                if one in in_line[cell] or other in in_line[cell]:
+                    stops = [slide(cell, way, one, other) for way in paths[cell]]
+                for stop in stops:
+                    after = state + (stop - cell) * unit
+                    if not seen[after]:
+                        seen[after] = True
+                        following.append(after)
+        layer, moves = following, moves + 1
+    return moves if seen[goal] else -1
 
 
-def slide(cells: str, state: State, piece: int, step: int) -> State:
-    """Move a piece until a wall or another piece stops it."""
-    cell = state[piece]
-    while cells[cell + step] != "#" and cell + step not in state:
-        cell += step
-    return (*state[:piece], cell, *state[piece + 1 :])
+def path(cells: str, cell: int, step: int) -> list[int]:
+    """Return the cells from the next one up to a wall."""
+    if cells[cell] == "#" or cells[cell + step] == "#":
+        return []
+    return [cell + step, *path(cells, cell + step, step)]
+
+
+def slide(cell: int, way: list[int], one: int, other: int) -> int:
+    """Return where a piece comes to rest, with the two others in its way."""
+    for ahead in way:
+        if ahead in (one, other):
+            break
+        cell = ahead
+    return cell

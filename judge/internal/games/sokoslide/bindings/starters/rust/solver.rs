@@ -1,6 +1,6 @@
 //! A Sokoslide entry: a plain breadth-first search. Whatever it prints goes to the log.
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::VecDeque;
 
 /// The cell (16 * row + column) of the red, green and blue piece.
 type State = [usize; 3];
@@ -11,7 +11,7 @@ pub fn num_moves_to_solve(level: &[[u8; 16]; 16]) -> i32 {
     let cells = level.concat();
     let find = |letter| cells.iter().position(|&cell| cell == letter).unwrap();
     let (start, goal) = (b"rgb".map(find), b"RGB".map(find));
-    let mut seen = HashSet::from([start]);
+    let mut seen = vec![false; 1 << 24];
     let mut queue = VecDeque::from([(start, 0)]);
     while let Some((now, moves)) = queue.pop_front() {
         if now == goal {
@@ -20,7 +20,9 @@ pub fn num_moves_to_solve(level: &[[u8; 16]; 16]) -> i32 {
         for piece in 0..3 {
             for step in [-1, 1, -16, 16] {
                 let next = slide(&cells, now, piece, step);
-                if seen.insert(next) {
+                let index = (next[0] << 16) | (next[1] << 8) | next[2];
+                if !seen[index] {
+                    seen[index] = true;
                     queue.push_back((next, moves + 1));
                 }
             }

@@ -1,0 +1,160 @@
+package build_test
+
+import (
+	"testing"
+	"unicode/utf16"
+
+	"github.com/podium/podium/judge/internal/build"
+	hashi "github.com/podium/podium/judge/internal/games/hashi/bindings"
+)
+
+const (
+	cProgram    = "#include <stdio.h>\nint main(void) { puts(\"7\"); }\n"
+	cppFunction = "int numMovesToSolve(const Level& level) { return level[1][2]; }\n"
+)
+
+// asNotepad saves text as UTF-16 with a byte order mark.
+func asNotepad(text string) string {
+	saved := []byte{0xFF, 0xFE}
+	for _, unit := range utf16.Encode([]rune(text)) {
+		saved = append(saved, byte(unit), byte(unit>>8))
+	}
+	return string(saved)
+}
+
+func TestCAndCPlusPlus(t *testing.T) {
+	t.Parallel()
+	both := build.Policy{Compilers: []build.Compiler{{Command: "g++"}, {Command: "clang++"}}}
+	try(t, []example{
+		{name: "bare function", needs: "g++ clang++", policy: both, files: files{"a.cpp": cppFunction}, is: "cpp function", prints: driven},
+		{
+			name: "Visual C++ project", needs: "g++ clang++", policy: both, is: "cpp function", prints: driven, logs: "early\nlate\n",
+			files: files{
+				"Soko/SOLVER.CPP": asNotepad("#include \"StdAfx.h\"\r\n#include \"lib\\Cells.H\"\r\n// größer\r\ntypedef char Level[16][16];\r\n" +
+					"int early = puts(\"early\");\r\nint numMovesToSolve(const Level &l) { puts(\"late\"); return (int)at(l[1], 2); }\r\n" +
+					"int _tmain(int argc, _TCHAR* argv[]) { return 1; }\r\n"),
+				"Soko/lib/cells.h":     "__forceinline unsigned __int64 at(const char* row, int x) { return x ? at(row + 1, x - 1) : *row; }\r\n\x1a",
+				"Soko/stdafx.cpp":      "#include \"stdafx.h\"\r\n",
+				"Soko/Debug/old.cpp":   "broken",
+				"Soko/Debug/Soko.exe":  "MZ PE\x00\x00",
+				"Soko/.vs/cache.cpp":   "broken",
+				"Soko/SOLVER.CPP.bak":  "broken",
+				"__MACOSX/._SOLVER.cc": "broken",
+			},
+		},
+		{
+			name: "test mains and a Makefile are passed over", needs: "g++", is: "cpp function", prints: driven,
+			files: files{
+				"solver.h": "static inline " + cppFunction, "Makefile": "all:\n\tfalse\n", "check.py": "print(1)\n",
+				"main.cpp":       "#include \"solver.h\"\nint main() { Level l; if (numMovesToSolve(l)) { return 1; } }\n",
+				"SolverTest.cpp": "#include <gtest/gtest.h>\n",
+			},
+		},
+		{
+			name: "a function in a comment or a class is none", needs: "g++", is: "cpp program", prints: "7\n",
+			files: files{"-a.cpp": cProgram + "/* " + cppFunction + " */\nstruct S { int numMovesToSolve(int) { return 0; } };\n"},
+		},
+		{
+			name: "kind overrules detection", needs: "g++", settings: build.Settings{Kind: build.KindProgram}, is: "cpp program", prints: "7\n",
+			files: files{"a.cpp": "typedef char Level[16][16];\n" + cppFunction + cProgram},
+		},
+		{
+			name: "old C++, with C and an included source", needs: "g++", is: "cpp program", prints: "7\n",
+			files: files{
+				"main.cpp": "#include <stdio.h>\n#include \"part.cpp\"\nvoid main() { printf(\"%d\\n\", seven()); }\n",
+				"part.cpp": "extern \"C\" int six(void);\nint seven() throw(int) { return six() + 1; }\n",
+				"six.c":    "int six(void) { int class = 6; return class; }\n",
+			},
+		},
+		{
+			name: "C function", needs: "gcc", is: "c function", prints: driven,
+			files: files{"a.c": "__forceinline int x(void) { return 2; }\nint numMovesToSolve(const Level level) { return level[1][x()]; }\n"},
+		},
+		{
+			name: "int is long long", needs: "g++", is: "cpp function", prints: driven,
+			files: files{"a.cpp": "#define int long long\n" + cppFunction},
+		},
+		{
+			name: "flags of a compiler", needs: "g++", is: "cpp function", prints: driven,
+			policy: build.Policy{Compilers: []build.Compiler{{Name: "tuned", Command: "g++ -DROW=1", Flags: build.Flags{"-DCOLUMN=2 -O3"}}}},
+			files:  files{"a.cpp": "int numMovesToSolve(const Level& level) { return level[ROW][COLUMN]; }\n"},
+		},
+		{
+			name: "no solution", needs: "gcc", iface: &hashi.Interface, input: "0,0,1\n", is: "c function", prints: "ready\nunsolvable\n",
+			files: files{"a.c": "int solveHashi(int n, const int i[][3], int b[][4]) { return n == 1 ? -1 : 0; }\n"},
+		},
+		{name: "compiler error", needs: "g++", files: files{"a.cpp": "int main() {\n  return x;\n}\n"}, fails: `a\.cpp:2:10: error: .*x`},
+		{name: "two mains", files: files{"a.c": cProgram, "b.c": cProgram}, fails: "a.c and b.c both could start"},
+	})
+}
+
+func TestJava(t *testing.T) {
+	t.Parallel()
+	try(t, []example{
+		{
+			name: "function, renamed and in Windows-1252", needs: "javac", is: "java function", prints: driven, logs: "ä",
+			files: files{
+				"mailed.JAVA": "package a.b;\r\npublic class Fast<T> {\r\n static class Cell {}\r\n" +
+					" int numMovesToSolve(char[][] l) throws Exception { System.out.println(\"\xe4\"); return l[1][2]; }\r\n" +
+					" public static void main(String[] x) { System.exit(1); }\r\n}\r\n",
+				"FastTest.java": "import org.junit.Test;\nclass FastTest {}\n", "bin/Fast.class": "stale",
+			},
+		},
+		{
+			name: "program with much garbage", needs: "javac", is: "java program", prints: "7\n",
+			files: files{"src/Main.java": `class Part {}
+class Start {
+	public static void main(String... x) {
+		byte[][] live = new byte[1200][];
+		for (int i = 0; i < 12000; i++) live[i % live.length] = new byte[100_000];
+		System.out.println(7);
+	}
+}`},
+		},
+		{
+			name: "wrong parameter", needs: "javac", fails: "exactly `static int numMovesToSolve.*NoSuchMethod",
+			files: files{"A.java": "class A { static int numMovesToSolve(String l) { return 0; } }"},
+		},
+		{name: "compiler error", needs: "javac", files: files{"A.java": "class A { void main() { x; } }"}, fails: `A\.java:1: error`},
+	})
+}
+
+func TestPython(t *testing.T) {
+	t.Parallel()
+	try(t, []example{
+		{
+			name: "function in a package", needs: "python3", is: "python function", prints: driven, logs: "ä\n",
+			files: files{
+				"p/__init__.py": "", "p/deep.py": "def down(n):\n    return n and down(n - 1)\n", "p/old.py": "print 'unused'\n",
+				"p/solver.py": "# -*- coding: latin-1 -*-\r\nfrom .deep import down\r\nprint('\xe4')\r\n" +
+					"def num_moves_to_solve(level):\r\n    return ord(level[1][2]) + down(5000)\r\nif __name__ == '__main__':\r\n    exit(1)\r\n",
+			},
+		},
+		{
+			name: "program", needs: "python3", is: "python program", prints: "7\n",
+			files: files{"go.PY": asNotepad("import lib\nprint(lib.N)\n"), "lib.py": "N = 7\n", "test_go.py": "import go\n", "Makefile": "test:\n\tfalse\n"},
+		},
+		{name: "syntax error", needs: "python3", files: files{"a.py": "import b\n", "b.py": "\ndef (\n"}, fails: `b\.py.*SyntaxError`},
+	})
+}
+
+func TestRust(t *testing.T) {
+	t.Parallel()
+	try(t, []example{
+		{
+			name: "function in a module", needs: "rustc gcc", is: "rust function", prints: driven, logs: "thinking",
+			files: files{
+				"src/main.rs":   "#![allow(dead_code)]\nmod solver;\nfn main() { panic!() }\n",
+				"src/solver.rs": "pub fn num_moves_to_solve<'a>(l: &'a [[u8; 16]; 16]) -> u8 { println!(\"thinking\"); l[1][2] }\n",
+			},
+		},
+		{
+			name: "Cargo project", needs: "rustc gcc", is: "rust program", prints: "7\n",
+			files: files{
+				"Cargo.toml": "[package]\nname = \"my-solver\"\nedition = \"2018\"\n", "target/debug/build/x.rs": "fn main() {}",
+				"src/main.rs": "fn main() { println!(\"{}\", my_solver::N); }\n", "src/lib.rs": "pub const N: i32 = 7;\n",
+			},
+		},
+		{name: "compiler error", needs: "rustc gcc", files: files{"a b.rs": "fn main() { x }\n"}, fails: `cannot find value.*a b\.rs:1:13`},
+	})
+}

@@ -1,0 +1,165 @@
+package build_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/podium/podium/judge/internal/build"
+	sokoslide "github.com/podium/podium/judge/internal/games/sokoslide/bindings"
+)
+
+// wantFindings checks that there is a finding for each line that ends in
+// "// finds WORDS", with those words, and no other.
+func wantFindings(t *testing.T, entry files, policy build.Policy, tools ...string) {
+	t.Helper()
+	t.Parallel()
+	result := newRig(t, tools...).build(entry, build.Request{Policy: policy}, sokoslide.Interface)
+	if result.Failure != "" || result.Unchecked {
+		t.Fatalf("%+v", result)
+	}
+	left := result.Findings
+	for name, text := range entry {
+		for i, line := range strings.Split(text, "\n") {
+			if _, words, marked := strings.Cut(line, "// finds "); marked {
+				at, before := fmt.Sprintf("%s:%d: ", name, i+1), len(left)
+				left = slices.DeleteFunc(left, func(f string) bool { return strings.HasPrefix(f, at) && strings.Contains(f, words) })
+				if len(left) == before {
+					t.Errorf("no finding %s%s", at, words)
+				}
+			}
+		}
+	}
+	for _, finding := range left {
+		t.Errorf("false alarm: %s", finding)
+	}
+}
+
+func TestRulesInCPlusPlus(t *testing.T) {
+	entry := files{
+		"my lib/größe.h": `inline int bump() {
+	static int calls; // finds static variable calls
+	return ++calls;
+}`,
+		"a.cpp": `#include "stdafx.h"
+#include <iostream>
+#include <thread>
+#include <vector>
+#include <unistd.h> // finds not part of the standard library
+#include "my lib/größe.h"
+// static int cache; asm("nop"); #include <omp.h>
+#define UNUSED asm("nop")
+#define WAIT __asm__ volatile("")
+#if 0
+#include <windows.h>
+#endif
+static const int steps[4] = {-1, 1, -16, 16};
+const char* names[] = {"asm(", "_mm_add("};
+constexpr const int* first = steps;
+struct Shape { virtual int area() { return 0; } static const int sides = 4; static int made; }; int Shape::made; // finds global variable made
+namespace { char table[1 << 20]; } // finds global variable table
+thread_local int depth = 1; // finds global variable depth
+const std::vector<int> computed = {1, 2}; // finds before ` + "`ready`" + `
+template <class T> T once() { static T kept = T(); return kept++; } // finds static variable kept
+__attribute__((constructor)) void early() {} // finds constructor
+static int brk(long) { return 0; }
+int numMovesToSolve(const Level& level) {
+	static const char letters[] = "rgb";
+	static const int cell = level[1][2]; // finds static constant cell
+	WAIT; // finds inline assembler
+#pragma omp parallel for // finds OpenMP
+	for (int i = 0; i < 2; i++) {}
+	std::thread([] {}).join(); // finds threads
+	if (fork() == 0) return 0; // finds fork
+	return Shape().area() + bump() + once<int>() + table[depth] + letters[cell] + *first + *names[0] + __builtin_popcount(cell) + brk(0L);
+}
+int main() { static Level sample; asm("nop"); return numMovesToSolve(sample); }
+`}
+	for _, compiler := range []string{"g++", "clang++"} {
+		t.Run(compiler, func(t *testing.T) {
+			wantFindings(t, entry, build.Policy{Compilers: []build.Compiler{{Command: compiler}}}, compiler)
+		})
+	}
+}
+
+func TestRulesInC(t *testing.T) {
+	wantFindings(t, files{"a.c": `#include <assert.h>
+#include <errno.h>
+#include <stdio.h>
+#include <pthread.h> // finds threads
+static const char *const names[] = {"a"};
+const char *last; // finds global variable last
+int main(void) {
+	static int seen[256]; // finds static variable seen
+	int thread = errno;
+	assert(thread == 0);
+	return fprintf(stdout, "%s%d", names[0], seen[0]) < 0;
+}
+#line 1 "/usr/include/stdio.h" // finds #line
+`}, build.Policy{}, "gcc")
+}
+
+func TestRulesInGo(t *testing.T) {
+	wantFindings(t, files{
+		"tables/t.go": "package tables\n\nvar Shared = []int{1} // finds a.go:41 may change it\n",
+		"unused/u.go": "package unused\n\nvar state int\n",
+		"a_test.go":   "package main\n\nvar state int\n",
+		"a.go": `package main
+
+import (
+	_ "embed"
+	"entry/tables"
+	"errors"
+	"slices"
+	"sync"
+	_ "syscall" // finds reaches past
+)
+
+type counter struct{ n int }
+
+func (c *counter) add()     { c.n++ }
+func (c counter) read() int { return c.n }
+
+//go:embed a.go
+var self string
+
+var (
+	steps   = []int{-1, 1, -16, 16} // go func() {}
+	letters = []byte("rgb")
+	errNone = errors.New("none")
+	fixed   = counter{1}
+	twice   = func(n int) int { return build() * n }
+	seen    [1 << 20]bool       // finds keeps state
+	cache   = map[int]int{}     // finds keeps state
+	room    = make([]int, 9)    // finds keeps state
+	ready   = build()           // finds before
+	best    = 255               // finds may change it
+	count   = counter{1}        // finds may change it
+	pool    = sync.Pool{New: nil} // finds may change it
+)
+
+func build() int { return 1 }
+func init()      {} // finds init runs
+
+func NumMovesToSolve(level [16][16]byte) int {
+	best--
+	count.add()
+	tables.Shared[0] = 2
+	pool.Get()
+	go build() // finds threads
+	letters := slices.Clone(letters)
+	letters[0] = 1
+	return fixed.read() + slices.Index(steps, 1)
+}
+
+func main() { steps[0] = 1; go build() }
+`}, build.Policy{})
+}
+
+func TestOtherLanguagesAreMarkedUnchecked(t *testing.T) {
+	t.Parallel()
+	if result := newRig(t, "python3").build(files{"a.py": "print(1)\n"}, build.Request{}, sokoslide.Interface); !result.Unchecked {
+		t.Errorf("%+v", result)
+	}
+}
