@@ -1,0 +1,2 @@
+#!/bin/sh
+echo guessing >&2; echo 4
