@@ -178,11 +178,10 @@ func expect(t *testing.T, s *Sandbox, spec Spec, words ...string) Usage {
 	return usage
 }
 
-func firstLine(t testing.TB, r io.Reader) string {
+func awaitLine(t testing.TB, r io.Reader) {
 	t.Helper()
 	line, err := bufio.NewReader(r).ReadString('\n')
 	if err != nil {
 		t.Fatalf("after %q: %v", line, err)
 	}
-	return strings.TrimSpace(line)
 }

@@ -97,7 +97,7 @@ func TestLocksReachNoOne(t *testing.T) {
 	spec := act("hold-lock", dir+"/file")
 	spec.Dir = dir
 	p := start(t, guarded(t), spec)
-	firstLine(t, p)
+	awaitLine(t, p)
 	file, err := os.Open(dir + "/file")
 	must(err)
 	if err := unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {

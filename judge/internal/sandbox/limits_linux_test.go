@@ -151,7 +151,7 @@ func TestNothingOutlivesAKilledJudge(t *testing.T) {
 	must(err)
 	victim.Stderr = os.Stderr
 	must(victim.Start())
-	firstLine(t, output)
+	awaitLine(t, output)
 	eventually(t, "judge, entry and daemon run", func() bool { return marked(temp) == 3 })
 	family := descendants(victim.Process.Pid)
 	must(victim.Process.Kill())

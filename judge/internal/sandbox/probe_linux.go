@@ -57,7 +57,7 @@ func mend(level Level, cause error) string {
 	if level != Full {
 		return fmt.Sprintf("Landlock cannot be set up (%v): it needs Linux 5.13 or later, with landlock in the boot option lsm=", cause)
 	}
-	how := "they need Linux 5.12 or later, and in a container its leave (Docker: --security-opt seccomp=unconfined --security-opt systempaths=unconfined)"
+	how := "they need Linux 5.12 or later, and a container must allow them (Docker: --security-opt seccomp=unconfined --security-opt systempaths=unconfined)"
 	for _, setting := range []struct{ name, blocks, allows string }{
 		{"kernel.apparmor_restrict_unprivileged_userns", "1", "0"},
 		{"kernel.unprivileged_userns_clone", "0", "1"},

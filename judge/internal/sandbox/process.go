@@ -35,8 +35,8 @@ func follow(ctx context.Context, t tree, ours streams) *process {
 	go func() {
 		defer close(p.ended)
 		p.usage, p.err = t.wait()
-		p.input.drop()
-		p.output.writersGone()
+		p.drop()
+		p.writersGone()
 		p.usage.Log = log()
 		if !release() {
 			p.err = ctx.Err()
@@ -53,6 +53,6 @@ func (p *process) Stop() { p.tree.stop() }
 
 func (p *process) Wait() (Usage, error) {
 	<-p.ended
-	p.closing.Do(p.output.detach)
+	p.closing.Do(p.detach)
 	return p.usage, p.err
 }

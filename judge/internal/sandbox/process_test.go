@@ -68,7 +68,7 @@ func TestStopKillsTheTree(t *testing.T) {
 	if at := p.Started(); at.Before(began) || at.After(time.Now()) {
 		t.Errorf("it claims a start %v after the call", at.Sub(began))
 	}
-	firstLine(t, p)
+	awaitLine(t, p)
 	p.Stop()
 	if _, usage := finish(t, p); !usage.Stopped || time.Since(began) > patience/2 {
 		t.Errorf("after %v: %+v", time.Since(began), usage)
@@ -96,7 +96,7 @@ func TestLateStopsSpareOtherRuns(t *testing.T) {
 		group.Go(func() {
 			for range 5 {
 				p := start(t, s, act("say", "early"))
-				firstLine(t, p)
+				awaitLine(t, p)
 				p.Stop()
 				finish(t, p)
 				p.Stop()
