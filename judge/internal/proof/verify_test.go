@@ -39,7 +39,7 @@ func TestEveryKindOfTamperingIsNamed(t *testing.T) {
 		{"revealed/sokoslide/proof.json", `"text":"3"`, `"text":"4"`, "the level three has the answer 3, not 4"},
 		{"revealed/sokoslide/transcripts/three/three.txt", `3`, "5", "three on three: its transcript gives wrong-answer"},
 		{"revealed/hashi/transcripts/one-bridge/pair.txt", `2,0`, "1,0", "one-bridge on pair: its transcript gives wrong-answer"},
-		{"revealed/hamster/transcripts/fetcher/cellar.txt", `(?s)\n.*`, "\n", "fetcher on cellar: its transcript gives ok with a score of 0, not ok with 178"},
+		{"revealed/hamster/transcripts/fetcher/cellar.txt", `Ft32L2Fd32\n`, "", "fetcher on cellar: its transcript gives ok with a score of 0, not ok with 178"},
 		{"revealed/hamster/proof.json", `"beat":\d+`, `"beat":1`, "the pass mark is not the reference's score"},
 		{"revealed/sokoslide/proof.json", `"strict":true,`, "", "not ranked by the rules of sokoslide"},
 		{"revealed/sokoslide/proof.json", `"entry":1,`, `"entry":7,`, "a timed race does not fit"},
