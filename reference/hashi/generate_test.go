@@ -84,28 +84,3 @@ func TestImpossibleOptions(t *testing.T) {
 		}
 	}
 }
-
-// BenchmarkSize shows how reading, solving and checking grow with the islands.
-func BenchmarkSize(b *testing.B) {
-	for _, difficulty := range []Difficulty{Medium, Hard} {
-		for _, islands := range []int{100, 1000, 10_000} {
-			b.Run(fmt.Sprint(difficulty, "/", islands), func(b *testing.B) {
-				var files [][]byte
-				for seed := range uint64(5) {
-					p, err := Generate(b.Context(), Options{Islands: islands, Difficulty: difficulty}, seed)
-					if err != nil {
-						b.Fatal(err)
-					}
-					files = append(files, p.XY())
-				}
-				b.ReportAllocs()
-				for i := 0; b.Loop(); i++ {
-					p := grid(b, string(files[i%len(files)]))
-					if bridges, _, err := Solve(b.Context(), p); err != nil || len(Check(p, bridges)) > 0 {
-						b.Fatal("not solved: ", err)
-					}
-				}
-			})
-		}
-	}
-}

@@ -46,11 +46,11 @@ func (b *beliefs) reset(s *Search) {
 	b.prior, b.told, b.free, b.crossings = zeros(b.prior, m), zeros(b.told, m), zeros(b.free, m), b.crossings[:0]
 	for e := range int32(m) {
 		b.told[e], b.free[e] = [2]odds{{1, 1, 1}, {1, 1, 1}}, 1
-		if !s.open(e<<2 | some) {
+		if !s.open(claim(e, some)) {
 			continue
 		}
 		for _, f := range s.graph.Crossing(e) {
-			if e < f && s.open(f<<2|some) {
+			if e < f && s.open(claim(f, some)) {
 				b.crossings = append(b.crossings, crossing{[2]int32{e, f}, [2]float32{1, 1}})
 			}
 		}

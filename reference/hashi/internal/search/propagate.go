@@ -84,12 +84,12 @@ func (s *Search) bounds(to []literal, island, side, except, before int32) []lite
 // block rules out the edges that cross a new bridge.
 func (s *Search) block(l literal) bool {
 	for _, e := range s.graph.Crossing(l >> 2) {
-		if s.holds[e<<2|some] {
-			s.conflict = append(s.conflict[:0], l, e<<2|some)
+		if s.holds[claim(e, some)] {
+			s.conflict = append(s.conflict[:0], l, claim(e, some))
 			return false
 		}
-		if !s.holds[e<<2|none] {
-			s.assign(e<<2|none, l<<2|byLiteral)
+		if !s.holds[claim(e, none)] {
+			s.assign(claim(e, none), l<<2|byLiteral)
 		}
 	}
 	return true

@@ -162,9 +162,9 @@ func (s *Search) Next(ctx context.Context) (bool, error) {
 // Bridges returns the number of bridges on an edge, in the latest solution.
 func (s *Search) Bridges(e int32) int8 {
 	switch {
-	case s.holds[e<<2|double]:
+	case s.holds[claim(e, double)]:
 		return 2
-	case s.holds[e<<2|some]:
+	case s.holds[claim(e, some)]:
 		return 1
 	}
 	return 0

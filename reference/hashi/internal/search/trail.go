@@ -12,6 +12,8 @@ const (
 	notDouble
 )
 
+func claim(edge, kind int32) literal { return edge<<2 | kind }
+
 // An island's claims hold a nibble for each direction, with a bit for each true
 // claim about that edge. These masks pick one claim, or two, from every nibble.
 const (
@@ -49,7 +51,7 @@ type decision struct {
 func (s *Search) assign(l literal, why reason) {
 	s.push(l, why)
 	// double implies some, and none implies notDouble.
-	if claim := l & 3; (claim == double || claim == none) && !s.holds[l^2] {
+	if kind := l & 3; (kind == double || kind == none) && !s.holds[l^2] {
 		s.push(l^2, l<<2|byLiteral)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/reference/hashi"
 	"github.com/podium/podium/reference/text"
 )
@@ -58,6 +59,30 @@ func BenchmarkPeer(b *testing.B) {
 	b.ReportMetric(theirs.Seconds()/float64(b.N), "peer-s")
 	b.ReportMetric(theirs.Seconds()/ours.Seconds(), "speedup")
 	b.ReportMetric(1000*slowest.Seconds(), "slowest-ms")
+}
+
+// BenchmarkSize shows how the CPU time of reading, solving and checking grows with the islands.
+func BenchmarkSize(b *testing.B) {
+	for _, difficulty := range []hashi.Difficulty{hashi.Medium, hashi.Hard} {
+		for _, islands := range []int{100, 1000, 10_000} {
+			b.Run(fmt.Sprint(difficulty, "/", islands), func(b *testing.B) {
+				levels := make([]game.Level, 5)
+				for seed := range levels {
+					var err error
+					keys := Generator{Islands: islands, Difficulty: difficulty}
+					if levels[seed], err = keys.Generate(b.Context(), uint64(seed), 0); err != nil {
+						b.Fatal(err)
+					}
+				}
+				b.ReportAllocs()
+				start := cpuTime(b)
+				for i := 0; b.Loop(); i++ {
+					answered(b, levels[i%len(levels)])
+				}
+				b.ReportMetric(1000*(cpuTime(b)-start).Seconds()/float64(b.N), "cpu-ms")
+			})
+		}
+	}
 }
 
 func buildPeer(b *testing.B, root string) string {
