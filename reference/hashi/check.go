@@ -88,7 +88,7 @@ func (c *checker) fault(rule Rule, bridges []Bridge, cells []Point, format strin
 
 func build(p *Puzzle, bridges []Bridge) *checker {
 	c := &checker{puzzle: p, has: make([]int, len(p.islands)), nextInRow: make([]int, len(p.islands))}
-	nearest := map[int]int{}
+	nearest := make([]int, p.height)
 	for i, island := range slices.Backward(p.islands) {
 		c.nextInRow[i], nearest[island.Y] = nearest[island.Y], i
 	}
