@@ -1,7 +1,14 @@
 // Package host describes this binary and the machine that it runs on.
 package host
 
-import "runtime/debug"
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+)
 
 // release is set by the linker in a release build.
 var release string
@@ -15,4 +22,25 @@ func Version() string {
 		return info.Main.Version
 	}
 	return "devel"
+}
+
+// Build tells this podium from every other that might judge differently. It is the
+// version, with a hash of the binary where the version does not pin the source.
+func Build() (string, error) {
+	version := Version()
+	if version != "devel" && !strings.HasSuffix(version, "+dirty") {
+		return version, nil
+	}
+	path, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	binary, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = binary.Close() }()
+	sum := sha256.New()
+	_, err = io.Copy(sum, binary)
+	return fmt.Sprintf("%s (%x)", version, sum.Sum(nil)[:6]), err
 }

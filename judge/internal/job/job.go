@@ -21,6 +21,8 @@ type Job struct {
 	// Level is nil in a job that only builds its one player.
 	Level *levels.Level `json:"level,omitempty"`
 	Mode  Mode          `json:"mode,omitempty"`
+	// Block tells a timed block from every other of the same players and level.
+	Block string `json:"block,omitempty"`
 }
 
 // A Mode says what may run beside a job.
@@ -71,8 +73,11 @@ type Report struct {
 // A Site is where a job was done.
 type Site struct {
 	Sandbox sandbox.Level `json:"sandbox"`
-	// Worker is empty on the organizer's own machine.
-	Worker string `json:"worker,omitempty"`
+	// Worker, its Machine and the Toolchains that it used for the job are empty
+	// on the organizer's own machine.
+	Worker     string   `json:"worker,omitempty"`
+	Machine    string   `json:"machine,omitempty"`
+	Toolchains []string `json:"toolchains,omitempty"`
 }
 
 // Failed is the report of a job that the judge could not do.

@@ -129,7 +129,7 @@ func (t track) recallBlock(block timing.Block) []lap {
 func (t track) runBlocks(ctx context.Context, blocks [][]lap) error {
 	jobs := make([]job.Job, len(blocks))
 	for i, block := range blocks {
-		jobs[i] = job.Job{Contest: t.shared, Level: &t.contest.Levels[block[0].level], Mode: job.Timed}
+		jobs[i] = job.Job{Contest: t.shared, Level: &t.contest.Levels[block[0].level], Mode: job.Timed, Block: block[0].record.Key}
 		for _, l := range block {
 			jobs[i].Players = append(jobs[i].Players, t.players[l.racer].Player)
 		}
