@@ -50,13 +50,12 @@ func builtIn() []language {
 	}}
 }
 
-// LanguageNames lists the built-in languages, each of which has a starter in each game.
+// LanguageNames lists the built-in languages, Go first. Each has a starter in each game.
 func LanguageNames() []string {
 	var names []string
 	for _, language := range builtIn() {
 		names = append(names, language.name)
 	}
-	slices.Sort(names)
 	return names
 }
 

@@ -79,14 +79,14 @@ func (f *File) Definitions(name string) []Definition {
 	var blocks []int
 	named, parentheses := -1, 0
 	for _, span := range regexp.MustCompile(`[{}()]|\b`+regexp.QuoteMeta(name)+`\s*(?:<[^(){}]*>\s*)?\(`).FindAllStringIndex(code, -1) {
-		switch mark := code[span[0]]; {
-		case mark == '{':
+		switch code[span[0]] {
+		case '{':
 			blocks = append(blocks, span[0])
-		case mark == '}':
+		case '}':
 			blocks = blocks[:max(len(blocks)-1, 0)]
-		case mark == '(':
+		case '(':
 			parentheses++
-		case mark == ')':
+		case ')':
 			if parentheses--; parentheses == 0 && named >= 0 {
 				if bodyStart.MatchString(code[span[1]:min(span[1]+200, len(code))]) {
 					found = append(found, Definition{named, append([]int(nil), blocks...)})

@@ -1,5 +1,6 @@
 /* A Hashi entry: it narrows down how many bridges each pair of neighbours can have, and
    guesses when that stalls. Whatever it prints goes to the log. */
+#include <assert.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -105,6 +106,7 @@ static bool search(const Puzzle *p, Link *links) {
    as x1, y1, x2, y2, and a double bridge twice; there is room for 4 * count. Returns
    how many it wrote, or -1 if the puzzle has no solution. */
 int solveHashi(int count, const int islands[][3], int bridges[][4]) {
+    assert(count > 0);
     Puzzle p = {islands, count, 0};
     Link links[2 * count];
     for (int a = 0; a < count; a++) {
