@@ -35,6 +35,8 @@ type Canvas struct {
 	screen tcell.Screen
 	clip   Rect  // on the screen
 	origin Point // on the screen
+	// colorless drops all colours. The library would reverse the dark ones, and so hide a cursor.
+	colorless bool
 }
 
 // Bounds returns the cells that show.
@@ -45,8 +47,9 @@ func (c Canvas) Size() Point { return c.clip.Size() }
 
 // Part returns a canvas for a block of this one, which counts from that block's corner.
 func (c Canvas) Part(x, y, width, height int) Canvas {
-	corner := c.origin.Add(Point{X: x, Y: y})
-	return Canvas{c.screen, c.clip.Intersect(Rect{Min: corner, Max: corner.Add(Point{X: width, Y: height})}), corner}
+	c.origin = c.origin.Add(Point{X: x, Y: y})
+	c.clip = c.clip.Intersect(Rect{Min: c.origin, Max: c.origin.Add(Point{X: width, Y: height})})
+	return c
 }
 
 // Text draws one line, and returns the column after it. Control characters are
@@ -55,6 +58,9 @@ func (c Canvas) Text(x, y int, style tcell.Style, text string) int {
 	at := c.origin.Add(Point{X: x, Y: y})
 	if at.Y < c.clip.Min.Y || at.Y >= c.clip.Max.Y {
 		return x
+	}
+	if c.colorless {
+		style = style.Foreground(tcell.ColorDefault)
 	}
 	for text = plain.Line(text); text != "" && at.X < c.clip.Max.X; {
 		letter, width := firstLetter(text)

@@ -20,7 +20,7 @@ func (s *Session) Draw() {
 	s.screen.Clear()
 	s.screen.HideCursor()
 	width, height := s.screen.Size()
-	whole := Canvas{screen: s.screen, clip: Rect{Max: Point{X: width, Y: height}}}
+	whole := Canvas{screen: s.screen, clip: Rect{Max: Point{X: width, Y: height}}, colorless: s.screen.Colors() == 0}
 	rows := 1
 	if height >= roomyHeight {
 		rows = 2

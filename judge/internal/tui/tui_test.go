@@ -83,6 +83,20 @@ func TestTextStaysTextAndInsideItsCanvas(t *testing.T) {
 	tuitest.Start(t, s).Sees(`\x1b[2J\a\u202e!`, "..bcd.....")
 }
 
+type colorless struct{ tcell.Screen }
+
+func (colorless) Colors() int { return 0 }
+
+func TestWithoutColoursOnlyAttributesRemain(t *testing.T) {
+	s := blank()
+	s.page.Draw = func(c tui.Canvas) { c.Part(1, 1, 9, 1).Text(0, 0, tui.Accent.Reverse(true), "cursor") }
+	u := tuitest.Start(t, s)
+	tui.NewSession(colorless{u.Screen}, s).Draw()
+	if got := u.Style("cursor"); got != tui.Strong.Reverse(true) {
+		t.Errorf("the style is %v", got)
+	}
+}
+
 func TestWrapLosesNothingAndFits(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringOf(rapid.RuneFrom([]rune("ab  日é\u0301"))).Draw(t, "text")

@@ -175,6 +175,7 @@ func TestASolutionIsPlayedAsClicks(t *testing.T) {
 	u.Press("Right")
 	u.Sees("1 invalid move", "line 2: the bridge 2,0,0,2 does not run along")
 	u.Press("End")
+	u.Wait(0)
 	u.Sees("2 invalid moves", "line 3: the bridge 0,0,-2000000000,0 does not end on an island", "solved in 3 moves")
 	if lines, valid := Report(l); valid || len(lines) != 3 || !strings.HasPrefix(lines[1], "s:3: ") {
 		t.Errorf("the report is %q, %v", lines, valid)

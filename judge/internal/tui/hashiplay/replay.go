@@ -10,14 +10,24 @@ import (
 
 // A replay makes the clicks of a solution file on a table, two for each line.
 type replay struct {
-	table  *table
-	pace   tui.Pace
-	clicks int      // made so far
-	moves  int      // that came of them
-	faults []string // one for each invalid line
+	table   *table
+	pace    tui.Pace
+	rushing bool     // to the end, whatever the pace
+	clicks  int      // made so far
+	moves   int      // that came of them
+	faults  []string // one for each invalid line
 }
 
 func (r *replay) done() bool { return r.clicks == 2*len(r.table.level.Bridges) }
+
+func (r *replay) tick(elapsed time.Duration) {
+	const fullSpeed = 2000 // clicks a frame: keys still work while a huge solution is played
+	if r.rushing {
+		r.advance(fullSpeed)
+	} else {
+		r.advance(r.pace.Steps(elapsed))
+	}
+}
 
 func (r *replay) advance(clicks int) {
 	for t := r.table; clicks > 0 && !r.done(); clicks-- {
@@ -46,16 +56,16 @@ func (r *replay) page(page tui.Page) tui.Page {
 	if moves := t.game.moves; t.selected == nil && len(moves) > 0 && moves[len(moves)-1].Bridge == b && t.game.shared(b) == 0 {
 		page.Note.Text += " is a third click, which removes both bridges"
 	}
-	page.Tick = func(elapsed time.Duration) { r.advance(r.pace.Steps(elapsed)) }
+	page.Tick = r.tick
 	page.Mouse = func(m tui.Mouse) { t.view.Scroll(m.Turn) }
 	page.Keys = []tui.Key{
-		{Names: "Space", Brief: "play/pause", Do: func() { r.pace.Paused = !r.pace.Paused }},
+		{Names: "Space", Brief: "play/pause", Do: func() { r.pace.Paused, r.rushing = !r.pace.Paused || r.rushing, false }},
 		{Names: "Right", Brief: "step", Help: "pause, and make one move", Do: func() {
-			r.pace.Paused = true
+			r.pace.Paused, r.rushing = true, false
 			r.advance(2 - r.clicks%2)
 		}},
 		r.pace.SpeedKey(),
-		{Names: "End e", Brief: "to the end", Help: "make all moves at once", Do: func() { r.advance(2 * len(t.level.Bridges)) }},
+		{Names: "End e", Brief: "to the end", Help: "make all moves at full speed", Do: func() { r.rushing = true }},
 		{Names: "r", Brief: "restart", Do: t.restart},
 	}
 	return page

@@ -11,7 +11,7 @@ import (
 	"github.com/podium/podium/reference/hamster"
 )
 
-const panelWidth = 22
+const panelWidth = 21
 
 var legend = []string{
 	mazeview.Legend + " ► is the hamster.",

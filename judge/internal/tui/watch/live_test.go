@@ -53,7 +53,7 @@ func TestDebugLinesStandAtTheStepThatPrintedThem(t *testing.T) {
 		t.Errorf("there are %d lines, want 4001", len(lines))
 	}
 	u.Press("Left")
-	u.Sees("1998  part 1998", "1999► whole 1999")
+	u.Sees("1998│ part 1998", "1999► whole 1999")
 	u.Misses("last")
 }
 

@@ -33,7 +33,7 @@ type logRow struct {
 }
 
 func (l *logPane) draw(c tui.Canvas, lines []logLine, dropped bool, position int) {
-	height, labelWidth := c.Size().Y-1, len(strconv.Itoa(position))+2
+	height, labelWidth := c.Size().Y-1, len(strconv.Itoa(position))
 	if height < 1 {
 		return
 	}
@@ -44,7 +44,7 @@ func (l *logPane) draw(c tui.Canvas, lines []logLine, dropped bool, position int
 	c.Rule(0, title)
 	var rows []logRow // from the last upwards
 	for i := len(lines) - 1; i >= 0 && len(rows) < height+max(l.back, 0); i-- {
-		rows = append(rows, l.rowsOf(lines[i], c.Size().X-labelWidth-2, position)...)
+		rows = append(rows, l.rowsOf(lines[i], c.Size().X-labelWidth-4, position)...)
 	}
 	if dropped && len(rows) < height+l.back {
 		rows = append(rows, logRow{text: "[older lines are no longer kept]"})
@@ -52,12 +52,12 @@ func (l *logPane) draw(c tui.Canvas, lines []logLine, dropped bool, position int
 	l.back = max(min(l.back, len(rows)-height), 0)
 	rows = rows[l.back:min(l.back+height, len(rows))]
 	for i, row := range rows {
-		y, labelStyle, style := len(rows)-i, tui.Faint, tui.Normal
+		// The edge keeps an entry's lines from passing for the viewer's own.
+		y, edge, edgeStyle, style := len(rows)-i, "│", tui.Faint, tui.Normal
 		if row.current {
-			labelStyle, style = tui.Accent, tui.Strong
+			edge, edgeStyle, style = "►", tui.Accent, tui.Strong
 		}
-		c.Text(1, y, labelStyle, fmt.Sprintf("%*s", max(labelWidth-1, 0), row.label))
-		c.Text(1+labelWidth, y, style, row.text)
+		c.Text(c.Text(1, y, edgeStyle, fmt.Sprintf("%*s%s ", labelWidth, row.label, edge)), y, style, row.text)
 	}
 }
 
@@ -67,10 +67,8 @@ func (l *logPane) rowsOf(line logLine, width, position int) (rows []logRow) {
 	for _, text := range slices.Backward(tui.Wrap(strings.ReplaceAll(line.text, "\t", "    "), width)) {
 		rows = append(rows, logRow{text: text, current: current})
 	}
-	if current {
-		rows[len(rows)-1].label = fmt.Sprint(line.after, "►")
-	} else if !l.stepless {
-		rows[len(rows)-1].label = fmt.Sprint(line.after, " ")
+	if !l.stepless {
+		rows[len(rows)-1].label = strconv.Itoa(line.after)
 	}
 	return rows
 }
