@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/inspect"
 	"github.com/podium/podium/judge/internal/nearest"
 	"github.com/podium/podium/judge/internal/report"
@@ -54,15 +55,15 @@ func show(c *cli.Context) error {
 	if c.IsSet("level") {
 		return showRun(c, entry, c.String("level"))
 	}
-	return showEntry(c, entry)
+	return showEntry(c, event, entry)
 }
 
-func showEntry(c *cli.Context, entry inspect.Entry) error {
+func showEntry(c *cli.Context, event *config.Event, entry inspect.Entry) error {
 	w := c.App.Writer
-	if format := c.String("format"); format != "table" {
-		shown := entry.Round.Results()
-		shown.Contests[0].Standings = []results.Standing{entry.WithMessages()}
-		return report.Write(w, format, shown, look(w))
+	if c.String("format") != "table" {
+		alone := *entry.Contest
+		alone.Results.Standings = []results.Standing{entry.WithMessages()}
+		return printRound(c, event, entry.Round.Only(&alone))
 	}
 	if err := report.Runs(w, entry.Contest.Results, entry.Standing, look(w)); err != nil {
 		return err

@@ -104,6 +104,9 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{in + "entry-defaults: {redy: true}", `:3: unknown key "redy"; did you mean "ready"?`},
 		{in + "entries: {a: {expect: wrong}}", `:3: expect: "wrong" is not valid`},
 		{in + "entries: {a: {disqualified: false}}", ":3: disqualified: give the reason"},
+		{in + "entries:\n      a:\n        disqualified: #1 copied", ":5: disqualified: give the reason"},
+		{in + "require: a.pdf, b.txt", ":3: require: \"a.pdf, b.txt\" could be one value or several"},
+		{in + "pass-mark: {score: 3.000}", ":3: score: \"3.000\" could be a fraction or thousands"},
 	} {
 		_, err := Parse("contests.yaml", []byte(c.file))
 		if !errors.As(err, new(*text.Error)) || !strings.Contains(err.Error(), c.want) {
@@ -133,6 +136,22 @@ func TestEntryKeysAreLayered(t *testing.T) {
 	}
 	if err := contest.CheckEntries([]string{"rules"}); err == nil || !strings.Contains(err.Error(), `:4: sokoslide has no entry "ruled"; did you mean "rules"?`) {
 		t.Errorf("a ruling on no entry: %v", err)
+	}
+}
+
+func TestAuthorsSurviveAMistakeAndMayShareALine(t *testing.T) {
+	contest, err := Default("hashi")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line, want := range map[string]string{
+		"[first, second]": "first|second", "Author, First": "Author, First", "Author, First; Author, Second": "Author, First|Author, Second",
+		"First Author, Second Author and third": "First Author|Second Author|third", "a, b, c": "a|b|c",
+	} {
+		entry, err := contest.Entry("e", EntryFile, []byte("typo: 1\nauthors: "+line))
+		if got := strings.Join(entry.Authors, "|"); got != want || err == nil {
+			t.Errorf("%s: got %q, %v", line, got, err)
+		}
 	}
 }
 

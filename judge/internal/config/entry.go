@@ -22,7 +22,7 @@ const EntryFile = "entry.yaml"
 type Entry struct {
 	// Name is for display only.
 	Name     string         `yaml:"name"`
-	Authors  []string       `yaml:"authors"`
+	Authors  Authors        `yaml:"authors"`
 	Settings build.Settings `yaml:",inline"`
 	// Keys holds the game's own, or is nil.
 	Keys any
@@ -39,19 +39,44 @@ func (c *Contest) newEntry() *Entry {
 func (e *Entry) targets() []any { return []any{e, e.Keys} }
 
 // Entry reads an entry's entry.yaml, whose data may be empty, over the contest's
-// defaults and under the organizer's ruling. An error is the entrant's.
+// defaults and under the organizer's ruling. An error is the entrant's, and comes
+// with the authors that could be read, since they are still to be graded.
 func (c *Contest) Entry(name, file string, data []byte) (Entry, error) {
 	entry := c.newEntry()
 	own, err := strict.Parse(file, data, strict.Keys(entry.targets()...))
-	if err != nil {
-		return Entry{}, err
-	}
 	err = cmp.Or(
+		err,
 		c.entryDefaults.Fill(entry.targets()...),
+		own.Lookup("authors").Decode(&entry.Authors),
 		own.Fill(entry.targets()...),
 		c.Ruling(name).keys.Fill(append(entry.targets(), new(Ruling), new(extension))...),
 	)
 	return *entry, err
+}
+
+// Authors are the names of a team.
+type Authors []string
+
+// UnmarshalNode reads a list, or names in one line. There a single comma beside
+// a single word is taken to stand between a family name and a given name.
+func (a *Authors) UnmarshalNode(node strict.Node) error {
+	line, isLine := node.Scalar()
+	if !isLine {
+		return node.Decode((*[]string)(a))
+	}
+	*a = nil
+	for part := range strings.SplitSeq(strings.NewReplacer(" and ", ";", " & ", ";").Replace(line), ";") {
+		names := strings.Split(part, ",")
+		if len(names) == 2 && min(len(strings.Fields(names[0])), len(strings.Fields(names[1]))) == 1 {
+			names = []string{part}
+		}
+		for _, name := range names {
+			if name = strings.Trim(name, " ,"); name != "" {
+				*a = append(*a, name)
+			}
+		}
+	}
+	return nil
 }
 
 // A Ruling is the organizer's word on one entry.
@@ -113,8 +138,9 @@ func (c *Contest) readRulings(event *Event, node strict.Node) error {
 		if err := pair.Value.Fill(append(c.newEntry().targets(), &ruling, &extended)...); err != nil {
 			return err
 		}
-		if slices.Contains([]string{"true", "false", "yes", "no"}, strings.ToLower(ruling.Disqualified)) {
-			return pair.Value.Lookup("disqualified").Errorf(`give the reason, as in "keeps a table between calls", or remove the key`)
+		reason := pair.Value.Lookup("disqualified")
+		if reason.Given() && slices.Contains([]string{"", "true", "false", "yes", "no"}, strings.ToLower(strings.TrimSpace(ruling.Disqualified))) {
+			return reason.Errorf(`give the reason in quotes, as in "keeps a table between calls", or remove the key`)
 		}
 		if ruling.Deadline, err = event.moment(extended.Deadline); err != nil {
 			return err

@@ -89,7 +89,8 @@ func nameOf(base string, isDir bool) string {
 func (f Found) Load(contest *config.Contest, s store.Store) (Entry, error) {
 	tree, err := store.ReadTree(f.Path)
 	if err != nil {
-		return Entry{Entry: job.Entry{Name: f.Name}}.blame(err)
+		keys, _ := contest.Entry(f.Name, config.EntryFile, nil) // the organizer's own keys have been checked
+		return Entry{Entry: job.Entry{Name: f.Name}, Authors: keys.Authors}.blame(err)
 	}
 	if _, err := s.PutTree(tree); err != nil {
 		return Entry{}, err
@@ -110,10 +111,10 @@ func Describe(contest *config.Contest, name string, tree store.Tree) (Entry, err
 		}
 	}
 	keys, err := contest.Entry(name, own.Path, own.Data)
+	entry.Title, entry.Authors, entry.Build.Settings = keys.Name, keys.Authors, keys.Settings
 	if err != nil {
 		return entry.blame(err)
 	}
-	entry.Title, entry.Authors, entry.Build.Settings = keys.Name, keys.Authors, keys.Settings
 	entry.Keys, err = json.Marshal(keys.Keys)
 	return entry, err
 }

@@ -38,6 +38,7 @@ func Grades(contest *archive.Contest) (rows [][]string, warnings []string, err e
 	for _, late := range contest.Results.Late {
 		if !slices.ContainsFunc(rows[1:], func(row []string) bool { return row[1] == late.Entry }) {
 			rows = append(rows, []string{"", late.Entry, "", "", "", "late", ""})
+			warnings = append(warnings, fmt.Sprintf("%s came only late, so its authors have no grade; extend its deadline to have it judged", late.Entry))
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(teams)) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -14,6 +15,8 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/typed"
+	"github.com/podium/podium/reference/text"
 )
 
 const format = 1
@@ -37,6 +40,8 @@ type Ledger struct {
 	Versions []Version `json:"versions"`
 	// Placed maps an entry to the hash of what was last put into submissions/.
 	Placed map[string]string `json:"placed"`
+	// Zone is the machine's own, once that has decided when a deadline is.
+	Zone string `json:"zone,omitempty"`
 
 	event   *config.Event
 	contest *config.Contest
@@ -66,7 +71,33 @@ func change(event *config.Event, contest *config.Contest, use func(*Ledger) erro
 	if err != nil {
 		return err
 	}
+	if err := l.holdZone(); err != nil {
+		return err
+	}
 	return use(l)
+}
+
+// holdZone keeps a deadline without a zone from moving when the event moves to
+// a machine in another, which would make entries late.
+func (l *Ledger) holdZone() error {
+	zoneless := func(deadline typed.Moment) bool { return !deadline.IsZero() && !deadline.Zoned }
+	deadlines := []typed.Moment{l.contest.Deadline}
+	for _, ruling := range l.contest.Rulings {
+		deadlines = append(deadlines, ruling.Deadline)
+	}
+	if l.event.Zone != time.Local || !slices.ContainsFunc(deadlines, zoneless) {
+		return nil
+	}
+	// A zone is told by its offsets in winter and in summer.
+	offset := func(month time.Month) string {
+		return time.Date(2026, month, 1, 0, 0, 0, 0, time.Local).Format("-07:00")
+	}
+	zone := offset(time.January) + " in January and " + offset(time.July) + " in July"
+	if l.Zone != "" && l.Zone != zone {
+		return text.Errorf(l.event.File, 0, "a deadline of %s names no time zone, and entries were taken in on a machine at %s, unlike this one; add a line such as `timezone: Europe/Berlin`", l.contest.Name, l.Zone)
+	}
+	l.Zone = zone
+	return nil
 }
 
 func (l *Ledger) path(elem ...string) string {

@@ -66,7 +66,7 @@ func Run(ctx context.Context, event *config.Event, options Options) (before, jud
 			return err
 		}
 		for _, contest := range contests {
-			if err := checkFixed(stored, sealed, contest); err != nil {
+			if err := cmp.Or(checkFixed(stored, sealed, contest), warnOfKnown(event, stored.Name, contest.Levels, options.Meter)); err != nil {
 				return err
 			}
 		}
@@ -75,7 +75,7 @@ func Run(ctx context.Context, event *config.Event, options Options) (before, jud
 			return err
 		}
 		if !options.Preview {
-			whole := merge(event, before, judged)
+			whole := merge(event, before, judged, options.Fresh)
 			if err := whole.Save(); err != nil {
 				return err
 			}
@@ -108,12 +108,18 @@ func (j *Judge) all(ctx context.Context, contests []Contest, fresh bool) ([]*arc
 	return all, nil
 }
 
-// merge gives each of the event's contests its newest result.
-func merge(event *config.Event, before, judged *archive.Round) *archive.Round {
+// merge gives each contest its newest result, in the event's order. One that is
+// no longer in contests.yaml keeps its own, until a fresh start.
+func merge(event *config.Event, before, judged *archive.Round, fresh bool) *archive.Round {
 	whole, both := judged.Only(), judged.Only(slices.Concat(judged.Contests, before.Contests)...)
 	for _, contest := range event.Contests {
 		if newest, err := both.Contest(contest.Name); err == nil {
 			whole.Contests = append(whole.Contests, newest)
+		}
+	}
+	for _, contest := range before.Contests {
+		if _, err := whole.Contest(contest.Results.Name); err != nil && !fresh {
+			whole.Contests = append(whole.Contests, contest)
 		}
 	}
 	return whole

@@ -10,6 +10,7 @@ import (
 	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/journal"
+	"github.com/podium/podium/judge/internal/levels"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/seal"
@@ -38,6 +39,9 @@ func Seal(ctx context.Context, event *config.Event, options Options) (public *se
 			if _, before := sealed.Contest(contest.Name); !before && !contest.Deadline.IsZero() && !time.Now().Before(contest.Deadline.End) {
 				options.Meter.Warn("the deadline of %s has passed, so this seal cannot show that its levels were chosen before the entries were seen", contest.Name)
 			}
+			if err := warnOfKnown(event, stored.Name, all, options.Meter); err != nil {
+				return err
+			}
 			if err := sealed.Add(contest.Name, all, time.Now()); err != nil {
 				return err
 			}
@@ -57,9 +61,13 @@ func plan(event *config.Event, stored *archive.Round, options Options) (*archive
 	if err != nil {
 		return nil, nil, err
 	}
+	from := cmp.Or(stored.From, sealed.From)
+	if begun := len(stored.Contests)+len(sealed.Contests) > 0; begun && options.From != "" && options.From != from {
+		return nil, nil, text.Errorf(stored.Name, 0, "this round has begun, and is no final of %s; give the final a name of its own, as in --round final", options.From)
+	}
 	planned := stored.Only()
 	planned.Title = event.Title
-	planned.From, planned.Top = cmp.Or(options.From, stored.From, sealed.From), cmp.Or(options.Top, stored.Top, sealed.Top)
+	planned.From, planned.Top = cmp.Or(from, options.From), cmp.Or(options.Top, stored.Top, sealed.Top)
 	return planned, sealed, nil
 }
 
@@ -76,6 +84,29 @@ func checkFixed(stored *archive.Round, sealed *seal.Seal, contest Contest) error
 		}
 	}
 	return sealed.Check(contest.Name, contest.Levels)
+}
+
+// warnOfKnown names a hidden level that another round has revealed.
+func warnOfKnown(event *config.Event, round string, all []levels.Level, meter *progress.Meter) error {
+	for _, name := range archive.Names(event) {
+		if name == round {
+			continue
+		}
+		other, err := archive.Open(event, name)
+		if err != nil {
+			return err
+		}
+		known := map[string]bool{}
+		for _, contest := range other.Contests {
+			for _, level := range contest.Levels {
+				known[level.Hash] = other.Revealed
+			}
+		}
+		if at := slices.IndexFunc(all, func(l levels.Level) bool { return l.Hidden && known[l.Hash] }); at >= 0 {
+			meter.Warn("the hidden level %s is no secret: the round %s has revealed it", all[at].Name, name)
+		}
+	}
+	return nil
 }
 
 // Reveal publishes a round's hidden levels, with all that it takes to verify the round.

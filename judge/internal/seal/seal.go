@@ -90,7 +90,7 @@ func (s *Seal) Public() *Seal {
 
 // Contest returns the commitment of a contest, if it is sealed.
 func (s *Seal) Contest(name string) (Contest, bool) {
-	if at := slices.IndexFunc(s.Contests, func(c Contest) bool { return c.Name == name }); at >= 0 {
+	if at := slices.IndexFunc(s.Contests, func(c Contest) bool { return disk.Fold(c.Name) == disk.Fold(name) }); at >= 0 {
 		return s.Contests[at], true
 	}
 	return Contest{}, false
@@ -113,6 +113,9 @@ func (s *Seal) Check(contest string, all []levels.Level) error {
 	sealed, isSealed := s.Contest(contest)
 	if !isSealed {
 		return nil
+	}
+	if sealed.Name != contest {
+		return text.Errorf(contest, 0, "the round %s is sealed with this contest spelled %s; spell it so again", s.Round, sealed.Name)
 	}
 	if difference := Difference(sealed.Lines, all); difference != "" {
 		return text.Errorf(contest, 0, "the round %s is sealed, and %s; put the levels back as they were, or start a round of another name", s.Round, difference)

@@ -56,7 +56,7 @@ func (s Store) TreeDir(hash string) string {
 
 // Tree returns the tree of a hash.
 func (s Store) Tree(hash string) (Tree, error) {
-	tree, err := ReadTree(s.TreeDir(hash))
+	tree, err := readTree(s.TreeDir(hash), true)
 	if err == nil && tree.Hash() != hash {
 		return nil, fmt.Errorf("%s is damaged; restore it from a backup", s.TreeDir(hash))
 	}

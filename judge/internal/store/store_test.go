@@ -37,6 +37,15 @@ func TestADamagedTreeIsStoredAgain(t *testing.T) {
 	}
 }
 
+func TestWhatIsStoredComesBackWhole(t *testing.T) {
+	s := Store{Dir: t.TempDir()}
+	hash, err := s.PutTree(Tree{{Path: "._sidecar"}, {Path: "x/CACHEDIR.TAG/f"}})
+	must(t, err)
+	if tree, err := s.Tree(hash); err != nil || len(tree) != 2 {
+		t.Errorf("got %v, %v", tree, err)
+	}
+}
+
 func TestGetNoticesDamage(t *testing.T) {
 	s := Store{Dir: t.TempDir()}
 	hash, err := s.Put([]byte("level"))

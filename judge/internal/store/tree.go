@@ -90,7 +90,9 @@ func (t Tree) WithoutCaches() Tree {
 // over what version control, editors and package managers keep for themselves.
 // A link to a file inside becomes a copy. What the tree itself does wrong (any
 // other link, a passed limit) is a [*text.Error]; other errors are the machine's.
-func ReadTree(top string) (Tree, error) {
+func ReadTree(top string) (Tree, error) { return readTree(top, false) }
+
+func readTree(top string, whole bool) (Tree, error) {
 	top, err := filepath.EvalSymlinks(top)
 	if err != nil {
 		return nil, err
@@ -108,7 +110,7 @@ func ReadTree(top string) (Tree, error) {
 		return nil, err
 	}
 	defer func() { _ = root.Close() }()
-	reader := treeReader{root: root}
+	reader := treeReader{root: root, whole: whole}
 	if err := reader.read(start, info.IsDir()); err != nil {
 		return nil, err
 	}
@@ -117,8 +119,10 @@ func ReadTree(top string) (Tree, error) {
 
 type treeReader struct {
 	root *os.Root
-	tree Tree
-	size int64
+	// whole passes nothing over.
+	whole bool
+	tree  Tree
+	size  int64
 }
 
 var toolsOwn = []string{".git", ".hg", ".svn", ".idea", ".vs", ".vscode", ".venv", ".DS_Store", "__MACOSX", "__pycache__"}
@@ -136,11 +140,11 @@ func (r *treeReader) read(name string, isDir bool) error {
 		return r.readFile(name)
 	}
 	entries, err := os.ReadDir(filepath.Join(r.root.Name(), name))
-	if name != "." && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == cacheTag }) {
+	if !r.whole && name != "." && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == cacheTag }) {
 		return nil
 	}
 	for _, entry := range entries {
-		if err == nil && !PassedOver(entry.Name()) {
+		if err == nil && (r.whole || !PassedOver(entry.Name())) {
 			err = r.read(path.Join(name, entry.Name()), entry.IsDir())
 		}
 	}

@@ -117,6 +117,9 @@ func (n Node) child(key string, node *yaml.Node) Node {
 	return Node{file: n.file, key: key, yaml: node}
 }
 
+// Given says that the value's key is in the file, even if nothing follows it.
+func (n Node) Given() bool { return n.yaml != nil }
+
 // IsNull says that the value is absent or empty.
 func (n Node) IsNull() bool {
 	return n.yaml == nil || n.yaml.Kind == yaml.ScalarNode && n.yaml.Tag == "!!null"

@@ -89,6 +89,9 @@ func (n Node) decodeByKind(v reflect.Value) error {
 }
 
 func (n Node) decodeList(v reflect.Value) error {
+	if line, _ := n.Scalar(); v.Type().Elem().Kind() == reflect.String && strings.Contains(line, ", ") {
+		return n.Errorf("%s could be one value or several; put a list in brackets, as in [a, b]", text.Quote(line))
+	}
 	items := n.items()
 	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
 	for i, item := range items {
@@ -151,6 +154,9 @@ func setScalar(v reflect.Value, s string) error {
 func setNumber(v reflect.Value, s string) error {
 	digits := strings.ReplaceAll(s, "_", "")
 	if v.CanFloat() {
+		if typed.TwoWays(s) {
+			return fmt.Errorf("%s could be a fraction or thousands; write it like 3000 or 3.0", text.Quote(s))
+		}
 		f, err := strconv.ParseFloat(digits, 64)
 		if err != nil || math.IsNaN(f) || math.IsInf(f, 0) {
 			return fmt.Errorf("expected a number such as 2.5, found %s", text.Quote(s))

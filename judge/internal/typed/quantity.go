@@ -48,10 +48,13 @@ func Size(s string) (int64, error) {
 }
 
 var (
-	term = regexp.MustCompile(`^(\d*[.,]?\d+)[\s\p{Zs}]*(\pL*)[\s\p{Zs}]*`)
-	// Either a fraction or a thousands separator.
-	twoWays = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3}|\.000)$`)
+	term    = regexp.MustCompile(`^(\d*[.,]?\d+)[\s\p{Zs}]*(\pL*)[\s\p{Zs}]*`)
+	twoWays = regexp.MustCompile(`^[1-9]\d{0,2}(,\d{3}|\.\d00)$`)
 )
+
+// TwoWays says that a number's separator may be for a fraction or for thousands.
+// A dot is taken for a fraction, unless zeros follow that no fraction needs.
+func TwoWays(number string) bool { return twoWays.MatchString(number) }
 
 func (q quantity) parse(s string) (int64, error) {
 	refuse := func(cause string) (int64, error) {
@@ -71,7 +74,7 @@ func (q quantity) parse(s string) (int64, error) {
 			return refuse("has an unknown unit")
 		case unit >= previous:
 			return refuse("is not a " + q.name)
-		case twoWays.MatchString(number):
+		case TwoWays(number):
 			return refuse("could be a fraction or thousands")
 		}
 		value, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
