@@ -24,13 +24,13 @@ func TestEveryStarterPassesItsSelfTest(t *testing.T) {
 				}
 				dir := filepath.Join(t.TempDir(), "größer entry")
 				var said bytes.Buffer
-				for _, args := range [][]string{{"new", game, dir, "--lang", language}, {"test", game, dir}} {
+				for _, args := range [][]string{{"new", game, dir, "--lang", language}, {"test", game, dir, "--format", "json"}} {
 					var progress bytes.Buffer
 					if status := Main(args, &said, &progress); status != 0 {
 						t.Fatalf("podium %s: exit status %d\n%s%s", args[0], status, &said, &progress)
 					}
 				}
-				if !strings.Contains(said.String(), "\nPASS ") || strings.Contains(said.String(), "solver."+language+":") {
+				if !strings.Contains(said.String(), `"status": "ranked"`) || strings.Contains(said.String(), "solver."+language+":") {
 					t.Errorf("no pass, or one with a broken source rule:\n%s", &said)
 				}
 			})
