@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -22,12 +23,13 @@ func runCommand() *cli.Command {
 		Name: "run", Category: forOrganizers, ArgsUsage: "[CONTEST...]",
 		Usage: "judge a round, print its leaderboards and write results/ROUND/",
 		Description: "Runs that are already recorded are not done again, so the same command also goes on\nafter an interruption, and rejudges after a change.\n\n" +
-			examples("podium run", "podium run hamster --preview", "podium run --round final --from round-1 --top 8"),
-		Flags: append([]cli.Flag{
+			examples("podium run", "podium run hamster --preview", "podium run --round final --from round-1 --top 8",
+				"podium run --queue nats://judge.example.org"),
+		Flags: slices.Concat([]cli.Flag{
 			configFlag(), roundFlag(), formatFlag(), jobsFlag(),
 			&cli.BoolFlag{Name: "fresh", Usage: "do every run again"},
 			&cli.BoolFlag{Name: "preview", Usage: "show which verdicts and ranks would change, and publish nothing"},
-		}, finalFlags()...),
+		}, finalFlags(), queueFlags(), []cli.Flag{workerTimeoutFlag()}),
 		Action: runRound,
 	}
 }
@@ -63,11 +65,16 @@ func runRound(c *cli.Context) error {
 	}
 	options.Fresh, options.Preview = c.Bool("fresh"), c.Bool("preview")
 	var before, judged *archive.Round
-	err = withLocal(c, event, options.Meter, func(executor job.Executor) (err error) {
+	judge := func(executor job.Executor) (err error) {
 		options.Executor = executor
 		before, judged, err = round.Run(c.Context, event, options)
 		return err
-	})
+	}
+	if c.IsSet("queue") {
+		err = withQueue(c, event, options, judge)
+	} else {
+		err = withLocal(c, event, options.Meter, judge)
+	}
 	if err != nil {
 		return err
 	}

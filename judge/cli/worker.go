@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/cluster"
+	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/sandbox"
+)
+
+func init() { register("", workerCommand) }
+
+func workerCommand() *cli.Command {
+	return &cli.Command{
+		Name: "worker", Category: forOrganizers,
+		Usage: "judge on this machine for `podium run --queue` on another",
+		Description: "A worker needs no event folder, and serves one round after another until it is stopped.\n\n" +
+			examples("podium worker --queue nats://judge.example.org",
+				"podium worker --queue tls://podium@judge.example.org --queue-password-file password --jobs 4"),
+		Flags: append([]cli.Flag{
+			jobsFlag(),
+			&cli.StringFlag{Name: "name", Usage: "the `NAME` that is published with this worker's runs", DefaultText: "the machine's name"},
+		}, queueFlags()...),
+		Action: work,
+	}
+}
+
+func work(c *cli.Context) error {
+	// An argument is not quoted back: it may be an address with a password.
+	if !c.IsSet("queue") || c.Args().Present() {
+		return usage(c, "a worker needs --queue URL, and takes no arguments")
+	}
+	worker := cluster.Worker{Name: plain.Line(c.String("name")), Jobs: c.Int("jobs"), Home: filepath.Join(build.DefaultCache(), "workers")}
+	if worker.Name == "" {
+		name, err := os.Hostname()
+		if err != nil {
+			return badInput("%w; give the worker a --name", err)
+		}
+		worker.Name, _, _ = strings.Cut(name, ".")
+	}
+	meter := progress.New(c.App.ErrWriter)
+	conn, err := dial(c, meter)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if err := os.MkdirAll(worker.Home, 0o700); err != nil {
+		return err
+	}
+	if worker.Sandbox, err = openHiding(append(queueServer(c).Secrets(), worker.Home), meter); err != nil {
+		return err
+	}
+	return errors.Join(worker.Serve(c.Context, conn), worker.Sandbox.Close())
+}
+
+// openHiding opens this machine's strongest sandbox. Each round says whether that will do.
+func openHiding(paths []string, meter *progress.Meter) (*sandbox.Sandbox, error) {
+	box, err := sandbox.Open(sandbox.Options{Hide: paths})
+	if errors.As(err, new(*sandbox.HideError)) {
+		return nil, badInput("%w", err)
+	} else if err != nil {
+		return nil, err
+	}
+	for _, warning := range box.Warnings() {
+		meter.Warn("%s", warning)
+	}
+	return box, nil
+}

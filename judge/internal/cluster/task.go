@@ -1,0 +1,159 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/job"
+)
+
+// A task is a job in a worker's hands.
+type task struct {
+	*lane
+	msg jetstream.Msg
+	job job.Job
+	// attempt counts from 1. Only a worker that falls silent raises it: one that
+	// hands a task back has it published anew.
+	attempt uint64
+}
+
+// take starts a task as soon as the machine has room for it, and returns its
+// [shift.share], or 0 if it cannot be read.
+func (l *lane) take(msg jetstream.Msg) (share int64) {
+	meta, err := msg.Metadata()
+	if err != nil {
+		return 0
+	}
+	t := task{lane: l, msg: msg, attempt: meta.NumDelivered}
+	ctx, stop := context.WithCancel(l.ctx)
+	l.running.Go(func() { t.keepAlive(ctx, meta.Sequence.Stream, stop) })
+	if err := l.depot.read(ctx, msg, &t.job); err != nil || t.job.Contest == nil || len(t.job.Players) == 0 {
+		defer stop()
+		t.answer(ctx, replyWith(job.Report{Failure: fmt.Sprint("the worker could not read the job: ", err), Site: l.site}))
+		return 0
+	}
+	share = l.share(t.job)
+	weight := share
+	// The last attempt is alone, so that no job is blamed for what its neighbour did.
+	if t.job.Mode != job.Shared || t.attempt == mostAttempts {
+		weight = wholeMachine
+	}
+	if l.machine.Acquire(ctx, weight) != nil {
+		defer stop()
+		t.handBack()
+		return share
+	}
+	l.running.Go(func() {
+		defer stop()
+		defer l.machine.Release(weight)
+		t.answer(ctx, t.do(ctx))
+	})
+	return share
+}
+
+// keepAlive tells the server that the task is in progress, and stops it once it is
+// no longer in the queue: withdrawn, or done by another worker.
+func (t task) keepAlive(ctx context.Context, sequence uint64, stop func()) {
+	const beatsPerLease = 5
+	beat := t.notice.Lease / beatsPerLease
+	// A server that is shutting down may deny a message once.
+	for missed := 0; missed < 2; {
+		if sleep(ctx, beat) != nil {
+			return
+		}
+		_ = t.msg.InProgress() // while the server is away, this waits in the client for its return
+		if !t.nc.IsConnected() {
+			continue
+		}
+		asking, cancel := context.WithTimeout(ctx, beat)
+		if _, err := t.tasks.GetMsg(asking, sequence); errors.Is(err, jetstream.ErrMsgNotFound) {
+			missed++
+		} else {
+			missed = 0
+		}
+		cancel()
+	}
+	stop()
+}
+
+// do returns the reply to the task, which means nothing if ctx has ended.
+func (t task) do(ctx context.Context) reply {
+	if t.attempt > mostAttempts {
+		return t.failure("%d workers died or fell silent while they had this job", mostAttempts)
+	}
+	if err := t.fetch(t.job); err != nil {
+		return t.failure("the worker %s could not fetch its files: %v", t.Name, err)
+	}
+	site := t.site
+	for _, player := range t.job.Players {
+		// Other jobs may wait for the same build, so it ends only with the round.
+		match, err := t.runner.Match(t.ctx, t.job, player, game.Level{})
+		if missing, ok := errors.AsType[*build.MissingToolchain](err); ok {
+			if t.noteLack(t.notice.ID, missing.Command) {
+				t.meter.Warn("this worker takes no job like those of %s: %v", player.Entry.Name, missing)
+			}
+			return reply{Needs: withElement(t.needs, missing.Command)}
+		}
+		if used := match.Program.Toolchain; used != "" {
+			site.Toolchains = withElement(site.Toolchains, used)
+		}
+	}
+	report, _ := t.runner.Execute(ctx, t.job) // its only error is the end of ctx
+	report.Site = site
+	return replyWith(report)
+}
+
+// withElement returns a sorted set with one more element.
+func withElement(set []string, element string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(append(slices.Clone(set), element))))
+}
+
+func (t task) failure(format string, args ...any) reply {
+	return replyWith(t.job.Failed(fmt.Sprintf(format, args...), t.site))
+}
+
+// answer sends a reply, or else the reason why it could not be sent.
+func (t task) answer(ctx context.Context, r reply) {
+	err := ctx.Err()
+	if err == nil {
+		err = t.conclude(ctx, r)
+	}
+	if err != nil && ctx.Err() == nil {
+		err = t.conclude(ctx, t.failure("the worker %s could not send its report: %v", t.Name, err))
+	}
+	switch {
+	case err == nil && r.Report != nil:
+		t.done.Add(1)
+	case err != nil && ctx.Err() != nil:
+		t.handBack()
+	case err != nil:
+		t.meter.Warn("a report is lost, and its job will be done again: %v", err)
+	}
+}
+
+// handBack passes the task on at once if the worker is stopping. In any other case
+// that ends a task early, nobody wants it any more.
+func (t task) handBack() {
+	if t.life.Err() == nil {
+		return
+	}
+	ctx, cancel := parting(t.life)
+	defer cancel()
+	_ = t.conclude(ctx, reply{Needs: t.needs}) // or else the lease runs out
+}
+
+func (t task) conclude(ctx context.Context, r reply) error {
+	if err := t.depot.send(ctx, t.notice.subject(replies, nameIn(t.msg.Subject())), rand.Text(), r); err != nil {
+		return err
+	}
+	// The reply is safe. Without the acknowledgement there will be a second, which is dropped.
+	_ = t.retry(ctx, requestTime, t.msg.DoubleAck)
+	return nil
+}
