@@ -23,7 +23,7 @@ func selfSigned(t *testing.T) (certificate, key string) {
 	}
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
 	template.Subject.CommonName = "queue"
-	signed, err := x509.CreateCertificate(nil, template, template, public, private)
+	signed, err := x509.CreateCertificate(rand.Reader, template, template, public, private)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +71,7 @@ func TestTheManualsServerNeedsTLSAndAPasswordThatShowsNowhere(t *testing.T) {
 	organizer.awaitWords("podium worker --queue tls://" + server.Host)
 	worker := lab{server, t, []string{"--queue", "tls://podium@" + server.Host, "--queue-ca", ca, "--queue-password-file", passwordFile}}.worker("trusted")
 	organizer.judged(exitDone)
-	shown, err := podium(dir, "show", "hamster", "walk-0", "m0").CombinedOutput()
+	shown, err := podium(dir, "show", "hamster", "walk-0", "--level", "m0").CombinedOutput()
 	if err != nil || !strings.Contains(string(shown), "PATH=") {
 		t.Fatalf("the entry's log is missing: %v: %s", err, shown)
 	}

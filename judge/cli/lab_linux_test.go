@@ -115,7 +115,7 @@ func (m *member) status() int {
 }
 
 // judged waits for an organizer's results.
-func (m *member) judged(status int) *results.Round {
+func (m *member) judged(status int) results.Round {
 	m.t.Helper()
 	if got := m.status(); got != status {
 		m.t.Fatalf("exit status %d, want %d", got, status)
@@ -137,7 +137,7 @@ func eventually(t testing.TB, what string, happened func() bool) {
 }
 
 // runsOf maps "CONTEST ENTRY LEVEL" to each run.
-func runsOf(round *results.Round) map[string]results.Run {
+func runsOf(round results.Round) map[string]results.Run {
 	runs := map[string]results.Run{}
 	for _, contest := range round.Contests {
 		for _, standing := range contest.Standings {

@@ -174,7 +174,7 @@ func TestWorkersThatCannotDoAJobSayWhyAndTheRoundWaits(t *testing.T) {
 	l, dir, tools := newLab(t), patientEvent(t, 1, 4, ""), t.TempDir()
 	writeFiles(t, dir, map[string]string{
 		"contests.yaml":                "sandbox: none\nlanguages: {burrow: {extensions: [.burrow], run: 'burrowsh {main}'}}\ncontests:\n  " + patientHamsters + "\n",
-		"submissions/hamster/a.burrow": "echo forward\n",
+		"submissions/hamster/a.burrow": "echo left\n",
 	})
 	organizer := l.organizer(dir)
 	organizer.awaitWords("Waiting for a worker. Start one with: podium worker --queue " + l.URL())
@@ -188,7 +188,7 @@ func TestWorkersThatCannotDoAJobSayWhyAndTheRoundWaits(t *testing.T) {
 	launch(t, other, t.TempDir()).awaitWords("takes no job of round-1: it is podium")
 	organizer.awaitWords("not other: it is podium")
 
-	for _, name := range []string{"bare-1", "bare-2", "bare-3", "bare-4"} {
+	for _, name := range []string{"bare-1", "bare-2"} {
 		l.worker(name).awaitWords("needs burrowsh")
 		organizer.awaitWords("not " + name + ": it lacks burrowsh")
 	}

@@ -37,8 +37,11 @@ func (q *Queue) Do(ctx context.Context, batch job.Batch) error {
 		}
 	}
 	d := dispatch{Queue: q, batch: batch, index: map[string]int{}, out: map[string]string{}}
+	twins := map[string]int{}
 	for i, j := range batch.Jobs {
-		d.names = append(d.names, phaseOf(j)+shortHash(j))
+		name := placeOf(j) + "-" + shortHash(j)
+		twins[name]++
+		d.names = append(d.names, fmt.Sprint(name, "-", twins[name]))
 		d.index[d.names[i]] = i
 	}
 	err := d.run(ctx)
@@ -48,9 +51,21 @@ func (q *Queue) Do(ctx context.Context, batch job.Batch) error {
 	return err
 }
 
-// phaseOf opens the name of a task. Jobs that could be in one batch share it.
-func phaseOf(j job.Job) string {
-	return shortHash(j.Contest.Name, j.Mode, j.Level == nil)[:8] + "-"
+// placeOf opens the name of a task. It stays when an entry, a level or a limit changes.
+func placeOf(j job.Job) string {
+	place := []any{j.Contest.Name, j.Mode}
+	for _, player := range j.Players {
+		place = append(place, player.Entry.Name, player.Compiler)
+	}
+	if j.Level != nil {
+		place = append(place, j.Level.Name, j.Level.Form)
+	}
+	return shortHash(place)
+}
+
+func placeIn(name string) string {
+	place, _, _ := strings.Cut(name, "-")
+	return place
 }
 
 func (d *dispatch) run(ctx context.Context) error {
@@ -79,11 +94,14 @@ func (d *dispatch) run(ctx context.Context) error {
 }
 
 // claim takes up the batch's tasks that an earlier command left on the server. It
-// withdraws the others of this phase: their entry or level has changed since.
+// withdraws those whose place another job has now.
 func (d *dispatch) claim(ctx context.Context) error {
-	phase := phaseOf(d.batch.Jobs[0])
+	places := map[string]bool{}
+	for _, name := range d.names {
+		places[placeIn(name)] = true
+	}
 	for name, subject := range d.inherited {
-		if !strings.HasPrefix(name, phase) {
+		if !places[placeIn(name)] {
 			continue
 		}
 		delete(d.inherited, name)
