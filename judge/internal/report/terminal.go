@@ -9,10 +9,20 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// Runs prints one entry's runs as a table, without their messages.
+// Runs prints one entry: its row of the leaderboard, the judge's remarks on it,
+// and its runs without their messages.
 func Runs(w io.Writer, contest results.Contest, standing results.Standing, opts Options) error {
 	s := screen{Options: opts}
-	s.fitted(board.Runs(contest, standing))
+	contest.Standings = []results.Standing{standing}
+	s.fitted(board.Leaderboard(contest, contest.Standings))
+	for _, remark := range append(board.Out(contest), board.Notes(contest)...) {
+		s.line("")
+		s.sentence("", board.Bad, remark)
+	}
+	if len(standing.Runs) > 0 {
+		s.line("")
+		s.fitted(board.Runs(contest, standing))
+	}
 	return s.flush(w)
 }
 
