@@ -84,6 +84,7 @@ func (r *answerReader) read(line text.Line) error {
 		r.claim = line
 	case !r.hasData && isTitle(line) && strings.Trim(line.Text, bridgeSigns+" ") != "":
 		r.title, r.row = line, 0
+	case !r.hasData && underlines(line, r.title.Number):
 	case len(r.lines) == maxBridges:
 		return at(line, errTooManyBridges)
 	default:

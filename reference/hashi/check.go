@@ -49,13 +49,15 @@ func (f Fault) Line() int {
 func Check(p *Puzzle, bridges []Bridge) []Fault {
 	c := build(p, bridges)
 	c.checkCrossings()
-	c.checkCounts()
-	c.checkGroups()
+	has := c.counts()
+	c.checkCounts(has)
+	c.checkGroups(has)
 	return c.faults
 }
 
 // CheckBridge returns why a bridge cannot be added to legal ones, or nil if it
-// can. A bridge too many for an island is legal here: only [Check] counts.
+// can. A bridge too many for an island is legal here: only [Check] counts. The
+// time grows with the bridges that are given, not with the puzzle.
 func CheckBridge(p *Puzzle, placed []Bridge, next Bridge) *Fault {
 	c := build(p, append(slices.Clip(placed), next))
 	c.checkCrossings()
@@ -72,8 +74,8 @@ type checker struct {
 	faults []Fault
 	// spans holds the first bridge of each pair of islands.
 	spans []span
-	// By island: its bridges, and the nearest island to its right.
-	has, nextInRow []int
+	// parallel counts the bridges given for each pair, those too many included.
+	parallel map[[2]int]int
 }
 
 type span struct {
@@ -87,28 +89,21 @@ func (c *checker) fault(rule Rule, bridges []Bridge, cells []Point, format strin
 }
 
 func build(p *Puzzle, bridges []Bridge) *checker {
-	c := &checker{puzzle: p, has: make([]int, len(p.islands)), nextInRow: make([]int, len(p.islands))}
-	nearest := make([]int, p.height)
-	for i, island := range slices.Backward(p.islands) {
-		c.nextInRow[i], nearest[island.Y] = nearest[island.Y], i
-	}
-	parallel := map[[2]int]int{}
+	c := &checker{puzzle: p, parallel: make(map[[2]int]int, min(len(bridges), len(p.islands)))}
 	for order, bridge := range bridges {
 		a, b, ok := c.islandsOf(bridge)
 		if !ok {
 			continue
 		}
 		pair := [2]int{a, b}
-		if parallel[pair]++; parallel[pair] > maxParallel {
+		if c.parallel[pair]++; c.parallel[pair] > maxParallel {
 			c.fault(ThirdBridge, []Bridge{bridge}, []Point{bridge.From, bridge.To},
 				"the bridge %v is one too many: two islands share at most %d", bridge, maxParallel)
 			continue
 		}
-		if parallel[pair] == 1 {
+		if c.parallel[pair] == 1 {
 			c.spans = append(c.spans, span{bridge, a, b, order})
 		}
-		c.has[a]++
-		c.has[b]++
 	}
 	return c
 }
@@ -130,7 +125,7 @@ func (c *checker) islandsOf(bridge Bridge) (a, b int, ok bool) {
 		a, b = min(a, b), max(a, b)
 		next := a + 1 // islands are sorted by column
 		if from.Y == to.Y {
-			next = c.nextInRow[a]
+			next = int(c.puzzle.nextInRow[a])
 		}
 		if next == b {
 			return a, b, true
@@ -178,24 +173,35 @@ func (c *checker) checkCrossings() {
 	}
 }
 
-func (c *checker) checkCounts() {
+// counts returns the number of bridges that were built at each island.
+func (c *checker) counts() []int {
+	has := make([]int, len(c.puzzle.islands))
+	for pair, given := range c.parallel {
+		for _, island := range pair {
+			has[island] += min(given, maxParallel)
+		}
+	}
+	return has
+}
+
+func (c *checker) checkCounts(has []int) {
 	for i, island := range c.puzzle.islands {
-		if has := c.has[i]; has < island.Count {
-			c.fault(TooFewBridges, nil, []Point{island.Point}, "%v is short of bridges: it has %d", island, has)
-		} else if has > island.Count {
-			c.fault(TooManyBridges, nil, []Point{island.Point}, "%v has too many bridges: it has %d", island, has)
+		if has[i] < island.Count {
+			c.fault(TooFewBridges, nil, []Point{island.Point}, "%v is short of bridges: it has %d", island, has[i])
+		} else if has[i] > island.Count {
+			c.fault(TooManyBridges, nil, []Point{island.Point}, "%v has too many bridges: it has %d", island, has[i])
 		}
 	}
 }
 
 // checkGroups passes over the largest group, and over any that still lacks a
 // bridge: that is the fault to mend first.
-func (c *checker) checkGroups() {
+func (c *checker) checkGroups(has []int) {
 	groups := c.groups()
 	slices.SortStableFunc(groups, func(a, b []int) int { return len(b) - len(a) })
 	islands := c.puzzle.islands
 	for _, group := range groups[1:] {
-		if slices.ContainsFunc(group, func(i int) bool { return c.has[i] < islands[i].Count }) {
+		if slices.ContainsFunc(group, func(i int) bool { return has[i] < islands[i].Count }) {
 			continue
 		}
 		cells := make([]Point, len(group))
@@ -207,7 +213,7 @@ func (c *checker) checkGroups() {
 }
 
 func (c *checker) groups() [][]int {
-	joined := make([][]int, len(c.has))
+	joined := make([][]int, len(c.puzzle.islands))
 	for _, s := range c.spans {
 		joined[s.a], joined[s.b] = append(joined[s.a], s.b), append(joined[s.b], s.a)
 	}

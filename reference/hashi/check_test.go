@@ -2,6 +2,7 @@ package hashi
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -92,5 +93,28 @@ func TestNeighbours(t *testing.T) {
 	got := grid(t, "  4", "1 23 5", "", "6").Neighbours(Point{2, 1})
 	if want := []Island{{Point{3, 1}, 3}, {Point{0, 1}, 1}, {Point{2, 0}, 4}}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// allocated returns the bytes that a call allocates, which unlike its time do not depend on the machine.
+func allocated(call func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	call()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+func TestCheckBridgeDoesNotGrowWithThePuzzle(t *testing.T) {
+	p := grid(t, strings.Repeat(strings.Repeat("4", 100)+"\n", 100))
+	bytes := allocated(func() {
+		for x := range 99 {
+			if fault := CheckBridge(p, nil, Bridge{From: Point{x, 7}, To: Point{x + 1, 7}}); fault != nil {
+				t.Error(fault)
+			}
+		}
+	})
+	if bytes/99 > 2000 {
+		t.Errorf("a call allocates %d bytes", bytes/99)
 	}
 }

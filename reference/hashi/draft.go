@@ -140,18 +140,20 @@ func (t *draft) ambiguous(ctx context.Context) ([]int32, error) {
 // spoil makes the draft unsolvable by moving one unit of an island's number to a
 // neighbour. The sum stays even, and each number stays one that its neighbours could serve.
 func (t *draft) spoil(ctx context.Context, wanted Difficulty) (bool, error) {
+	tried := map[[2]int32]bool{} // a small draft has far fewer moves than rounds
 	for range mendings {
-		if err := ctx.Err(); err != nil {
-			return false, err
-		}
 		edge := t.graph.Edges[t.roll(len(t.bridges))]
 		from, to := edge.A, edge.B
 		if t.roll(2) == 0 {
 			from, to = to, from
 		}
-		if t.graph.Need[from] == 1 {
+		if t.graph.Need[from] == 1 || tried[[2]int32{from, to}] {
 			continue
 		}
+		if err := ctx.Err(); err != nil {
+			return false, err
+		}
+		tried[[2]int32{from, to}] = true
 		t.add(from, -1)
 		t.add(to, 1)
 		if t.looksSolvable() && t.is(wanted) {

@@ -7,8 +7,11 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// maxPuzzles is the limit of a file of game IDs.
-const maxPuzzles = 100_000
+// The limits of a file of game IDs.
+const (
+	maxPuzzles     = 100_000
+	maxFileIslands = 2_000_000
+)
 
 func readXY(h head, all lines) (*Puzzle, error) {
 	var islands []Island
@@ -38,10 +41,7 @@ func readPlain(h head, all lines) (*Puzzle, error) {
 	var islands []Island
 	y := 0
 	for line := range all {
-		if line.Number <= max(h.sizeLine, h.titleLine) {
-			continue
-		}
-		if isComment(line) {
+		if line.Number <= max(h.sizeLine, h.titleLine) || isComment(line) {
 			continue
 		}
 		row, err := readRow(line, "")
@@ -140,14 +140,19 @@ func hasRow(row []int, line text.Line) ([]int, error) {
 	return row, nil
 }
 
-// gameID matches an ID of Simon Tatham's Bridges, whose parameters may include those of its generator.
+// idParameters matches the start of an ID of Simon Tatham's Bridges, whose
+// parameters may include those of its generator.
+const idParameters = `(?i)^[\s"]*(\d+)x(\d+)([a-z0-9]*):`
+
 var (
-	gameID        = regexp.MustCompile(`(?i)^[\s"]*(\d+)x(\d+)([a-z0-9]*):(\w*)[\s,;"]*$`)
+	gameIDStart   = regexp.MustCompile(idParameters)
+	gameID        = regexp.MustCompile(idParameters + `(\w*)[\s,;"]*$`)
 	parallelLimit = regexp.MustCompile(`m\d+`)
 )
 
 func readIDs(body lines) ([]*Puzzle, error) {
 	var puzzles []*Puzzle
+	islands := 0
 	for line := range body {
 		if len(puzzles) == maxPuzzles {
 			return nil, line.Errorf("the file has more than the limit of %d puzzles; split it", maxPuzzles)
@@ -156,6 +161,9 @@ func readIDs(body lines) ([]*Puzzle, error) {
 		if err != nil {
 			return nil, err
 		}
+		if islands += len(p.islands); islands > maxFileIslands {
+			return nil, line.Errorf("the file's puzzles together have more than the limit of %d islands; split it", maxFileIslands)
+		}
 		p.line = line.Number
 		puzzles = append(puzzles, p)
 	}
@@ -163,8 +171,8 @@ func readIDs(body lines) ([]*Puzzle, error) {
 }
 
 func readID(line text.Line) (*Puzzle, error) {
-	if len(line.Text) > 2*MaxSide*MaxSide {
-		return nil, line.Errorf("the line is too long for a grid of at most %dx%d", MaxSide, MaxSide)
+	if len(line.Text) > maxIDLength {
+		return nil, at(line, errLongLine)
 	}
 	match := gameID.FindStringSubmatch(line.Text)
 	if match == nil {

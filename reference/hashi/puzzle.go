@@ -67,6 +67,7 @@ func (b Bridge) ends() (Point, Point) {
 type Puzzle struct {
 	width, height int
 	islands       []Island // sorted by x, then y
+	nextInRow     []int32  // by island: the nearest to its right, or 0
 	top           int      // the first row with an island
 	line          int
 }
@@ -101,7 +102,15 @@ func NewPuzzle(width, height int, islands []Island) (*Puzzle, error) {
 			return nil, fmt.Errorf("there are two islands at %v", sorted[i].Point)
 		}
 	}
-	return &Puzzle{width: width, height: height, islands: sorted, top: top}, nil
+	return &Puzzle{width: width, height: height, islands: sorted, nextInRow: linkRows(sorted, height), top: top}, nil
+}
+
+func linkRows(sorted []Island, height int) []int32 {
+	next, nearest := make([]int32, len(sorted)), make([]int32, height)
+	for i, island := range slices.Backward(sorted) {
+		next[i], nearest[island.Y] = nearest[island.Y], int32(i)
+	}
+	return next
 }
 
 var errTooManyIslands = fmt.Errorf("the puzzle has more than the limit of %d islands", MaxIslands)

@@ -1,6 +1,7 @@
 package hashi
 
 import (
+	"fmt"
 	"iter"
 	"path/filepath"
 	"regexp"
@@ -71,13 +72,15 @@ func readHead(path string, all lines) (head, error) {
 	var h head
 	for line := range all {
 		switch {
+		case len(line.Text) > maxIDLength:
+			return h, at(line, errLongLine)
 		case isComment(line):
 			if err := h.readSize(line); err != nil {
 				return h, err
 			}
 		case isBlank(line):
 			h.blankLine = line.Number
-		case isTitle(line):
+		case isTitle(line) || underlines(line, h.titleLine):
 			h.titleLine = line.Number
 		default:
 			h.first = line
@@ -110,7 +113,7 @@ func (h *head) settleFormat() error {
 	case h.format != "":
 	case named == formatXY || named == formatPlain || named == formatHas:
 		h.format = named
-	case gameID.MatchString(h.first.Text):
+	case gameIDStart.MatchString(h.first.Text):
 		h.format = formatIDs
 	case strings.ContainsAny(h.first.Text, ",;"):
 		h.format = formatXY
@@ -200,15 +203,27 @@ var (
 	word = regexp.MustCompile(`\pL{3}`)
 	// dataLike matches a line that starts with a number, or ends in two.
 	dataLike = regexp.MustCompile(`^[\s"]*\d|([\s,;"]+\d+){2}[,;"]*$`)
+	// numberedTitle matches words after a number, a size or a date, as in "7x7 easy".
+	numberedTitle = regexp.MustCompile(`^[\s"]*\d[\dx./-]*\s+\pL{3}\D*$`)
+	// columnNames matches a table's head, such as "x1,y1,x2,y2".
+	columnNames = regexp.MustCompile(`^([\s,;"]*\pL+_?\d?\b){4}[,;"]*$`)
+	underline   = regexp.MustCompile(`^\s*[-=_*~]{3,}$`)
 )
 
 // isTitle tells words above the data from data with a slip in it, which must not
 // be passed over.
 func isTitle(line text.Line) bool {
-	if !strings.ContainsFunc(line.Text, unicode.IsLetter) {
+	s := line.Text
+	if len(s) > maxLineLength || !strings.ContainsFunc(s, unicode.IsLetter) {
 		return false
 	}
-	return !strings.ContainsFunc(line.Text, unicode.IsDigit) || word.MatchString(line.Text) && !dataLike.MatchString(line.Text)
+	return !strings.ContainsFunc(s, unicode.IsDigit) || word.MatchString(s) && !dataLike.MatchString(s) ||
+		numberedTitle.MatchString(s) || columnNames.MatchString(s)
+}
+
+// underlines holds for a row of dashes or the like right below a title, whose line is 0 if there is none.
+func underlines(line text.Line, titleLine int) bool {
+	return titleLine != 0 && line.Number == titleLine+1 && len(line.Text) <= maxLineLength && underline.MatchString(line.Text)
 }
 
 // numbers reads a line with one number for each of the names, and perhaps a comment.
@@ -222,5 +237,10 @@ func numbers(line text.Line, names ...string) ([]int, error) {
 	return nil, line.Errorf("expected the %d numbers %s, found %s", len(names), strings.Join(names, ","), text.Quote(line.Text))
 }
 
-// maxLineLength bounds a line of numbers, in bytes, before it is split.
-const maxLineLength = 64 * MaxSide
+// These bound a line, in bytes, before it is split or matched.
+const (
+	maxLineLength = 64 * MaxSide // of numbers, or a title
+	maxIDLength   = 2 * MaxSide * MaxSide
+)
+
+var errLongLine = fmt.Errorf("the line is too long for a grid of at most %dx%d", MaxSide, MaxSide)

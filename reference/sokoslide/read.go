@@ -37,7 +37,14 @@ func Read(file string, data []byte) ([]Record, error) {
 	return r.records, nil
 }
 
-var number = regexp.MustCompile(`^[-+]?[0-9]+(\.[0-9]*)?$`)
+// longestLine bounds a line, in bytes, before it is split.
+const longestLine = 4096
+
+var (
+	number = regexp.MustCompile(`^[-+]?[0-9]+(\.[0-9]*)?$`)
+	// banner matches a title such as "###### Level 1 ######". No top row has a word in it.
+	banner = regexp.MustCompile(`^\s*#+ +\pL{3}`)
+)
 
 // A reader sorts lines into rows, answers and titles. It takes text for a title
 // only where it cannot be a mistyped answer or row.
@@ -50,13 +57,16 @@ type reader struct {
 }
 
 func (r *reader) take(line text.Line) error {
+	if len(line.Text) > longestLine {
+		return line.Errorf("this line is too long for a row, an answer or a title; a level is %d rows of %d cells", Size, Size)
+	}
 	fields := line.Fields()
 	// A spreadsheet puts separators between the cells.
 	row := strings.Join(fields, "")
 	switch {
 	case row == "":
 		return nil
-	case resemblesRow(row):
+	case resemblesRow(row) && (len(r.rows) > 0 || !banner.MatchString(line.Text)):
 		return r.takeRow(line, row)
 	case len(r.rows) > 0:
 		return line.Errorf("%s stands where row %d of the level from line %d must come; a level is %d rows of %d cells",

@@ -45,6 +45,7 @@ func savedForms(tb testing.TB) map[string]string {
 		"quoted":           eachLine(func(line string) string { return `"` + line + `";;` }),
 		"semicolons":       spreadOut(";"),
 		"tabs":             spreadOut("\t"),
+		"banners":          "######## Level 1 ########\n" + corners + "3\n######## Level 2 ########\n" + corners,
 		"titles":           "# \xdcbung 1\n=====\n2027-03-03\n\n" + corners + "3\nLevel 2\n" + corners,
 	}
 }
@@ -64,6 +65,7 @@ func TestReadNamesLineAndCause(t *testing.T) {
 	for data, want := range map[string]string{
 		"":                                 "a.txt: no level found",
 		"just a title\n":                   "a.txt: no level found",
+		strings.Repeat("# ", longestLine):  "a.txt:1: this line is too long",
 		edit("R", "x"):                     `a.txt:2: column 15 holds 'x'`,
 		edit("R", "ö"):                     `a.txt:2: column 15 holds 'ö'`,
 		edit("R", "."):                     `a.txt:1: the level has no 'R'`,

@@ -89,7 +89,8 @@ type Line struct {
 // Lines decodes data and yields its lines, empty ones too. LF, CRLF and CR
 // all end a line, and the last line needs no end.
 func Lines(file string, data []byte) iter.Seq[Line] {
-	content := Decode(data)
+	// `copy a+b` on Windows ends its file with Ctrl-Z.
+	content := strings.TrimSuffix(Decode(data), "\x1a")
 	return func(yield func(Line) bool) {
 		for number, rest := 1, content; rest != ""; number++ {
 			var line string
