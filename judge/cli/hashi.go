@@ -6,14 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/game"
 	hashigame "github.com/podium/podium/judge/internal/games/hashi"
 	"github.com/podium/podium/judge/internal/plain"
 	"github.com/podium/podium/reference/hashi"
-	"github.com/podium/podium/reference/text"
 )
 
 func init() { register("", hashiCommand) }
@@ -34,26 +33,16 @@ type namedPuzzle struct {
 }
 
 // readPuzzles reads all files before any work starts, so that a bad one costs nothing.
-func readPuzzles(paths []string) ([]namedPuzzle, error) {
+func readPuzzles(arguments []string) ([]namedPuzzle, error) {
 	var named []namedPuzzle
-	for _, path := range paths {
-		data, err := text.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
+	err := eachLevelFile(hashigame.New(), arguments, func(path string, data []byte) error {
 		puzzles, err := hashi.ReadPuzzles(path, data)
-		if err != nil {
-			return nil, err
-		}
 		for i, p := range puzzles {
-			name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-			if len(puzzles) > 1 {
-				name = fmt.Sprintf("%s-%d", name, i+1)
-			}
-			named = append(named, namedPuzzle{p, name, path})
+			named = append(named, namedPuzzle{p, game.LevelName(path, i, len(puzzles)), path})
 		}
-	}
-	return named, nil
+		return err
+	})
+	return named, err
 }
 
 // readOnePuzzle is for a command that cannot take a list of game IDs.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	sokoslidegame "github.com/podium/podium/judge/internal/games/sokoslide"
 	"github.com/podium/podium/judge/internal/plain"
 	"github.com/podium/podium/reference/sokoslide"
-	"github.com/podium/podium/reference/text"
 )
 
 func init() { register("sokoslide", sokoslideSolveCommand) }
@@ -33,27 +33,31 @@ func solveSokoslide(c *cli.Context) error {
 		return err
 	}
 	// A bad file stops the command before it prints half of the answers.
-	files := make([][]sokoslide.Record, c.NArg())
-	for i, path := range c.Args().Slice() {
-		data, err := text.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		if files[i], err = sokoslide.Read(path, data); err != nil {
-			return err
-		}
-	}
-	for i, records := range files {
+	var levels []sokoslideLevel
+	err := eachLevelFile(sokoslidegame.New(), c.Args().Slice(), func(path string, data []byte) error {
+		records, err := sokoslide.Read(path, data)
 		for _, record := range records {
-			if err := solveSokoslideLevel(c, c.Args().Get(i), record); err != nil {
-				return err
-			}
+			levels = append(levels, sokoslideLevel{record, path})
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	for _, level := range levels {
+		if err := solveSokoslideLevel(c, level); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-func solveSokoslideLevel(c *cli.Context, path string, record sokoslide.Record) error {
+type sokoslideLevel struct {
+	sokoslide.Record
+	path string
+}
+
+func solveSokoslideLevel(c *cli.Context, record sokoslideLevel) error {
 	solve := sokoslide.Solve
 	if c.String("solver") == "bfs" {
 		solve = sokoslide.SolveBFS
@@ -67,7 +71,7 @@ func solveSokoslideLevel(c *cli.Context, path string, record sokoslide.Record) e
 	}
 	if record.Answer != 0 && record.Answer != len(moves) {
 		fmt.Fprintf(c.App.ErrWriter, "podium: warning: %s:%d: the file states %d, but the answer is %s\n",
-			plain.Line(path), record.Line, record.Answer, line)
+			plain.Line(record.path), record.Line, record.Answer, line)
 	}
 	if c.Bool("moves") {
 		for _, move := range moves {

@@ -51,7 +51,7 @@ func (o Options) Validate() error {
 	for _, option := range []struct {
 		name        string
 		value, most int
-	}{{"width", o.Width, MaxSide}, {"height", o.Height, MaxSide}, {"floors", o.Floors, MaxFloors}, {"corn", o.Corn, 100}} {
+	}{{"width", o.Width, MaxSide}, {"height", o.Height, MaxSide}, {"floors", o.Floors, maxFloors}, {"corn", o.Corn, 100}} {
 		if option.value < 0 || option.value > option.most {
 			return fmt.Errorf("%s must be from 1 to %d, not %d", option.name, option.most, option.value)
 		}
@@ -65,8 +65,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf("a floor of %dx%d has no room for home, corn and beamers; give it at least 4 fields", o.Width, o.Height)
 	case area*floors > MaxFields:
 		return fmt.Errorf("%d floors of %d fields are more than the limit of %d fields; lower width, height or floors", floors, area, MaxFields)
-	case area*floors*int64(cmp.Or(o.Corn, mostCorn))/100 > MaxStatements/(mostSizesInPile+1):
-		return fmt.Errorf("that could be more than %d piles; lower corn", MaxStatements/(mostSizesInPile+1))
+	case area*floors*int64(cmp.Or(o.Corn, mostCorn))/100 > maxStatements/(mostSizesInPile+1):
+		return fmt.Errorf("that could be more than %d piles; lower corn", maxStatements/(mostSizesInPile+1))
 	}
 	return nil
 }

@@ -15,12 +15,12 @@ import (
 
 // The limits of a maze. [Parse] refuses a file past any of them.
 const (
-	MaxFloors     = 1000
+	maxFloors     = 1000
 	MaxSide       = 10_000    // fields along one side of a floor
 	MaxFields     = 4_000_000 // on all floors together
-	MaxCoordinate = 1_000_000 // of a floor's top left field, in either direction
+	maxCoordinate = 1_000_000 // of a floor's top left field, in either direction
 	MaxCount      = 1_000_000 // grains of one size on one field
-	MaxStatements = 1_000_000 // lines with corn, a beamer or a comment
+	maxStatements = 1_000_000 // lines with corn, a beamer or a comment
 )
 
 // MaxGrain is the size of the largest grain. The smallest has size 1.

@@ -91,8 +91,8 @@ func (p *parser) comment(line text.Line, comment string) error {
 }
 
 func (p *parser) count(line text.Line) error {
-	if p.statements++; p.statements > MaxStatements {
-		return line.Errorf("a maze may have at most %d lines with corn, a beamer or a comment", MaxStatements)
+	if p.statements++; p.statements > maxStatements {
+		return line.Errorf("a maze may have at most %d lines with corn, a beamer or a comment", maxStatements)
 	}
 	return nil
 }
@@ -184,11 +184,11 @@ func (p *parser) mention(line text.Line, keyword string, numbers []int) Place {
 }
 
 func (p *parser) floor(line text.Line, origin []int) error {
-	if len(p.maze.Floors) == MaxFloors {
-		return line.Errorf("a maze may have at most %d floors", MaxFloors)
+	if len(p.maze.Floors) == maxFloors {
+		return line.Errorf("a maze may have at most %d floors", maxFloors)
 	}
-	if slices.Min(origin) < -MaxCoordinate || slices.Max(origin) > MaxCoordinate {
-		return line.Errorf("a floor's X and Y must be from %d to %d", -MaxCoordinate, MaxCoordinate)
+	if slices.Min(origin) < -maxCoordinate || slices.Max(origin) > maxCoordinate {
+		return line.Errorf("a floor's X and Y must be from %d to %d", -maxCoordinate, maxCoordinate)
 	}
 	p.anchor(floorAnchor(len(p.maze.Floors)))
 	p.floorLine, p.origin, p.drawing = line, origin, &drawing{}

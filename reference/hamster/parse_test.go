@@ -87,9 +87,9 @@ func TestParseNamesTheFault(t *testing.T) {
 		"a.maze:10: the drawing ends here without its bottom wall":         replace("+---+---+\nhome", "home"),
 		"a.maze:2: a floor's X and Y must be from":                         replace("floor -1", "floor -1000001"),
 		"a.maze:3: a floor may be at most 10000":                           "maze 1\nfloor 0 0\n+---" + wide,
-		"a.maze:4002: a maze may have at most 1000 floors":                 "maze 1\n" + strings.Repeat("floor 0 0\n"+cell, MaxFloors+1),
+		"a.maze:4002: a maze may have at most 1000 floors":                 "maze 1\n" + strings.Repeat("floor 0 0\n"+cell, maxFloors+1),
 		"a.maze:804: a maze may have at most 4000000 fields":               "maze 1\nfloor 0 0\n" + strings.Repeat(wide+strings.Repeat("|   ", MaxSide)+"|\n", 401),
-		"a.maze:1000001: a maze may have at most 1000000 lines with corn,": strings.Repeat("#\n", MaxStatements+1),
+		"a.maze:1000001: a maze may have at most 1000000 lines with corn,": strings.Repeat("#\n", maxStatements+1),
 	} {
 		_, err := Parse("a.maze", []byte(file))
 		if !errors.As(err, new(*text.Error)) || !strings.HasPrefix(err.Error(), want) {

@@ -13,7 +13,7 @@ const Unsolvable = "unsolvable"
 
 const (
 	// maxBridges is the limit of one solution: no puzzle needs more.
-	maxBridges = 4 * MaxIslands
+	maxBridges = 4 * maxIslands
 	// maxAnswer is the limit of the bridges in all solutions of an answer.
 	maxAnswer = 2_000_000
 )

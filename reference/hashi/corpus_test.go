@@ -70,7 +70,7 @@ func TestCourseCounts(t *testing.T) {
 		}
 		if want == "0" {
 			unsolvable++
-			if Grade(p) != Hard {
+			if gradeOf(p) != Hard {
 				deduced++
 			}
 		}

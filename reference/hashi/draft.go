@@ -76,7 +76,7 @@ func (t *draft) shape(ctx context.Context, o Options) (bool, error) {
 }
 
 func (t *draft) is(wanted Difficulty) bool {
-	return wanted == AnyDifficulty || Grade(t.puzzle) == wanted
+	return wanted == AnyDifficulty || gradeOf(t.puzzle) == wanted
 }
 
 // mend changes a few of the edges in doubt, again and again, until there are

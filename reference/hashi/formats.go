@@ -93,7 +93,7 @@ func readHas(h head, all lines) (*Puzzle, error) {
 	if err := checkSize(h.width, h.height); err != nil {
 		return nil, at(h.first, err)
 	}
-	islands := make([]Island, 0, min(max(stated[2], 0), MaxIslands))
+	islands := make([]Island, 0, min(max(stated[2], 0), maxIslands))
 	cell, cells := 0, h.width*h.height
 	var row []int
 	for line := range h.body(all) {

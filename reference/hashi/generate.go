@@ -28,8 +28,8 @@ func (Difficulty) Choices() []string {
 	return []string{string(AnyDifficulty), string(Easy), string(Medium), string(Hard)}
 }
 
-// Grade returns a puzzle's difficulty.
-func Grade(p *Puzzle) Difficulty {
+// gradeOf returns a puzzle's difficulty.
+func gradeOf(p *Puzzle) Difficulty {
 	pos := newPosition(p, p.graph())
 	if _, impossible := pos.refute(); impossible {
 		return Easy
@@ -77,7 +77,7 @@ func (o Options) withDefaults() Options {
 		}
 	}
 	o.Width, o.Height = cmp.Or(o.Width, o.Height, side), cmp.Or(o.Height, o.Width, side)
-	o.Islands = cmp.Or(o.Islands, min(max(o.Width*o.Height/cellsPerIsland, 2), MaxIslands))
+	o.Islands = cmp.Or(o.Islands, min(max(o.Width*o.Height/cellsPerIsland, 2), maxIslands))
 	o.Difficulty = cmp.Or(o.Difficulty, AnyDifficulty)
 	return o
 }
@@ -85,7 +85,7 @@ func (o Options) withDefaults() Options {
 // Validate reports options that no puzzle can meet.
 func (o Options) Validate() error {
 	o = o.withDefaults()
-	switch most := min((o.Width+1)*(o.Height+1)/fewestCellsPerIsland, MaxIslands); {
+	switch most := min((o.Width+1)*(o.Height+1)/fewestCellsPerIsland, maxIslands); {
 	case min(o.Width, o.Height) < minSide || max(o.Width, o.Height) > MaxSide:
 		return fmt.Errorf("a size of %dx%d cannot be generated: each side must be %d to %d", o.Width, o.Height, minSide, MaxSide)
 	case o.Islands < 2 || o.Islands > most:

@@ -42,8 +42,8 @@ func misfit(t *testing.T, p *Puzzle, o Options) string {
 		return "the size is wrong"
 	case sum%2 != 0:
 		return "the sum is odd"
-	case o.Difficulty != AnyDifficulty && Grade(p) != o.Difficulty:
-		return "it is " + string(Grade(p))
+	case o.Difficulty != AnyDifficulty && gradeOf(p) != o.Difficulty:
+		return "it is " + string(gradeOf(p))
 	}
 	return ""
 }

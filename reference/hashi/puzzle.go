@@ -16,7 +16,7 @@ import (
 // The limits of a puzzle.
 const (
 	MaxSide    = 1000
-	MaxIslands = 100_000
+	maxIslands = 100_000
 	// maxCount is the largest digit. No island can have more than 8 bridges, so a
 	// 9 makes a puzzle unsolvable.
 	maxCount = 9
@@ -80,7 +80,7 @@ func NewPuzzle(width, height int, islands []Island) (*Puzzle, error) {
 	if len(islands) == 0 {
 		return nil, errors.New("the puzzle has no islands")
 	}
-	if len(islands) > MaxIslands {
+	if len(islands) > maxIslands {
 		return nil, errTooManyIslands
 	}
 	// Plain numbers sort several times as fast as structs.
@@ -113,7 +113,7 @@ func linkRows(sorted []Island, height int) []int32 {
 	return next
 }
 
-var errTooManyIslands = fmt.Errorf("the puzzle has more than the limit of %d islands", MaxIslands)
+var errTooManyIslands = fmt.Errorf("the puzzle has more than the limit of %d islands", maxIslands)
 
 func checkSize(width, height int) error {
 	if min(width, height) < 1 || max(width, height) > MaxSide {

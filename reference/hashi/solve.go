@@ -38,7 +38,9 @@ func Complete(ctx context.Context, p *Puzzle, placed []Bridge) (bridges []Bridge
 func Solutions(ctx context.Context, p *Puzzle) iter.Seq2[[]Bridge, error] {
 	return func(yield func([]Bridge, error) bool) {
 		g := p.graph()
-		for s := search.New(g); ; {
+		s := search.New(g)
+		defer s.Release()
+		for {
 			found, err := s.Next(ctx)
 			if err != nil {
 				yield(nil, err)
@@ -53,7 +55,9 @@ func Solutions(ctx context.Context, p *Puzzle) iter.Seq2[[]Bridge, error] {
 // Count returns the number of solutions, by visiting each. It stops at the limit, unless that is 0.
 func Count(ctx context.Context, p *Puzzle, limit int) (int, error) {
 	count := 0
-	for s := search.New(p.graph()); limit == 0 || count < limit; count++ {
+	s := search.New(p.graph())
+	defer s.Release()
+	for ; limit == 0 || count < limit; count++ {
 		if found, err := s.Next(ctx); !found {
 			return count, err
 		}

@@ -99,8 +99,8 @@ func TestSolverAgreesWithBruteForce(t *testing.T) {
 		if slices.ContainsFunc(want, func(s []Bridge) bool { return !includes(s, deduced) }) {
 			t.Fatalf("a solution lacks the deduced bridges %v\n%s", deduced, p.Plain())
 		}
-		if Grade(p) != Hard && len(want) > 1 {
-			t.Fatalf("graded %s with %d solutions\n%s", Grade(p), len(want), p.Plain())
+		if gradeOf(p) != Hard && len(want) > 1 {
+			t.Fatalf("graded %s with %d solutions\n%s", gradeOf(p), len(want), p.Plain())
 		}
 		if edges := p.graph().Edges; len(edges) > 0 {
 			placed := []Bridge{p.bridgeOn(edges[r.IntN(len(edges))]), p.bridgeOn(edges[r.IntN(len(edges))])}

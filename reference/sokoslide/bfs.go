@@ -11,7 +11,7 @@ const pollInterval = 1 << 12
 // SolveBFS returns a shortest solution, or [ErrUnsolvable], by a breadth-first
 // search that is plain enough to be checked by reading.
 func SolveBFS(ctx context.Context, level Level) ([]Move, error) {
-	if err := level.Validate(); err != nil {
+	if err := level.validate(); err != nil {
 		return nil, err
 	}
 	start, goal := level.ends()

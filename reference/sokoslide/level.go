@@ -82,8 +82,8 @@ func flawAt(c cell, format string, args ...any) *flaw {
 	return &flaw{int(c / Size), place + fmt.Sprintf(format, args...)}
 }
 
-// Validate reports the first rule that the grid breaks. It does not solve it.
-func (l Level) Validate() error {
+// validate reports the first rule that the grid breaks. It does not solve it.
+func (l *Level) validate() error {
 	if f := l.flaw(); f != nil {
 		return fmt.Errorf("invalid level: %s", f.cause)
 	}

@@ -15,7 +15,7 @@ var searches = sync.Pool{New: func() any { return new(search) }}
 // start and from the goal, always on the side with the smaller frontier, and
 // moves whole bundles of states at once.
 func Solve(ctx context.Context, level Level) ([]Move, error) {
-	if err := level.Validate(); err != nil {
+	if err := level.validate(); err != nil {
 		return nil, err
 	}
 	s := searches.Get().(*search)

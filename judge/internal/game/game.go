@@ -9,7 +9,6 @@ package game
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/results"
@@ -76,32 +75,3 @@ type Generator interface {
 
 // A Player is the judge's own code, which plays a level inside the judge.
 type Player func(ctx context.Context, level Level) (Outcome, error)
-
-// A Level is one task for an entry.
-type Level struct {
-	Name   string `json:"name"`
-	Hidden bool   `json:"hidden"`
-	// Origin is the file and line that it came from, for messages.
-	Origin string `json:"origin,omitempty"`
-	// Form is one of [Rules.Forms].
-	Form string `json:"form,omitempty"`
-	// Data is the level as a clean file of its own, which [Game.Read] reads back.
-	Data []byte `json:"-"`
-	// Answer is what the file states, until the reference's takes its place.
-	Answer Answer `json:"answer"`
-}
-
-// An Answer is what the reference knows about a level.
-type Answer struct {
-	// Text is one line, such as a number of moves or "unsolvable".
-	Text string `json:"text,omitempty"`
-	// Bound is a score that no run can exceed, in a game of points.
-	Bound float64 `json:"bound,omitempty"`
-}
-
-func (a Answer) String() string {
-	if a.Text == "" {
-		return fmt.Sprintf("at most %.10g points", a.Bound)
-	}
-	return a.Text
-}

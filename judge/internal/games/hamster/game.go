@@ -4,13 +4,9 @@
 package hamster
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"fmt"
-	"io/fs"
-	"path"
-	"strings"
 	"time"
 
 	"github.com/podium/podium/judge/internal/game"
@@ -19,7 +15,7 @@ import (
 	"github.com/podium/podium/reference/hamster"
 )
 
-//go:embed samples/*.maze
+//go:embed samples
 var samples embed.FS
 
 // Extension is the ending of a maze file.
@@ -52,26 +48,7 @@ func (*Game) Rules() game.Rules {
 }
 
 // Samples implements [game.Game].
-func (g *Game) Samples() ([]game.Level, error) {
-	files, err := fs.Glob(samples, "samples/*")
-	if err != nil {
-		return nil, err
-	}
-	var levels []game.Level
-	for _, file := range files {
-		data, err := samples.ReadFile(file)
-		if err != nil {
-			return nil, err
-		}
-		read, err := g.Read("built-in "+file, data)
-		if err != nil {
-			return nil, err
-		}
-		read[0].Name = strings.TrimSuffix(path.Base(file), Extension)
-		levels = append(levels, read...)
-	}
-	return levels, nil
-}
+func (g *Game) Samples() ([]game.Level, error) { return game.ReadSamples(g, samples) }
 
 // Read implements [game.Game].
 func (*Game) Read(path string, data []byte) ([]game.Level, error) {
@@ -98,5 +75,5 @@ func (*Game) Solve(ctx context.Context, level game.Level) (game.Answer, error) {
 }
 
 func mazeOf(level game.Level) (*hamster.Maze, error) {
-	return hamster.Parse(cmp.Or(level.Origin, level.Name, "maze"), level.Data)
+	return hamster.Parse(level.Place(), level.Data)
 }

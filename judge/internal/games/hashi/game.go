@@ -7,10 +7,7 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"io/fs"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/games/hashi/bindings"
@@ -66,20 +63,7 @@ func (g *Game) Rules() game.Rules {
 }
 
 // Samples returns the built-in puzzles, each named for its file.
-func (g *Game) Samples() ([]game.Level, error) {
-	files, err := fs.Glob(samples, "samples/*.xy")
-	if err != nil {
-		return nil, err
-	}
-	levels := make([]game.Level, len(files))
-	for i, file := range files {
-		levels[i].Name = strings.TrimSuffix(path.Base(file), ".xy")
-		if levels[i].Data, err = samples.ReadFile(file); err != nil {
-			return nil, err
-		}
-	}
-	return levels, nil
-}
+func (g *Game) Samples() ([]game.Level, error) { return game.ReadSamples(g, samples) }
 
 // Read returns the puzzles of a file in any of the formats.
 func (g *Game) Read(path string, data []byte) ([]game.Level, error) {

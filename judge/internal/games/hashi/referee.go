@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"regexp"
 
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/results"
@@ -47,18 +47,15 @@ func (g *Game) formatOf(level game.Level) Format {
 	return Format(level.Form)
 }
 
+// puzzleFile matches the puzzle's file as a word of an argument, which may be a
+// flag with its value or a whole line for a shell.
+var puzzleFile = regexp.MustCompile(`((?:^|[\s=<"'])(?:\./)?puzzle\.)(?:xy|plain)($|[\s"';&|>)])`)
+
 // withPuzzleFile makes a command that names the puzzle's file take it in another format.
 func withPuzzleFile(command []string, format Format) []string {
 	changed := make([]string, len(command))
 	for i, argument := range command {
-		// An argument may be a whole line for a shell.
-		words := strings.Split(argument, " ")
-		for k, word := range words {
-			if name := strings.TrimPrefix(word, "./"); name == XY.file() || name == Plain.file() {
-				words[k] = format.file()
-			}
-		}
-		changed[i] = strings.Join(words, " ")
+		changed[i] = puzzleFile.ReplaceAllString(argument, "${1}"+string(format)+"${2}")
 	}
 	return changed
 }
@@ -88,6 +85,8 @@ func (j judge) reply(keys EntryKeys, reply game.Reply) (game.Outcome, error) {
 	o := reply.Outcome
 	// An exit status that is part of a claim is no crash.
 	if (o.Verdict == results.OK || o.Verdict == results.Crash) && keys.Unsolvable.madeBy(reply) {
+		// The claim may come long after the last output, and so is timed to the exit.
+		o.Elapsed = max(o.Wall-o.Startup, 0)
 		return j.answer(o, "", []byte(hashi.Unsolvable+"\n"))
 	}
 	if o.Verdict != results.OK {

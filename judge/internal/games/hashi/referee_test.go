@@ -23,6 +23,7 @@ type bout struct {
 	form    string
 	driven  bool
 	limits  game.Limits
+	least   time.Duration // that the run must be charged
 	want    results.Verdict
 	message string
 }
@@ -43,6 +44,9 @@ func (b bout) play(t *testing.T, box *sandbox.Sandbox) {
 	}
 	if outcome.Verdict != b.want || !strings.Contains(outcome.Message, b.message) || (outcome.Score == 1) != (b.want == results.OK) {
 		t.Errorf("got %s (%s) with score %v, want %s (%s)\n%s", outcome.Verdict, outcome.Message, outcome.Score, b.want, b.message, outcome.Log)
+	}
+	if outcome.Elapsed < b.least {
+		t.Errorf("it is charged %v, not %v or more", outcome.Elapsed, b.least)
 	}
 	if again, err := b.game.Recheck(level, outcome); err != nil || again.Verdict != outcome.Verdict || again.Score != outcome.Score {
 		t.Errorf("rechecked as %s with score %v, %v", again.Verdict, again.Score, err)
@@ -108,6 +112,8 @@ func TestInputs(t *testing.T) {
 		"the form wins":       {script: xy, keys: EntryKeys{Input: Plain}, game: both, form: "xy", want: ok},
 		"the only input":      {script: plain, game: Game{Inputs: []Format{Plain}}, want: ok},
 		"file of the form":    {script: forFile, game: both, form: "plain", want: ok},
+		"redirected file":     {script: `grep -q plain <"./puzzle.xy"&& echo 0,0,2,0`, game: both, form: "plain", want: ok},
+		"other files stay":    {script: `echo 0,0,2,0 > puzzle.xy.solution`, keys: EntryKeys{Answer: []string{"puzzle.xy.solution"}}, game: both, form: "plain", want: ok},
 		"a driver gets xy":    {script: "echo ready; " + xy, game: both, form: "plain", driven: true, want: ok},
 		"a driver has no key": {script: "echo ready; " + xy, keys: EntryKeys{Input: Plain, Answer: []string{"out"}}, driven: true, want: ok},
 	})
@@ -129,6 +135,7 @@ func TestCourseSolvers(t *testing.T) {
 		"text but no exit": {puzzle: "1 3", script: `echo 'No solution'; exit 2`, keys: course, want: crash},
 		"by exit":          {puzzle: "1 3", script: `exit 1`, keys: byExit, want: ok},
 		"by text":          {puzzle: "1 3", script: `echo 'No solution' > out.xy.solution`, keys: byText, want: ok},
+		"late claim":       {puzzle: "1 3", script: `echo; sleep 0.2; echo 'No solution' >&2`, keys: EntryKeys{Unsolvable: byText.Unsolvable}, want: ok, least: 200 * time.Millisecond},
 		"text and signal":  {puzzle: "1 3", script: `echo 'No solution'; kill -ABRT $$`, keys: byText, want: crash},
 		"text, no end":     {puzzle: "1 3", script: `echo 'No solution'; while :; do :; done`, keys: byText, limits: game.Limits{Time: 100 * time.Millisecond}, want: results.TimeLimit},
 	})

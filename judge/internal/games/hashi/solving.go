@@ -24,6 +24,17 @@ type Solving struct {
 
 // Write writes the answer, and reports whether it is a solution.
 func (s Solving) Write(ctx context.Context, w io.Writer, p *hashi.Puzzle) (solved bool, err error) {
+	return s.write(ctx, w, p, func(bridges []hashi.Bridge) error {
+		data, err := s.Format.Solution(p, bridges)
+		if err == nil {
+			_, err = w.Write(data)
+		}
+		return err
+	})
+}
+
+// write hands each solution to found, and writes all else of the answer.
+func (s Solving) write(ctx context.Context, w io.Writer, p *hashi.Puzzle, found func([]hashi.Bridge) error) (solved bool, err error) {
 	if s.Explain {
 		if err := writeDeductions(ctx, w, p); err != nil {
 			return false, err
@@ -34,11 +45,7 @@ func (s Solving) Write(ctx context.Context, w io.Writer, p *hashi.Puzzle) (solve
 		if err != nil {
 			return false, err
 		}
-		data, err := s.Format.Solution(p, bridges)
-		if err != nil {
-			return false, err
-		}
-		if _, err := w.Write(data); err != nil {
+		if err := found(bridges); err != nil {
 			return false, err
 		}
 		if written++; written == s.Limit {
@@ -77,33 +84,59 @@ func writeDeductions(ctx context.Context, w io.Writer, p *hashi.Puzzle) error {
 // base.plain.solution. The second is only for solutions that it can show, and an
 // older file of its name is removed where there are none.
 func (s Solving) Save(ctx context.Context, base string, p *hashi.Puzzle) (solved bool, err error) {
-	s.Format = XY
-	if solved, err = s.save(ctx, base+".xy.solution", p); err != nil {
-		return false, err
-	}
-	s.Format = Plain
-	drawn := base + ".plain.solution"
-	if solved {
-		if _, err = s.save(ctx, drawn, p); !errors.Is(err, hashi.ErrUndrawable) {
-			return true, err
-		}
-	}
-	if err := os.Remove(drawn); !errors.Is(err, fs.ErrNotExist) {
-		return solved, err
-	}
-	return solved, nil
-}
-
-// save replaces the file only once the answer is whole.
-func (s Solving) save(ctx context.Context, path string, p *hashi.Puzzle) (bool, error) {
-	file, err := os.Create(path + ".part")
+	listed, err := createPart(base + ".xy.solution")
 	if err != nil {
 		return false, err
 	}
-	out := bufio.NewWriter(file)
-	solved, err := s.Write(ctx, out, p)
-	if err = errors.Join(err, out.Flush(), file.Close()); err != nil {
-		return false, errors.Join(err, os.Remove(file.Name()))
+	defer listed.discard()
+	drawn, err := createPart(base + ".plain.solution")
+	if err != nil {
+		return false, err
 	}
-	return solved, os.Rename(file.Name(), path)
+	defer drawn.discard()
+	drawable := true
+	solved, err = s.write(ctx, io.MultiWriter(listed, drawn), p, func(bridges []hashi.Bridge) error {
+		if drawable {
+			grid, refusal := hashi.PlainSolution(p, bridges)
+			drawable = refusal == nil
+			_, _ = drawn.Write(grid) // the buffer keeps an error for the flush
+		}
+		_, err := listed.Write(hashi.XYSolution(bridges))
+		return err
+	})
+	if err != nil {
+		return false, err
+	}
+	if solved && drawable {
+		return true, errors.Join(listed.keep(), drawn.keep())
+	}
+	if err := os.Remove(drawn.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return false, err
+	}
+	return solved, listed.keep()
+}
+
+// A part is a file that replaces the one at its path only once it is whole.
+type part struct {
+	*bufio.Writer
+	file *os.File
+	path string
+}
+
+func createPart(path string) (part, error) {
+	file, err := os.Create(path + ".part")
+	return part{bufio.NewWriter(file), file, path}, err
+}
+
+func (p part) keep() error {
+	if err := errors.Join(p.Flush(), p.file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(p.file.Name(), p.path)
+}
+
+// discard removes what was not kept.
+func (p part) discard() {
+	_ = p.file.Close()
+	_ = os.Remove(p.file.Name())
 }

@@ -3,9 +3,8 @@
 package sokoslide
 
 import (
-	"cmp"
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"strconv"
@@ -17,8 +16,8 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-//go:embed samples.txt
-var samples []byte
+//go:embed samples
+var samples embed.FS
 
 // stack is the size of the stack that the contest's rules grant.
 const stack = 2 * game.MiB
@@ -53,13 +52,7 @@ func (*Game) Rules() game.Rules {
 }
 
 // Samples implements [game.Game].
-func (g *Game) Samples() ([]game.Level, error) {
-	levels, err := g.Read("built-in samples", samples)
-	for i := range levels {
-		levels[i].Name = fmt.Sprintf("sample-%d", i+1)
-	}
-	return levels, err
-}
+func (g *Game) Samples() ([]game.Level, error) { return game.ReadSamples(g, samples) }
 
 // Read implements [game.Game].
 func (*Game) Read(path string, data []byte) ([]game.Level, error) {
@@ -85,14 +78,14 @@ func (*Game) Solve(ctx context.Context, level game.Level) (game.Answer, error) {
 	answer := strconv.Itoa(len(moves))
 	switch {
 	case errors.Is(err, sokoslide.ErrUnsolvable):
-		err = text.Errorf(placeOf(level), 0, "this level is unsolvable, which a contest level must not be; change or remove it")
+		err = text.Errorf(level.Place(), 0, "this level is unsolvable, which a contest level must not be; change or remove it")
 	case err != nil:
 	case level.Answer.Text != "" && level.Answer.Text != answer:
-		err = text.Errorf(placeOf(level), 0, "the file states the answer %s, but this level takes %s moves; correct the answer or the level",
+		err = text.Errorf(level.Place(), 0, "the file states the answer %s, but this level takes %s moves; correct the answer or the level",
 			level.Answer.Text, answer)
 	case len(moves) > sokoslide.MaxMoves:
 		// No level is too short: each of the three pieces has to move.
-		err = text.Errorf(placeOf(level), 0, "this level takes %s moves, and a contest level at most %d; change or remove it", answer, sokoslide.MaxMoves)
+		err = text.Errorf(level.Place(), 0, "this level takes %s moves, and a contest level at most %d; change or remove it", answer, sokoslide.MaxMoves)
 	default:
 		return game.Answer{Text: answer}, nil
 	}
@@ -108,14 +101,9 @@ func levelOf(record sokoslide.Record) game.Level {
 }
 
 func gridOf(level game.Level) (sokoslide.Level, error) {
-	records, err := sokoslide.Read(placeOf(level), level.Data)
+	records, err := sokoslide.Read(level.Place(), level.Data)
 	if err != nil {
 		return sokoslide.Level{}, err
 	}
 	return records[0].Level, nil
-}
-
-// placeOf says in a message which level is meant.
-func placeOf(level game.Level) string {
-	return cmp.Or(level.Origin, level.Name, "level")
 }

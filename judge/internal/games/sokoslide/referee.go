@@ -62,7 +62,7 @@ func transcriptOf(output []byte) []byte {
 func compare(level game.Level, outcome game.Outcome) (game.Outcome, error) {
 	expected, err := strconv.Atoi(level.Answer.Text)
 	if err != nil {
-		return game.Outcome{}, fmt.Errorf("%s has no reference answer to compare with", placeOf(level))
+		return game.Outcome{}, fmt.Errorf("%s has no reference answer to compare with", level.Place())
 	}
 	outcome.Score = 0
 	given := string(outcome.Transcript)

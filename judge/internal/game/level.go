@@ -1,0 +1,77 @@
+package game
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/podium/podium/reference/text"
+)
+
+// A Level is one task for an entry.
+type Level struct {
+	Name   string `json:"name"`
+	Hidden bool   `json:"hidden"`
+	// Origin is the file and line that it came from, for messages.
+	Origin string `json:"origin,omitempty"`
+	// Form is one of [Rules.Forms].
+	Form string `json:"form,omitempty"`
+	// Data is the level as a clean file of its own, which [Game.Read] reads back.
+	Data []byte `json:"-"`
+	// Answer is what the file states, until the reference's takes its place.
+	Answer Answer `json:"answer"`
+}
+
+// Place says in a message which level is meant.
+func (l Level) Place() string { return cmp.Or(l.Origin, l.Name, "level") }
+
+// LevelName names one of the count levels of a file: for the file, with a number
+// from 1 where it holds several.
+func LevelName(path string, index, count int) string {
+	name := text.Decode([]byte(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))))
+	if count > 1 {
+		name += fmt.Sprintf("-%d", index+1)
+	}
+	return name
+}
+
+// ReadSamples is [Game.Samples] for a game whose samples are the files of the folder `samples`.
+func ReadSamples(g Game, files fs.FS) ([]Level, error) {
+	paths, err := fs.Glob(files, "samples/*")
+	if err != nil {
+		return nil, err
+	}
+	var samples []Level
+	for _, path := range paths {
+		data, err := fs.ReadFile(files, path)
+		if err != nil {
+			return nil, err
+		}
+		levels, err := g.Read("built-in "+path, data)
+		if err != nil {
+			return nil, err
+		}
+		for i, level := range levels {
+			level.Name = LevelName(path, i, len(levels))
+			samples = append(samples, level)
+		}
+	}
+	return samples, nil
+}
+
+// An Answer is what the reference knows about a level.
+type Answer struct {
+	// Text is one line, such as a number of moves or "unsolvable".
+	Text string `json:"text,omitempty"`
+	// Bound is a score that no run can exceed, in a game of points.
+	Bound float64 `json:"bound,omitempty"`
+}
+
+func (a Answer) String() string {
+	if a.Text == "" {
+		return fmt.Sprintf("at most %.10g points", a.Bound)
+	}
+	return a.Text
+}
