@@ -30,7 +30,7 @@ func fcntls(verdict uint32, commands ...uint32) (rules []rule) {
 // rulesFor lists what programs may not do. Calls that need a capability, such as
 // mount and reboot, fail without a rule.
 func rulesFor(level Level, builds bool, p pass) []rule {
-	rules := slices.Concat(escapeRules(), networkRules(builds), memoryRules(), noteRules(builds), processRules(level), limitRules(p))
+	rules := slices.Concat(escapeRules(), networkRules(), memoryRules(), noteRules(builds), processRules(level), limitRules(p))
 	if level == Landlock {
 		rules = append(rules, hostFileRules(builds)...)
 	}
@@ -52,15 +52,18 @@ func escapeRules() []rule {
 	)
 }
 
-// networkRules leave only builds a connected pair, through which Rust starts its linker.
-func networkRules(builds bool) (rules []rule) {
-	if builds {
-		const typeBits = 0xf
-		for _, connected := range []uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET} {
-			rules = append(rules, when(unix.SYS_SOCKETPAIR, allow, is(0, unix.AF_UNIX), masked(1, typeBits, connected))...)
-		}
+// networkRules leave only a connected pair, which reaches no one else. Java needs one
+// to open a file, Rust to start a program, and Python for asyncio and multiprocessing.
+func networkRules() (rules []rule) {
+	const typeBits = 0xf
+	for _, connected := range []uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET} {
+		rules = append(rules, when(unix.SYS_SOCKETPAIR, allow, is(0, unix.AF_UNIX), masked(1, typeBits, connected))...)
 	}
-	return append(rules, each(refuse, unix.SYS_SOCKET, unix.SYS_SOCKETPAIR, unix.SYS_CONNECT, unix.SYS_BIND)...)
+	return slices.Concat(rules,
+		each(refuse, unix.SYS_SOCKET, unix.SYS_SOCKETPAIR, unix.SYS_CONNECT, unix.SYS_BIND),
+		each(refuse, unix.SYS_SENDMSG, unix.SYS_SENDMMSG), // a descriptor on its way is held by no process, and not counted
+		each(pretend, unix.SYS_SETSOCKOPT),                // so a socket holds no more than socketSize
+	)
 }
 
 // memoryRules refuse the kinds of memory that can be held without being resident.
@@ -110,13 +113,16 @@ func processRules(level Level) []rule {
 	return rules
 }
 
-// limitRules keep a program within its limits and on its CPUs.
+// limitRules keep a program within its limits and on its CPUs. Many programs ask for a
+// larger stack out of habit, and Python or a shell would stop at a refusal.
 func limitRules(p pass) []rule {
 	withPass := isWhole(5, uint64(p))
 	return slices.Concat(
 		when(unix.SYS_PRLIMIT64, allow, isWhole(2, 0)...), // it only reads
 		when(unix.SYS_PRLIMIT64, allow, withPass...),
-		each(refuse, unix.SYS_PRLIMIT64, unix.SYS_SETRLIMIT),
+		when(unix.SYS_PRLIMIT64, pretend, append(isWhole(3, 0), is(0, 0))...), // it sets its own, and wants no answer
+		each(refuse, unix.SYS_PRLIMIT64),
+		each(pretend, unix.SYS_SETRLIMIT),
 		when(unix.SYS_SCHED_SETAFFINITY, allow, withPass...),
 		each(pretend, unix.SYS_SCHED_SETAFFINITY),
 	)

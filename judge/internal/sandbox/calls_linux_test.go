@@ -32,6 +32,11 @@ var attempts = map[string]func(own []string) error{
 	"tcp":  func(own []string) error { return errorOf(net.Dial("tcp", own[0])) },
 	"unix": func(own []string) error { return errorOf(net.Dial("unix", own[1])) },
 	"pair": func([]string) error { return errorOf(unix.Socketpair(unix.AF_UNIX, unix.SOCK_DGRAM, 0)) },
+	"descriptor": func([]string) error {
+		ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+		must(err)
+		return unix.Sendmsg(ends[0], []byte("x"), unix.UnixRights(0), nil, 0)
+	},
 
 	"signal":        func(own []string) error { return unix.Kill(number(own[2]), unix.SIGCONT) },
 	"signal-thread": func(own []string) error { return unix.Tgkill(number(own[2]), number(own[2]), unix.SIGCONT) },

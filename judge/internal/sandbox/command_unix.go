@@ -17,6 +17,15 @@ import (
 
 func link(from, to string) error { return os.Symlink(from, to) }
 
+// moveTo goes by the open parent, since the path may be too long to name.
+func (f found) moveTo(path string) error {
+	parent, err := f.parent.Open(".")
+	if err != nil {
+		return err
+	}
+	return errors.Join(unix.Renameat(int(parent.Fd()), f.Name(), unix.AT_FDCWD, path), parent.Close())
+}
+
 // environment is all that a program gets: a minimum, and the spec's pairs over it.
 func environment(spec Spec, scratch string) []string {
 	env := []string{"PATH=" + systemPath, "HOME=" + scratch, "TMPDIR=" + scratch, "LANG=C.UTF-8"}

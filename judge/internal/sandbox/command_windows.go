@@ -25,6 +25,10 @@ func link(from, to string) error {
 	return os.WriteFile(to, data, 0o755)
 }
 
+func (f found) moveTo(path string) error {
+	return os.Rename(filepath.Join(f.parent.Name(), f.Name()), path)
+}
+
 // environment passes on what Windows programs cannot start without. The judge's
 // PATH is among that: it is how they find their libraries.
 func environment(spec Spec, scratch string) []string {

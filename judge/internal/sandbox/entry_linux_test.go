@@ -122,6 +122,25 @@ var linuxActs = map[string]func(args []string){
 		time.Sleep(patience)
 		runtime.KeepAlive(held)
 	},
+	// pairs fills 400 sockets, each of which it has asked to grow.
+	"pairs": func([]string) {
+		for range 200 {
+			ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_NONBLOCK, 0)
+			must(err)
+			for _, end := range ends {
+				must(unix.SetsockoptInt(end, unix.SOL_SOCKET, unix.SO_SNDBUF, 4*mib))
+				must(errorOf(unix.Write(end, filler[:])))
+			}
+		}
+		time.Sleep(patience)
+	},
+	// burrow nests more folders than a process can hold open.
+	"burrow": func([]string) {
+		for range 2 * openFilesMost {
+			must(os.Mkdir("down", 0o755))
+			must(os.Chdir("down"))
+		}
+	},
 	"cpus": func([]string) {
 		runtime.LockOSThread()
 		var set unix.CPUSet
@@ -134,7 +153,7 @@ var linuxActs = map[string]func(args []string){
 	"stack": func([]string) {
 		var limit unix.Rlimit
 		must(unix.Getrlimit(unix.RLIMIT_STACK, &limit))
-		_ = unix.Setrlimit(unix.RLIMIT_STACK, &unix.Rlimit{Cur: limit.Max, Max: limit.Max})
+		must(unix.Setrlimit(unix.RLIMIT_STACK, &unix.Rlimit{Cur: limit.Max, Max: limit.Max}))
 		must(unix.Getrlimit(unix.RLIMIT_STACK, &limit))
 		fmt.Println(limit.Cur)
 	},
@@ -166,6 +185,8 @@ var linuxActs = map[string]func(args []string){
 		runtime.KeepAlive(file)
 	},
 }
+
+var filler [mib]byte
 
 // forkSleeper forks a child that runs no Go code but a sleep.
 //

@@ -151,6 +151,16 @@ func TestCommandsThatCannotRun(t *testing.T) {
 	}
 }
 
+func TestRefusalQuotesNoUnseenFile(t *testing.T) {
+	s, rival := guarded(t), filepath.Join(t.TempDir(), "script")
+	must(os.WriteFile(rival, []byte("#!classified\n"), 0o755))
+	for _, path := range []string{rival, "/proc/1/root" + rival} {
+		if _, err := s.Start(t.Context(), Spec{Command: []string{path}}); !errors.As(err, new(*CommandError)) || strings.Contains(err.Error(), "classified") {
+			t.Errorf("%s: got %v", path, err)
+		}
+	}
+}
+
 func FuzzStaticSize(f *testing.F) {
 	program, err := os.ReadFile(emptyProgram(f, 1<<40).Dir + "/empty")
 	must(err)

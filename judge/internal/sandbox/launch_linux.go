@@ -1,9 +1,9 @@
 package sandbox
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -62,18 +62,14 @@ func (r *run) launch(streams []int) (err error) {
 	if err := r.cpus.vacate(r.pass, r.spec.Pin); err != nil {
 		return err
 	}
-	var execErr error
 	r.listener, err = r.cell.confine(r.spec, func() error {
-		return r.asProgram(func() { execErr = r.forkExec(attributes) })
+		return r.asProgram(func() error { return r.blame(r.forkExec(attributes)) })
 	})
-	if err == nil && execErr != nil {
-		return r.blame(execErr)
-	}
 	return err
 }
 
 // asProgram calls fork while the thread has all that a program inherits, and no more.
-func (r *run) asProgram(fork func()) (err error) {
+func (r *run) asProgram(fork func() error) (err error) {
 	steps := []func() (undo func() error, err error){r.lowerLimits, r.lowerCapabilities}
 	if r.spec.Pin {
 		steps = append(steps, func() (func() error, error) { return r.cpus.pin(r.pass) })
@@ -83,10 +79,9 @@ func (r *run) asProgram(fork func()) (err error) {
 		if failed != nil {
 			return failed
 		}
-		defer func() { err = errors.Join(err, undo()) }()
+		defer func() { err = cmp.Or(undo(), err) }()
 	}
-	fork()
-	return nil
+	return fork()
 }
 
 func (r *run) forkExec(attributes *syscall.ProcAttr) (err error) {
@@ -102,13 +97,19 @@ func (r *run) forkExec(attributes *syscall.ProcAttr) (err error) {
 	}
 }
 
-// blame tells a bad command from a disk on which nothing may be executed.
+// blame tells a bad command from a disk on which nothing may be executed. It runs
+// confined, so that its words tell nothing of a file that the program could not see.
 func (r *run) blame(err error) error {
+	if err == nil {
+		return nil
+	}
 	var disk unix.Statfs_t
 	if r.spec.Dir != "" && errors.Is(err, unix.EACCES) && unix.Statfs(r.spec.Dir, &disk) == nil && disk.Flags&unix.ST_NOEXEC != 0 {
 		return fmt.Errorf("%s is on a disk that is mounted noexec: use another folder", r.spec.Dir)
 	}
-	return execError(r.spec.Command[0], r.program, err)
+	// Left to the kernel, a link through /proc/1/root would lead a warden to the host's files.
+	path, _ := filepath.EvalSymlinks(r.program)
+	return execError(r.spec.Command[0], path, err)
 }
 
 func (w *warden) give(path string) error {
@@ -123,8 +124,8 @@ func (w *warden) handOver(folder string, user int) {
 	if w.User == 0 {
 		return
 	}
-	walk(folder, func(parent *os.Root, name string, _ fs.FileInfo) bool {
-		_ = parent.Lchown(name, user, user) // on a disk without owners, the override lets it write
+	walk(folder, func(f found) bool {
+		_ = f.parent.Lchown(f.Name(), user, user) // on a disk without owners, the override lets it write
 		return true
 	})
 }
@@ -143,13 +144,13 @@ func (r *run) clear() error {
 	if r.scratch == "" {
 		return nil
 	}
-	if r.spec.InPlace {
-		r.handOver(r.work, 0)
-	}
 	for _, g := range r.view.Grants {
 		if g.Access == writable {
 			unlock(g.Path)
 		}
+	}
+	if r.spec.InPlace {
+		r.handOver(r.work, 0)
 	}
 	if err := r.cell.clear(); err != nil {
 		return fmt.Errorf("remove the scratch folder: %w", err)

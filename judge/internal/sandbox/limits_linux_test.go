@@ -18,13 +18,30 @@ func limited(spec Spec, memory int64) Spec {
 	return spec
 }
 
+func building(t *testing.T, args ...string) Spec {
+	spec := act(args...)
+	spec.Dir, spec.InPlace = t.TempDir(), true
+	return spec
+}
+
+func TestDeepFoldersHideNothingAndAreRemoved(t *testing.T) {
+	temp, build := t.TempDir(), building(t, "burrow")
+	t.Setenv("TMPDIR", temp)
+	s := open(t)
+	if _, usage := judge(t, s, limited(build, 80*mib)); usage.Exceeded != MemoryLimit {
+		t.Errorf("the build: got %+v", usage)
+	}
+	expect(t, s, act("burrow"))
+	if left, _ := os.ReadDir(temp); len(left) != 0 {
+		t.Errorf("it left %v", left)
+	}
+}
+
 func TestMemoryLimit(t *testing.T) {
 	s := open(t)
-	build := act("fill", "kept")
-	build.Dir, build.InPlace = t.TempDir(), true
 	for _, spec := range []Spec{
 		act("hog", "2000", "stay"), act("hog", "90"), act("children", "4", "hog", "30", "stay"),
-		act("fill", "kept"), act("fill", "removed"), build,
+		act("fill", "kept"), act("fill", "removed"), act("pairs"), building(t, "fill", "kept"), building(t, "fill", "removed"),
 	} {
 		if _, usage := judge(t, s, limited(spec, 80*mib)); usage.Exceeded != MemoryLimit || usage.Memory > 1500*mib {
 			t.Errorf("%q: got %+v", spec.Command[2:], usage)
@@ -93,7 +110,7 @@ func TestProcessesAndDescriptorsAreCapped(t *testing.T) {
 	expect(t, s, act("descriptors"), "true")
 }
 
-func TestStackCannotBeRaised(t *testing.T) {
+func TestRaisingTheStackSucceedsAndChangesNothing(t *testing.T) {
 	spec := act("stack")
 	spec.Limits.Stack = 2 * mib
 	expect(t, guarded(t), spec, fmt.Sprint(2*mib))

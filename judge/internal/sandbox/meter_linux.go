@@ -1,13 +1,9 @@
 package sandbox
 
 import (
-	"fmt"
-	"io/fs"
 	"os"
 	"syscall"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // A meter adds up what a tree uses, from samples and from what the kernel
@@ -75,7 +71,8 @@ func (r *run) sampleMemory(living []snapshot) {
 	}
 	// In a namespace all shared memory is scratch files, which are counted already.
 	sharedIsFiles := r.Level == Full
-	sum := m.files
+	stored := m.files + socketSize*r.sockets(living)
+	sum := stored
 	for _, p := range living {
 		m.notePeak(p.peak)
 		if sum += p.resident; sharedIsFiles {
@@ -89,7 +86,7 @@ func (r *run) sampleMemory(living []snapshot) {
 	}
 	// Processes share pages. To split those fairly is slow, and done only for a new peak.
 	if sum > m.peak {
-		sum = m.files
+		sum = stored
 		for _, p := range living {
 			sum += p.proportional(sharedIsFiles)
 		}
@@ -112,52 +109,4 @@ func (w *warden) ownPeak(used *syscall.Rusage) int64 {
 		return peak
 	}
 	return min(peak, int64(used.Minflt+used.Majflt)*int64(os.Getpagesize())) //nolint:unconvert // as above
-}
-
-// filesMost caps the files of a run. Each takes kernel memory that is not counted.
-const filesMost = 1 << 14
-
-// fileSize is the bytes of the run's files, with those that living processes
-// have removed and hold open.
-func (r *run) fileSize(living []snapshot) int64 {
-	size, known := r.cell.scratchSize()
-	if !known {
-		size = folderSize(r.scratch)
-		for _, p := range living {
-			size += removedSize(p)
-		}
-	}
-	if r.spec.InPlace {
-		size += folderSize(r.work)
-	}
-	return size
-}
-
-// folderSize counts a page for each name. Past filesMost it counts a mebibyte,
-// which soon ends a run whose walks would take ever longer.
-func folderSize(folder string) (size int64) {
-	names := 0
-	walk(folder, func(parent *os.Root, name string, info fs.FileInfo) bool {
-		if info.IsDir() && info.Mode()&0o500 != 0o500 {
-			_ = parent.Chmod(name, info.Mode().Perm()|0o500) // or it would hide what it holds
-		}
-		if size += max(info.Sys().(*syscall.Stat_t).Blocks*512, 4096); names >= filesMost {
-			size += 1 << 20
-		}
-		names++
-		return names < 4*filesMost
-	})
-	return size
-}
-
-func removedSize(p snapshot) (size int64) {
-	folder := p.folder + "/fd"
-	counted := map[uint64]bool{}
-	for _, fd := range listNumbers(folder) {
-		var stat unix.Stat_t
-		if unix.Stat(fmt.Sprintf("%s/%d", folder, fd), &stat) == nil && stat.Nlink == 0 && !counted[stat.Ino] {
-			size, counted[stat.Ino] = size+stat.Blocks*512, true
-		}
-	}
-	return size
 }

@@ -44,14 +44,39 @@ func openAt(t testing.TB, level Level) *Sandbox {
 	return &Sandbox{runner: p, offer: offer{level: level}}
 }
 
-func TestToolchainsStartUnder256MiB(t *testing.T) {
+// javaHabits and pythonHabits do what honest entries do, and what a filter could break.
+const javaHabits = `import java.nio.file.*;
+public class Main { public static void main(String[] x) throws Exception {
+	Files.writeString(Path.of("answer"), "42");
+	var deep = new Thread(null, () -> {}, "deep", 1 << 28);
+	deep.start();
+	deep.join();
+	System.out.println(Files.readAllLines(Path.of("answer")).get(0));
+} }`
+
+const pythonHabits = `import asyncio, multiprocessing, resource, subprocess, sys, threading
+resource.setrlimit(resource.RLIMIT_STACK, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+subprocess.run("ulimit -s unlimited", shell=True, check=True)
+asyncio.run(asyncio.sleep(0))
+forking = multiprocessing.get_context("fork")
+ours, theirs = forking.Pipe()
+forking.Process(target=theirs.send, args=[42]).start()
+if sys.argv[1] == "full":
+    with forking.Pool(2) as pool:
+        pool.map(abs, [1, 2])
+threading.stack_size(1 << 29)
+threading.Thread(target=print, args=[ours.recv()]).start()
+`
+
+func TestToolchainsWorkUnder256MiB(t *testing.T) {
 	t.Run("java", func(t *testing.T) {
-		java := tool(t, "java")
+		java := filepath.Join(tool(t, "javac"), "../java")
 		atEachLevel(t, func(t *testing.T, s *Sandbox) {
-			spec := Spec{Command: []string{java, "-version"}, Read: []string{filepath.Join(java, "../..")}}
-			if log := expect(t, s, limited(spec, 256*mib)).Log; !strings.Contains(string(log), "version") {
-				t.Errorf("it said %s", log)
+			spec := Spec{
+				Command: []string{java, "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-Xlog:disable", "Main.java"},
+				Read:    []string{filepath.Join(java, "../..")}, Files: map[string][]byte{"Main.java": []byte(javaHabits)},
 			}
+			expect(t, s, limited(spec, 256*mib), "42")
 		})
 	})
 	t.Run("python", func(t *testing.T) {
@@ -59,7 +84,8 @@ func TestToolchainsStartUnder256MiB(t *testing.T) {
 		must(err)
 		paths := strings.Split(strings.TrimSpace(string(where)), "\n")
 		atEachLevel(t, func(t *testing.T, s *Sandbox) {
-			expect(t, s, limited(Spec{Command: []string{resolve(paths[0]), "-c", "import json; print(6*7)"}, Read: paths[1:]}, 256*mib), "42")
+			spec := Spec{Command: []string{resolve(paths[0]), "-c", pythonHabits, string(s.Level())}, Read: paths[1:]}
+			expect(t, s, limited(spec, 256*mib), "42")
 		})
 	})
 }

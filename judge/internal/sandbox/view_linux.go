@@ -217,9 +217,9 @@ func inside(path, folder string) bool {
 // openToAll reports whether any user may read and execute a path as its owner
 // may: the path alone, or deeply all that it holds.
 func openToAll(path string, deeply bool) (open bool) {
-	walk(path, func(_ *os.Root, _ string, info fs.FileInfo) bool {
-		owners := info.Mode() >> 6 & 0o5
-		open = info.Mode()&owners == owners
+	walk(path, func(f found) bool {
+		owners := f.Mode() >> 6 & 0o5
+		open = f.Mode()&owners == owners
 		return open && deeply
 	})
 	return open

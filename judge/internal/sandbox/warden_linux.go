@@ -41,6 +41,8 @@ type warden struct {
 	size int64
 	// lastPID is its namespace's counter of process ids, or -1 where that is not to be had.
 	lastPID int
+	// socketStats is its namespace's count of sockets, or -1 likewise.
+	socketStats int
 }
 
 // A cell is a level's way to keep the programs of one view.
@@ -72,7 +74,7 @@ func serve() error {
 	if err := wire.receive(&first); err != nil {
 		return err
 	}
-	w := &warden{charter: *first.Charter, wire: wire, pass: newPass()}
+	w := &warden{charter: *first.Charter, wire: wire, pass: newPass(), socketStats: -1}
 	if err := w.settle(); err != nil {
 		return err
 	}
@@ -93,6 +95,7 @@ func (w *warden) settle() error {
 	if w.Level == Full {
 		resetSignals()
 		w.lastPID, _ = unix.Open("/proc/sys/kernel/ns_last_pid", unix.O_WRONLY|unix.O_CLOEXEC, 0)
+		w.socketStats, _ = unix.Open("/proc/self/net/sockstat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	} else {
 		outlastSignals()
 		if w.User == firstStranger {

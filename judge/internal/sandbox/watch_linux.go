@@ -38,7 +38,31 @@ func (r *run) watch() error {
 		r.usage.Exceeded = MemoryLimit
 	}
 	r.usage.Stopped = stopped && r.usage.Signal == "SIGKILL"
+	if err := r.shortfall(); err != nil && r.usage.Exceeded != MemoryLimit {
+		return err
+	}
 	return collect(r.spec, r.work, &r.usage)
+}
+
+// shortfall reports a run that ended on less than its limits grant, and so cannot be judged.
+func (r *run) shortfall() error {
+	var stack unix.Rlimit
+	if r.usage.Signal == "SIGSEGV" && unix.Getrlimit(unix.RLIMIT_STACK, &stack) == nil && stack.Max < uint64(r.spec.Limits.Stack) {
+		return fmt.Errorf("the program crashed on a stack of %d KiB, which is less than its limit: start the judge from a shell whose `ulimit -Hs` is unlimited", stack.Max>>10)
+	}
+	switch {
+	case r.Level != Full && diskIsFull(r.scratch):
+		return fmt.Errorf("the disk of %s is full: make room, or set TMPDIR to another folder", r.TempDir)
+	case r.spec.InPlace && diskIsFull(r.work):
+		return fmt.Errorf("the disk of %s is full: make room", r.work)
+	}
+	return nil
+}
+
+func diskIsFull(folder string) bool {
+	const fewBlocks = 16
+	var disk unix.Statfs_t
+	return unix.Statfs(folder, &disk) == nil && disk.Blocks > 0 && disk.Bavail < fewBlocks
 }
 
 // await returns when the main process has ended, passed a limit or is to be stopped.

@@ -109,13 +109,21 @@ func (w *wire) Write(data []byte) (written int, err error) {
 	waitErr := w.socket.Write(func(fd uintptr) bool {
 		for err = nil; written < len(data) && (err == nil || errors.Is(err, unix.EINTR)); {
 			var n int
-			if n, err = unix.SendmsgN(int(fd), data[written:], w.outgoing, nil, unix.MSG_NOSIGNAL); err == nil {
+			if n, err = w.writeSome(int(fd), data[written:]); err == nil {
 				written, w.outgoing = written+n, nil
 			}
 		}
 		return !errors.Is(err, unix.EAGAIN)
 	})
 	return written, errors.Join(err, waitErr)
+}
+
+// writeSome keeps sendmsg for the judge's descriptors, since a confined thread may not call it.
+func (w *wire) writeSome(fd int, data []byte) (int, error) {
+	if w.outgoing == nil {
+		return unix.Write(fd, data)
+	}
+	return unix.SendmsgN(fd, data, w.outgoing, nil, unix.MSG_NOSIGNAL)
 }
 
 func (w *wire) Read(buffer []byte) (n int, err error) {

@@ -1,0 +1,92 @@
+package sandbox
+
+import (
+	"fmt"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	// filesMost caps the files of a run. Each takes kernel memory that is not counted.
+	filesMost = 1 << 14
+	// socketSize is what a socket counts as: the most that it holds with the kernel's usual buffers.
+	socketSize = 512 << 10
+)
+
+// fileSize is the bytes of the run's files, with those that living processes
+// have removed and hold open.
+func (r *run) fileSize(living []snapshot) int64 {
+	size, known := r.cell.scratchSize()
+	if !known {
+		size = r.folderSize(r.scratch)
+	}
+	if r.spec.InPlace {
+		size += r.folderSize(r.work)
+	}
+	if known && !r.spec.InPlace {
+		return size
+	}
+	var scratch unix.Stat_t
+	_ = unix.Stat(r.scratch, &scratch) // at worst a file counts twice
+	for _, file := range openFiles(living) {
+		if file.Nlink == 0 && (!known || file.Dev != scratch.Dev) {
+			size += file.Blocks * 512
+		}
+	}
+	return size
+}
+
+// folderSize counts a page for each name. Past filesMost it counts a mebibyte,
+// which soon ends a run whose walks would take ever longer. A folder too deep to
+// be looked into counts as full.
+func (r *run) folderSize(folder string) (size int64) {
+	names, unseen := 0, int64(0)
+	walk(folder, func(f found) bool {
+		if f.IsDir() && f.Mode()&0o500 != 0o500 {
+			_ = f.parent.Chmod(f.Name(), f.Mode().Perm()|0o500) // or it would hide what it holds
+		}
+		if size += max(f.Sys().(*syscall.Stat_t).Blocks*512, 4096); names >= filesMost {
+			size += 1 << 20
+		}
+		if f.tooDeep() {
+			unseen = r.spec.fileBytesMost()
+		}
+		names++
+		return names < 4*filesMost
+	})
+	return size + unseen
+}
+
+// sockets counts those of the run.
+func (r *run) sockets(living []snapshot) (count int64) {
+	var text [64]byte
+	if n, err := unix.Pread(r.socketStats, text[:], 0); err == nil {
+		if _, err := fmt.Sscanf(string(text[:n]), "sockets: used %d", &count); err == nil {
+			return count
+		}
+	}
+	for _, file := range openFiles(living) {
+		if file.Mode&unix.S_IFMT == unix.S_IFSOCK {
+			count++
+		}
+	}
+	return count
+}
+
+// openFiles lists what processes hold open, each file once.
+func openFiles(living []snapshot) (files []unix.Stat_t) {
+	listed := map[[2]uint64]bool{}
+	for _, p := range living {
+		for _, fd := range listNumbers(p.folder + "/fd") {
+			var stat unix.Stat_t
+			if unix.Stat(fmt.Sprintf("%s/fd/%d", p.folder, fd), &stat) != nil {
+				continue
+			}
+			if id := [2]uint64{uint64(stat.Dev), stat.Ino}; !listed[id] { //nolint:unconvert // it is narrower on some processors
+				files, listed[id] = append(files, stat), true
+			}
+		}
+	}
+	return files
+}
