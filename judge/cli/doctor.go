@@ -6,6 +6,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/podium/podium/judge/internal/doctor"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 
@@ -13,13 +17,19 @@ func init() { register("", doctorCommand) }
 
 func doctorCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "doctor",
-		Category:    forOrganizers,
-		Usage:       "check this machine: try the sandbox with misbehaving entries, and look for toolchains",
-		Description: examples("podium doctor"),
+		Name:      "doctor",
+		Category:  forOrganizers,
+		ArgsUsage: "[CONTEST]",
+		Usage:     "check this machine: try the sandbox with misbehaving entries, and look for toolchains",
+		Description: "With a CONTEST whose game is a package, it judges the package's example submissions instead.\nThe exit status is 1 if one misses the verdict that its folder promises.\n\n" +
+			examples("podium doctor", "podium doctor guess"),
+		Flags: []cli.Flag{configFlag(), jobsFlag()},
 		Action: func(c *cli.Context) error {
-			if err := wantArgs(c, 0, 0); err != nil {
+			if err := wantArgs(c, 0, 1); err != nil {
 				return err
+			}
+			if c.Args().Present() {
+				return examineTask(c)
 			}
 			return examineMachine(c)
 		},
@@ -40,6 +50,36 @@ func examineMachine(c *cli.Context) error {
 	}
 	if failures := report.Failures(); failures > 0 {
 		return checkFailed("%d of the sandbox's guards failed: do not run strangers' entries on this machine", failures)
+	}
+	return nil
+}
+
+func examineTask(c *cli.Context) error {
+	event, contest, err := loadContest(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+	if contest.Task == nil {
+		return badInput("%s is a built-in game, which has no example submissions; `podium doctor` alone checks this machine", contest.GameName)
+	}
+	bench := round.Bench{Contest: contest, Meter: progress.New(c.App.ErrWriter)}
+	var findings []game.Finding
+	err = withLocal(c, event, bench.Meter, func(executor job.Executor) (err error) {
+		bench.Executor = executor
+		findings, err = bench.Examine(c.Context)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	counts, err := doctor.WriteExamples(c.App.Writer, contest.Limits, findings)
+	switch {
+	case err != nil:
+		return err
+	case counts[game.Unjudged] > 0:
+		return errors.New("the judge failed on an example; mend the cause that is named above")
+	case counts[game.Missed] > 0:
+		return checkFailed("")
 	}
 	return nil
 }

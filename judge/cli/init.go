@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/plain"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/sandbox"
@@ -20,15 +23,20 @@ func initCommand() *cli.Command {
 	language.DefaultText = "the first that is installed"
 	return &cli.Command{
 		Name: "init", Category: forOrganizers, ArgsUsage: "DIR",
-		Usage:       "start an event, with the three games and a starter entry in each",
-		Description: examples("podium init winter && cd winter && podium run"),
-		Flags:       []cli.Flag{language},
-		Action:      initEvent,
+		Usage: "start an event, with the three games or a task of your own, and starter entries",
+		Description: "With --package, DIR defaults to this folder.\n\n" +
+			examples("podium init winter && cd winter && podium run", "podium init --package guess && podium doctor guess && podium run"),
+		Flags:  []cli.Flag{language, &cli.StringFlag{Name: "package", Usage: "write a small interactive problem package called `NAME`, in the place of the games"}},
+		Action: initEvent,
 	}
 }
 
 func initEvent(c *cli.Context) error {
-	if err := wantArgs(c, 1, 1); err != nil {
+	fewest := 1
+	if c.IsSet("package") {
+		fewest = 0
+	}
+	if err := wantArgs(c, fewest, 1); err != nil {
 		return err
 	}
 	dir, meter := c.Args().First(), progress.New(c.App.ErrWriter)
@@ -40,11 +48,33 @@ func initEvent(c *cli.Context) error {
 	if err := box.Close(); err != nil {
 		return err
 	}
+	if c.IsSet("package") {
+		return initPackage(c, cmp.Or(dir, "."), options)
+	}
 	if err := scaffold.Event(dir, options); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "Wrote an event into %s, with starter entries in %s. To judge it:\n\n  %s\n  podium run\n",
 		plain.Line(dir), options.Language, plain.Command("cd", dir))
+	return err
+}
+
+func initPackage(c *cli.Context, dir string, options scaffold.Options) error {
+	name, w := c.String("package"), c.App.Writer
+	lacking, err := scaffold.Package(dir, name, options)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(w, "Wrote a package into %s, and a starter entry in %s. Git is told to ignore the package, which holds the secret data.\n",
+		plain.Line(filepath.Join(dir, name)), options.Language)
+	if lacking != "" {
+		fmt.Fprintf(w, "Add this to the contests in %s:\n\n%s\n", plain.Line(filepath.Join(dir, config.DefaultFile)), lacking)
+	}
+	fmt.Fprint(w, "To check it and to judge it:\n\n")
+	if dir != "." {
+		fmt.Fprintf(w, "  %s\n", plain.Command("cd", dir))
+	}
+	_, err = fmt.Fprintf(w, "  %s\n  podium run\n", plain.Command("podium", "doctor", name))
 	return err
 }
 

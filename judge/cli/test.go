@@ -66,7 +66,12 @@ func withTestBench(options selftest.Options, use func(selftest.Options) error) (
 	if options.Dir, err = os.MkdirTemp("", "podium-test-"); err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(options.Dir)) }()
+	defer func() {
+		// On Windows a virus scanner may still hold a file.
+		if err := os.RemoveAll(options.Dir); err != nil {
+			options.Meter.Warn("a temporary folder is left behind: %v", err)
+		}
+	}()
 	return use(options)
 }
 
@@ -79,7 +84,7 @@ func runTest(c *cli.Context, options selftest.Options) error {
 		return err
 	}
 	if dir := c.String("html"); dir != "" {
-		if err := publish.Site(c.Context, result.Own.Round, dir); err != nil {
+		if err := publish.Site(c.Context, result.Own.Round, result.Results(), dir); err != nil {
 			return err
 		}
 		options.Meter.Say("Open %s in a browser.", filepath.Join(dir, "index.html"))

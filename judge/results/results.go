@@ -47,6 +47,8 @@ type Ranking struct {
 	Timed bool `json:"timed,omitempty"`
 	// Points says that a run earns points. Otherwise it scores 1 if ok, else 0.
 	Points bool `json:"points,omitempty"`
+	// Relative says that a run's points are its share of the best entry's result on that level.
+	Relative bool `json:"relative,omitempty"`
 }
 
 // A Column is a figure of the game's own, which adds up over runs.
@@ -114,6 +116,9 @@ type Standing struct {
 	// Passed is nil where there is no pass mark or it is withheld.
 	Passed  *bool              `json:"passed,omitempty"`
 	Details map[string]float64 `json:"details,omitempty"`
+	// Groups has the score of each group of levels, where Score follows from these
+	// and is not the sum over Runs.
+	Groups []Group `json:"groups,omitempty"`
 
 	Kind     string `json:"kind,omitempty"`
 	Language string `json:"language,omitempty"`
@@ -125,6 +130,12 @@ type Standing struct {
 	Notes []string `json:"notes,omitempty"`
 	// Runs follows the order of the contest's levels. It is empty if nothing was built.
 	Runs []Run `json:"runs"`
+}
+
+// A Group is the levels whose names start with its own and a slash.
+type Group struct {
+	Name  string  `json:"name"`
+	Score float64 `json:"score"`
 }
 
 // A Speed is the uncertainty of a standing's seconds.

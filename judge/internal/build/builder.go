@@ -72,7 +72,7 @@ func (b *Builder) Build(ctx context.Context, dir string, req Request, iface Inte
 	if err != nil {
 		return Result{}, err
 	}
-	j := &job{Builder: b, ctx: ctx, req: req, iface: iface, place: place}
+	j := &job{Builder: b, ctx: ctx, req: req, iface: iface, place: place, limits: req.Policy.Bounds.over(b.limits)}
 	err = j.run(dir)
 	if err == nil && !j.fleeting {
 		if err = j.record().save(place); err == nil {

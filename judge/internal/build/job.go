@@ -30,6 +30,8 @@ type job struct {
 	ctx   context.Context
 	req   Request
 	iface Interface
+	// limits are the builder's, under the request's bounds.
+	limits sandbox.Limits
 	// place is the job's folder in the cache, and tree the copy inside it.
 	place string
 	tree  *source.Tree
@@ -53,6 +55,9 @@ func isFault(err error) bool { return errors.As(err, new(fault)) }
 
 func (j *job) run(dir string) error {
 	err := j.copyFrom(dir)
+	if err == nil {
+		err = j.req.Policy.Bounds.checkSize(dir)
+	}
 	if err == nil {
 		err = j.build()
 	}

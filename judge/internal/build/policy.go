@@ -26,6 +26,7 @@ type Policy struct {
 	Compilers []Compiler `yaml:"compilers" json:"compilers,omitempty"`
 	// Defined holds the event's own languages, and its changes to the built-in ones.
 	Defined map[string]Language `yaml:"-" json:"defined,omitempty"`
+	Bounds  Bounds              `yaml:"-" json:"bounds,omitzero"`
 }
 
 // Validate refuses languages that do not exist, and compilers that share a name.

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/store"
 )
 
 // A Kind is the form in which an entry is handed in.
@@ -37,6 +38,8 @@ type Interface struct {
 	// Files holds drivers/LANGUAGE/ and starters/LANGUAGE/. It is nil for a
 	// game that takes programs only.
 	Files fs.FS
+	// Starters has a task's own by language, which take the place of the usual ones.
+	Starters map[string]store.Tree `json:"-"`
 	// Functions maps the name of each language that has a driver to what the driver calls.
 	Functions map[string]Function
 	// Ready says that the drivers print the line `ready` before they read.

@@ -32,6 +32,12 @@ func Starter(iface Interface, language string) (map[string][]byte, error) {
 		starters = programStarters
 	}
 	files := map[string][]byte{"entry.yaml": []byte(starterSettings)}
+	if own := iface.Starters[canonical(language)]; len(own) > 0 {
+		for _, file := range own {
+			files[file.Path] = file.Data
+		}
+		return files, nil
+	}
 	entries, err := fs.ReadDir(starters, folder)
 	for _, entry := range entries {
 		if files[entry.Name()], err = fs.ReadFile(starters, path.Join(folder, entry.Name())); err != nil {

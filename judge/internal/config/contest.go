@@ -24,13 +24,19 @@ type Contest struct {
 	GameName string `yaml:"game"`
 	// Game has its own keys filled in.
 	Game game.Game
+	// Task is the game again if it is a loaded task, and Event the contest's
+	// event. Both are nil in a built-in game without a contests.yaml.
+	Task  game.Task
+	Event *Event
 	// Deadline is zero if there is none.
 	Deadline typed.Moment
 	// Public is nil for the game's built-in samples.
 	Public []Source `yaml:"public"`
 	Hidden []Source `yaml:"hidden"`
 	// Limits are complete, with the game's defaults.
-	Limits      game.Limits
+	Limits game.Limits
+	// OpenTime says that the time limit is still to be derived, and set with [Contest.SetTime].
+	OpenTime    bool
 	Policy      build.Policy `yaml:",inline"`
 	SourceRules SourceRules  `yaml:"rules"`
 	PassMark    PassMark     `yaml:"pass-mark"`
@@ -90,7 +96,7 @@ func (e *Event) readContest(pair strict.Pair, languages map[string]build.Languag
 	if err := disk.CheckName(pair.Name); err != nil {
 		return nil, pair.Key.Errorf("%v", err)
 	}
-	c := &Contest{Name: pair.Name, GameName: pair.Name, node: pair.Value}
+	c := &Contest{Name: pair.Name, GameName: pair.Name, Event: e, node: pair.Value}
 	if err := c.readGame(pair); err != nil {
 		return nil, err
 	}
@@ -109,9 +115,14 @@ func (e *Event) readContest(pair strict.Pair, languages map[string]build.Languag
 	if c.Deadline, err = e.moment(rest.Deadline); err != nil {
 		return nil, err
 	}
+	if err := c.readSources(e.Dir); err != nil {
+		return nil, err
+	}
+	if err := c.loadTask(); err != nil {
+		return nil, err
+	}
 	return c, cmp.Or(
 		c.readLimits(rest.Limits),
-		c.readSources(e.Dir),
 		c.entryDefaults.Fill(c.newEntry().targets()...),
 		c.readRulings(e, rest.Entries),
 		c.PassMark.check(c),
@@ -151,8 +162,17 @@ func (c *Contest) readLimits(node strict.Node) error {
 	if commands := node.Lookup("commands"); !commands.IsNull() && c.Limits.Commands < 1 {
 		return commands.Errorf("must be at least 1")
 	}
-	c.Limits = c.Limits.Complete()
+	c.Limits, c.OpenTime = c.Limits.Complete(), c.Game.Rules().OpenTime && node.Lookup("time").IsNull()
 	return nil
+}
+
+// SetTime replaces the time limit, and the wall limit where that follows from it.
+func (c *Contest) SetTime(limit time.Duration) {
+	if c.node.Lookup("limits").Lookup("wall").IsNull() {
+		c.Limits.Wall = 0
+	}
+	c.Limits.Time = limit
+	c.Limits, c.OpenTime = c.Limits.Complete(), false
 }
 
 func (e *Event) moment(node strict.Node) (typed.Moment, error) {

@@ -20,8 +20,11 @@ import (
 // MaxLevels is the most levels in one contest.
 const MaxLevels = 10_000
 
-// A Source is one item of `public` or `hidden`: either files or a generator.
+// A Source is one item of `public` or `hidden`: either files or a generator. A
+// task has one of each that stands for its own levels.
 type Source struct {
+	// Own is nil unless the levels are a task's.
+	Own func() ([]game.Level, error)
 	// Generator is nil for files.
 	Generator game.Generator
 	Count     int
@@ -107,10 +110,13 @@ func (s *Source) read(dir string, c *Contest) error {
 }
 
 // Files lists the level files of the source in order, without clutter. It is an
-// error if a source of files has none.
+// error if a source of files has none. For a task it is the task's own path.
 func (s Source) Files() ([]string, error) {
 	if s.Generator != nil {
 		return nil, nil
+	}
+	if s.Own != nil {
+		return []string{s.pattern}, nil
 	}
 	path := filepath.FromSlash(strings.ReplaceAll(s.pattern, `\`, "/"))
 	if !filepath.IsAbs(path) {

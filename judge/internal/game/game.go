@@ -11,6 +11,7 @@ import (
 	"context"
 
 	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -44,10 +45,14 @@ type Rules struct {
 	// that recorded runs are redone.
 	Revision int
 	Ranking  results.Ranking
-	Columns  []results.Column
+	// Scoring is nil where an entry's score is the sum over its runs.
+	Scoring *rank.Scoring
+	Columns []results.Column
 	// Limits are the defaults. A limit that is zero here does not apply to the
 	// game, except that Wall follows from Time.
 	Limits Limits
+	// OpenTime says that Limits.Time only stands in until a [Task] has derived it.
+	OpenTime bool
 	// Extensions lists the endings of level files, in lower case with the dot.
 	// The first is that of [Level.Data].
 	Extensions []string
@@ -57,6 +62,10 @@ type Rules struct {
 	PublishSources bool
 
 	Build build.Interface
+	// Policy has the defaults of a contest's languages, and the bounds of its builds.
+	Policy build.Policy
+	// Helper says how to build the game's assets into [Match.Helper]. It is nil without assets.
+	Helper *build.Request
 	// NewEntryKeys returns a pointer to a struct with the game's own keys of
 	// entry.yaml. It is nil if there are none.
 	NewEntryKeys func() any

@@ -10,6 +10,9 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
+// MaxLevelSize bounds the bytes of [Level.Data], and of a transcript.
+const MaxLevelSize = 256 << 20
+
 // A Level is one task for an entry.
 type Level struct {
 	Name   string `json:"name"`
@@ -20,6 +23,8 @@ type Level struct {
 	Form string `json:"form,omitempty"`
 	// Data is the level as a clean file of its own, which [Game.Read] reads back.
 	Data []byte `json:"-"`
+	// Fetch stands in for Data in a [Task]'s levels, which may not all fit into memory.
+	Fetch func() ([]byte, error) `json:"-"`
 	// Answer is what the file states, until the reference's takes its place.
 	Answer Answer `json:"answer"`
 }

@@ -20,6 +20,8 @@ type Match struct {
 	// EntryKeys is what [Rules.NewEntryKeys] returned, filled in.
 	EntryKeys any
 	Program   build.Program
+	// Helper is the game's own program, if it has one. It is pinned where the entry is.
+	Helper build.Program
 	// Start starts a program in the sandbox.
 	Start func(context.Context, sandbox.Spec) (sandbox.Process, error)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/games/hamster"
 	"github.com/podium/podium/judge/internal/games/hashi"
+	"github.com/podium/podium/judge/internal/games/problem"
 	"github.com/podium/podium/judge/internal/games/sokoslide"
 	"github.com/podium/podium/judge/internal/nearest"
 	"github.com/podium/podium/reference/text"
@@ -19,6 +20,7 @@ var list = map[string]func() game.Game{
 	"sokoslide": sokoslide.New,
 	"hashi":     hashi.New,
 	"hamster":   hamster.New,
+	"package":   problem.New,
 }
 
 // Names lists the games.
@@ -47,7 +49,11 @@ type Spec struct {
 // Describe returns the spec of a game.
 func Describe(name string, g game.Game) (Spec, error) {
 	keys, err := json.Marshal(g)
-	return Spec{Name: name, Revision: g.Rules().Revision, Keys: keys}, err
+	spec := Spec{Name: name, Revision: g.Rules().Revision, Keys: keys}
+	if task, ok := g.(game.Task); ok && len(task.Assets()) > 0 {
+		spec.Assets = task.Assets().Hash()
+	}
+	return spec, err
 }
 
 // Open returns the game that the spec describes.

@@ -15,9 +15,11 @@ import (
 	"github.com/podium/podium/docs"
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/intake"
 	"github.com/podium/podium/judge/internal/levels"
 	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/selftest"
 	"github.com/podium/podium/judge/internal/store"
 )
@@ -30,6 +32,8 @@ type kit struct {
 	// keys go into the kit's contests.yaml.
 	keys      map[string]any
 	languages []string
+	// task is what a task hands out in the place of rules and levels.
+	task game.Handout
 }
 
 // Kit returns a zip with all that contestants need. It is made from a self-test's
@@ -41,7 +45,12 @@ func Kit(ctx context.Context, test selftest.Options) ([]byte, error) {
 		return nil, err
 	}
 	k.keys["pass-mark"] = mark
-	if err := errors.Join(k.addLevels(public, test.Store()), k.addStarters(), k.addRules()); err != nil {
+	if k.contest.Task != nil {
+		err = k.addTask(test.Meter)
+	} else {
+		err = errors.Join(k.addLevels(public, test.Store()), k.addPage("rules.md", k.contest.GameName+".md"))
+	}
+	if err := errors.Join(err, k.addStarters(), k.addPage("entries.md", "entries.md")); err != nil {
 		return nil, err
 	}
 	if k.files[config.DefaultFile], err = k.event.ForContestants(k.contest, k.keys); err != nil {
@@ -49,6 +58,15 @@ func Kit(ctx context.Context, test selftest.Options) ([]byte, error) {
 	}
 	k.files["README.md"] = k.readme()
 	return pack(k.files)
+}
+
+func (k *kit) addTask(meter *progress.Meter) (err error) {
+	if k.task, err = k.contest.Task.Handout(); k.task.Warning != "" {
+		meter.Warn("%s", k.task.Warning)
+	}
+	maps.Copy(k.files, k.task.Files)
+	maps.Copy(k.keys, k.task.Keys)
+	return err
 }
 
 func (k *kit) addLevels(public []levels.Level, s store.Store) error {
@@ -77,6 +95,9 @@ func (k *kit) addLevels(public []levels.Level, s store.Store) error {
 // addStarters adds those that the contest would accept.
 func (k *kit) addStarters() error {
 	for _, language := range build.LanguageNames() {
+		if k.contest.Policy.CheckStarter(k.contest.Game.Rules().Build, language) != nil {
+			continue
+		}
 		files, err := build.Starter(k.contest.Game.Rules().Build, language)
 		if err != nil {
 			return err
@@ -89,10 +110,8 @@ func (k *kit) addStarters() error {
 	return nil
 }
 
-func (k *kit) addRules() (err error) {
-	if k.files["entries.md"], err = docs.Page("entries.md"); err == nil {
-		k.files["rules.md"], err = docs.Page(k.contest.GameName + ".md")
-	}
+func (k *kit) addPage(file, page string) (err error) {
+	k.files[file], err = docs.Page(page)
 	return err
 }
 
@@ -103,20 +122,26 @@ func (k *kit) readme() []byte {
 	if deadline := k.contest.Deadline; !deadline.IsZero() {
 		fmt.Fprintf(&out, "The deadline is %s. Your last submission before it counts.\n\n", intake.Spell(deadline.Last()))
 	}
-	fmt.Fprint(&out, "With `podium` installed, test an entry from within this folder:\n\n")
-	entry := "PATH"
+	entry, levelFiles := "PATH", "| levels/, answers.txt | The public levels and their answers |"
 	if len(k.languages) > 0 {
 		entry = "starters/" + k.languages[0]
 	}
-	fmt.Fprintf(&out, "    %s\n\n", plain.Command("podium", "test", name, entry))
-	fmt.Fprint(&out, `| File | What it is |
+	if k.contest.Task != nil {
+		levelFiles = "| task/ | The statement, and the public levels with their answers |"
+	}
+	if k.task.Untestable {
+		fmt.Fprint(&out, "The organizer keeps the program that judges this task, so `podium test` cannot run here.\n\n")
+	} else {
+		fmt.Fprintf(&out, "With `podium` installed, test an entry from within this folder:\n\n    %s\n\n", plain.Command("podium", "test", name, entry))
+	}
+	fmt.Fprintf(&out, `| File | What it is |
 |---|---|
 | [rules.md](rules.md) | The rules and the protocol |
 | [entries.md](entries.md) | What an entry may look like, in each language |
 | starters/ | Small working entries to copy and improve |
-| levels/, answers.txt | The public levels and their answers |
+%s
 | contests.yaml | The limits, compilers and pass mark that the judge uses |
-`)
+`, levelFiles)
 	if score := k.contest.PassMark.Score; score != nil {
 		fmt.Fprintf(&out, "\nTo pass, an entry must score at least %.10g over all levels of the round.\n", *score)
 	}

@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -48,7 +49,7 @@ func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
 		return Report{}, err
 	}
 	if job.Level == nil {
-		result, err := r.build(ctx, job.Contest, g, job.Players[0].Entry)
+		result, err := r.build(ctx, job.Contest, job.Players[0].Entry.Build, g.Rules().Build)
 		return Report{Build: result}, err
 	}
 	level, err := job.Level.Load(r.store)
@@ -99,7 +100,7 @@ func (r *Runner) Match(ctx context.Context, job Job, player Player, level game.L
 	if err != nil {
 		return game.Match{}, err
 	}
-	result, err := r.build(ctx, job.Contest, g, player.Entry)
+	result, err := r.build(ctx, job.Contest, player.Entry.Build, g.Rules().Build)
 	if err != nil {
 		return game.Match{}, err
 	}
@@ -108,7 +109,12 @@ func (r *Runner) Match(ctx context.Context, job Job, player Player, level game.L
 		return game.Match{}, fmt.Errorf("the entry built once, but not on this machine: %s", result.Failure)
 	}
 	match := game.Match{Level: level, Limits: job.Contest.Limits, Program: result.Programs[at], Start: r.sandbox.Start}
-	match.Program.Spec.Pin = job.Mode == Timed
+	if request := g.Rules().Helper; request != nil {
+		if match.Helper, err = r.helper(ctx, job.Contest, *request, player.Entry.Build.Policy); err != nil {
+			return game.Match{}, err
+		}
+	}
+	match.Program.Spec.Pin, match.Helper.Spec.Pin = job.Mode == Timed, job.Mode == Timed
 	if newKeys := g.Rules().NewEntryKeys; newKeys != nil {
 		match.EntryKeys = newKeys()
 		err = json.Unmarshal(player.Entry.Keys, match.EntryKeys)
@@ -116,10 +122,23 @@ func (r *Runner) Match(ctx context.Context, job Job, player Player, level game.L
 	return match, err
 }
 
-func (r *Runner) build(ctx context.Context, contest *Contest, g game.Game, entry *Entry) (build.Result, error) {
-	key := store.HashOf(contest.Game.Name, entry.Build)
+// helper builds a game's own program, with the event's languages and none of the contest's restrictions.
+func (r *Runner) helper(ctx context.Context, contest *Contest, request build.Request, policy build.Policy) (build.Program, error) {
+	request.Source, request.Policy.Defined = contest.Game.Assets, policy.Defined
+	result, err := r.build(ctx, contest, request, build.Interface{})
+	if err == nil && len(result.Programs) == 0 {
+		err = errors.New(result.Failure)
+	}
+	if err != nil {
+		return build.Program{}, fmt.Errorf("the task's own program does not build: %w", err)
+	}
+	return result.Programs[0], nil
+}
+
+func (r *Runner) build(ctx context.Context, contest *Contest, request build.Request, iface build.Interface) (build.Result, error) {
+	key := store.HashOf(contest.Game.Name, request)
 	once, _ := r.builds.LoadOrStore(key, sync.OnceValues(func() (build.Result, error) {
-		return r.builder.Build(ctx, r.store.TreeDir(entry.Build.Source), entry.Build, g.Rules().Build)
+		return r.builder.Build(ctx, r.store.TreeDir(request.Source), request, iface)
 	}))
 	result, err := once.(func() (build.Result, error))()
 	if err != nil {

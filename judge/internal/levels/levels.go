@@ -118,7 +118,8 @@ func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 	var drafts []draft
 	add := func(levels []game.Level, hidden bool) {
 		for _, level := range levels {
-			if level.Hidden = level.Hidden || hidden; !level.Hidden || !l.Spent[store.Hash(level.Data)] {
+			// A task's levels are scored as a whole, so none of them is ever spent.
+			if level.Hidden = level.Hidden || hidden; !level.Hidden || level.Fetch != nil || !l.Spent[store.Hash(level.Data)] {
 				drafts = append(drafts, draft{Level: Level{Level: level}})
 			}
 		}
@@ -145,10 +146,13 @@ func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 			drafts = append(drafts, draft{Level: Level{Level: level}, source: &source, index: index, number: generated})
 		}
 	}
-	return drafts, checkSet(contest.Name, drafts)
+	return drafts, checkSet(contest, drafts)
 }
 
 func read(g game.Game, source config.Source) ([]game.Level, error) {
+	if source.Own != nil {
+		return source.Own()
+	}
 	files, err := source.Files()
 	if err != nil {
 		return nil, err
@@ -175,12 +179,14 @@ func read(g game.Game, source config.Source) ([]game.Level, error) {
 	return all, nil
 }
 
-func checkSet(contest string, drafts []draft) error {
+func checkSet(contest *config.Contest, drafts []draft) error {
 	switch {
+	case len(drafts) == 0 && contest.Task != nil:
+		return text.Errorf(contest.Name, 0, "the task has no public level; name files of your own with --levels")
 	case len(drafts) == 0:
-		return text.Errorf(contest, 0, "the contest has no levels; list some under `public` or `hidden`")
+		return text.Errorf(contest.Name, 0, "the contest has no levels; list some under `public` or `hidden`")
 	case len(drafts) > config.MaxLevels:
-		return text.Errorf(contest, 0, "%d levels are past the limit of %d; split the contest", len(drafts), config.MaxLevels)
+		return text.Errorf(contest.Name, 0, "%d levels are past the limit of %d; split the contest", len(drafts), config.MaxLevels)
 	}
 	origins := map[string]string{}
 	for _, d := range drafts {
@@ -196,9 +202,12 @@ func checkSet(contest string, drafts []draft) error {
 // finish gives a draft its data and its answer, and stores it.
 func (l Loader) finish(ctx context.Context, contest *config.Contest, d *draft, ledger *ledger) (err error) {
 	if d.source != nil {
-		if d.Data, err = l.draw(ctx, contest, d, ledger); err != nil {
-			return err
-		}
+		d.Data, err = l.draw(ctx, contest, d, ledger)
+	} else if d.Fetch != nil {
+		d.Data, err = d.Fetch()
+	}
+	if err != nil {
+		return err
 	}
 	if d.Hash, err = l.Store.Put(d.Data); err != nil {
 		return err
@@ -216,7 +225,7 @@ func (l Loader) finish(ctx context.Context, contest *config.Contest, d *draft, l
 	if d.Hidden {
 		err = disk.WriteFile(filepath.Join(ledger.dir, d.Name+rules.Extensions[0]), d.Data)
 	}
-	d.Data = nil
+	d.Data, d.Fetch = nil, nil
 	return err
 }
 

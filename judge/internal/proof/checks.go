@@ -25,6 +25,12 @@ func (v *verifier) verify(ctx context.Context, sealed *seal.Seal) {
 		return
 	}
 	rules := g.Rules()
+	if _, isTask := g.(game.Task); isTask {
+		rules.Ranking = v.contest.Ranking
+		v.cannotProve("that the ranking and the test groups in %s are those that were announced", fileName)
+	} else if v.proof.Sheet.Scoring != nil {
+		v.differs("it is not scored by the rules of %s", v.contest.Game)
+	}
 	if v.proof.Game.Name != v.contest.Game || v.proof.Sheet.Ranking != rules.Ranking || v.contest.Ranking != rules.Ranking {
 		v.differs("it is not ranked by the rules of %s", v.contest.Game)
 	}

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/host"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/seal"
@@ -132,7 +133,7 @@ func (v *verifier) step(check func() (confirmed string)) {
 func (v *verifier) read(file string) ([]byte, error) {
 	name := path.Join(contestDir(v.contest.Name), file)
 	info, err := fs.Stat(v.files, name)
-	if err == nil && (!info.Mode().IsRegular() || info.Size() > text.MaxFileSize) {
+	if err == nil && (!info.Mode().IsRegular() || info.Size() > game.MaxLevelSize) {
 		err = errors.New(name + " is no plain file of a likely size")
 	}
 	if err != nil {

@@ -13,13 +13,13 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// Site writes the pages of a self-test into a folder.
-func Site(ctx context.Context, round *archive.Round, dir string) error {
+// Site writes the pages of a self-test into a folder. Its results may have messages.
+func Site(ctx context.Context, round *archive.Round, shown results.Round, dir string) error {
 	put := func(name string, data []byte) error { return disk.WriteFile(filepath.Join(dir, name), data) }
-	if err := putReports(round.Results(), put); err != nil {
+	if err := putReports(shown, put); err != nil {
 		return err
 	}
-	return putSite(ctx, round, round.Results(), put)
+	return putSite(ctx, round, shown, put)
 }
 
 func putSite(ctx context.Context, round *archive.Round, shown results.Round, put func(string, []byte) error) error {

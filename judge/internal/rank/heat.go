@@ -43,6 +43,7 @@ func (s Sheet) needed() []Heat {
 	if !s.Ranking.Timed {
 		return nil
 	}
+	s = s.weighed()
 	byScore := map[float64][]Racer{}
 	for i, entry := range s.Entries {
 		attempts, _, _ := entry.contenders(s.Ranking)

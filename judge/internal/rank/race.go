@@ -70,6 +70,9 @@ func (r race) time(racers []Racer, standings []results.Standing, order []int) {
 			startups = append(startups, standing.Runs[level].StartupSeconds)
 		}
 		slices.Sort(startups)
+		if measured.Erratic {
+			standing.Notes = append(slices.Clone(standing.Notes), "some of its runs were much slower than the rest, and count in full")
+		}
 		standing.Seconds = rounded(measured.Seconds)
 		standing.Speed = &results.Speed{
 			Low: rounded(measured.Low), High: rounded(measured.High), Ratio: rounded(measured.Seconds / fastest),

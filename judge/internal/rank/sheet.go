@@ -14,7 +14,9 @@ import (
 // A Sheet holds all that a contest's standings follow from.
 type Sheet struct {
 	Ranking results.Ranking `json:"ranking"`
-	Entries []Entry         `json:"entries"`
+	// Scoring is nil where a score is the sum over the runs.
+	Scoring *Scoring `json:"scoring,omitempty"`
+	Entries []Entry  `json:"entries"`
 	// Heats are the races that were run.
 	Heats []Heat `json:"heats,omitempty"`
 	Mark  Mark   `json:"mark,omitzero"`
@@ -33,9 +35,15 @@ type Entry struct {
 type Attempt struct {
 	Compiler string        `json:"compiler,omitempty"`
 	Runs     []results.Run `json:"runs"`
+
+	// tally is set in a weighed sheet whose groups give the score.
+	tally *Tally
 }
 
 func (a Attempt) score() float64 {
+	if a.tally != nil {
+		return a.tally.Score
+	}
 	total := 0.0
 	for _, run := range a.Runs {
 		total += run.Score

@@ -10,6 +10,7 @@ import (
 // Fill gives a contest the standings, the timing and the pass mark's score that
 // follow from the sheet.
 func (s Sheet) Fill(contest *results.Contest) {
+	s = s.weighed()
 	standings := make([]results.Standing, len(s.Entries))
 	for i, entry := range s.Entries {
 		standings[i] = s.standing(entry)
@@ -65,6 +66,9 @@ func (s Sheet) standing(entry Entry) results.Standing {
 func (a Attempt) fill(standing *results.Standing) {
 	standing.Compiler, standing.Runs, standing.Score = a.Compiler, slices.Clone(a.Runs), a.score()
 	standing.Seconds, standing.Details = 0, nil
+	if a.tally != nil {
+		standing.Groups = a.tally.Groups
+	}
 	for _, run := range a.Runs {
 		standing.Seconds += run.Seconds
 		for key, value := range run.Details {

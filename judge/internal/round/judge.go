@@ -5,7 +5,12 @@
 package round
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
 
 	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/config"
@@ -56,6 +61,8 @@ type sitting struct {
 	// racers lists every attempt of the sheet, and players what runs each.
 	racers  []rank.Racer
 	players map[rank.Racer]player
+	// machines holds those that built or ran anything.
+	machines map[string]bool
 }
 
 // A player is what a job runs, with the hash of all about it that an outcome depends on.
@@ -66,6 +73,9 @@ type player struct {
 
 // Contest judges a contest.
 func (j *Judge) Contest(ctx context.Context, contest Contest) (*archive.Contest, error) {
+	if err := (Bench{contest.Contest, j.Executor, j.Meter}).SettleTime(ctx); err != nil {
+		return nil, err
+	}
 	s, err := j.sit(contest)
 	if err != nil {
 		return nil, err
@@ -78,6 +88,7 @@ func (j *Judge) Contest(ctx context.Context, contest Contest) (*archive.Contest,
 	if s.stored.Sandbox == "" { // nothing ran
 		s.stored.Sandbox = j.Weakest
 	}
+	s.stored.Results.Judge.Machine = cmp.Or(strings.Join(slices.Sorted(maps.Keys(s.machines)), "; "), thisMachine())
 	s.sheet.Fill(&s.stored.Results)
 	if timed := s.stored.Results.Timing; timed != nil && timed.Noisy {
 		j.Meter.Warn("%s: the machine was too noisy for these times; close other programs or raise `timing: {budget: ...}`, and time again with --fresh", contest.Name)
@@ -96,20 +107,23 @@ func (j *Judge) Build(ctx context.Context, contest Contest) (*archive.Contest, e
 
 func (j *Judge) sit(contest Contest) (*sitting, error) {
 	spec, err := games.Describe(contest.GameName, contest.Game)
+	if err == nil && spec.Assets != "" {
+		_, err = j.Store.PutTree(contest.Task.Assets())
+	}
 	if err != nil {
 		return nil, err
 	}
 	rules := contest.Game.Rules()
 	s := &sitting{
-		Judge: j, contest: contest, players: map[rank.Racer]player{},
+		Judge: j, contest: contest, players: map[rank.Racer]player{}, machines: map[string]bool{},
 		shared: &job.Contest{Name: contest.Name, Game: spec, Limits: contest.Limits},
 		stored: &archive.Contest{
 			Game: spec, Levels: contest.Levels, PublishSources: contest.PublishSources,
-			Sheet: rank.Sheet{Ranking: rules.Ranking},
+			Sheet: rank.Sheet{Ranking: rules.Ranking, Scoring: rules.Scoring},
 			Results: results.Contest{
 				Name: contest.Name, Game: contest.GameName, Ranking: rules.Ranking, Columns: rules.Columns,
 				Late: contest.Late, Limits: contest.Limits.Spelled(),
-				Judge: results.Judge{Version: host.Version(), Machine: host.Machine()},
+				Judge: results.Judge{Version: host.Version()},
 			},
 		},
 	}
@@ -139,9 +153,17 @@ func (s *sitting) do(ctx context.Context, label string, batch job.Batch) error {
 
 func always(int) bool { return true }
 
-// noteSite keeps the weakest sandbox that was in force.
+var thisMachine = sync.OnceValue(host.Machine)
+
+// noteSite keeps the weakest sandbox that was in force, and what did the work.
 func (s *sitting) noteSite(site job.Site) {
-	if site.Sandbox != "" && (s.stored.Sandbox == "" || !site.Sandbox.AtLeast(s.stored.Sandbox)) {
+	if site.Sandbox == "" { // nothing ran
+		return
+	}
+	if s.stored.Sandbox == "" || !site.Sandbox.AtLeast(s.stored.Sandbox) {
 		s.stored.Sandbox = site.Sandbox
 	}
+	s.machines[cmp.Or(site.Machine, thisMachine())] = true
+	judge := &s.stored.Results.Judge
+	judge.Toolchains = slices.Compact(slices.Sorted(slices.Values(append(judge.Toolchains, site.Toolchains...))))
 }

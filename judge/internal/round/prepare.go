@@ -59,6 +59,9 @@ func loadLevels(ctx context.Context, event *config.Event, round *archive.Round, 
 		seen[name], name = true, earlier.From
 	}
 	all, err := loader.Load(ctx, contest)
+	if contest.Task != nil && slices.ContainsFunc(all, func(l levels.Level) bool { return l.Hidden && loader.Spent[l.Hash] }) {
+		meter.Warn("%s: this final has hidden levels that an earlier round has used", contest.Name)
+	}
 	if err == nil && round.From != "" && len(contest.Hidden) > 0 && !slices.ContainsFunc(all, func(l levels.Level) bool { return l.Hidden }) {
 		err = contest.Hidden[0].Errorf("%s has used all of these levels; add new files, or `generate: {count: N}`", round.From)
 	}

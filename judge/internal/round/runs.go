@@ -42,6 +42,9 @@ func (s *sitting) run(ctx context.Context) error {
 		for level := s.cutoff(racer); level < len(s.contest.Levels); level++ {
 			s.count(cell{racer, level}, &journal.Record{Outcome: game.Outcome{Verdict: results.Skipped}})
 		}
+		if breach := s.sheet.Scoring.Breach(s.sheet.Attempt(racer).Runs); breach != nil {
+			s.count(cell{racer, breach.Level}, &journal.Record{Outcome: game.Outcome{Verdict: results.JudgeError, Message: breach.Cause}})
+		}
 	}
 	return err
 }

@@ -50,14 +50,19 @@ func Event(dir string, options Options) error {
 		if err != nil {
 			return err
 		}
-		for name, data := range starter {
-			tree = append(tree, store.File{Path: path.Join("submissions", contest.Name, "starter", name), Data: data})
-		}
+		tree = append(tree, starterEntry(contest.Name, starter)...)
 	}
 	if err := writeNew(dir, tree); err != nil {
 		return err
 	}
 	return errors.Join(disk.Fence(event.Submissions()), ignore(filepath.Join(dir, ".gitignore")))
+}
+
+func starterEntry(contest string, files map[string][]byte) (tree store.Tree) {
+	for name, data := range files {
+		tree = append(tree, store.File{Path: path.Join("submissions", contest, "starter", name), Data: data})
+	}
+	return tree
 }
 
 func writeNew(dir string, tree store.Tree) error {
@@ -72,8 +77,8 @@ func writeNew(dir string, tree store.Tree) error {
 	return tree.Write(dir)
 }
 
-// ignore adds the lines that a .gitignore lacks.
-func ignore(file string) error {
+// ignore adds the lines that a .gitignore lacks: the usual ones, and more.
+func ignore(file string, more ...string) error {
 	data, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -81,7 +86,7 @@ func ignore(file string) error {
 	if len(data) > 0 && !bytes.HasSuffix(data, []byte("\n")) {
 		data = append(data, '\n')
 	}
-	for _, line := range ignored {
+	for _, line := range slices.Concat(ignored, more) {
 		if !slices.Contains(strings.Fields(string(data)), line) {
 			data = append(data, line+"\n"...)
 		}

@@ -1,6 +1,7 @@
 package selftest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -15,6 +16,12 @@ import (
 // Public returns a contest's public levels, which are then in the options' store,
 // and its pass mark as it can be stated for them without its source.
 func Public(ctx context.Context, options Options) (public []levels.Level, mark config.PassMark, err error) {
+	// A task may have no public level, and still has a kit.
+	if task := options.Contest.Task; task != nil {
+		if own, err := task.Levels(false); err != nil || len(own) == 0 {
+			return nil, config.PassMark{}, cmp.Or(err, options.settleTime(ctx))
+		}
+	}
 	err = options.sit(ctx, func(judge round.Judge, contest round.Contest) error {
 		public, mark = contest.Levels, contest.PassMark
 		if !mark.Reference {
@@ -34,6 +41,9 @@ func (o Options) adaptMark(ctx context.Context, judge round.Judge, contest round
 	mark := contest.PassMark
 	otherLevels := len(o.Levels) > 0 || o.Generate > 0
 	switch {
+	// A relative score says nothing without the other entries.
+	case mark.Public == "" && contest.Game.Rules().Ranking.Relative:
+		return config.PassMark{}, nil
 	case mark.Entry != "":
 		return o.scoresOf(ctx, mark.Entry, judge, contest)
 	// A total over other levels says nothing about these.

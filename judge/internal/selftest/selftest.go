@@ -80,6 +80,9 @@ func Run(ctx context.Context, options Options) (result Result, err error) {
 
 // sit calls use with a judge, and the contest as a self-test sees it, still without entries.
 func (o Options) sit(ctx context.Context, use func(round.Judge, round.Contest) error) (err error) {
+	if err := o.settleTime(ctx); err != nil {
+		return err
+	}
 	contest, err := o.prepare(ctx)
 	if err != nil {
 		return err
@@ -97,6 +100,15 @@ func (o Options) sit(ctx context.Context, use func(round.Judge, round.Contest) e
 		return err
 	}
 	return use(judge, contest)
+}
+
+// settleTime works in the event's store, since the hidden levels must stay out of the test's.
+func (o Options) settleTime(ctx context.Context) error {
+	if o.Contest.Task == nil {
+		return nil
+	}
+	runner := job.NewRunner(store.Store{Dir: o.Contest.Event.StoreDir()}, o.Sandbox)
+	return round.Bench{Contest: o.Contest, Executor: job.Local{Runner: runner, Jobs: o.Jobs}, Meter: o.Meter}.SettleTime(ctx)
 }
 
 func (o Options) prepare(ctx context.Context) (contest round.Contest, err error) {

@@ -161,6 +161,12 @@ func Legend(contest results.Contest) []string {
 	if contest.Timing != nil && !contest.Ranking.Strict {
 		lines = append(lines, "Time breaks ties. A time with an interval covers the levels that all entries of that score got right.")
 	}
+	if contest.Ranking.Relative {
+		lines = append(lines, "On each level the best entry gets 1 point, and the others their share of its result.")
+	}
+	if slices.ContainsFunc(listed, func(s results.Standing) bool { return len(s.Groups) > 0 }) {
+		lines = append(lines, "The score follows from groups of levels, and need not be the sum over the levels.")
+	}
 	if mark := contest.PassMark; mark != nil {
 		rule := "To pass, an entry must " + Line(mark.Rule)
 		if mark.Score != nil && !strings.Contains(mark.Rule, fmt.Sprint(*mark.Score)) {

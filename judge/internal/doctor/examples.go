@@ -1,0 +1,22 @@
+package doctor
+
+import (
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/plain"
+)
+
+// WriteExamples prints what came of a task's examples, and returns how many have each status.
+func WriteExamples(w io.Writer, limits game.Limits, findings []game.Finding) (map[game.Status]int, error) {
+	out, counts := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), map[game.Status]int{}
+	fmt.Fprintf(out, "Limits: %s of CPU time, %v of memory\n\n", game.Spell(limits.Time), limits.Memory)
+	for _, finding := range findings {
+		counts[finding.Status]++
+		fmt.Fprintf(out, "  %s\t%s\t%s\n", finding.Status, plain.Line(finding.Subject), plain.Line(finding.Detail))
+	}
+	fmt.Fprintf(out, "\n%d as promised, %d missed, %d skipped\n", counts[game.Kept], counts[game.Missed], counts[game.Skipped])
+	return counts, out.Flush()
+}

@@ -1,0 +1,108 @@
+package problem
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/games/problem/format"
+	"github.com/podium/podium/judge/results"
+)
+
+const setTheLimit = "or set `limits: {time: ...}` in contests.yaml"
+
+func (t *task) TimeBasis() (string, error) { return t.pack.Hash() }
+
+func (t *task) TimeLimit(try game.Try) (time.Duration, error) {
+	examples, err := t.pack.Examples()
+	if err != nil {
+		return 0, err
+	}
+	limit, conflict := t.lowestLimit(try, examples)
+	if limit == 0 || t.pack.Legacy {
+		return limit, conflict
+	}
+	for _, example := range examples {
+		if fast, err := t.tooFast(try, example, limit); err != nil {
+			return 0, err
+		} else if fast {
+			conflict = cmp.Or(conflict, t.pack.Errorf("submissions/"+example.Name,
+				"no time limit fits: the other examples need %s, and this one must take %g times that; make it slower, %s",
+				game.Spell(limit), t.pack.Limits.Margin, setTheLimit))
+		}
+	}
+	return limit, conflict
+}
+
+// lowestLimit returns the lowest that leaves the examples their headroom. At least
+// one accepted example must have run: a wrong one may stop long before a right one would.
+func (t *task) lowestLimit(try game.Try, examples []format.Example) (limit time.Duration, conflict error) {
+	slowest, solved, obstacle := 0.0, false, "there is no accepted example"
+	for _, example := range examples {
+		lower := slices.DeleteFunc(slices.Clone(example.Promises), func(p format.Promise) bool { return !p.Lower() })
+		if len(lower) == 0 {
+			continue
+		}
+		trial, err := attempt(try, example, game.DefaultTime, func(level string) bool {
+			return slices.ContainsFunc(lower, func(p format.Promise) bool { return p.Covers(level) })
+		})
+		if err != nil {
+			return 0, err
+		}
+		if run := firstWith(trial.Runs, results.JudgeError); run != nil {
+			return 0, fmt.Errorf("deriving the time limit, %s got a judge-error on %s: %s", example.Name, run.Level, run.Message)
+		}
+		if run := firstWith(trial.Runs, results.TimeLimit); run != nil {
+			conflict = t.pack.Errorf("submissions/"+example.Name, "no time limit fits: on %s %s; mend it, %s", run.Level, run.Message, setTheLimit)
+			continue
+		}
+		for _, run := range trial.Runs {
+			// An example that waits must fit the wall limit too, which follows from the time limit.
+			slowest = max(slowest, run.CPUSeconds, (run.WallSeconds-1)/2)
+		}
+		if slices.ContainsFunc(lower, format.Promise.Solves) {
+			solved = solved || len(trial.Runs) > 0
+			obstacle = fmt.Sprintf("%s does not run here (%s)", example.Name, cmp.Or(trial.Skipped, trial.Failure))
+		}
+	}
+	if !solved {
+		return 0, cmp.Or(conflict, t.pack.Errorf("submissions", "the time limit cannot be derived, since %s; add one that runs, %s", obstacle, setTheLimit))
+	}
+	limits := t.pack.Limits
+	return time.Duration(max(1, math.Ceil(slowest*limits.Headroom/limits.Resolution.Seconds()))) * limits.Resolution, conflict
+}
+
+// tooFast says that an example which must run out of time does not, once the limit has its margin.
+func (t *task) tooFast(try game.Try, example format.Example, limit time.Duration) (bool, error) {
+	for _, promise := range example.Promises {
+		if !promise.Upper() {
+			continue
+		}
+		trial, err := attempt(try, example, time.Duration(float64(limit)*t.pack.Limits.Margin), promise.Covers)
+		if err != nil || len(trial.Runs) > 0 && firstWith(trial.Runs, results.TimeLimit, results.JudgeError) == nil {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// attempt tries an example, unless it would be taken for Python 3 against its word.
+func attempt(try game.Try, example format.Example, limit time.Duration, only func(level string) bool) (game.Trial, error) {
+	for _, file := range example.Files {
+		if first, _, _ := bytes.Cut(file.Data, []byte("\n")); bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, []byte("python2")) {
+			return game.Trial{Skipped: "it is in Python 2"}, nil
+		}
+	}
+	return try(game.Example{Name: example.Name, Files: example.Files, Time: limit, Only: only})
+}
+
+func firstWith(runs []results.Run, verdicts ...results.Verdict) *results.Run {
+	if at := slices.IndexFunc(runs, func(run results.Run) bool { return slices.Contains(verdicts, run.Verdict) }); at >= 0 {
+		return &runs[at]
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+package round
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/entries"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/journal"
+	"github.com/podium/podium/judge/internal/levels"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/results"
+)
+
+// A Bench judges the examples of a contest's task on all its levels, apart from any round.
+type Bench struct {
+	Contest *config.Contest
+	// Executor must work from the event's store.
+	Executor job.Executor
+	Meter    *progress.Meter
+}
+
+const limitsFormat = 1
+
+// derivedLimits is the stored form of a contest's derived time limits. Measuring
+// again could give another limit, and with it other verdicts.
+type derivedLimits struct {
+	Format int `json:"format"`
+	// Seconds is keyed by [game.Task.TimeBasis].
+	Seconds map[string]float64 `json:"seconds"`
+}
+
+// SettleTime gives the contest its time limit, if that is still open.
+func (b Bench) SettleTime(ctx context.Context) error {
+	if !b.Contest.OpenTime {
+		return nil
+	}
+	basis, err := b.Contest.Task.TimeBasis()
+	if err != nil {
+		return err
+	}
+	path := b.Contest.Event.Private("limits", b.Contest.Name+".json")
+	stored := derivedLimits{Format: limitsFormat, Seconds: map[string]float64{}}
+	if err := disk.ReadJSON(path, limitsFormat, &stored); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if seconds := stored.Seconds[basis]; seconds > 0 {
+		b.Contest.SetTime(time.Duration(seconds * float64(time.Second)).Round(time.Microsecond))
+		return nil
+	}
+	return b.with(ctx, func(try game.Try) error {
+		limit, err := b.Contest.Task.TimeLimit(try)
+		if limit > 0 {
+			b.Contest.SetTime(limit)
+		}
+		if err != nil {
+			return err
+		}
+		b.Meter.Say("%s: the examples give a time limit of %s, which is kept in %s", b.Contest.Name, game.Spell(limit), path)
+		stored.Seconds[basis] = limit.Seconds()
+		return disk.WriteJSON(path, stored)
+	})
+}
+
+// Examine says of each example whether it gets what it promises.
+func (b Bench) Examine(ctx context.Context) (findings []game.Finding, err error) {
+	if err := b.SettleTime(ctx); err != nil && b.Contest.OpenTime {
+		return nil, err
+	} else if err != nil {
+		findings = append(findings, game.Finding{Subject: "the time limit", Status: game.Missed, Detail: err.Error()})
+	}
+	err = b.with(ctx, func(try game.Try) error {
+		found, err := b.Contest.Task.Examine(try, b.Contest.Limits.Time)
+		findings = append(findings, found...)
+		return err
+	})
+	return findings, err
+}
+
+// with calls use with a way to try examples, whose journal is removed afterwards.
+func (b Bench) with(ctx context.Context, use func(game.Try) error) (err error) {
+	event := b.Contest.Event
+	if err := event.MakePrivate(); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(event.Private(), "examples-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	judge := Judge{Executor: b.Executor, Store: store.Store{Dir: event.StoreDir()}, Meter: b.Meter, Weakest: sandbox.None}
+	all, err := levels.Loader{Store: judge.Store, Dir: dir, Meter: b.Meter}.Load(ctx, b.Contest)
+	if err != nil {
+		return err
+	}
+	if judge.Journal, err = journal.Open(dir); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, judge.Journal.Close()) }()
+	return use(func(example game.Example) (game.Trial, error) {
+		return judge.try(ctx, Contest{Contest: new(*b.Contest), Levels: slices.Clone(all)}, example)
+	})
+}
+
+func (j *Judge) try(ctx context.Context, contest Contest, example game.Example) (game.Trial, error) {
+	contest.Name, contest.Rulings = example.Name, nil
+	contest.Policy = build.Policy{Defined: contest.Policy.Defined, Bounds: contest.Policy.Bounds}
+	if example.Time != 0 {
+		contest.SetTime(example.Time)
+	}
+	if example.Only != nil {
+		contest.Levels = slices.DeleteFunc(contest.Levels, func(l levels.Level) bool { return !example.Only(l.Name) })
+	}
+	if _, err := j.Store.PutTree(example.Files); err != nil {
+		return game.Trial{}, err
+	}
+	entry, err := entries.Describe(contest.Contest, example.Name, example.Files)
+	if err != nil {
+		return game.Trial{}, err
+	}
+	contest.Entries = []entries.Entry{entry}
+	s, err := j.sit(contest)
+	if err != nil {
+		return game.Trial{}, err
+	}
+	s.sheet.Ranking.Strict = example.Only != nil
+	if err := s.build(ctx); err != nil {
+		return game.Trial{}, err
+	}
+	err = s.run(ctx)
+	return trialOf(s.stored), err
+}
+
+func trialOf(judged *archive.Contest) game.Trial {
+	entry, stored := judged.Sheet.Entries[0], judged.Entries[0]
+	switch standing := entry.Standing; {
+	case standing.Status == results.Unjudged:
+		return game.Trial{Skipped: stored.BuildLog}
+	case len(entry.Attempts) == 0 && standing.Language == "" && standing.Kind != "":
+		return game.Trial{Skipped: "its language is neither built in nor defined in contests.yaml"}
+	case len(entry.Attempts) == 0:
+		return game.Trial{Failure: standing.Reason}
+	}
+	attempt := entry.Attempts[0]
+	for i, trace := range stored.Traces[attempt.Compiler] {
+		attempt.Runs[i].Message = trace.Message
+	}
+	return game.Trial{Runs: attempt.Runs}
+}
