@@ -36,6 +36,7 @@ type parser struct {
 	maze *Maze
 
 	header   text.Line // the last `maze N` before the first floor
+	stray    text.Line // words below it, which are a title only if another header follows
 	begun    bool      // the title and the header are behind
 	anchored int       // the number of comments that have their statement
 	homeLine int
@@ -65,6 +66,9 @@ func (p *parser) read(line text.Line) error {
 		}
 	}
 	if isDrawn(content) && (p.begun || strings.Contains(content, "---")) {
+		if p.stray.Number != 0 {
+			return p.begin(line.Number)
+		}
 		if p.drawing == nil {
 			return line.Errorf("a drawing needs the lines `maze %d` and `floor X Y` above it; `podium hamster import` reads a micromouse maze", formatVersion)
 		}
@@ -106,27 +110,28 @@ func (p *parser) anchor(anchor string) {
 
 // preamble reads a line before the first statement: the header, or a title, which becomes a comment.
 func (p *parser) preamble(line text.Line, fields []string) error {
-	keyword, numbered := strings.ToLower(fields[0]), false
-	if len(fields) > 1 {
-		_, err := strconv.Atoi(fields[1])
-		numbered = err == nil
-	}
+	keyword := strings.ToLower(fields[0])
 	// Any other number after "maze" may yet turn out to be a title's.
 	sure := p.version() == strconv.Itoa(formatVersion)
 	switch {
-	case keyword == "maze" && numbered && len(fields) == 2:
-		p.header = line
+	case keyword == "maze" && len(fields) == 2 && areNumbers(fields[1:]):
+		p.header, p.stray = line, text.Line{}
 		p.anchor("")
 		return nil
-	case statementForms[keyword] != "" && (numbered && len(fields) > 2 || sure):
+	case statementForms[keyword] != "" && (len(fields) > 2 && areNumbers(fields[1:3]) || sure):
 		if err := p.begin(line.Number); err != nil {
 			return err
 		}
 		return p.statement(line, fields)
-	case sure:
-		return p.statement(line, fields)
+	case sure && p.stray.Number == 0:
+		p.stray = line
 	}
 	return p.comment(line, "# "+strings.TrimSpace(line.Text))
+}
+
+func areNumbers(fields []string) bool {
+	_, err := text.Line{}.Ints(fields)
+	return err == nil
 }
 
 func (p *parser) version() string {
@@ -143,6 +148,9 @@ func (p *parser) begin(line int) error {
 	}
 	if version := p.version(); version != strconv.Itoa(formatVersion) {
 		return p.header.Errorf("this is maze format %s, and only format %d is known; a newer podium may read it", version, formatVersion)
+	}
+	if p.stray.Number != 0 {
+		return p.statement(p.stray, p.stray.Fields()) // which says what is wrong with it
 	}
 	return nil
 }

@@ -172,6 +172,9 @@ func (h head) add(islands []Island, island Island, line text.Line) ([]Island, er
 	if err := checkIsland(island, width, height); err != nil {
 		if h.sizeLine != 0 && (island.X >= width || island.Y >= height) {
 			advice = "; line " + strconv.Itoa(h.sizeLine) + " gives the size, width first"
+			if h.format == formatPlain && island.Y >= height {
+				advice += ", and each empty line below it is a row"
+			}
 		}
 		return nil, line.Errorf("%v%s", err, advice)
 	}

@@ -117,6 +117,7 @@ func TestBadPuzzles(t *testing.T) {
 		{"p.xy", cleanXY + "# 4:5 (xy)\n0,0,1\n", "p.xy:5: a second puzzle starts here"},
 		{"p.plain", cleanPlain + cleanPlain, "p.plain:7: a second puzzle starts here"},
 		{"p.plain", "1\t1", "p.plain:1: the tab at x=1"},
+		{"p.plain", "# 3:1 (plain)\n\n1 1", "each empty line below it is a row"},
 		{"p.plain", "1-1", `p.plain:1: "-" at x=1 has no meaning`},
 		{"p.plain", "Monday\n\n1 1", "p.plain:2: cannot tell whether the empty lines below the title are rows"},
 		{"p.plain", strings.Repeat(strings.Repeat("1", MaxSide)+"\n", 101), "p.plain:101: the puzzle has more than the limit of 100000 islands"},
