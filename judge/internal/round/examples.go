@@ -3,6 +3,7 @@ package round
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -59,22 +60,25 @@ func (b Bench) SettleTime(ctx context.Context) error {
 		b.Contest.SetTime(time.Duration(seconds * float64(time.Second)).Round(time.Microsecond))
 		return nil
 	}
-	return b.with(ctx, func(try game.Try) error {
-		limit, err := b.Contest.Task.TimeLimit(try)
-		if limit > 0 {
-			b.Contest.SetTime(limit)
-		}
-		if err != nil {
-			return err
-		}
-		b.Meter.Say("%s: the examples give a time limit of %s, which is kept in %s", b.Contest.Name, game.Spell(limit), path)
-		stored.Seconds[basis] = limit.Seconds()
-		return disk.WriteJSON(path, stored)
+	var limit time.Duration
+	err = b.with(ctx, func(try game.Try) (err error) {
+		limit, err = b.Contest.Task.TimeLimit(try)
+		return err
 	})
+	if limit > 0 {
+		b.Contest.SetTime(limit)
+	}
+	if err != nil {
+		return err
+	}
+	b.Meter.Say("%s: the examples give a time limit of %s, which is kept in %s", b.Contest.Name, game.Spell(limit), path)
+	stored.Seconds[basis] = limit.Seconds()
+	return disk.WriteJSON(path, stored)
 }
 
 // Examine says of each example whether it gets what it promises.
 func (b Bench) Examine(ctx context.Context) (findings []game.Finding, err error) {
+	// Examples that contradict each other still leave a limit to judge them by.
 	if err := b.SettleTime(ctx); err != nil && b.Contest.OpenTime {
 		return nil, err
 	} else if err != nil {
@@ -99,8 +103,10 @@ func (b Bench) with(ctx context.Context, use func(game.Try) error) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	judge := Judge{Executor: b.Executor, Store: store.Store{Dir: event.StoreDir()}, Meter: b.Meter, Weakest: sandbox.None}
-	all, err := levels.Loader{Store: judge.Store, Dir: dir, Meter: b.Meter}.Load(ctx, b.Contest)
+	b.Meter.Begin(b.Contest.Name+": trials of examples", 0)
+	defer b.Meter.End()
+	judge := Judge{Executor: b.Executor, Store: store.Store{Dir: event.StoreDir()}, Meter: progress.New(io.Discard), Weakest: sandbox.None}
+	all, err := levels.Loader{Store: judge.Store, Dir: dir, Meter: judge.Meter}.Load(ctx, b.Contest)
 	if err != nil {
 		return err
 	}
@@ -109,6 +115,7 @@ func (b Bench) with(ctx context.Context, use func(game.Try) error) (err error) {
 	}
 	defer func() { err = errors.Join(err, judge.Journal.Close()) }()
 	return use(func(example game.Example) (game.Trial, error) {
+		defer b.Meter.Step()
 		return judge.try(ctx, Contest{Contest: new(*b.Contest), Levels: slices.Clone(all)}, example)
 	})
 }
