@@ -14,6 +14,7 @@ import (
 
 	"github.com/podium/podium/docs"
 	"github.com/podium/podium/judge/internal/cluster/natstest"
+	"github.com/podium/podium/judge/results"
 )
 
 func selfSigned(t *testing.T) (certificate, key string) {
@@ -67,10 +68,15 @@ func TestTheManualsServerNeedsTLSAndAPasswordThatShowsNowhere(t *testing.T) {
 	}
 
 	dir := patientEvent(t, 1, 1, "env >&2")
+	// Only a sandbox can keep a file from an entry.
+	writeFiles(t, dir, map[string]string{"submissions/hamster/nosy.sh": "#!/bin/sh\ngrep -q pw " + passwordFile + " && exit 3\necho left\n"})
 	organizer := lab{server, t, []string{"--queue", inURL(password), "--queue-ca", ca}}.organizer(dir)
 	organizer.awaitWords("podium worker --queue tls://" + server.Host)
 	worker := lab{server, t, []string{"--queue", "tls://podium@" + server.Host, "--queue-ca", ca, "--queue-password-file", passwordFile}}.worker("trusted")
-	organizer.judged(exitDone)
+	round := organizer.judged(exitDone)
+	if run := runsOf(round)["hamster nosy m0"]; (run.Verdict == results.OK) == (round.Sandbox == "none") {
+		t.Errorf("with the sandbox %s, an entry that opens the password file gets %s", round.Sandbox, run.Verdict)
+	}
 	shown, err := podium(dir, "show", "hamster", "walk-0", "--level", "m0").CombinedOutput()
 	if err != nil || !strings.Contains(string(shown), "PATH=") {
 		t.Fatalf("the entry's log is missing: %v: %s", err, shown)

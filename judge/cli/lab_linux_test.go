@@ -83,6 +83,11 @@ func (l lab) organizer(dir string, args ...string) *member {
 	return launch(l.t, command, l.t.TempDir())
 }
 
+// judgeHere is an organizer without a queue.
+func judgeHere(t testing.TB, dir string, args ...string) *member {
+	return launch(t, podium(dir, append([]string{"run", "--format", "json"}, args...)...), t.TempDir())
+}
+
 func (m *member) said() string {
 	data, _ := os.ReadFile(m.log) // an empty text fails the test that asks
 	return string(data)

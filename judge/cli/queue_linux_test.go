@@ -2,10 +2,12 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -45,7 +47,7 @@ func TestThreeWorkersJudgeLikeOneMachineThroughAKillAndARestart(t *testing.T) {
 		release(g.held()...)
 		return organizer.over()
 	})
-	got, want := runsOf(organizer.judged(exitDone)), runsOf(launch(t, podium(event(""), "run", "--format", "json"), t.TempDir()).judged(exitDone))
+	got, want := runsOf(organizer.judged(exitDone)), runsOf(judgeHere(t, event("")).judged(exitDone))
 	same := func(a, b results.Run) bool {
 		return a.Verdict == b.Verdict && a.Score == b.Score && maps.Equal(a.Details, b.Details)
 	}
@@ -69,6 +71,30 @@ func TestThreeWorkersJudgeLikeOneMachineThroughAKillAndARestart(t *testing.T) {
 	heir.awaitWords("is ready")
 	for _, place := range []string{l.Dir, workers[0].cache, workers[1].cache, victim.cache} {
 		eventually(t, "the levels to go from "+place, func() bool { return !natstest.Holds(place, mazeText) })
+	}
+}
+
+func TestEachTimedBlockRunsWholeOnOneWorker(t *testing.T) {
+	t.Parallel()
+	l, dir := newLab(t), t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"contests.yaml":                   "sandbox: none\ncontests: {sokoslide: {public: [three.txt], timing: {budget: 2s}}}\n",
+		"three.txt":                       "################\n#r............R#\n#g............G#\n#b............B#\n################\n################\n################\n################\n################\n################\n################\n################\n################\n################\n################\n################\n",
+		"submissions/sokoslide/quick.sh":  "#!/bin/sh\necho 3\n",
+		"submissions/sokoslide/drowsy.sh": "#!/bin/sh\nsleep 0.02; echo 3\n",
+	})
+	l.worker("left", "--jobs", "2").awaitWords("is ready")
+	l.worker("right", "--jobs", "2").awaitWords("is ready")
+	timing := l.organizer(dir).judged(exitDone).Contests[0].Timing
+	workers := map[string]string{}
+	for _, lap := range regexp.MustCompile(`"block":(\d+).*"worker":"(\w+)"`).FindAllStringSubmatch(string(journalOf(dir)), -1) {
+		block, worker := lap[1], lap[2]
+		if workers[block] = cmp.Or(workers[block], worker); workers[block] != worker {
+			t.Errorf("block %s ran on %s and on %s", block, workers[block], worker)
+		}
+	}
+	if timing == nil || timing.Blocks == 0 || len(workers) != timing.Blocks {
+		t.Errorf("the journal has %d blocks, and the results %+v", len(workers), timing)
 	}
 }
 
@@ -207,37 +233,3 @@ func TestWorkersThatCannotDoAJobSayWhyAndTheRoundWaits(t *testing.T) {
 	}
 }
 
-// BenchmarkSixteenWorkers has 16 workers do 320 runs that sleep for a second each.
-// The ideal is 20 s for the whole command.
-func BenchmarkSixteenWorkers(b *testing.B) {
-	const workers, entries, mazes = 16, 16, 20
-	l := newLab(b)
-	for range workers {
-		l.worker("sleeper").awaitWords("is ready")
-	}
-	for b.Loop() {
-		dir, begun := patientEvent(b, entries, mazes, "sleep 1"), time.Now()
-		l.organizer(dir).judged(exitDone)
-		b.ReportMetric(100*entries*mazes/workers/time.Since(begun).Seconds(), "%-of-ideal")
-	}
-}
-
-// BenchmarkQueueCost does 2,000 instant runs one at a time, here and through the queue.
-func BenchmarkQueueCost(b *testing.B) {
-	const entries, mazes = 40, 50
-	l := newLab(b)
-	l.worker("quick").awaitWords("is ready")
-	perJob := func(judge func(dir string) *member) float64 {
-		dir, begun := patientEvent(b, entries, mazes, "echo forward; exit"), time.Now()
-		judge(dir).judged(exitDone)
-		return time.Since(begun).Seconds() * 1000 / (entries * mazes)
-	}
-	for b.Loop() {
-		local := perJob(func(dir string) *member {
-			return launch(b, podium(dir, "run", "--format", "json", "--jobs", "1"), b.TempDir())
-		})
-		queued := perJob(func(dir string) *member { return l.organizer(dir) })
-		b.ReportMetric(local, "local-ms/job")
-		b.ReportMetric(queued-local, "added-ms/job")
-	}
-}

@@ -69,7 +69,8 @@ func placeIn(name string) string {
 }
 
 func (d *dispatch) run(ctx context.Context) error {
-	tick := time.NewTicker(time.Second)
+	const beat = time.Second
+	tick := time.NewTicker(beat)
 	defer tick.Stop()
 	err := d.claim(ctx)
 	for err == nil {
@@ -85,6 +86,9 @@ func (d *dispatch) run(ctx context.Context) error {
 			d.roster.note(p)
 			d.show()
 		case <-tick.C:
+			if d.roster.seats(d.notice, job.Alone) == 0 {
+				d.meter.Idle(beat)
+			}
 			d.show()
 			d.explainWait()
 			err = d.audit(ctx)

@@ -40,6 +40,7 @@ type task struct {
 	total, done int
 	note        string
 	begun, told time.Time
+	idle        time.Duration
 	bars        *mpb.Progress // nil for plain lines
 	bar         *mpb.Bar
 	shown       atomic.Value // the status, for the goroutine that draws
@@ -86,6 +87,11 @@ func (m *Meter) Note(note string) {
 	m.update(func(t *task) { t.note = plain.Line(note) })
 }
 
+// Idle leaves a time in which nobody could work out of the estimate of the time to go.
+func (m *Meter) Idle(d time.Duration) {
+	m.update(func(t *task) { t.idle += d })
+}
+
 func (m *Meter) update(change func(*task)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -108,7 +114,7 @@ func (t *task) status() string {
 		status += fmt.Sprintf(" of %d", t.total)
 	}
 	if t.done > 0 && t.done < t.total {
-		left := time.Since(t.begun) / time.Duration(t.done) * time.Duration(t.total-t.done)
+		left := max(time.Since(t.begun)-t.idle, 0) / time.Duration(t.done) * time.Duration(t.total-t.done)
 		status += fmt.Sprintf(", about %s to go", game.Spell(left.Round(time.Second)))
 	}
 	if t.note != "" {

@@ -65,11 +65,12 @@ func (s *Server) Resume() {
 	s.t.Fatalf("nats-server did not start:\n%s", logged)
 }
 
-// Stop ends the server with a signal, and waits for that.
-func (s *Server) Stop(signal os.Signal) {
+// Stop ends the server with a signal, and returns its state once it is gone.
+func (s *Server) Stop(signal os.Signal) *os.ProcessState {
 	if s.process.Process != nil && s.process.Process.Signal(signal) == nil {
 		_ = s.process.Wait() // the signal is its status
 	}
+	return s.process.ProcessState
 }
 
 // Holds says that some file beneath a folder has a text in it.
