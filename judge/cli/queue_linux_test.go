@@ -232,4 +232,3 @@ func TestWorkersThatCannotDoAJobSayWhyAndTheRoundWaits(t *testing.T) {
 		}
 	}
 }
-

@@ -229,8 +229,9 @@ func TestTheNextCommandKeepsBuildsAndRedoesJudgeErrors(t *testing.T) {
 	}()
 	_, answer = r.nextTask()
 	interrupt()
-	<-ended
-	first.Leave()
+	if err := <-ended; !errors.Is(err, context.Canceled) || !first.Leave() {
+		t.Fatal(err)
+	}
 	answer(run.Failed("a passing fault", job.Site{}))
 
 	second := r.queue()

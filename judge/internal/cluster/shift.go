@@ -94,7 +94,7 @@ func (l *lane) open(ctx context.Context, name string) (err error) {
 // work takes one task at a time, and only while the machine has room for one like
 // the last. So none waits here that another worker could be doing.
 func (l *lane) work() {
-	share := int64(wholeMachine / l.status().Slots)
+	share := int64(wholeMachine / l.seats)
 	for l.ctx.Err() == nil && l.machine.Acquire(l.ctx, share) == nil {
 		l.machine.Release(share)
 		if l.notice.obstacle(l.status(), l.needs) != "" {

@@ -37,6 +37,7 @@ type service struct {
 	Worker
 	*Conn
 	key     string
+	seats   int
 	site    job.Site
 	folder  folder
 	machine *semaphore.Weighted
@@ -65,12 +66,12 @@ func (w Worker) Serve(ctx context.Context, c *Conn) error {
 		return err
 	}
 	s := &service{
-		Worker: w, Conn: c, key: rand.Text(), folder: folder, machine: semaphore.NewWeighted(wholeMachine),
+		Worker: w, Conn: c, key: rand.Text(), seats: cmp.Or(w.Jobs, sandbox.Slots(0)), folder: folder, machine: semaphore.NewWeighted(wholeMachine),
 		site:    job.Site{Sandbox: w.Sandbox.Level(), Worker: w.Name, Machine: host.Machine()},
 		changed: make(chan struct{}, 1), rounds: map[string]*announced{}, lacks: map[string][]string{},
 	}
 	if err = c.retry(ctx, requestTime, s.postStatus); err == nil {
-		c.meter.Say("The worker %s is ready for rounds at %s, with up to %s at once.", w.Name, c.Address, count(s.status().Slots, "job"))
+		c.meter.Say("The worker %s is ready for rounds at %s, with up to %s at once.", w.Name, c.Address, count(s.seats, "job"))
 		s.serve(ctx)
 	}
 	return errors.Join(err, folder.remove())
@@ -168,7 +169,7 @@ func (s *service) status() status {
 	defer s.statusMu.Unlock()
 	return status{
 		Format: format, Name: s.Name, Build: s.build, Sandbox: s.site.Sandbox,
-		Slots: cmp.Or(s.Jobs, sandbox.Slots(0)), Lacks: maps.Clone(s.lacks),
+		Slots: s.seats, Lacks: maps.Clone(s.lacks),
 	}
 }
 
