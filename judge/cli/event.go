@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/progress"
@@ -108,9 +109,10 @@ func findContest(c *cli.Context, name string) (*config.Event, *config.Contest, e
 // openSandbox opens the strongest sandbox of this machine, and refuses one that
 // is weaker than asked. The event may be nil.
 func openSandbox(event *config.Event, weakest sandbox.Level, meter *progress.Meter) (*sandbox.Sandbox, error) {
-	var options sandbox.Options
+	// The build cache holds rivals' sources.
+	options := sandbox.Options{Hide: []string{build.DefaultCache()}}
 	if event != nil {
-		options.Hide = event.Unseen()
+		options.Hide = append(options.Hide, event.Unseen()...)
 	}
 	box, err := sandbox.Open(options)
 	if errors.As(err, new(*sandbox.HideError)) {
