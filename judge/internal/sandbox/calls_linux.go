@@ -140,6 +140,7 @@ func hostFileRules(builds bool) []rule {
 	if builds { // linkers mark their output as executable, and make sets times
 		return rules
 	}
-	return append(rules, each(refuse, append(oldAttributeCalls,
+	// A refusal would stop touch, and whatever copies a file with its mode.
+	return append(rules, each(pretend, append(oldAttributeCalls,
 		unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT)...)...)
 }

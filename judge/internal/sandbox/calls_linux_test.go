@@ -48,8 +48,10 @@ var attempts = map[string]func(own []string) error{
 		return rawCall(unix.SYS_FCNTL, 1, 1<<32|unix.F_SETPIPE_SZ, 128<<10)
 	},
 
-	"chmod":    func(own []string) error { return os.Chmod(own[3], 0o777) },
-	"touch":    func(own []string) error { return os.Chtimes(own[3], time.Now(), time.Now()) },
+	"chmod": func(own []string) error { return changed(own[3], func() error { return os.Chmod(own[3], 0o777) }) },
+	"touch": func(own []string) error {
+		return changed(own[3], func() error { return os.Chtimes(own[3], time.Time{}, time.Unix(1, 0)) })
+	},
 	"truncate": func(own []string) error { return os.Truncate(own[3], 0) },
 	"open-trunc": func(own []string) error {
 		return errorOf(os.OpenFile(own[3], os.O_RDONLY|os.O_TRUNC, 0))
@@ -90,6 +92,17 @@ var hostDependent = map[string]func(own []string) error{
 		}
 		return nil
 	},
+}
+
+// changed fails unless a change of a file's mode or time takes effect.
+func changed(path string, change func() error) error {
+	before, err := os.Stat(path)
+	must(err)
+	err = change()
+	if after, _ := os.Stat(path); after.Mode() == before.Mode() && after.ModTime().Equal(before.ModTime()) {
+		return errors.New("nothing changed")
+	}
+	return err
 }
 
 func startWith(attributes *syscall.SysProcAttr) error {
