@@ -73,14 +73,11 @@ func (b *Builder) Build(ctx context.Context, dir string, req Request, iface Inte
 		return Result{}, err
 	}
 	j := &job{Builder: b, ctx: ctx, req: req, iface: iface, place: place, limits: req.Policy.Bounds.over(b.limits)}
-	err = j.run(dir)
-	if err == nil && !j.fleeting {
-		if err = j.record().save(place); err == nil {
-			return j.result, nil
-		}
+	if err = j.run(dir); err == nil {
+		err = j.record().save(place)
 	}
-	if err = errors.Join(err, removeAll(place)); err != nil {
-		return Result{}, err
+	if err != nil {
+		return Result{}, errors.Join(err, removeAll(place))
 	}
 	return j.result, nil
 }

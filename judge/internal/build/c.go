@@ -114,7 +114,8 @@ func (b *cBuild) link(output string) error {
 		b.result.Log += b.name + ":\n"
 	}
 	b.result.Log += first.log
-	return b.blame(cmp.Or(b.name, strings.Fields(b.tool.Version)[0]), first)
+	refusal := b.blame(cmp.Or(b.name, strings.Fields(b.tool.Version)[0]), first)
+	return b.vouch(refusal, b.language.name, slices.Concat([]string{b.tool.Path}, b.flags), b.tool)
 }
 
 // command calls the compiler on units, with the last flags overruling all others.

@@ -22,7 +22,7 @@ import (
 
 // revision is part of every key. It must change whenever this package would
 // build an entry in another way, or keep it in another form.
-const revision = 3
+const revision = 4
 
 const (
 	recordName = "record.json"
@@ -42,6 +42,8 @@ type record struct {
 	// Specs belong to the result's programs.
 	Specs []sandbox.Spec `json:"specs,omitempty"`
 	Tools []usedTool     `json:"tools,omitempty"`
+	// Fleeting says that the build is not to be recalled. Its record keeps the programs in place.
+	Fleeting bool `json:"fleeting,omitempty"`
 }
 
 // A usedTool is what a build was told about a tool. A missing one has no stamp.
@@ -114,7 +116,7 @@ func (b *Builder) recall(ctx context.Context, key string) (Result, bool) {
 		return tool.Stamp != used.Stamp
 	}
 	for _, place := range b.cache.places(key) {
-		if r, ok := loadRecord(place); ok && !slices.ContainsFunc(r.Tools, changed) && ctx.Err() == nil {
+		if r, ok := loadRecord(place); ok && !r.Fleeting && !slices.ContainsFunc(r.Tools, changed) && ctx.Err() == nil {
 			touch(b.cache.folder(key))
 			return r.Result, true
 		}

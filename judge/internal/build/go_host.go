@@ -119,7 +119,7 @@ func (j *job) buildShared(g goTools, cgo bool, content string, write func(*job) 
 	if err != nil {
 		return "", err
 	}
-	own := &job{Builder: j.Builder, ctx: j.ctx, iface: j.iface, tree: &source.Tree{Dir: place}}
+	own := &job{Builder: j.Builder, ctx: j.ctx, iface: j.iface, limits: j.Builder.limits, place: place, tree: &source.Tree{Dir: place}}
 	err = errors.Join(own.tree.Write("go.mod", "module podium\n\ngo 1.21\n"), write(own))
 	if err == nil {
 		err = own.buildOurs(g, cgo, program, args)

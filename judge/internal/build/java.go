@@ -102,6 +102,9 @@ func surveyJava(_ *source.Tree, sources []*source.File, function Function) (defi
 	return filesOf(function.Name), filesOf("main")
 }
 
+// javacFlags turn annotation processors off, so that javac runs none of the entry's code.
+var javacFlags = []string{"-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-J-Xmx1g", "-encoding", "UTF-8", "-proc:none"}
+
 func (j *job) buildJava(p plan) error {
 	javac, err := j.find(p.language.tool)
 	if err != nil {
@@ -131,11 +134,9 @@ func (j *job) buildJava(p plan) error {
 		classPath = append(classPath, source.Args(source.Filter(j.tree.Files, func(f *source.File) bool { return f.Ext() == ".jar" }))...)
 	}
 	path := strings.Join(classPath, string(filepath.ListSeparator))
-	// Without annotation processors, javac runs none of the entry's code.
-	command := slices.Concat([]string{javac.Path, "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-J-Xmx1g",
-		"-encoding", "UTF-8", "-proc:none", "-cp", path, "-d", javaClasses}, p.language.flags, driver, source.Args(sources))
+	command := slices.Concat([]string{javac.Path}, javacFlags, []string{"-cp", path, "-d", javaClasses}, p.language.flags, driver, source.Args(sources))
 	if err := j.compile("javac", j.spec(command, javac)); err != nil {
-		return err
+		return j.vouch(err, "java", slices.Concat([]string{javac.Path}, javacFlags, p.language.flags), javac)
 	}
 	owners := javaOwners(sources, name)
 	start := []string{owners[max(slices.IndexFunc(owners, func(c javaClass) bool { return c.file == p.start }), 0)].name}

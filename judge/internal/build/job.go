@@ -40,7 +40,7 @@ type job struct {
 	tools  []usedTool
 	// own says that the entry's own commands or files are in play.
 	own bool
-	// fleeting says that a failure might not happen again, and must not be kept.
+	// fleeting says that a step failed which might not fail again, so that the result serves only once.
 	fleeting bool
 }
 
@@ -62,7 +62,6 @@ func (j *job) run(dir string) error {
 		err = j.build()
 	}
 	if !isFault(err) {
-		j.fleeting = false
 		return err
 	}
 	j.result = Result{Kind: j.result.Kind, Language: j.result.Language, Log: j.result.Log, Failure: shorten(plain.Line(err.Error()))}
@@ -94,7 +93,7 @@ func (j *job) copyFrom(dir string) error {
 }
 
 func (j *job) record() record {
-	r := record{Result: j.result, Tools: j.tools}
+	r := record{Result: j.result, Tools: j.tools, Fleeting: j.fleeting}
 	for _, program := range j.result.Programs {
 		r.Specs = append(r.Specs, program.Spec)
 	}

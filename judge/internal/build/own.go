@@ -9,13 +9,18 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/podium/podium/judge/internal/build/source"
 	"github.com/podium/podium/judge/internal/build/toolchain"
 )
 
-// largestBuild bounds the bytes that an entry's own build may leave in the cache.
-const largestBuild = 1 << 30
+const (
+	// largestBuild bounds the bytes that an entry's own build may leave in the cache.
+	largestBuild = 1 << 30
+	// mostBuilt bounds its files, links to which must fit into a run's scratch folder.
+	mostBuilt = 15_000
+)
 
 // buildOwn follows `build`, `run` and Makefiles. Once they have run, the tree may
 // hold links to anywhere: it is then read only through an [os.Root], and copied
@@ -100,9 +105,9 @@ func (j *job) useMade(made []*source.File) error {
 
 // listTree returns the regular files, and refuses a tree that has grown too large.
 func (j *job) listTree() (map[string]fs.FileInfo, error) {
-	files, size := map[string]fs.FileInfo{}, int64(0)
+	files, names, size := map[string]fs.FileInfo{}, 0, int64(0)
 	err := fs.WalkDir(os.DirFS(j.tree.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
+		if names++; err != nil || !entry.Type().IsRegular() {
 			return err
 		}
 		if files[name], err = entry.Info(); err == nil {
@@ -113,6 +118,10 @@ func (j *job) listTree() (map[string]fs.FileInfo, error) {
 	switch {
 	case errors.Is(err, fs.ErrPermission):
 		return nil, fault("the build left a folder that cannot be read")
+	case errors.Is(err, syscall.ENAMETOOLONG):
+		return nil, fault("the build left a file whose path is too long")
+	case names > mostBuilt:
+		return nil, faultf("the build left more than %d files", mostBuilt)
 	case size > largestBuild:
 		return nil, faultf("the build left more than %d MiB of files", largestBuild>>20)
 	}

@@ -112,9 +112,9 @@ func TestMissingToolchainIsTheJudgesError(t *testing.T) {
 func TestBuildsHaveLimits(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	r.SetLimits(sandbox.Limits{Wall: 200 * time.Millisecond})
+	r.SetLimits(sandbox.Limits{Wall: 2 * time.Second}) // long enough for a busy machine to let it fall asleep
 	result := r.build(files{"a": script}, build.Request{Settings: build.Settings{Build: "sleep 30"}}, sokoslide.Interface)
-	if !strings.Contains(result.Failure, "did not finish within the 0.2 s") {
+	if !strings.Contains(result.Failure, "did not finish within the 2 s") {
 		t.Errorf("%+v", result)
 	}
 }

@@ -95,8 +95,9 @@ func interpreterOf(head []byte) []string {
 	return command
 }
 
-var machines = map[string][]elf.Machine{
-	"amd64": {elf.EM_X86_64, elf.EM_386}, "arm64": {elf.EM_AARCH64}, "386": {elf.EM_386}, "arm": {elf.EM_ARM}, "riscv64": {elf.EM_RISCV},
+// machines has no 32-bit processor beside a 64-bit one, since the sandbox refuses its calls.
+var machines = map[string]elf.Machine{
+	"amd64": elf.EM_X86_64, "arm64": elf.EM_AARCH64, "386": elf.EM_386, "arm": elf.EM_ARM, "riscv64": elf.EM_RISCV,
 }
 
 // checkBinary reports a binary that this machine cannot start, and makes any other executable.
@@ -117,7 +118,7 @@ func (j *job) checkBinary(file *source.File) error {
 	if err != nil || program.Type != elf.ET_EXEC && program.Type != elf.ET_DYN {
 		return faultf("%s is damaged, or is not a linked program; %s", file.Path, advice)
 	}
-	if known := machines[runtime.GOARCH]; known != nil && !slices.Contains(known, program.Machine) {
+	if native, known := machines[runtime.GOARCH]; known && program.Machine != native {
 		return faultf("%s was built for another processor (%v) than the judge's (%s); %s", file.Path, program.Machine, runtime.GOARCH, advice)
 	}
 	for _, segment := range program.Progs {

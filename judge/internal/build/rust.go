@@ -49,6 +49,7 @@ func (j *job) buildRust(p plan) error {
 	for _, flag := range stackFlags(runtime.GOOS, rustc.Target, j.req.Stack) {
 		link = append(link, "-Clink-arg="+flag)
 	}
+	bare := slices.Concat([]string{rustc.Path}, p.language.flags, link)
 	edition, crate := j.readCargo()
 	compile := func(edition string, args ...string) error {
 		command := slices.Concat([]string{rustc.Path, "--edition", edition, "-Copt-level=3", "-Cstrip=debuginfo", "-L", source.Reserved}, p.language.flags, args)
@@ -73,7 +74,7 @@ func (j *job) buildRust(p plan) error {
 	if err == nil {
 		j.add(Program{Toolchain: rustc.Version, Spec: j.spec([]string{binary("entry")})})
 	}
-	return err
+	return j.vouch(err, "rust", bare, rustc, linker)
 }
 
 // readCargo returns the two facts of a Cargo.toml that a build without other crates needs.

@@ -2,11 +2,9 @@ package build
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -42,12 +40,17 @@ func (j *job) execute(spec sandbox.Spec) (ending, error) {
 }
 
 // attempt runs a command that may write to its folder, under the limits of a build.
+// A failure that the machine caused is an error.
 func (j *job) attempt(spec sandbox.Spec) (ending, error) {
 	spec.InPlace, spec.Limits = true, j.limits
 	if err := os.MkdirAll(filepath.Join(spec.Dir, source.Reserved), 0o755); err != nil {
 		return ending{}, err
 	}
-	return j.execute(spec)
+	end, err := j.execute(spec)
+	if err == nil && !end.ok() {
+		err = j.mishap(end)
+	}
+	return end, err
 }
 
 // compile is a step that must succeed. What it prints goes to the log.
@@ -60,67 +63,6 @@ func (j *job) compile(name string, spec sandbox.Spec) error {
 	}
 	j.result.Log += end.log
 	return j.blame(name, end)
-}
-
-// blame returns nil if a step went well, and else as a rule a fault.
-func (j *job) blame(name string, end ending) error {
-	switch {
-	case end.ok():
-		return nil
-	case end.Exceeded == sandbox.MemoryLimit:
-		return faultf("%s needed more than the %d MiB of memory that a build may use", name, j.limits.Memory>>20)
-	case end.Exceeded == sandbox.CPULimit:
-		return faultf("%s used more than the %g s of CPU time that a build may take", name, j.limits.CPU.Seconds())
-	case end.Exceeded == sandbox.WallLimit:
-		j.fleeting = end.CPU+end.Waited > end.Wall/10 // it was not idle, so a less busy machine may do
-		return faultf("%s did not finish within the %g s that a build may take", name, j.limits.Wall.Seconds())
-	case end.Signal != "":
-		j.fleeting = true
-		return faultf("%s was ended by %s", name, end.Signal)
-	}
-	if strings.Contains(strings.ToLower(end.log), "no space left") {
-		if err := j.checkSpace(); err != nil {
-			return err
-		}
-		j.fleeting = true
-	}
-	// Without a sandbox a compiler may be quoting a hidden level, and the entry's own commands may print anything.
-	if line := firstDiagnostic(end.log); line != "" && !j.own && j.box.Level() != sandbox.None {
-		return faultf("%s: %s", name, line)
-	}
-	return faultf("%s failed with exit status %d", name, end.Exit)
-}
-
-// checkSpace tells a full disk from an entry that only says so.
-func (j *job) checkSpace() error {
-	const room = 32 << 20
-	probe := filepath.Join(j.place, "space")
-	if err := errors.Join(os.WriteFile(probe, make([]byte, room), 0o600), os.Remove(probe)); err != nil {
-		return fmt.Errorf("the build cache is full; make room, or set PODIUM_CACHE to another folder: %w", err)
-	}
-	return nil
-}
-
-var (
-	diagnostic = regexp.MustCompile(`(?m)^.*(?:undefined reference|multiple definition|\berror(?:\[\w+\])?:|Error:|\.go:\d+(?::\d+)?: ).*$`)
-	// Rust gives the place after the message, and Python before it.
-	place = regexp.MustCompile(`--> (.+)|File "(.+)", line (\d+)`)
-)
-
-func firstDiagnostic(log string) string {
-	span := diagnostic.FindStringIndex(log)
-	if span == nil {
-		lines := slices.DeleteFunc(strings.Split(log, "\n"), func(line string) bool { return line == "" || line[0] == '#' })
-		return strings.Join(lines[:min(len(lines), 1)], "")
-	}
-	line := strings.TrimPrefix(strings.TrimSpace(log[span[0]:span[1]]), "./")
-	if at := place.FindStringSubmatch(log[span[1]:]); at != nil && at[1] != "" {
-		return at[1] + ": " + line
-	}
-	if at := place.FindStringSubmatch(log[:span[0]]); at != nil && at[2] != "" {
-		return at[2] + ":" + at[3] + ": " + line
-	}
-	return line
 }
 
 // The exit statuses of a driver that is called with the argument "check".
