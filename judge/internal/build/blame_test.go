@@ -1,0 +1,27 @@
+package build
+
+import (
+	"testing"
+	"time"
+
+	"github.com/podium/podium/judge/internal/sandbox"
+)
+
+func TestWhoIsToBlameForALateBuild(t *testing.T) {
+	for name, c := range map[string]struct {
+		own              bool
+		waited           time.Duration
+		judges, fleeting bool
+	}{
+		"starved":          {own: true, waited: 8 * time.Minute, judges: true},
+		"slowed":           {own: true, waited: 2 * time.Minute, fleeting: true},
+		"idle own command": {own: true},
+		"idle compiler":    {fleeting: true},
+	} {
+		j := &job{own: c.own}
+		err := j.mishap(ending{Usage: sandbox.Usage{Exceeded: sandbox.WallLimit, Wall: 10 * time.Minute, Waited: c.waited}})
+		if (err != nil) != c.judges || j.fleeting != c.fleeting {
+			t.Errorf("%s: got %v, and fleeting is %v", name, err, j.fleeting)
+		}
+	}
+}
