@@ -146,10 +146,12 @@ func (p *Package) list(l Listing, settings Settings, from string) error {
 		l.Worth = Worth{Kind: Unscored, Accepted: 1}
 	}
 	if len(p.Validator) == 0 {
-		if _, err := tokens.ParseFlags(l.ValidatorArgs); err != nil {
+		switch flags, err := tokens.ParseFlags(l.ValidatorArgs); {
+		case err != nil:
 			return p.errorf(from, "%v", err)
-		}
-		if l.Worth.Kind == Unbounded {
+		case flags.Repeated && !p.Legacy:
+			return p.errorf(from, "a tolerance is set twice; keep one of them")
+		case l.Worth.Kind == Unbounded:
 			return p.errorf(path.Dir(l.input), "without a max_score these cases need a validator that gives a score; set one in %s", currentGroupFile)
 		}
 	}

@@ -116,6 +116,7 @@ func TestWhatCannotBeHonouredIsRefusedByName(t *testing.T) {
 		{current, "data/test_group.yaml", "", "belongs to no"},
 		{current, "data/secret/g/deep/test_group.yaml", "", "can be groups"},
 		{current, "data/secret/g/1.yaml", "output_validator_args: [loose]", `1.yaml: the default validator has no flag "loose"`},
+		{current, group, "output_validator_args: [float_tolerance, 1, float_absolute_tolerance, 1]", "set twice"},
 		{current, group, "full_feedback: true", "full feedback"},
 		{current, group, "static_validation_score: 3", "static validators"},
 		{current, group, "max_score: 3", "`type: scoring`"},

@@ -16,6 +16,9 @@ import (
 
 // Flags say how closely an output must match.
 type Flags struct {
+	// Repeated says that a tolerance was given twice. The later one holds.
+	Repeated bool
+
 	caseSensitive, spaceSensitive bool
 	absolute, relative            *float64
 }
@@ -47,9 +50,7 @@ func ParseFlags(args []string) (Flags, error) {
 				return f, fmt.Errorf("%s needs a number that is not negative, as in `%[1]s 1e-6`", name)
 			}
 			for _, tolerance := range tolerances[name] {
-				if *tolerance != nil {
-					return f, fmt.Errorf("%s sets a tolerance that is already set; keep one of them", name)
-				}
+				f.Repeated = f.Repeated || *tolerance != nil
 				*tolerance = &value
 			}
 		}

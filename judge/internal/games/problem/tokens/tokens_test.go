@@ -33,6 +33,7 @@ func TestCompare(t *testing.T) {
 		{"float_relative_tolerance 0.01", "0.001", "0", "where", 1},
 		{"float_tolerance 0.01", "0.001 101 Word", "0 100 word", "", 0},
 		{"float_relative_tolerance 0 float_absolute_tolerance 1", "2", "1", "", 0},
+		{"float_tolerance 5 float_tolerance 0.1", "2", "1", "where", 1},
 		{"float_tolerance 1e300", "nan", "1", "where", 1},
 		{"float_tolerance 1e300", "inf", "1", "where", 1},
 		{"float_tolerance 1e300", "1e999", "1e300", "where", 1},
@@ -56,7 +57,6 @@ func TestBadFlagsAreRefused(t *testing.T) {
 		"float_tolerance":     "needs a number",
 		"float_tolerance -1":  "needs a number",
 		"float_tolerance nan": "needs a number",
-		"float_tolerance 1 float_absolute_tolerance 1": "already set",
 	} {
 		if _, err := ParseFlags(strings.Fields(flags)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", flags, err, want)
