@@ -142,7 +142,7 @@ func (r *rig) nextTask() (jetstream.Msg, func(job.Report)) {
 	}
 	msg := must(l.consumer.Next(jetstream.FetchContext(ctx)))
 	return msg, func(report job.Report) {
-		if err := (task{lane: l, msg: msg}).conclude(r.ctx, replyWith(report)); err != nil {
+		if err := (task{lane: l, msg: msg, vacate: func() {}}).conclude(r.ctx, replyWith(report)); err != nil {
 			r.Fatal(err)
 		}
 	}

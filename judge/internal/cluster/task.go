@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -22,6 +23,8 @@ type task struct {
 	// attempt counts from 1. Only a worker that falls silent raises it: one that
 	// hands a task back has it published anew.
 	attempt uint64
+	// vacate gives up the task's part of the machine. It may be called again.
+	vacate func()
 }
 
 // take starts a task as soon as the machine has room for it, and returns its
@@ -31,9 +34,9 @@ func (l *lane) take(msg jetstream.Msg) (share int64) {
 	if err != nil {
 		return 0
 	}
-	t := task{lane: l, msg: msg, attempt: meta.NumDelivered}
+	t := task{lane: l, msg: msg, attempt: meta.NumDelivered, vacate: func() {}}
 	ctx, stop := context.WithCancel(l.ctx)
-	l.running.Go(func() { t.keepAlive(ctx, meta.Sequence.Stream, stop) })
+	l.running.Go(func() { l.keepAlive(ctx, msg, meta.Sequence.Stream, stop) })
 	if err := l.depot.read(ctx, msg, &t.job); err != nil || t.job.Contest == nil || len(t.job.Players) == 0 {
 		defer stop()
 		t.answer(ctx, replyWith(job.Report{Failure: fmt.Sprint("the worker could not read the job: ", err), Site: l.site}))
@@ -50,30 +53,31 @@ func (l *lane) take(msg jetstream.Msg) (share int64) {
 		t.handBack()
 		return share
 	}
+	t.vacate = sync.OnceFunc(func() { l.machine.Release(weight) })
 	l.running.Go(func() {
 		defer stop()
-		defer l.machine.Release(weight)
+		defer t.vacate()
 		t.answer(ctx, t.do(ctx))
 	})
 	return share
 }
 
-// keepAlive tells the server that the task is in progress, and stops it once it is
+// keepAlive tells the server that a task is in progress, and stops it once it is
 // no longer in the queue: withdrawn, or done by another worker.
-func (t task) keepAlive(ctx context.Context, sequence uint64, stop func()) {
+func (l *lane) keepAlive(ctx context.Context, msg jetstream.Msg, sequence uint64, stop func()) {
 	const beatsPerLease = 5
-	beat := t.notice.Lease / beatsPerLease
+	beat := l.notice.Lease / beatsPerLease
 	// A server that is shutting down may deny a message once.
 	for missed := 0; missed < 2; {
 		if sleep(ctx, beat) != nil {
 			return
 		}
-		_ = t.msg.InProgress() // while the server is away, this waits in the client for its return
-		if !t.nc.IsConnected() {
+		_ = msg.InProgress() // while the server is away, this waits in the client for its return
+		if !l.nc.IsConnected() {
 			continue
 		}
 		asking, cancel := context.WithTimeout(ctx, beat)
-		if _, err := t.tasks.GetMsg(asking, sequence); errors.Is(err, jetstream.ErrMsgNotFound) {
+		if _, err := l.tasks.GetMsg(asking, sequence); errors.Is(err, jetstream.ErrMsgNotFound) {
 			missed++
 		} else {
 			missed = 0
@@ -153,6 +157,7 @@ func (t task) conclude(ctx context.Context, r reply) error {
 	if err := t.depot.send(ctx, t.notice.subject(replies, nameIn(t.msg.Subject())), rand.Text(), r); err != nil {
 		return err
 	}
+	t.vacate()
 	// The reply is safe. Without the acknowledgement there will be a second, which is dropped.
 	_ = t.retry(ctx, requestTime, t.msg.DoubleAck)
 	return nil
