@@ -126,6 +126,6 @@ func conclude(contests []*config.Contest, judged *archive.Round) error {
 }
 
 func judgeFailed(failures []string) error {
-	return fmt.Errorf("the judge failed, through no fault of these entries; mend the cause and give the same command again:\n  %s",
+	return fmt.Errorf("the judge failed, through no fault of these entries; mend the cause, or rule an entry out with `disqualified`, and give the same command again:\n  %s",
 		strings.Join(failures, "\n  "))
 }

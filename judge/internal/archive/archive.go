@@ -4,12 +4,14 @@
 package archive
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
@@ -119,14 +121,14 @@ func (r *Round) Only(contests ...*Contest) *Round {
 // Results returns the round in its published format, with nothing withheld.
 func (r *Round) Results() results.Round {
 	round := results.Round{Format: results.Format, Round: r.Name, Title: r.Title, Revealed: r.Revealed}
-	weakest := sandbox.Full
+	var weakest sandbox.Level
 	for _, contest := range r.Contests {
 		round.Contests = append(round.Contests, contest.Results)
-		if !contest.Sandbox.AtLeast(weakest) {
+		if weakest == "" || contest.Sandbox != "" && !contest.Sandbox.AtLeast(weakest) {
 			weakest = contest.Sandbox
 		}
 	}
-	round.Sandbox = string(weakest)
+	round.Sandbox = string(cmp.Or(weakest, sandbox.None))
 	return round
 }
 
@@ -139,14 +141,24 @@ func (r *Round) Published(show config.Publish) results.Round {
 		if !show.Passed {
 			contest.PassMark = nil
 		}
-		for j := range contest.Standings {
-			if !show.Passed {
-				contest.Standings[j].Passed = nil
-			}
-			if !show.Authors {
-				contest.Standings[j].Authors = nil
-			}
+		for j, standing := range contest.Standings {
+			contest.Standings[j] = Withhold(standing, show)
 		}
 	}
 	return round
+}
+
+// Withhold returns a standing less what the organizer withholds.
+func Withhold(standing results.Standing, show config.Publish) results.Standing {
+	if !show.Passed {
+		standing.Passed = nil
+	}
+	if !show.Authors {
+		standing.Authors = nil
+		// The message on a mistake in entry.yaml may quote a name.
+		if place, _, _ := strings.Cut(standing.Reason, ": "); strings.HasPrefix(strings.ToLower(place), "entry.y") {
+			standing.Reason = place + " has a mistake"
+		}
+	}
+	return standing
 }

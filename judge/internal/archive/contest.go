@@ -19,7 +19,7 @@ import (
 // A Contest is one judged contest of a round.
 type Contest struct {
 	Results results.Contest `json:"results"`
-	// Sandbox is the weakest that was in force.
+	// Sandbox is the weakest that was in force, or empty if nothing ran.
 	Sandbox sandbox.Level `json:"sandbox"`
 	Game    games.Spec    `json:"game"`
 	// Levels are in the order of every entry's runs.

@@ -37,9 +37,12 @@ type kit struct {
 }
 
 // Kit returns a zip with all that contestants need. It is made from a self-test's
-// view of the contest, so no hidden level is ever loaded for it.
+// view of the contest, which has no hidden level.
 func Kit(ctx context.Context, test selftest.Options) ([]byte, error) {
 	k := kit{event: test.Event, contest: test.Contest, files: map[string][]byte{}, keys: map[string]any{}}
+	if err := levels.Check(k.contest); err != nil {
+		return nil, err
+	}
 	public, mark, err := selftest.Public(ctx, test)
 	if err != nil {
 		return nil, err

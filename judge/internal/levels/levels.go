@@ -113,6 +113,13 @@ func (l Loader) Load(ctx context.Context, contest *config.Contest) ([]Level, err
 	return inForms(levels, contest.Game.Rules().Forms), nil
 }
 
+// Check refuses a contest whose level files would stop a round, such as a folder
+// of public levels that has the hidden ones in it. It stores and solves nothing.
+func Check(contest *config.Contest) error {
+	_, err := Loader{}.draft(contest)
+	return err
+}
+
 // draft reads and names all levels. The generated ones have no data yet.
 func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 	var drafts []draft
@@ -167,11 +174,8 @@ func read(g game.Game, source config.Source) ([]game.Level, error) {
 		if err != nil {
 			return nil, err
 		}
-		name := text.Decode([]byte(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))))
 		for i := range levels {
-			if levels[i].Name = name; len(levels) > 1 {
-				levels[i].Name += fmt.Sprintf("-%d", i+1)
-			}
+			levels[i].Name = game.LevelName(file, i, len(levels))
 			levels[i].Origin = cmp.Or(levels[i].Origin, file)
 		}
 		all = append(all, levels...)

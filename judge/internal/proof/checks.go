@@ -10,6 +10,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/levels"
+	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/internal/seal"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/results"
@@ -105,7 +106,7 @@ func (v *verifier) checkAnswers(ctx context.Context, g game.Game, all []levels.L
 	if !near(bound, v.contest.Bound) {
 		v.differs("the levels' bounds add up to %.10g, not %.10g", bound, v.contest.Bound)
 	}
-	return fmt.Sprintf("all %d levels have the stated answers", len(all))
+	return "the reference finds the stated answers on " + board.Count(len(all), "level", "levels")
 }
 
 func (v *verifier) checkTranscripts(g game.Game, all []levels.Level) string {
@@ -131,7 +132,7 @@ func (v *verifier) checkTranscripts(g game.Game, all []levels.Level) string {
 	if replayed == 0 {
 		return ""
 	}
-	return fmt.Sprintf("%d runs get their verdicts and scores when their transcripts are replayed", replayed)
+	return "replaying the transcripts gives the stated verdicts and scores in " + board.Count(replayed, "run", "runs")
 }
 
 func (v *verifier) checkRun(g game.Game, level game.Level, run results.Run, file string) error {

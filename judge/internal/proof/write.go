@@ -49,9 +49,8 @@ func (w writer) write(salt string, show config.Publish) (err error) {
 	}
 	p.Sheet.Entries = slices.Clone(p.Sheet.Entries)
 	for i, entry := range p.Sheet.Entries {
-		if !show.Authors {
-			p.Sheet.Entries[i].Standing.Authors = nil
-		} else if w.contest.PublishSources {
+		p.Sheet.Entries[i].Standing = archive.Withhold(entry.Standing, show)
+		if show.Authors && w.contest.PublishSources {
 			err = w.sources(w.contest.Entries[i])
 		}
 		if err = cmp.Or(err, w.transcripts(entry, w.contest.Entries[i])); err != nil {

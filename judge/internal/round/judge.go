@@ -85,11 +85,11 @@ func (j *Judge) Contest(ctx context.Context, contest Contest) (*archive.Contest,
 			return nil, err
 		}
 	}
-	if s.stored.Sandbox == "" { // nothing ran
-		s.stored.Sandbox = j.Weakest
-	}
 	s.stored.Results.Judge.Machine = cmp.Or(strings.Join(slices.Sorted(maps.Keys(s.machines)), "; "), thisMachine())
 	s.sheet.Fill(&s.stored.Results)
+	if mark := contest.PassMark.Entry; mark != "" && (s.stored.Results.PassMark == nil || s.stored.Results.PassMark.Score == nil) {
+		j.Meter.Warn("%s: the pass mark is the entry %s, which has no score in this round, so nobody passes or fails", contest.Name, mark)
+	}
 	if timed := s.stored.Results.Timing; timed != nil && timed.Noisy {
 		j.Meter.Warn("%s: the machine was too noisy for these times; close other programs or raise `timing: {budget: ...}`, and time again with --fresh", contest.Name)
 	}

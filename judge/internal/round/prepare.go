@@ -108,7 +108,8 @@ func (c *Contest) loadEntries(event *config.Event, round *archive.Round, meter *
 }
 
 // finalists keeps the entries that ranked at the cut or above in the earlier
-// round, so that a tie at the cut goes through whole.
+// round, so that a tie at the cut goes through whole. A pass mark that is out of
+// competition comes along.
 func (c *Contest) finalists(event *config.Event, round *archive.Round, found []entries.Found) ([]entries.Found, error) {
 	earlier, err := archive.Load(event, round.From)
 	if err != nil {
@@ -127,7 +128,7 @@ func (c *Contest) finalists(event *config.Event, round *archive.Round, found []e
 			return nil, text.Errorf(round.From, 0, "the judge failed on %s/%s, which might belong in the final; run that round again first", c.Name, standing.Entry)
 		case qualified && at < 0:
 			return nil, text.Errorf(event.Submissions(c.Name), 0, "the finalist %s is missing; put it back", text.Quote(standing.Entry))
-		case qualified:
+		case qualified, standing.Status == results.OutOfCompetition && at >= 0 && disk.Fold(standing.Entry) == disk.Fold(c.PassMark.Entry):
 			through = append(through, found[at])
 		}
 	}
