@@ -107,10 +107,10 @@ func findContest(c *cli.Context, name string) (*config.Event, *config.Contest, e
 }
 
 // openSandbox opens the strongest sandbox of this machine, and refuses one that
-// is weaker than asked. The event may be nil.
-func openSandbox(event *config.Event, weakest sandbox.Level, meter *progress.Meter) (*sandbox.Sandbox, error) {
-	// The build cache holds rivals' sources.
-	options := sandbox.Options{Hide: []string{build.DefaultCache()}}
+// is weaker than asked. It hides the secrets, and those of the event, which may be nil.
+func openSandbox(event *config.Event, weakest sandbox.Level, meter *progress.Meter, secrets ...string) (*sandbox.Sandbox, error) {
+	// The cache holds rivals' sources, and a worker's levels.
+	options := sandbox.Options{Hide: append([]string{build.DefaultCache()}, secrets...)}
 	if event != nil {
 		options.Hide = append(options.Hide, event.Unseen()...)
 	}

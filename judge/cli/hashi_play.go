@@ -7,8 +7,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/config"
-	"github.com/podium/podium/judge/internal/game"
 	hashigame "github.com/podium/podium/judge/internal/games/hashi"
 	"github.com/podium/podium/judge/internal/plain"
 	"github.com/podium/podium/judge/internal/tui"
@@ -77,15 +75,7 @@ func hashiPlay(c *cli.Context) (err error) {
 	return err
 }
 
-func puzzlesToPlay(patterns []string) (levels []hashiplay.Level, err error) {
-	var paths []string
-	for _, pattern := range patterns {
-		files, err := config.FileSource(pattern, game.Rules{Extensions: hashi.Extensions()}).Files()
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, files...)
-	}
+func puzzlesToPlay(paths []string) (levels []hashiplay.Level, err error) {
 	puzzles, err := readPuzzles(paths)
 	for _, p := range puzzles {
 		levels = append(levels, hashiplay.Level{Name: p.name, Puzzle: p.Puzzle})

@@ -127,7 +127,8 @@ func TestAFreshStartAndAChangedEntryStopTheirEarlierJobs(t *testing.T) {
 	t.Parallel()
 	l, g := newLab(t), newGate()
 	dir := patientEvent(t, 1, 1, g.command())
-	l.worker("pair", "--jobs", "2")
+	// The changed entry's build finds no room until its earlier run is stopped.
+	l.worker("single")
 	organizer := l.organizer(dir)
 	earlier := g.await(t, 1)
 	organizer.stop(os.Kill)
@@ -146,6 +147,17 @@ func TestAFreshStartAndAChangedEntryStopTheirEarlierJobs(t *testing.T) {
 	release(changed.await(t, 1)...)
 	if run := runsOf(organizer.judged(exitDone))["hamster walk-0 m0"]; run.Verdict == results.OK {
 		t.Errorf("the earlier entry was judged: %+v", run)
+	}
+}
+
+func TestASecondWorkerOnAMachineIsWarned(t *testing.T) {
+	t.Parallel()
+	l := newLab(t)
+	first := l.worker("first")
+	first.awaitWords("is ready")
+	launch(t, l.workerCommand("second"), first.cache).awaitWords("another worker runs on this machine")
+	if strings.Contains(first.said(), "another worker") {
+		t.Errorf("a worker that was alone said: %s", first.said())
 	}
 }
 
@@ -230,5 +242,37 @@ func TestWorkersThatCannotDoAJobSayWhyAndTheRoundWaits(t *testing.T) {
 		if run.Verdict != results.OK || run.Worker == "other" || strings.HasPrefix(place, "hamster a ") && run.Worker != "equipped" {
 			t.Errorf("%s: %+v", place, run)
 		}
+	}
+}
+
+func TestAProblemPackageIsJudgedByWorkersAndLeavesNoData(t *testing.T) {
+	t.Parallel()
+	const secret = "a secret test case"
+	l, g, dir := newLab(t), newGate(), t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"contests.yaml":             "sandbox: none\ncontests: {echo: {game: package, path: echo, limits: {time: 5m}}}\n",
+		"echo/problem.yaml":         "problem_format_version: 2025-09\n",
+		"echo/output_validator/run": "#!/bin/sh\n" + g.command() + "\ncmp -s - \"$2\" && exit 42\nexit 43\n",
+		"echo/data/secret/1.in":     secret,
+		"echo/data/secret/1.ans":    secret,
+		"submissions/echo/copy.sh":  "#!/bin/sh\ncat\n",
+	})
+	cache, temp := t.TempDir(), t.TempDir()
+	worker := func(name string) *member {
+		command := l.workerCommand(name)
+		command.Env = append(command.Environ(), "TMPDIR="+temp)
+		return launch(t, command, cache)
+	}
+	organizer, victim := l.organizer(dir, "--worker-timeout", "4s"), worker("victim")
+	g.await(t, 1)
+	victim.stop(os.Kill)
+	g.await(t, 0)
+	worker("heir")
+	release(g.await(t, 1)...)
+	if run := runsOf(organizer.judged(exitDone))["echo copy secret/1"]; run.Verdict != results.OK || run.Worker != "heir" {
+		t.Errorf("got %+v", run)
+	}
+	for _, place := range []string{l.Dir, cache, temp} {
+		eventually(t, "the test case to go from "+place, func() bool { return !natstest.Holds(place, secret) })
 	}
 }

@@ -54,22 +54,9 @@ func work(c *cli.Context) error {
 	if err := os.MkdirAll(worker.Home, 0o700); err != nil {
 		return err
 	}
-	if worker.Sandbox, err = openHiding(append(queueServer(c).Secrets(), worker.Home), meter); err != nil {
+	// Each round says whether this machine's sandbox will do.
+	if worker.Sandbox, err = openSandbox(nil, sandbox.None, meter, queueServer(c).Secrets()...); err != nil {
 		return err
 	}
 	return errors.Join(worker.Serve(c.Context, conn), worker.Sandbox.Close())
-}
-
-// openHiding opens this machine's strongest sandbox. Each round says whether that will do.
-func openHiding(paths []string, meter *progress.Meter) (*sandbox.Sandbox, error) {
-	box, err := sandbox.Open(sandbox.Options{Hide: paths})
-	if errors.As(err, new(*sandbox.HideError)) {
-		return nil, badInput("%w", err)
-	} else if err != nil {
-		return nil, err
-	}
-	for _, warning := range box.Warnings() {
-		meter.Warn("%s", warning)
-	}
-	return box, nil
 }

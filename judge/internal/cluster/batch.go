@@ -73,6 +73,9 @@ func (d *dispatch) run(ctx context.Context) error {
 	tick := time.NewTicker(beat)
 	defer tick.Stop()
 	err := d.claim(ctx)
+	if err == nil && d.batch.Jobs[0].Level == nil {
+		err = d.withdrawOutdated(ctx)
+	}
 	for err == nil {
 		if err = d.offer(ctx); err != nil || len(d.out) == 0 {
 			break
@@ -95,35 +98,6 @@ func (d *dispatch) run(ctx context.Context) error {
 		}
 	}
 	return err
-}
-
-// claim takes up the batch's tasks that an earlier command left on the server. It
-// withdraws those whose place another job has now.
-func (d *dispatch) claim(ctx context.Context) error {
-	places := map[string]bool{}
-	for _, name := range d.names {
-		places[placeIn(name)] = true
-	}
-	for name, subject := range d.inherited {
-		if !places[placeIn(name)] {
-			continue
-		}
-		delete(d.inherited, name)
-		var err error
-		if _, ours := d.index[name]; ours {
-			d.out[name] = d.laneIn(subject)
-		} else {
-			err = d.withdraw(ctx, subject)
-		}
-		if msg := d.early[name]; msg != nil && err == nil {
-			delete(d.early, name)
-			err = d.receive(ctx, msg)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // offer keeps enough tasks out that no worker waits, and few enough that a job
@@ -203,7 +177,7 @@ func (d *dispatch) settle(ctx context.Context, name string, msg jetstream.Msg) e
 	var r reply
 	meta, err := msg.Metadata()
 	if err == nil {
-		err = d.read(ctx, msg, &r)
+		err = d.read(ctx, msg.Headers(), msg.Data(), &r)
 	}
 	if err != nil {
 		return fmt.Errorf("reading a worker's reply: %w", err)

@@ -89,9 +89,8 @@ func (d depot) send(ctx context.Context, subject, id string, value any) error {
 }
 
 // read decodes what send stored.
-func (d depot) read(ctx context.Context, msg jetstream.Msg, value any) (err error) {
-	body := msg.Data()
-	if name := msg.Headers().Get(bulkHeader); name != "" {
+func (d depot) read(ctx context.Context, header nats.Header, body []byte, value any) (err error) {
+	if name := header.Get(bulkHeader); name != "" {
 		if body, err = d.get(ctx, name); err != nil {
 			return err
 		}

@@ -14,9 +14,11 @@ import (
 type folder struct {
 	dir  string
 	lock *flock.Flock
+	// shared says that another worker held a folder beside this one when it was made.
+	shared bool
 }
 
-func folderAt(dir string) folder { return folder{dir, flock.New(dir + ".lock")} }
+func folderAt(dir string) folder { return folder{dir: dir, lock: flock.New(dir + ".lock")} }
 
 // newFolder makes a folder in home, and removes those that no worker holds.
 func newFolder(home string) (folder, error) {
@@ -24,6 +26,7 @@ func newFolder(home string) (folder, error) {
 	if err != nil {
 		return folder{}, err
 	}
+	f := folderAt(filepath.Join(home, rand.Text()))
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			continue
@@ -31,12 +34,13 @@ func newFolder(home string) (folder, error) {
 		left := folderAt(filepath.Join(home, entry.Name()))
 		if free, _ := left.lock.TryLock(); free {
 			err = errors.Join(err, left.remove())
+		} else {
+			f.shared = true
 		}
 	}
 	if err != nil {
 		return folder{}, err
 	}
-	f := folderAt(filepath.Join(home, rand.Text()))
 	if err := f.lock.Lock(); err != nil {
 		return folder{}, err
 	}

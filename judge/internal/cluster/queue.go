@@ -252,16 +252,3 @@ func (q *Queue) laneIn(subject string) string {
 	lane, _, _ := strings.Cut(rest, ".")
 	return lane
 }
-
-// withdraw deletes a task, which also stops the worker that has it.
-func (q *Queue) withdraw(ctx context.Context, subject string) error {
-	return q.retry(ctx, requestTime, func(ctx context.Context) error {
-		msg, err := q.tasks.GetLastMsgForSubject(ctx, subject)
-		if errors.Is(err, jetstream.ErrMsgNotFound) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		return q.tasks.DeleteMsg(ctx, msg.Sequence)
-	})
-}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -241,6 +242,30 @@ func TestTheNextCommandKeepsBuildsAndRedoesJudgeErrors(t *testing.T) {
 	r.worker(1)
 	if got := r.do(second, run)[0]; failed(got) {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestBuildsWithdrawOnlyTheirContestsOutdatedRuns(t *testing.T) {
+	r := newRig(t)
+	kept, changed, limited, foreign := r.job("", job.Shared), r.job("exit", job.Shared), r.job("", job.Shared), r.job("exit", job.Shared)
+	limited.Contest.Limits.Total, foreign.Contest.Name = time.Hour, "other"
+	building, first := kept, r.queue()
+	building.Level = nil
+	if err := first.open(r.ctx); err != nil {
+		t.Fatal(err)
+	}
+	for name, j := range map[string]job.Job{"kept": kept, "changed": changed, "limited": limited, "foreign": foreign} {
+		if err := first.send(r.ctx, first.notice.subject(tasks, firstLane, name), name, j); err != nil {
+			t.Fatal(err)
+		}
+	}
+	first.Leave()
+	second := r.queue()
+	if err := second.Do(r.ctx, job.Batch{Jobs: []job.Job{building}, Wanted: func(int) bool { return false }}); err != nil {
+		t.Fatal(err)
+	}
+	if left := slices.Sorted(maps.Keys(must(second.onServer(r.ctx)))); !slices.Equal(left, []string{"foreign", "kept"}) {
+		t.Errorf("the server has the tasks %v", left)
 	}
 }
 

@@ -37,7 +37,7 @@ func (l *lane) take(msg jetstream.Msg) (share int64) {
 	t := task{lane: l, msg: msg, attempt: meta.NumDelivered, vacate: func() {}}
 	ctx, stop := context.WithCancel(l.ctx)
 	l.running.Go(func() { l.keepAlive(ctx, msg, meta.Sequence.Stream, stop) })
-	if err := l.depot.read(ctx, msg, &t.job); err != nil || t.job.Contest == nil || len(t.job.Players) == 0 {
+	if err := l.depot.read(ctx, msg.Headers(), msg.Data(), &t.job); err != nil || t.job.Contest == nil || len(t.job.Players) == 0 {
 		defer stop()
 		t.answer(ctx, replyWith(job.Report{Failure: fmt.Sprint("the worker could not read the job: ", err), Site: l.site}))
 		return 0

@@ -65,6 +65,9 @@ func (w Worker) Serve(ctx context.Context, c *Conn) error {
 	if err != nil {
 		return err
 	}
+	if folder.shared {
+		c.meter.Warn("another worker runs on this machine, and each will disturb the other's timed runs; use one, with --jobs")
+	}
 	s := &service{
 		Worker: w, Conn: c, key: rand.Text(), seats: cmp.Or(w.Jobs, sandbox.Slots(0)), folder: folder, machine: semaphore.NewWeighted(wholeMachine),
 		site:    job.Site{Sandbox: w.Sandbox.Level(), Worker: w.Name, Machine: host.Machine()},
