@@ -3,15 +3,18 @@ package cli
 import (
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/cluster"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/levels"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
@@ -109,10 +112,14 @@ func spreadRound(event *config.Event, options round.Options) (cluster.Round, err
 		Key: hex.EncodeToString(secret.Derive("queue", dir)), Name: options.Name,
 		Store: store.Store{Dir: event.StoreDir()}, Sandbox: event.Sandbox,
 	}
-	if options.Fresh {
-		for _, contest := range options.Contests {
-			spread.Fresh = append(spread.Fresh, contest.Name)
-		}
+	if err != nil || !options.Fresh {
+		return spread, err
 	}
+	err = round.Hold(event, options.Name, func(_ *archive.Round, record *journal.Journal) error {
+		for _, contest := range options.Contests {
+			spread.Fresh = append(spread.Fresh, fmt.Sprint(contest.Name, " ", record.FreshStart(contest.Name)))
+		}
+		return nil
+	})
 	return spread, err
 }

@@ -150,6 +150,32 @@ func TestAFreshStartAndAChangedEntryStopTheirEarlierJobs(t *testing.T) {
 	}
 }
 
+func TestAFreshStartTakesNothingFromOneThatWasFinishedWithoutTheQueue(t *testing.T) {
+	t.Parallel()
+	l, g := newLab(t), newGate()
+	dir := patientEvent(t, 1, 1, g.command())
+	worker, organizer := l.worker("earlier"), l.organizer(dir, "--fresh")
+	pids := g.await(t, 1)
+	organizer.stop(os.Kill)
+	release(pids...)
+	eventually(t, "the reply", func() bool { return natstest.Holds(l.Dir, `"outcomes"`) })
+	worker.stop(os.Interrupt)
+
+	here := judgeHere(t, dir, "--fresh")
+	release(g.await(t, 1)...)
+	here.judged(exitDone)
+
+	l.worker("later")
+	organizer = l.organizer(dir, "--fresh")
+	eventually(t, "the round's end", func() bool {
+		release(g.held()...)
+		return organizer.over()
+	})
+	if run := runsOf(organizer.judged(exitDone))["hamster walk-0 m0"]; run.Worker != "later" {
+		t.Errorf("got %+v", run)
+	}
+}
+
 func TestASecondWorkerOnAMachineIsWarned(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)

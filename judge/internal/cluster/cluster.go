@@ -48,7 +48,7 @@ type notice struct {
 	Sandbox  sandbox.Level `json:"sandbox"`
 	Lease    time.Duration `json:"lease"`
 	Patience time.Duration `json:"patience"`
-	// Fresh lists the contests whose runs are all being done again.
+	// Fresh is as in [Round].
 	Fresh []string `json:"fresh,omitempty"`
 	// Lanes maps each lane to the toolchains that its tasks are known to need.
 	Lanes map[string][]string `json:"lanes,omitempty"`

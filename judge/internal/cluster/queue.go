@@ -26,7 +26,8 @@ type Round struct {
 	Store     store.Store
 	// Sandbox is the weakest that a worker may have.
 	Sandbox sandbox.Level
-	// Fresh lists the contests whose runs are all to be done again.
+	// Fresh names the fresh start of each contest whose runs are all to be done
+	// again. One that an earlier command did not name voids that command's work.
 	Fresh []string
 	// Lease and Patience are [DefaultLease] and [DefaultPatience] if zero.
 	Lease, Patience time.Duration
@@ -141,7 +142,7 @@ func (q *Queue) takeOver(ctx context.Context) error {
 		Format: format, ID: rand.Text(), Name: q.round.Name, Build: q.build, Sandbox: q.round.Sandbox, Fresh: q.round.Fresh,
 		Lease: cmp.Or(q.round.Lease, DefaultLease), Patience: cmp.Or(q.round.Patience, DefaultPatience),
 	}
-	newStart := slices.ContainsFunc(n.Fresh, func(contest string) bool { return !slices.Contains(earlier.Fresh, contest) })
+	newStart := slices.ContainsFunc(n.Fresh, func(start string) bool { return !slices.Contains(earlier.Fresh, start) })
 	if earlier.Build == n.Build && earlier.Sandbox == n.Sandbox && !newStart {
 		n.ID, n.Fresh, n.Lanes = earlier.ID, earlier.Fresh, earlier.Lanes
 		if n.Lanes != nil {

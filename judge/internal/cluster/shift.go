@@ -46,7 +46,7 @@ type lane struct {
 
 func (s *service) newShift(ctx context.Context, n notice) *shift {
 	sh := &shift{service: s, notice: n, life: ctx, lanes: map[string]bool{}}
-	sh.store = store.Store{Dir: filepath.Join(s.folder.dir, shortHash(n.ID))}
+	sh.store = store.Store{Dir: filepath.Join(s.folder.dir, shortHash(n.ID)), Fleeting: true}
 	sh.runner = job.NewRunner(sh.store, s.Sandbox)
 	sh.ctx, sh.cancel = context.WithCancel(ctx)
 	s.meter.Say("Working on %s.", plain.Line(n.Name))

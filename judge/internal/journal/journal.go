@@ -42,6 +42,8 @@ type Journal struct {
 
 	index map[string]*Record
 	fresh map[string]bool // contests with a fresh start that is not finished
+	// finished counts each contest's fresh starts that are.
+	finished map[string]int
 }
 
 // Open opens the journal in a round's folder. It refuses a second judge.
@@ -49,7 +51,7 @@ func Open(dir string) (*Journal, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
-	j := &Journal{lock: flock.New(filepath.Join(dir, "lock")), index: map[string]*Record{}, fresh: map[string]bool{}}
+	j := &Journal{lock: flock.New(filepath.Join(dir, "lock")), index: map[string]*Record{}, fresh: map[string]bool{}, finished: map[string]int{}}
 	locked, err := j.lock.TryLock()
 	if err != nil {
 		return nil, err
@@ -117,6 +119,7 @@ func (j *Journal) apply(l line) {
 		j.fresh[l.Fresh] = true
 	case l.Finished != "":
 		delete(j.fresh, l.Finished)
+		j.finished[l.Finished]++
 	}
 }
 
@@ -147,6 +150,9 @@ func (j *Journal) StartFresh(contest string) error {
 	}
 	return j.write(line{Fresh: contest})
 }
+
+// FreshStart numbers the fresh start of a contest that [Journal.StartFresh] would begin or go on with.
+func (j *Journal) FreshStart(contest string) int { return j.finished[contest] + 1 }
 
 // Finish notes that a contest was judged to its end.
 func (j *Journal) Finish(contest string) error {

@@ -16,7 +16,12 @@ import (
 )
 
 // A Store is a folder. It is made on first use.
-type Store struct{ Dir string }
+type Store struct {
+	Dir string
+	// Fleeting says that the store is of no use after a crash, so that no write
+	// waits for the disk. Data must then not be put while it is read.
+	Fleeting bool
+}
 
 // Hash returns the name under which data is stored.
 func Hash(data []byte) string {
@@ -36,7 +41,14 @@ func HashOf(values ...any) string {
 // Put stores data and returns its hash.
 func (s Store) Put(data []byte) (string, error) {
 	hash := Hash(data)
-	return hash, disk.WriteFile(filepath.Join(s.Dir, "files", hash), data)
+	path := filepath.Join(s.Dir, "files", hash)
+	if !s.Fleeting {
+		return hash, disk.WriteFile(path, data)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return hash, err
+	}
+	return hash, os.WriteFile(path, data, 0o644)
 }
 
 // Get returns the data of a hash.
