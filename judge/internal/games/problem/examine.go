@@ -43,6 +43,9 @@ func (t *task) Examine(try game.Try, limit time.Duration) ([]game.Finding, error
 	for _, dir := range t.pack.Unused() {
 		findings = append(findings, game.Finding{Subject: dir + "/", Status: game.Skipped, Detail: "podium does not check a package's own data"})
 	}
+	for _, name := range t.pack.Misnamed {
+		findings = append(findings, game.Finding{Subject: name, Status: game.Skipped, Detail: "the format passes over a name with more than a-z, A-Z, 0-9 and _.-"})
+	}
 	return findings, nil
 }
 

@@ -173,11 +173,7 @@ func (t *task) Read(path string, data []byte) ([]game.Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	settings := format.Settings{Worth: format.Worth{Kind: format.Unscored, Accepted: 1}}
-	if len(t.pack.Samples) > 0 {
-		settings = t.pack.Samples[0].Settings
-	}
-	data, err = format.NewCase(settings, data, answer).Encode()
+	data, err = format.NewCase(t.pack.Loose, data, answer).Encode()
 	return []game.Level{{Data: data}}, err
 }
 

@@ -1,7 +1,6 @@
 package problem
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -39,7 +38,7 @@ func (t *task) TimeLimit(try game.Try) (time.Duration, error) {
 }
 
 // lowestLimit returns the lowest that leaves the examples their headroom. At least
-// one accepted example must have run: a wrong one may stop long before a right one would.
+// one accepted example must have passed: a wrong one may stop long before a right one would.
 func (t *task) lowestLimit(try game.Try, examples []format.Example) (limit time.Duration, conflict error) {
 	slowest, solved, obstacle := 0.0, false, "there is no accepted example"
 	for _, example := range examples {
@@ -65,8 +64,8 @@ func (t *task) lowestLimit(try game.Try, examples []format.Example) (limit time.
 			slowest = max(slowest, run.CPUSeconds, (run.WallSeconds-1)/2)
 		}
 		if slices.ContainsFunc(lower, format.Promise.Solves) {
-			solved = solved || len(trial.Runs) > 0
-			obstacle = fmt.Sprintf("%s does not run here (%s)", example.Name, cmp.Or(trial.Skipped, trial.Failure))
+			obstacle = shortfall(example.Name, lower, trial)
+			solved = solved || obstacle == ""
 		}
 	}
 	if !solved {
@@ -74,6 +73,19 @@ func (t *task) lowestLimit(try game.Try, examples []format.Example) (limit time.
 	}
 	limits := t.pack.Limits
 	return time.Duration(max(1, math.Ceil(slowest*limits.Headroom/limits.Resolution.Seconds()))) * limits.Resolution, conflict
+}
+
+// shortfall says why an example's times are not those of a solution, if they are not.
+func shortfall(name string, promises []format.Promise, trial game.Trial) string {
+	if len(trial.Runs) == 0 {
+		return fmt.Sprintf("%s does not run here (%s)", name, cmp.Or(trial.Skipped, trial.Failure))
+	}
+	for _, promise := range promises {
+		if missed := missedVerdict(format.Promise{Permitted: promise.Permitted, Cases: promise.Cases}, trial.Runs); missed != "" {
+			return fmt.Sprintf("%s fails (%s)", name, missed)
+		}
+	}
+	return ""
 }
 
 // tooFast says that an example which must run out of time does not, once the limit has its margin.
@@ -92,10 +104,8 @@ func (t *task) tooFast(try game.Try, example format.Example, limit time.Duration
 
 // attempt tries an example, unless it would be taken for Python 3 against its word.
 func attempt(try game.Try, example format.Example, limit time.Duration, only func(level string) bool) (game.Trial, error) {
-	for _, file := range example.Files {
-		if first, _, _ := bytes.Cut(file.Data, []byte("\n")); bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, []byte("python2")) {
-			return game.Trial{Skipped: "it is in Python 2"}, nil
-		}
+	if slices.ContainsFunc(example.Files, format.InPython2) {
+		return game.Trial{Skipped: "it is in Python 2"}, nil
 	}
 	return try(game.Example{Name: example.Name, Files: example.Files, Time: limit, Only: only})
 }

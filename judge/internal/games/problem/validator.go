@@ -41,13 +41,20 @@ const (
 	teamMessage  = "teammessage.txt"
 )
 
+// withFullPaths starts a run script, which may well change its folder before it opens the files.
+const withFullPaths = `exec ./run "$PWD/` + inputFile + `" "$PWD/` + answerFile + `" "$PWD/` + feedbackDir + `" "$@"`
+
 // longestMessage bounds the bytes that are kept of what a validator says.
 const longestMessage = 2000
 
 // start starts the validator on a case. Besides its own time it may wait for so long.
 func (v *validator) start(ctx context.Context, m game.Match, c format.Case, waiting time.Duration) (sandbox.Process, error) {
 	spec := m.Helper.Spec
-	spec.Command = slices.Concat(spec.Command, []string{inputFile, answerFile, feedbackDir}, c.ValidatorArgs)
+	if v.Settings.Run != "" {
+		spec.Command = slices.Concat([]string{"sh", "-c", withFullPaths, "sh"}, c.ValidatorArgs)
+	} else {
+		spec.Command = slices.Concat(spec.Command, []string{inputFile, answerFile, feedbackDir}, c.ValidatorArgs)
+	}
 	// The empty message makes the feedback folder exist.
 	spec.Files = map[string][]byte{inputFile: c.Input, answerFile: c.Answer, feedbackDir + judgeMessage: {}}
 	for _, name := range []string{judgeMessage, teamMessage, format.ScoreFile, format.MultiplierFile} {

@@ -2,6 +2,7 @@ package format
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +22,12 @@ const (
 )
 
 // checkData are the folders whose cases test the validators, and no entry.
-var checkData = []string{"data/invalid_input", "data/invalid_output", "data/valid_output"}
+// The format has the first three, and BAPCtools has written the others.
+var checkData = []string{
+	"data/invalid_input", "data/invalid_output", "data/valid_output",
+	"data/bad", "data/invalid_inputs", "data/invalid_outputs", "data/invalid_answer", "data/invalid_answers",
+	"data/fuzz", "data/testing_tool_test",
+}
 
 // A Listing is a case that has not been read yet.
 type Listing struct {
@@ -60,6 +66,9 @@ func (p *Package) Case(l Listing) (Case, error) {
 }
 
 func (p *Package) readData() error {
+	if !p.Legacy {
+		p.dropMisnamed()
+	}
 	if err := p.checkLayout(); err != nil {
 		return err
 	}
@@ -67,6 +76,20 @@ func (p *Package) readData() error {
 		return p.readLegacyGroups()
 	}
 	return p.readCurrentGroups()
+}
+
+var validPath = regexp.MustCompile(`^[\w./-]+$`)
+
+// dropMisnamed passes over test data such as "1 copy.in", as version 2025-09 demands.
+func (p *Package) dropMisnamed() {
+	p.names = slices.DeleteFunc(p.names, func(name string) bool {
+		if !inside(name, dataDir) || validPath.MatchString(name) {
+			return false
+		}
+		delete(p.byName, name)
+		p.Misnamed = append(p.Misnamed, name)
+		return true
+	})
 }
 
 // checkLayout refuses what would otherwise be passed over in silence.
@@ -140,11 +163,17 @@ func (p *Package) checkCase(l Listing) error {
 	return nil
 }
 
+// scored takes the worth from the settings of a pass-fail problem.
+func (p *Package) scored(settings Settings) Settings {
+	if !p.Scoring {
+		settings.Worth = Worth{Kind: Unscored, Accepted: 1}
+	}
+	return settings
+}
+
 // list adds a case with its settings, whose validator arguments come from a file.
 func (p *Package) list(l Listing, settings Settings, from string) error {
-	if l.Settings = settings; !p.Scoring {
-		l.Worth = Worth{Kind: Unscored, Accepted: 1}
-	}
+	l.Settings = p.scored(settings)
 	if len(p.Validator) == 0 {
 		switch flags, err := tokens.ParseFlags(l.ValidatorArgs); {
 		case err != nil:

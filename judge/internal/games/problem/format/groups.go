@@ -75,6 +75,7 @@ func (p *Package) readCurrentGroups() error {
 	if err != nil {
 		return err
 	}
+	p.Loose = Settings{sample.Name, sample.keys.Args, sample.keys.ValidatorArgs, sample.worth(1)}
 	secret, err := p.readGroup(secretDir, caseKeys{}, groupKeys{MaxScore: maxScore{new(100.0)}, Aggregation: aggregation(rank.Sum)})
 	if err != nil {
 		return err

@@ -73,6 +73,9 @@ func (p *Package) legacyGroup(dir string, data testdata) ([]rank.Group, error) {
 	}
 	group := data.group
 	group.Name, data.settings.Group = groupName(dir), groupName(dir)
+	if dir == sampleDir {
+		p.Loose = data.settings
+	}
 	for _, l := range cases {
 		if err := p.list(l, data.settings, data.file); err != nil {
 			return nil, err

@@ -39,9 +39,13 @@ type Package struct {
 	Root rank.Group
 	// Samples and Secrets are in the order of their names.
 	Samples, Secrets []Listing
+	// Misnamed lists the files in data/ that do not count, for a character in their names.
+	Misnamed []string
+	// Loose has the settings of an input from outside: those of a sample without a YAML file.
+	Loose Settings
 
 	*files
-	constants *strings.Replacer
+	constants, latexConstants *strings.Replacer
 	// custom and flags are the legacy keys validation and validator_flags.
 	custom bool
 	flags  []string
@@ -55,12 +59,13 @@ func Open(path string) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Package{files: listed, constants: strings.NewReplacer()}
+	p := &Package{files: listed, constants: strings.NewReplacer(), latexConstants: strings.NewReplacer()}
 	for _, step := range []func() error{p.readProblem, p.readTimeLimitFiles, p.refuseFolders, p.readValidator, p.readData} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	p.Loose = p.scored(p.Loose)
 	return p, nil
 }
 

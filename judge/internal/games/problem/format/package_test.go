@@ -97,6 +97,7 @@ func TestWhatCannotBeHonouredIsRefusedByName(t *testing.T) {
 		{"validation: default interactive", "", "", "expected `default`"},
 		{"validator_flags: float_tolerance", "", "", "problem.yaml: float_tolerance needs"},
 		{"", "include/cpp/a.h", "", "included files"},
+		{"validation: custom", "output_validators/v.py", "#!/usr/bin/env python2\n", "validators in Python 2"},
 		{"", "graders/g.py", "", "custom graders"},
 		{"", "output_validators/v.py", "", "would not be used"},
 		{"", "data/secret/lone.in", "", "no .ans"},

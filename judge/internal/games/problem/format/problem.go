@@ -32,12 +32,16 @@ type sharedKeys struct {
 type legacyKeys struct {
 	Validation string `yaml:"validation"`
 	Flags      string `yaml:"validator_flags"`
-	Grading    struct {
-		Objective  objective `yaml:"objective"`
-		ShowGroups bool      `yaml:"show_test_data_groups"`
-	} `yaml:"grading"`
+	// Packages have these keys under either name.
+	Grading   gradingKeys `yaml:"grading"`
+	Scoring   gradingKeys `yaml:"scoring"`
 	Author    strict.Node `yaml:"author"`
 	SourceURL strict.Node `yaml:"source_url"`
+}
+
+type gradingKeys struct {
+	Objective  objective `yaml:"objective"`
+	ShowGroups bool      `yaml:"show_test_data_groups"`
 }
 
 type currentKeys struct {
@@ -104,11 +108,12 @@ func (p *Package) readCurrentKeys(node strict.Node, shared *sharedKeys) error {
 	if err := node.Fill(shared, &own); err != nil {
 		return err
 	}
-	var replacements []string
+	var replacements, commands []string
 	for name, value := range own.Constants {
 		replacements = append(replacements, "{{"+name+"}}", value)
+		commands = append(commands, `\constant{`+name+"}", "{"+value+"}")
 	}
-	p.constants = strings.NewReplacer(replacements...)
+	p.constants, p.latexConstants = strings.NewReplacer(replacements...), strings.NewReplacer(commands...)
 	return p.readType(node.Lookup("type"), shared.Type)
 }
 
@@ -123,7 +128,7 @@ func (p *Package) readLegacyKeys(node strict.Node, shared *sharedKeys) error {
 	if p.Interactive {
 		return node.Lookup("type").Errorf("a legacy package says `validation: custom interactive`; or add `problem_format_version: 2025-09`")
 	}
-	p.Legacy, p.flags, p.Minimize = true, strings.Fields(own.Flags), p.Scoring && own.Grading.Objective == "min"
+	p.Legacy, p.flags, p.Minimize = true, strings.Fields(own.Flags), p.Scoring && cmp.Or(own.Grading.Objective, own.Scoring.Objective) == "min"
 	validation := node.Lookup("validation")
 	for i, word := range strings.Fields(strings.ToLower(cmp.Or(own.Validation, "default"))) {
 		switch {

@@ -3,6 +3,7 @@ package format
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/podium/podium/judge/internal/store"
@@ -35,6 +36,14 @@ func (p *Package) program(top string) (store.Tree, error) {
 
 func binary(data []byte) bool { return bytes.IndexByte(data, 0) >= 0 }
 
+// InPython2 says that a file's first line asks for that language.
+func InPython2(file store.File) bool {
+	first, _, _ := bytes.Cut(file.Data, []byte("\n"))
+	return bytes.HasPrefix(first, []byte("#!")) && bytes.Contains(first, []byte("python2"))
+}
+
+func isScript(file store.File) bool { return file.Path == "build" || file.Path == "run" }
+
 func (p *Package) readValidator() (err error) {
 	if p.validatorPath, err = p.findValidator(); err != nil || p.validatorPath == "" {
 		return err
@@ -42,9 +51,13 @@ func (p *Package) readValidator() (err error) {
 	if p.Validator, err = p.program(p.validatorPath); err != nil {
 		return err
 	}
+	// As Python 3 it might run, and divide otherwise.
+	if !slices.ContainsFunc(p.Validator, isScript) && slices.ContainsFunc(p.Validator, InPython2) {
+		return p.errorf(p.validatorPath, "%s", unsupported("validators in Python 2"))
+	}
 	for i, file := range p.Validator {
 		// The format takes these two for shell scripts, whether they say so or not.
-		if (file.Path == "build" || file.Path == "run") && !file.Executable {
+		if isScript(file) && !file.Executable {
 			p.Validator[i] = store.File{Path: file.Path, Data: append([]byte("#!/bin/sh\n"), clean(file.Data)...), Executable: true}
 		}
 	}

@@ -17,12 +17,26 @@ var spoilers = []string{"constants", "keywords", "description", "hint"}
 // its illustration are for the judges.
 var sampleEndings = []string{".in", ".ans", ".out", ".interaction", ".statement", ".download"}
 
-// StatementDir is the folder of the problem statement.
+// StatementDir is the folder of the problem statement, which may have the other version's name.
 func (p *Package) StatementDir() string {
+	own, other := "statement", "problem_statement"
 	if p.Legacy {
-		return "problem_statement"
+		own, other = other, own
 	}
-	return "statement"
+	if len(p.under(own)) == 0 && len(p.under(other)) > 0 {
+		return other
+	}
+	return own
+}
+
+// forJudging says that a sample's file is not meant to be seen, since another stands in for it.
+func (p *Package) forJudging(name string) bool {
+	ext := strings.ToLower(path.Ext(name))
+	if ext != ".in" && ext != ".ans" {
+		return false
+	}
+	base := name[:len(name)-len(ext)]
+	return p.Interactive && p.Legacy || p.has(base+".interaction") || p.has(name+".download") || ext == ".ans" && p.has(base+".out")
 }
 
 // Public returns the files that contestants may have: the statement, the
@@ -36,7 +50,10 @@ func (p *Package) Public(judging bool) (map[string][]byte, error) {
 		case inside(name, p.StatementDir()) && !strings.Contains(strings.ToLower(name), "/solution"):
 			if public[name], err = p.read(name); ext == ".md" {
 				public[name] = []byte(p.constants.Replace(string(public[name])))
+			} else if ext == ".tex" {
+				public[name] = []byte(p.latexConstants.Replace(string(public[name])))
 			}
+		case !judging && inside(name, sampleDir) && !strings.Contains(name, filesSuffix+"/") && p.forJudging(name):
 		case inside(name, "attachments"),
 			inside(name, sampleDir) && (slices.Contains(sampleEndings, ext) || strings.Contains(name, filesSuffix+"/")):
 			public[name], err = p.read(name)
