@@ -62,9 +62,9 @@ func roundName(c *cli.Context, event *config.Event) string {
 	return cmp.Or(c.String("round"), event.Round)
 }
 
-// loadRound returns the event, and the stored round that the flags name.
+// loadRound returns the event without its contests, and the stored round that the flags name.
 func loadRound(c *cli.Context) (*config.Event, *archive.Round, error) {
-	event, err := loadEvent(c)
+	event, err := config.LoadHead(c.String("config"))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -12,30 +12,33 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/timing"
 	"github.com/podium/podium/judge/results"
 )
 
-// extraWork lists the percentages by which entries outwork the two copies.
-var extraWork = []int{1, 2, 3, 5}
-
 // BenchmarkFairness judges whole rounds with the default timing settings, each
 // on new levels. It counts the rounds in which two copies of an entry tie, and in
-// which an entry that does more work ranks behind both. All six meet in one round,
-// which is harder than a duel: they share the budget and form a chain of near-equals.
+// which an entry that does 5% more work ranks behind both.
 func BenchmarkFairness(b *testing.B) {
-	b.Run("idle", judgeFairly)
+	b.Run("idle", func(b *testing.B) { judgeFairly(b, timing.DefaultBudget, 5) })
 	b.Run("loaded", func(b *testing.B) {
 		loadOtherCPUs(b)
-		judgeFairly(b)
+		judgeFairly(b, timing.DefaultBudget, 5)
 	})
 }
 
-func judgeFairly(b *testing.B) {
-	dir := fairnessEvent(b)
+// BenchmarkChain is the hard case: six near-equals share a short budget, and the
+// cuts that their chain needs may fall anywhere.
+func BenchmarkChain(b *testing.B) { judgeFairly(b, 15*time.Second, 1, 2, 3, 5) }
+
+// judgeFairly races two copies, and entries that outwork them by these percentages.
+func judgeFairly(b *testing.B, budget time.Duration, extraWork ...int) {
+	dir := fairnessEvent(b, budget, extraWork)
 	totals := map[string]float64{}
 	var lines []string
 	for round := 1; b.Loop(); round++ {
@@ -86,8 +89,8 @@ func judgeRound(b *testing.B, dir string, number int) results.Contest {
 }
 
 // fairnessEvent has shallow levels, on which a hundred searches take a few milliseconds.
-func fairnessEvent(b *testing.B) (dir string) {
-	const config = "contests: {sokoslide: {public: [], hidden: [{generate: {count: 8, min-moves: 3, max-moves: 4}}]}}\n"
+func fairnessEvent(b *testing.B, budget time.Duration, extraWork []int) (dir string) {
+	config := fmt.Sprintf("contests: {sokoslide: {public: [], hidden: [{generate: {count: 8, min-moves: 3, max-moves: 4}}], timing: {budget: %v}}}\n", budget)
 	searches := map[string]int{"original": 100, "copy": 100}
 	for _, percent := range extraWork {
 		searches[fmt.Sprint("plus-", percent)] = 100 + percent

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/plain"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
@@ -24,7 +25,11 @@ func reveal(c *cli.Context) error {
 	if err := wantArgs(c, 0, 0); err != nil {
 		return err
 	}
-	event, stored, err := loadRound(c)
+	event, err := loadEvent(c)
+	if err != nil {
+		return err
+	}
+	stored, err := archive.Load(event, roundName(c, event))
 	if err != nil {
 		return err
 	}

@@ -64,10 +64,11 @@ func runRound(c *cli.Context) error {
 		return err
 	}
 	options.Fresh, options.Preview = c.Bool("fresh"), c.Bool("preview")
-	var before, judged *archive.Round
+	var judged *archive.Round
+	var changes []archive.Change
 	judge := func(executor job.Executor) (err error) {
 		options.Executor = executor
-		before, judged, err = round.Run(c.Context, event, options)
+		judged, changes, err = round.Run(c.Context, event, options)
 		return err
 	}
 	if c.IsSet("queue") {
@@ -84,7 +85,7 @@ func runRound(c *cli.Context) error {
 		}
 	}
 	if options.Preview {
-		if err := printChanges(aside(c), archive.Changes(before, judged)); err != nil {
+		if err := printChanges(aside(c), changes); err != nil {
 			return err
 		}
 	} else {

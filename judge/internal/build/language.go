@@ -45,7 +45,7 @@ func builtIn() []language {
 		name: "rust", extensions: []string{".rs"}, survey: surveyRust, build: (*job).buildRust,
 		tool: tool(toolchain.Rust, "install Rust from https://rustup.rs/ (or apt install rustc)", "rustc"),
 	}, {
-		name: "python", extensions: []string{".py"}, survey: surveyPython, build: (*job).buildPython,
+		name: "python", extensions: []string{".py", ".py3"}, survey: surveyPython, build: (*job).buildPython,
 		tool: tool(toolchain.Python, "install Python 3.9 or later (apt install python3)", "python3", "py", "python"),
 	}}
 }

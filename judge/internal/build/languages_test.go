@@ -134,6 +134,10 @@ func TestPython(t *testing.T) {
 			name: "program", needs: "python3", is: "python program", prints: "7\n",
 			files: files{"go.PY": asNotepad("import lib\nprint(lib.N)\n"), "lib.py": "N = 7\n", "test_go.py": "import go\n", "Makefile": "test:\n\tfalse\n"},
 		},
+		{
+			name: "program with an entry point", needs: "python3", is: "python program", prints: "7\n",
+			files: files{"__main__.py3": "print(7)\n", "unused.py": "if __name__ == \"__main__\":\n    print(8)\n"},
+		},
 		{name: "syntax error", needs: "python3", files: files{"a.py": "import b\n", "b.py": "\ndef (\n"}, fails: `b\.py.*SyntaxError`},
 	})
 }

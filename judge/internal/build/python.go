@@ -20,7 +20,8 @@ func imports(file, other *source.File) bool {
 func surveyPython(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
 	definition := regexp.MustCompile(`(?m)^def\s+` + regexp.QuoteMeta(function.Name) + `\s*\(`)
 	definers = source.Filter(sources, func(f *source.File) bool { return function.Name != "" && definition.MatchString(f.Code()) })
-	mains = source.Prefer(sources, func(f *source.File) bool { return f.Stem() != "__init__" && f.Stem() != "setup" })
+	mains = source.Prefer(sources, func(f *source.File) bool { return f.Stem() == "__main__" })
+	mains = source.Prefer(mains, func(f *source.File) bool { return f.Stem() != "__init__" && f.Stem() != "setup" })
 	mains = source.Prefer(mains, func(f *source.File) bool {
 		return !slices.ContainsFunc(sources, func(other *source.File) bool { return !testName.MatchString(other.Path) && imports(other, f) })
 	})

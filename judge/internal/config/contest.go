@@ -92,7 +92,7 @@ func (c *Contest) setGame() (err error) {
 	return nil
 }
 
-func (e *Event) readContest(pair strict.Pair, languages map[string]build.Language) (*Contest, error) {
+func (e *Event) readContest(pair strict.Pair) (*Contest, error) {
 	if err := disk.CheckName(pair.Name); err != nil {
 		return nil, pair.Key.Errorf("%v", err)
 	}
@@ -106,7 +106,7 @@ func (e *Event) readContest(pair strict.Pair, languages map[string]build.Languag
 		EntryDefaults strict.Node `yaml:"entry-defaults"`
 		Entries       strict.Node `yaml:"entries"`
 	}
-	c.Policy.Defined = languages
+	c.Policy.Defined = e.languages
 	if err := c.node.Fill(c, &c.Policy, &rest, c.Game); err != nil {
 		return nil, err
 	}

@@ -41,7 +41,8 @@ type Event struct {
 	// Contests are in the order of the file.
 	Contests []*Contest
 
-	node strict.Node
+	node      strict.Node
+	languages map[string]build.Language
 }
 
 // Publish says what published results may show.
@@ -52,6 +53,16 @@ type Publish struct {
 
 // Load reads an event.
 func Load(file string) (*Event, error) {
+	event, err := LoadHead(file)
+	if err != nil {
+		return nil, err
+	}
+	return event, event.readContests()
+}
+
+// LoadHead reads an event without its contests. That is all that a stored round
+// needs, which so stays open when a contest's files are gone.
+func LoadHead(file string) (*Event, error) {
 	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
 		return nil, text.Errorf(file, 0, "no such file; go to the event's folder, name the file with --config, or start an event with `podium init DIR`")
 	}
@@ -59,11 +70,19 @@ func Load(file string) (*Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Parse(file, data)
+	return parseHead(file, data)
 }
 
 // Parse reads an event from the content of its file.
 func Parse(file string, data []byte) (*Event, error) {
+	event, err := parseHead(file, data)
+	if err != nil {
+		return nil, err
+	}
+	return event, event.readContests()
+}
+
+func parseHead(file string, data []byte) (*Event, error) {
 	event := &Event{
 		File: file, Dir: filepath.Dir(file),
 		Round: "round-1", Sandbox: sandbox.Landlock, Publish: Publish{Authors: true, Passed: true}, Zone: time.Local,
@@ -93,24 +112,29 @@ func Parse(file string, data []byte) (*Event, error) {
 			return nil, root.Lookup("timezone").Errorf("%v", err)
 		}
 	}
-	pairs, err := rest.Contests.Pairs()
+	event.languages = rest.Languages
+	return event, nil
+}
+
+func (e *Event) readContests() error {
+	pairs, err := e.node.Lookup("contests").Pairs()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(pairs) == 0 {
-		return nil, text.Errorf(file, 0, "there is no contest; add one, as in `contests: {sokoslide: {}}`")
+		return text.Errorf(e.File, 0, "there is no contest; add one, as in `contests: {sokoslide: {}}`")
 	}
 	for _, pair := range pairs {
-		if slices.ContainsFunc(event.Contests, func(c *Contest) bool { return disk.Fold(c.Name) == disk.Fold(pair.Name) }) {
-			return nil, pair.Key.Errorf("the contest %s differs from another only in case; rename it", text.Quote(pair.Name))
+		if slices.ContainsFunc(e.Contests, func(c *Contest) bool { return disk.Fold(c.Name) == disk.Fold(pair.Name) }) {
+			return pair.Key.Errorf("the contest %s differs from another only in case; rename it", text.Quote(pair.Name))
 		}
-		contest, err := event.readContest(pair, rest.Languages)
+		contest, err := e.readContest(pair)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		event.Contests = append(event.Contests, contest)
+		e.Contests = append(e.Contests, contest)
 	}
-	return event, nil
+	return nil
 }
 
 // Contest returns the contest of a name.

@@ -4,6 +4,7 @@ package disk
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -65,9 +66,9 @@ func ReadJSON(path string, newest int, value any) error {
 	if err != nil {
 		return err
 	}
-	var head struct{ Format int }
-	if err = json.Unmarshal(data, &head); err == nil {
-		if err := CheckFormat(path, head.Format, newest); err != nil {
+	format, err := formatOf(data)
+	if err == nil {
+		if err := CheckFormat(path, format, newest); err != nil {
 			return err
 		}
 		err = json.Unmarshal(data, value)
@@ -76,6 +77,23 @@ func ReadJSON(path string, newest int, value any) error {
 		return text.Errorf(path, 0, "the file is damaged (%v); restore it from a backup", err)
 	}
 	return nil
+}
+
+// formatOf reads a JSON object only as far as its field "format", which comes first in ours.
+func formatOf(data []byte) (format int, err error) {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	if start, err := decoder.Token(); err != nil || start != json.Delim('{') {
+		return 0, errors.New("it is no JSON object")
+	}
+	for err == nil && decoder.More() {
+		var key json.Token
+		if key, err = decoder.Token(); key == "format" {
+			err = decoder.Decode(&format)
+			break
+		}
+		err = cmp.Or(err, decoder.Decode(new(json.RawMessage)))
+	}
+	return format, err
 }
 
 // CheckFormat refuses a stored file of a format that this podium does not know.

@@ -106,7 +106,7 @@ func (v *verifier) checkAnswers(ctx context.Context, g game.Game, all []levels.L
 	if !near(bound, v.contest.Bound) {
 		v.differs("the levels' bounds add up to %.10g, not %.10g", bound, v.contest.Bound)
 	}
-	return "the reference finds the stated answers on " + board.Count(len(all), "level", "levels")
+	return "the stated answers follow from the files of " + board.Count(len(all), "level", "levels")
 }
 
 func (v *verifier) checkTranscripts(g game.Game, all []levels.Level) string {

@@ -5,10 +5,12 @@
 package report
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/podium/podium/judge/internal/report/board"
@@ -80,9 +82,17 @@ func jsonRound(round results.Round) ([]byte, error) {
 
 // inertJSON escapes the characters that JSON allows in a string and a terminal acts on.
 func inertJSON(data []byte) []byte {
-	return terminalControl.ReplaceAllFunc(data, func(char []byte) []byte {
-		return fmt.Appendf(nil, `\u%04x`, []rune(string(char))[0])
-	})
+	// The pattern is slow on megabytes, so it sees only the lines that are not plain ASCII.
+	inert := make([]byte, 0, len(data)+1)
+	for line := range bytes.Lines(data) {
+		if slices.ContainsFunc(line, func(b byte) bool { return b >= 0x7f }) {
+			line = terminalControl.ReplaceAllFunc(line, func(char []byte) []byte {
+				return fmt.Appendf(nil, `\u%04x`, []rune(string(char))[0])
+			})
+		}
+		inert = append(inert, line...)
+	}
+	return inert
 }
 
 var terminalControl = regexp.MustCompile(`[\x{7f}-\x{9f}\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)

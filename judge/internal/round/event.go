@@ -50,8 +50,8 @@ func Hold(event *config.Event, name string, use func(*archive.Round, *journal.Jo
 }
 
 // Run judges contests of an event, stores the round and publishes it. It returns
-// the round as it was stored before, and with just the contests judged now.
-func Run(ctx context.Context, event *config.Event, options Options) (before, judged *archive.Round, err error) {
+// the round with just the contests judged now, and for a preview what they change.
+func Run(ctx context.Context, event *config.Event, options Options) (judged *archive.Round, changes []archive.Change, err error) {
 	err = Hold(event, options.Name, func(stored *archive.Round, record *journal.Journal) error {
 		if record.Damaged > 0 {
 			options.Meter.Warn("the journal has %d damaged lines; the runs that they recorded are done again", record.Damaged)
@@ -60,7 +60,7 @@ func Run(ctx context.Context, event *config.Event, options Options) (before, jud
 		if err != nil {
 			return err
 		}
-		before, judged = stored, planned
+		judged = planned
 		contests, err := prepare(ctx, event, planned, options.Contests, options.Meter)
 		if err != nil {
 			return err
@@ -70,25 +70,24 @@ func Run(ctx context.Context, event *config.Event, options Options) (before, jud
 				return err
 			}
 		}
+		if !options.Preview {
+			stored.Contests = kept(event, stored, options)
+		}
 		judge := Judge{Executor: options.Executor, Journal: record, Store: stored.Store, Meter: options.Meter, Weakest: event.Sandbox}
 		if judged.Contests, err = judge.all(ctx, contests, options.Fresh); err != nil {
 			return err
 		}
-		if !options.Preview {
-			whole := merge(event, before, judged, options.Fresh)
-			if err := whole.Save(); err != nil {
-				return err
-			}
-			if err := publish.Round(ctx, event, whole, publish.Options{}); err != nil {
-				return err
-			}
+		if options.Preview {
+			changes = archive.Changes(stored, judged)
+		} else if err := keep(ctx, event, judged.Only(slices.Concat(judged.Contests, stored.Contests)...)); err != nil {
+			return err
 		}
 		for _, contest := range contests {
 			err = cmp.Or(err, record.Finish(contest.Name))
 		}
 		return err
 	})
-	return before, judged, err
+	return judged, changes, err
 }
 
 func (j *Judge) all(ctx context.Context, contests []Contest, fresh bool) ([]*archive.Contest, error) {
@@ -108,19 +107,26 @@ func (j *Judge) all(ctx context.Context, contests []Contest, fresh bool) ([]*arc
 	return all, nil
 }
 
-// merge gives each contest its newest result, in the event's order. One that is
-// no longer in contests.yaml keeps its own, until a fresh start.
-func merge(event *config.Event, before, judged *archive.Round, fresh bool) *archive.Round {
-	whole, both := judged.Only(), judged.Only(slices.Concat(judged.Contests, before.Contests)...)
-	for _, contest := range event.Contests {
-		if newest, err := both.Contest(contest.Name); err == nil {
-			whole.Contests = append(whole.Contests, newest)
+// kept returns the stored contests that this run does not replace. One that is
+// no longer in contests.yaml keeps its result until a fresh start.
+func kept(event *config.Event, stored *archive.Round, options Options) []*archive.Contest {
+	return slices.DeleteFunc(stored.Contests, func(old *archive.Contest) bool {
+		contest, err := event.Contest(old.Results.Name)
+		return slices.Contains(options.Contests, contest) || err != nil && options.Fresh
+	})
+}
+
+// keep stores and publishes a round, with its contests in the event's order.
+func keep(ctx context.Context, event *config.Event, whole *archive.Round) error {
+	place := func(judged *archive.Contest) int {
+		if contest, err := event.Contest(judged.Results.Name); err == nil {
+			return slices.Index(event.Contests, contest)
 		}
+		return len(event.Contests)
 	}
-	for _, contest := range before.Contests {
-		if _, err := whole.Contest(contest.Results.Name); err != nil && !fresh {
-			whole.Contests = append(whole.Contests, contest)
-		}
+	slices.SortStableFunc(whole.Contests, func(a, b *archive.Contest) int { return place(a) - place(b) })
+	if err := whole.Save(); err != nil {
+		return err
 	}
-	return whole
+	return publish.Round(ctx, event, whole, publish.Options{})
 }

@@ -74,7 +74,7 @@ func eventOf(t *testing.T, gameName string, entries ...string) *config.Event {
 func (s *scripted) judge(t *testing.T, event *config.Event, want ...string) {
 	t.Helper()
 	s.runs, s.sandbox = map[string]int{}, cmp.Or(s.sandbox, sandbox.None)
-	_, judged, err := Run(t.Context(), event, Options{Name: "r", Contests: event.Contests, Executor: s, Meter: progress.New(io.Discard)})
+	judged, _, err := Run(t.Context(), event, Options{Name: "r", Contests: event.Contests, Executor: s, Meter: progress.New(io.Discard)})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,7 +19,7 @@ func equals(n int) []float64 { return slices.Repeat([]float64{1}, n) }
 
 func TestCopiesTieAndFivePercentRanksBehind(t *testing.T) {
 	for name, m := range machines {
-		tr := trial{machine: m, seconds: field(mixedLevels, 1, 1.05, 1), budget: DefaultBudget}
+		tr := trial{machine: m, seconds: field(mixedLevels, 1, 1.05, 1), budget: shortBudget}
 		if right := tr.count(t, 20, ranked(1, 3, 1)); right < 19 {
 			t.Errorf("%s machine: %d of 20 races are right", name, right)
 		}
@@ -27,7 +27,7 @@ func TestCopiesTieAndFivePercentRanksBehind(t *testing.T) {
 }
 
 func TestOnePercentIsResolvedOnAQuietMachine(t *testing.T) {
-	tr := trial{machine: quiet, seconds: field(mixedLevels, 1.01, 1), budget: DefaultBudget}
+	tr := trial{machine: quiet, seconds: field(mixedLevels, 1.01, 1), budget: shortBudget}
 	if right := tr.count(t, 20, ranked(2, 1)); right < 19 {
 		t.Errorf("%d of 20 races are right", right)
 	}
@@ -41,7 +41,7 @@ func TestEqualsAreRarelySplit(t *testing.T) {
 		"many looks":     {seconds: field(mixedLevels, 1, 1), budget: 8 * time.Second},
 		"many racers":    {seconds: field(mixedLevels, equals(12)...), budget: 8 * time.Second},
 		"many levels":    {seconds: field(slices.Repeat([]float64{0.005}, 60), 1, 1), budget: 3 * time.Second},
-		"one long level": {seconds: field([]float64{0.3}, 1, 1), budget: DefaultBudget},
+		"one long level": {seconds: field([]float64{0.3}, 1, 1), budget: shortBudget},
 		"equal in total": {seconds: [][]float64{{0.002, 0.01}, {0.01, 0.002}}, budget: 2 * time.Second},
 	} {
 		splits := 0
@@ -97,7 +97,7 @@ func TestAChainOfNearEqualsDoesNotMerge(t *testing.T) {
 
 func TestTheTotalRanksAndNotTheCountOfLevels(t *testing.T) {
 	seconds := [][]float64{{0.0001, 0.0001, 0.0001, 0.11}, {0.0003, 0.0003, 0.0003, 0.1}}
-	result := trial{machine: drifty, seconds: seconds, budget: DefaultBudget}.run(t, 1).Analyze()
+	result := trial{machine: drifty, seconds: seconds, budget: shortBudget}.run(t, 1).Analyze()
 	if !ranked(2, 1)(result) {
 		t.Errorf("ranks are %v", allRanks(result))
 	}
@@ -123,7 +123,7 @@ func TestAStallInTheOnlyPassDoesNotDecide(t *testing.T) {
 // Racer 0 is usually the faster one, and on average far slower.
 func TestARacersOwnSlowLapsCount(t *testing.T) {
 	const usual, chance, factor = 0.85, 0.1, 10
-	tr := trial{machine: drifty, seconds: field(mixedLevels, usual, 1), budget: DefaultBudget}
+	tr := trial{machine: drifty, seconds: field(mixedLevels, usual, 1), budget: shortBudget}
 	tr.quirk = func(random *rand.Rand, _ Block, racer int, lap *Lap) {
 		if racer == 0 && random.Float64() < chance {
 			lap.Elapsed *= factor
@@ -150,7 +150,7 @@ func TestTheMachinesSpikesAreNobodysFault(t *testing.T) {
 
 // The slow racer runs only early, while the machine is at half its later speed.
 func TestTimesAreComparedWithinBlocksOnly(t *testing.T) {
-	tr := trial{machine: quiet, seconds: field(mixedLevels, 1, 1, 10), budget: DefaultBudget}
+	tr := trial{machine: quiet, seconds: field(mixedLevels, 1, 1, 10), budget: shortBudget}
 	tr.quirk = func(_ *rand.Rand, block Block, _ int, lap *Lap) {
 		if block.Index < 30 {
 			lap.Elapsed *= 2
@@ -172,7 +172,7 @@ func TestTheControlShowsTheNoise(t *testing.T) {
 		"wild, with a tie": {trial{machine: wild, seconds: field(mixedLevels, 1, 1)}, true, 0.05, 0.3},
 		"wild, yet clear":  {trial{machine: wild, seconds: field(mixedLevels, 1, 10)}, false, 0.05, 2},
 	} {
-		c.budget = DefaultBudget
+		c.budget = shortBudget
 		if r := c.run(t, 1).Analyze(); r.Noisy != c.noisy || r.NoiseFloor <= c.low || r.NoiseFloor > c.high {
 			t.Errorf("%s: noisy is %v, with a floor of %.3f", name, r.Noisy, r.NoiseFloor)
 		}
@@ -180,7 +180,7 @@ func TestTheControlShowsTheNoise(t *testing.T) {
 }
 
 func TestAControlThatDiffersFromItsCopyWarns(t *testing.T) {
-	record := trial{machine: quiet, seconds: field(mixedLevels, 1, 1.5), budget: DefaultBudget}.run(t, 1)
+	record := trial{machine: quiet, seconds: field(mixedLevels, 1, 1.5), budget: shortBudget}.run(t, 1)
 	if record.Analyze().Noisy {
 		t.Fatal("a quiet race is called noisy")
 	}
@@ -214,7 +214,7 @@ func BenchmarkSynthetic(b *testing.B) {
 			hits := make([]int, len(percents))
 			for seed := 0; b.Loop(); seed++ {
 				for i, percent := range percents {
-					tr := trial{machine: machines[name], seconds: field(mixedLevels, 1, 1+float64(percent)/100), budget: DefaultBudget}
+					tr := trial{machine: machines[name], seconds: field(mixedLevels, 1, 1+float64(percent)/100), budget: shortBudget}
 					if r := tr.run(b, seed).Analyze(); ranked(1, 2)(r) || percent == 0 && anySplit(r) {
 						hits[i]++
 					}

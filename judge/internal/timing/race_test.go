@@ -26,7 +26,7 @@ func usage(record Record) (laps []int, total time.Duration) {
 }
 
 func TestAReplayAsksForTheSameBlocks(t *testing.T) {
-	tr := trial{machine: awful, seconds: field(mixedLevels, 1, 1, 1.02, 3, 3), budget: DefaultBudget}
+	tr := trial{machine: awful, seconds: field(mixedLevels, 1, 1, 1.02, 3, 3), budget: shortBudget}
 	first := tr.run(t, 1)
 	again, err := Race(t.Context(), tr.plan(1), func(_ context.Context, blocks []Block) (laps [][]Lap, _ error) {
 		for _, block := range blocks {
@@ -40,7 +40,7 @@ func TestAReplayAsksForTheSameBlocks(t *testing.T) {
 }
 
 func TestEveryPositionIsEquallyLikely(t *testing.T) {
-	record := trial{machine: spiky, seconds: field([]float64{0.001}, 1, 1), budget: DefaultBudget}.run(t, 1)
+	record := trial{machine: spiky, seconds: field([]float64{0.001}, 1, 1), budget: shortBudget}.run(t, 1)
 	counts := map[[2]int]int{}
 	for _, heat := range record.Heats {
 		for position, racer := range heat.Order {
@@ -63,7 +63,7 @@ func TestTheBudget(t *testing.T) {
 		"a clear field ends early": {trial{seconds: field(mixedLevels, 1, 2, 4)}, 0, 0.4},
 		"a close field uses it up": {trial{seconds: field(mixedLevels, equals(6)...)}, 0.9, 1.05},
 	} {
-		c.machine, c.budget = spiky, DefaultBudget
+		c.machine, c.budget = spiky, shortBudget
 		_, total := usage(c.run(t, 1))
 		if part := float64(total) / float64(c.budget); part <= c.least || part > c.most {
 			t.Errorf("%s: %v of %v were spent", name, total, c.budget)
@@ -82,7 +82,7 @@ func TestOnePassIsTheFloor(t *testing.T) {
 }
 
 func TestVerySlowRacersDoNotEatTheBudget(t *testing.T) {
-	record := trial{machine: spiky, seconds: field(mixedLevels, 1, 1.05, 1000, 1000), budget: DefaultBudget}.run(t, 1)
+	record := trial{machine: spiky, seconds: field(mixedLevels, 1, 1.05, 1000, 1000), budget: shortBudget}.run(t, 1)
 	if laps, _ := usage(record); laps[2] != len(mixedLevels) || laps[1] < 100 {
 		t.Errorf("laps are %v", laps)
 	}
@@ -92,7 +92,7 @@ func TestVerySlowRacersDoNotEatTheBudget(t *testing.T) {
 }
 
 func TestRepeatsGoToUndecidedNeighbours(t *testing.T) {
-	laps, _ := usage(trial{machine: spiky, seconds: field(mixedLevels, 0.1, 0.4, 1, 1.005), budget: DefaultBudget}.run(t, 1))
+	laps, _ := usage(trial{machine: spiky, seconds: field(mixedLevels, 0.1, 0.4, 1, 1.005), budget: shortBudget}.run(t, 1))
 	if min(laps[2], laps[3]) < 4*laps[1] {
 		t.Errorf("laps are %v", laps)
 	}
@@ -100,7 +100,7 @@ func TestRepeatsGoToUndecidedNeighbours(t *testing.T) {
 
 func TestRepeatsGoToHeavyLevels(t *testing.T) {
 	blocks := make([]int, 2)
-	for _, heat := range (trial{machine: spiky, seconds: field([]float64{0.00003, 0.03}, 1, 1), budget: DefaultBudget}).run(t, 1).Heats {
+	for _, heat := range (trial{machine: spiky, seconds: field([]float64{0.00003, 0.03}, 1, 1), budget: shortBudget}).run(t, 1).Heats {
 		blocks[heat.Level]++
 	}
 	if blocks[1] < 10*blocks[0] {
@@ -109,7 +109,7 @@ func TestRepeatsGoToHeavyLevels(t *testing.T) {
 }
 
 func TestAFailedRacerIsOut(t *testing.T) {
-	tr := trial{machine: spiky, seconds: field(mixedLevels, 0.2, 1, 1.1), budget: DefaultBudget}
+	tr := trial{machine: spiky, seconds: field(mixedLevels, 0.2, 1, 1.1), budget: shortBudget}
 	tr.quirk = func(_ *rand.Rand, block Block, racer int, lap *Lap) { lap.Failed = racer == 0 && block.Index == 2 }
 	record := tr.run(t, 1)
 	if last := record.Heats[len(record.Heats)-1]; slices.Contains(last.Order, 0) {
@@ -122,7 +122,7 @@ func TestAFailedRacerIsOut(t *testing.T) {
 }
 
 func TestRanksAmongASubset(t *testing.T) {
-	result := trial{machine: quiet, seconds: field(mixedLevels, 1, 2, 2, 3, 4), budget: DefaultBudget}.run(t, 1).Analyze()
+	result := trial{machine: quiet, seconds: field(mixedLevels, 1, 2, 2, 3, 4), budget: shortBudget}.run(t, 1).Analyze()
 	if ranks := result.Ranks([]int{4, 2, 1}); !slices.Equal(ranks, []int{3, 1, 1}) {
 		t.Errorf("ranks are %v", ranks)
 	}
@@ -207,7 +207,7 @@ func largeTrial() trial {
 		levels = append(levels, 0.00001*math.Pow(1000, float64(i)/199))
 		factors = append(factors, math.Pow(1.02, float64(i)))
 	}
-	return trial{machine: drifty, seconds: field(levels, factors...), budget: DefaultBudget}
+	return trial{machine: drifty, seconds: field(levels, factors...), budget: shortBudget}
 }
 
 func TestALargeField(t *testing.T) {
@@ -225,3 +225,6 @@ func BenchmarkLargeField(b *testing.B) {
 		allRanks(largeTrial().run(b, 1).Analyze())
 	}
 }
+
+// shortBudget is what the trials on made-up machines may spend.
+const shortBudget = 15 * time.Second

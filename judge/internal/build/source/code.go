@@ -39,7 +39,7 @@ func Blank(text, extension string) string {
 		noise = javaNoise
 	case ".rs":
 		noise = rustNoise
-	case ".py":
+	case ".py", ".py3":
 		noise = pythonNoise
 	}
 	return noise.ReplaceAllStringFunc(text, func(match string) string {
