@@ -215,8 +215,10 @@ func leakNothing(t *testing.T, runs int) {
 		})
 	}
 	group.Wait()
+	// At landlock each run has a thread of its own, which needs a CPU to end.
+	eventually(t, "the warden's spent threads have ended", func() bool { return len(threadsOf(warden)) <= 40 })
 	status, descriptors := readProc(fmt.Sprintf("/proc/%d/status", warden)), listNumbers(fmt.Sprintf("/proc/%d/fd", warden))
-	if len(descriptors) > 16 || field(status, "Threads") > 40 || field(status, "VmRSS") > 64<<10 {
+	if len(descriptors) > 16 || field(status, "VmRSS") > 64<<10 {
 		t.Errorf("the warden has grown, with %d descriptors:\n%s", len(descriptors), status)
 	}
 	for _, thread := range threadsOf(warden) {
