@@ -1,4 +1,4 @@
-"""This entry halves the range with each guess. Debug prints belong on standard error."""
+"""This entry halves the range with each guess. Debug prints go to standard error."""
 
 
 def main() -> None:
