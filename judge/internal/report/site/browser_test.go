@@ -110,9 +110,15 @@ func (b *browser) open(page string) {
 	b.await(`!document.querySelector("[aria-busy=true]")`)
 }
 
+// await asks again and again until a condition holds. chromedp.Poll would ask in
+// the context that it last heard of, which may be that of the page before.
 func (b *browser) await(condition string) {
 	b.Helper()
-	b.do(chromedp.Poll[chromedp.Void](condition, chromedp.WithPollingTimeout(time.Minute)))
+	for deadline := time.Now().Add(time.Minute); !evaluate[bool](b, condition); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			b.Fatalf("gave up waiting for %s", condition)
+		}
+	}
 }
 
 func evaluate[T any](b *browser, expression string) T {
