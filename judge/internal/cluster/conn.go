@@ -5,6 +5,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net"
 	"sync"
 	"time"
 
@@ -83,13 +84,21 @@ func Dial(ctx context.Context, server Server, meter *progress.Meter) (*Conn, err
 func explain(address string, err error) error {
 	switch {
 	case errors.Is(err, nats.ErrAuthorization):
-		return SetupError{fmt.Errorf("%s refuses these credentials; check --queue-user and --queue-password-file, or --queue-creds", address)}
+		return SetupError{fmt.Errorf("%s refuses these credentials; check --queue-user and --queue-password-file, or --queue-creds or --queue-nkey", address)}
 	case errors.As(err, new(*tls.CertificateVerificationError)):
 		return SetupError{fmt.Errorf("%s: %w; name the certificate's issuer with --queue-ca", address, err)}
+	case errors.Is(err, nats.ErrTLS), isAlert(err):
+		return SetupError{fmt.Errorf("%s: %w; if the server asks for a client certificate, check --queue-cert and --queue-key", address, err)}
 	case errors.Is(err, nats.ErrNoResponders), errors.Is(err, jetstream.ErrJetStreamNotEnabled), errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
 		return SetupError{fmt.Errorf("%s has no JetStream; start it as `nats-server -js`", address)}
 	}
 	return fmt.Errorf("cannot use the queue at %s: %w; check that `nats-server -js` runs there", address, err)
+}
+
+// isAlert says that the server ended TLS with a complaint, for which crypto/tls exports no type.
+func isAlert(err error) bool {
+	op, ok := errors.AsType[*net.OpError](err)
+	return ok && op.Op == "remote error"
 }
 
 // Close hangs up.
