@@ -17,32 +17,33 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/podium/podium/judge/internal/store"
-	"github.com/podium/podium/judge/internal/timing"
 	"github.com/podium/podium/judge/results"
 )
 
 // BenchmarkFairness judges whole rounds with the default timing settings, each
 // on new levels. It counts the rounds in which two copies of an entry tie, and in
-// which an entry that does 5% more work ranks behind both.
+// which an entry that does some percent more work ranks behind both. The chain is
+// the hard case: six near-equals share the budget, and their cuts may fall anywhere.
 func BenchmarkFairness(b *testing.B) {
-	b.Run("idle", func(b *testing.B) { judgeFairly(b, timing.DefaultBudget, 5) })
-	b.Run("loaded", func(b *testing.B) {
+	b.Run("loaded-5", func(b *testing.B) {
 		loadOtherCPUs(b)
-		judgeFairly(b, timing.DefaultBudget, 5)
+		judgeFairly(b, 5)
 	})
+	for _, percent := range []int{5, 3, 2, 1} {
+		b.Run(fmt.Sprint("idle-", percent), func(b *testing.B) { judgeFairly(b, percent) })
+	}
+	b.Run("chain", func(b *testing.B) { judgeFairly(b, 1, 2, 3, 5) })
 }
 
-// BenchmarkChain is the hard case: six near-equals share a short budget, and the
-// cuts that their chain needs may fall anywhere.
-func BenchmarkChain(b *testing.B) { judgeFairly(b, 15*time.Second, 1, 2, 3, 5) }
-
 // judgeFairly races two copies, and entries that outwork them by these percentages.
-func judgeFairly(b *testing.B, budget time.Duration, extraWork ...int) {
-	dir := fairnessEvent(b, budget, extraWork)
+func judgeFairly(b *testing.B, extraWork ...int) {
+	dir := fairnessEvent(b, extraWork)
 	totals := map[string]float64{}
 	var lines []string
 	for round := 1; b.Loop(); round++ {
+		began := time.Now()
 		contest := judgeRound(b, dir, round)
+		totals["s-longest-round"] = max(totals["s-longest-round"], time.Since(began).Seconds())
 		ranks := map[string]int{}
 		var line string
 		for _, s := range contest.Standings {
@@ -89,8 +90,8 @@ func judgeRound(b *testing.B, dir string, number int) results.Contest {
 }
 
 // fairnessEvent has shallow levels, on which a hundred searches take a few milliseconds.
-func fairnessEvent(b *testing.B, budget time.Duration, extraWork []int) (dir string) {
-	config := fmt.Sprintf("contests: {sokoslide: {public: [], hidden: [{generate: {count: 8, min-moves: 3, max-moves: 4}}], timing: {budget: %v}}}\n", budget)
+func fairnessEvent(b *testing.B, extraWork []int) (dir string) {
+	const config = "contests: {sokoslide: {public: [], hidden: [{generate: {count: 8, min-moves: 3, max-moves: 4}}]}}\n"
 	searches := map[string]int{"original": 100, "copy": 100}
 	for _, percent := range extraWork {
 		searches[fmt.Sprint("plus-", percent)] = 100 + percent

@@ -10,7 +10,7 @@ import (
 )
 
 // DefaultBudget is the wall time that one contest may spend on timed runs.
-const DefaultBudget = 20 * time.Second
+const DefaultBudget = 30 * time.Second
 
 const (
 	// openingPasses is how often a cheap racer meets each level before the first look.
