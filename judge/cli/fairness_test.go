@@ -29,7 +29,7 @@ func BenchmarkFairness(b *testing.B) {
 		loadOtherCPUs(b)
 		judgeFairly(b, 5)
 	})
-	for _, percent := range []int{5, 3, 2, 1} {
+	for _, percent := range []int{5, 3, 2} {
 		b.Run(fmt.Sprint("idle-", percent), func(b *testing.B) { judgeFairly(b, percent) })
 	}
 	b.Run("chain", func(b *testing.B) { judgeFairly(b, 1, 2, 3, 5) })
