@@ -4,6 +4,7 @@ package entries
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -33,6 +34,8 @@ type Entry struct {
 	// Fault is why it cannot even be built, such as a mistake in its entry.yaml.
 	// It names files by their paths within the entry.
 	Fault *text.Error
+	// Unread is why the judge could not read it, such as a lack of permission.
+	Unread error
 }
 
 // A Found is an entry that has not been read yet.
@@ -85,12 +88,16 @@ func nameOf(base string, isDir bool) string {
 	return text.Decode([]byte(base))
 }
 
-// Load reads the entry and stores its files. An error is the judge's.
+// Load reads the entry and stores its files. An error is the store's.
 func (f Found) Load(contest *config.Contest, s store.Store) (Entry, error) {
 	tree, err := store.ReadTree(f.Path)
 	if err != nil {
 		keys, _ := contest.Entry(f.Name, config.EntryFile, nil) // the organizer's own keys have been checked
-		return Entry{Entry: job.Entry{Name: f.Name}, Authors: keys.Authors}.blame(err)
+		entry, unread := Entry{Entry: job.Entry{Name: f.Name}, Authors: keys.Authors}.blame(err)
+		if unread != nil {
+			entry.Unread = fmt.Errorf("reading %s: %w", f.Path, unread)
+		}
+		return entry, nil
 	}
 	if _, err := s.PutTree(tree); err != nil {
 		return Entry{}, err
@@ -128,8 +135,11 @@ func (e Entry) blame(err error) (Entry, error) {
 }
 
 // Missing returns those of the required names or globs that no file of the entry
-// has as its path or its last name, case aside.
+// has as its path or its last name, case aside. Of an entry that was not read, none is known to be.
 func (e Entry) Missing(required []string) []string {
+	if e.Build.Source == "" {
+		return nil
+	}
 	var missing []string
 	for _, pattern := range required {
 		matches := func(name string) bool {

@@ -54,12 +54,14 @@ func (s *sitting) enter(entry *entries.Entry) bool {
 		standing.Status, standing.Reason = results.Disqualified, ruling.Disqualified
 	case entry.Fault != nil:
 		standing.Status, standing.Reason = results.BuildError, entry.Fault.Error()
+	case entry.Unread != nil:
+		standing.Status, standing.Reason, stored.BuildLog = results.Unjudged, "the judge could not read it", entry.Unread.Error()
 	case ruling.OutOfCompetition:
 		standing.Status = results.OutOfCompetition
 	}
 	s.sheet.Entries = append(s.sheet.Entries, rank.Entry{Standing: standing})
 	s.stored.Entries = append(s.stored.Entries, stored)
-	return entry.Fault == nil && standing.Status != results.Disqualified
+	return standing.Status == results.Ranked || standing.Status == results.OutOfCompetition
 }
 
 func (s *sitting) noteBuild(index int, report job.Report) {

@@ -100,7 +100,7 @@ func (c *Contest) loadEntries(event *config.Event, round *archive.Round, meter *
 	for _, f := range found {
 		entry, err := f.Load(c.Contest, round.Store)
 		if err != nil {
-			return fmt.Errorf("reading the entry %s: %w", f.Path, err)
+			return fmt.Errorf("storing the entry %s: %w", f.Path, err)
 		}
 		c.Entries = append(c.Entries, entry)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/entries"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/progress"
@@ -53,10 +54,10 @@ func right(entry, _ string, _ job.Mode) game.Outcome {
 	return game.Outcome{Verdict: results.OK, Score: 1, Elapsed: elapsed, Wall: elapsed}
 }
 
-func eventOf(t *testing.T, gameName string, entries ...string) *config.Event {
+func eventOf(t *testing.T, gameName string, names ...string) *config.Event {
 	t.Helper()
 	tree := store.Tree{{Path: "contests.yaml", Data: []byte("sandbox: none\ncontests: {c: {game: " + gameName + "}}")}}
-	for _, name := range entries {
+	for _, name := range names {
 		tree = append(tree, store.File{Path: "submissions/c/" + name})
 	}
 	dir := t.TempDir()
@@ -160,6 +161,32 @@ func TestOnlyJudgeErrorsAndRunsInTooWeakASandboxAreRedone(t *testing.T) {
 	event.Sandbox = sandbox.Full
 	if executor.judge(t, event, "a 1"); executor.runs["a"] != 5 {
 		t.Errorf("with a stricter sandbox the runs were %v", executor.runs)
+	}
+}
+
+func TestAnEntryThatCannotBeReadHoldsNoOtherUp(t *testing.T) {
+	event, executor := eventOf(t, "hashi", "a"), scripted{outcome: right, sandbox: sandbox.None, runs: map[string]int{}}
+	contest := Contest{Contest: event.Contests[0]}
+	contest.Require = []string{"*.pdf"}
+	judge := Judge{Executor: &executor, Store: store.Store{Dir: event.StoreDir()}, Meter: progress.New(io.Discard)}
+	// Permissions do not bind root, so this entry is one that vanished after it was found.
+	for _, name := range []string{"a", "gone"} {
+		entry, err := entries.Found{Name: name, Path: event.Submissions("c", name)}.Load(contest.Contest, judge.Store)
+		if err != nil {
+			t.Fatal(err)
+		}
+		contest.Entries = append(contest.Entries, entry)
+	}
+	built, err := judge.Build(t.Context(), contest)
+	if err != nil {
+		t.Fatal(err)
+	}
+	failures, gone := Failures(built), built.Sheet.Entries[1].Standing
+	if len(failures) != 1 || !strings.HasPrefix(failures[0], "c/gone: reading ") || gone.Status != results.Unjudged || len(gone.Notes) > 0 {
+		t.Errorf("got %q and %+v", failures, gone)
+	}
+	if len(built.Sheet.Entries[0].Attempts) != 1 {
+		t.Error("the other entry was not built")
 	}
 }
 
