@@ -16,6 +16,7 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/plain"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/results"
@@ -70,11 +71,18 @@ func Load(event *config.Event, name string) (*Round, error) {
 	if err != nil || len(round.Contests) > 0 {
 		return round, err
 	}
-	advice := "judge it with `podium run`"
-	if names := slices.DeleteFunc(Names(event), func(other string) bool { return other == name }); len(names) > 0 {
-		advice += ", or name another: " + nearest.Advice(name, names)
+	if _, err := os.Stat(event.Results(name, "results.json")); err == nil {
+		return nil, text.Errorf(round.Dir, 0, "this round is not stored here, only published in %s; read it there, or copy private/ from the machine that judged it", event.Results(name))
 	}
-	return nil, text.Errorf(round.Dir, 0, "the round %s has no stored result; %s", text.Quote(name), advice)
+	advice := "run `" + plain.Command("podium", "run", "--round", name) + "` first"
+	judged := slices.DeleteFunc(Names(event), func(other string) bool {
+		_, err := os.Stat(filepath.Join(event.RoundDir(other), fileName))
+		return err != nil
+	})
+	if len(judged) > 0 {
+		advice += ", or " + nearest.Advice(name, judged)
+	}
+	return nil, text.Errorf(name, 0, "no round of this name has been judged; %s", advice)
 }
 
 // Names lists an event's rounds, judged or not.
