@@ -100,6 +100,8 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{in + "max-team: -1", ":3: max-team: the number \"-1\" is out of range"},
 		{in + "deadline: 03/04/2027", ":3: deadline: \"03/04/2027\" could be day first or month first"},
 		{in + "pass-mark: reference", ":3: pass-mark: sokoslide has no reference entry"},
+		{in + "pass-mark: {entry: tutor}", ":3: pass-mark: all ranked entries of sokoslide have the same score"},
+		{in + "pass-mark: {public: all}\n    public: []", ":3: pass-mark: sokoslide has no public levels"},
 		{in + "pass-mark: 100", ":3: pass-mark: expected one of"},
 		{in + "entry-defaults: {redy: true}", `:3: unknown key "redy"; did you mean "ready"?`},
 		{in + "entries: {a: {expect: wrong}}", `:3: expect: "wrong" is not valid`},
