@@ -105,6 +105,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{in + "pass-mark: 100", ":3: pass-mark: expected one of"},
 		{in + "entry-defaults: {redy: true}", `:3: unknown key "redy"; did you mean "ready"?`},
 		{in + "entries: {a: {expect: wrong}}", `:3: expect: "wrong" is not valid`},
+		{in + "entries: {a: {out-of-competition}}", ":3: out-of-competition: the value is missing; write `out-of-competition: true` or"},
 		{in + "entries: {a: {disqualified: false}}", ":3: disqualified: give the reason"},
 		{in + "entries:\n      a:\n        disqualified: #1 copied", ":5: disqualified: give the reason"},
 		{in + "require: a.pdf, b.txt", ":3: require: \"a.pdf, b.txt\" could be one value or several"},

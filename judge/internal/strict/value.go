@@ -29,7 +29,8 @@ func (n *Node) UnmarshalNode(value Node) error {
 	return nil
 }
 
-// Decode reads the value into what target points to. An empty value changes nothing.
+// Decode reads the value into what target points to. An empty value changes
+// nothing, but is refused for a bool.
 func (n Node) Decode(target any) error {
 	return n.decode(reflect.ValueOf(target).Elem())
 }
@@ -40,6 +41,10 @@ func (n Node) decode(v reflect.Value) error {
 		return custom.UnmarshalNode(n)
 	}
 	if n.IsNull() {
+		// A bare key reads like a switch that is on.
+		if n.Given() && v.Kind() == reflect.Bool {
+			return n.Errorf("the value is missing; write `%s: true` or `%[1]s: false`", n.key)
+		}
 		return nil
 	}
 	if err := n.decodeByKind(v); err != nil {
