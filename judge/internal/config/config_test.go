@@ -125,6 +125,13 @@ func TestAnchorsAndMerges(t *testing.T) {
 	}
 }
 
+func TestAnExtensionIsInTheZoneOfTheDeadline(t *testing.T) {
+	contest := mustParse(t, []byte("contests: {hashi: {deadline: 2027-03-03 23:59 +05:17, entries: {ill: {deadline: 2027-03-05}}}}")).Contests[0]
+	if extension := contest.DeadlineOf("ill").End.Sub(contest.Deadline.End); extension != 48*time.Hour {
+		t.Errorf("got %v", extension)
+	}
+}
+
 func TestEntryKeysAreLayered(t *testing.T) {
 	contest := mustParse(t, []byte(`contests:
   sokoslide:

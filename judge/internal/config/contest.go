@@ -112,7 +112,7 @@ func (e *Event) readContest(pair strict.Pair) (*Contest, error) {
 	}
 	c.GameName, c.entryDefaults = strings.ToLower(c.GameName), rest.EntryDefaults
 	var err error
-	if c.Deadline, err = e.moment(rest.Deadline); err != nil {
+	if c.Deadline, err = c.moment(rest.Deadline); err != nil {
 		return nil, err
 	}
 	if err := c.readSources(e.Dir); err != nil {
@@ -124,7 +124,7 @@ func (e *Event) readContest(pair strict.Pair) (*Contest, error) {
 	return c, cmp.Or(
 		c.readLimits(rest.Limits),
 		c.entryDefaults.Fill(c.newEntry().targets()...),
-		c.readRulings(e, rest.Entries),
+		c.readRulings(rest.Entries),
 		c.PassMark.check(c),
 	)
 }
@@ -175,12 +175,20 @@ func (c *Contest) SetTime(limit time.Duration) {
 	c.Limits, c.OpenTime = c.Limits.Complete(), false
 }
 
-func (e *Event) moment(node strict.Node) (typed.Moment, error) {
+// Zone applies to a time that names none: the event's if it has one, else the deadline's.
+func (c *Contest) Zone() *time.Location {
+	if c.Event.Zone == time.Local && c.Deadline.Zoned {
+		return c.Deadline.End.Location()
+	}
+	return c.Event.Zone
+}
+
+func (c *Contest) moment(node strict.Node) (typed.Moment, error) {
 	var written string
 	if err := node.Decode(&written); err != nil || node.IsNull() {
 		return typed.Moment{}, err
 	}
-	moment, err := typed.ParseMoment(written, e.Zone)
+	moment, err := typed.ParseMoment(written, c.Zone())
 	if err != nil {
 		return typed.Moment{}, node.Errorf("%v", err)
 	}

@@ -124,7 +124,7 @@ func (c *Contest) DeadlineOf(entry string) typed.Moment {
 	return c.Deadline
 }
 
-func (c *Contest) readRulings(event *Event, node strict.Node) error {
+func (c *Contest) readRulings(node strict.Node) error {
 	pairs, err := node.Pairs()
 	if err != nil {
 		return err
@@ -142,7 +142,7 @@ func (c *Contest) readRulings(event *Event, node strict.Node) error {
 		if reason.Given() && slices.Contains([]string{"", "true", "false", "yes", "no"}, strings.ToLower(strings.TrimSpace(ruling.Disqualified))) {
 			return reason.Errorf(`give the reason in quotes, as in "keeps a table between calls", or remove the key`)
 		}
-		if ruling.Deadline, err = event.moment(extended.Deadline); err != nil {
+		if ruling.Deadline, err = c.moment(extended.Deadline); err != nil {
 			return err
 		}
 		c.Rulings[disk.Fold(pair.Name)] = ruling

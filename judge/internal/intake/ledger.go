@@ -85,7 +85,7 @@ func (l *Ledger) holdZone() error {
 	for _, ruling := range l.contest.Rulings {
 		deadlines = append(deadlines, ruling.Deadline)
 	}
-	if l.event.Zone != time.Local || !slices.ContainsFunc(deadlines, zoneless) {
+	if l.contest.Zone() != time.Local || !slices.ContainsFunc(deadlines, zoneless) {
 		return nil
 	}
 	// A zone is told by its offsets in winter and in summer.

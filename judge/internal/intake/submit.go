@@ -126,12 +126,7 @@ func (l *Ledger) timeOf(s Submission, now time.Time) (time.Time, error) {
 		}
 		return now, nil
 	}
-	// A time without a zone is read as the deadline is.
-	zone := l.event.Zone
-	if zone == time.Local && deadline.Zoned {
-		zone = deadline.End.Location()
-	}
-	moment, err := typed.ParseMoment(s.At, zone)
+	moment, err := typed.ParseMoment(s.At, l.contest.Zone())
 	if err == nil && moment.Start.Before(deadline.End) && moment.End.After(deadline.End) {
 		err = fmt.Errorf("%s could be before or after the deadline of %s; give the time to the second", text.Quote(s.At), Spell(deadline.Last()))
 	}
