@@ -39,6 +39,9 @@ func ReadList(file string, data []byte) ([]Submission, error) {
 			continue
 		}
 		if named := header(cells); first && named != nil {
+			if one, other := rivals(cells); other != "" {
+				return nil, line.Errorf("the columns %q and %q could both be meant; rename one, or join a date and its time in one column", one, other)
+			}
 			// A column of times under another heading must not be lost.
 			if named[timeColumn] < 0 && filled > 2 {
 				return nil, line.Errorf(`no column is called "at" or "time"; rename the one with the times, or add an empty one`)
@@ -95,7 +98,7 @@ func split(line text.Line) ([]string, error) {
 // header returns the place of each column, -1 for a missing time, or nil if the cells are no header.
 func header(cells []string) []int {
 	order := []int{-1, -1, -1}
-	for at, cell := range slices.Backward(cells) {
+	for at, cell := range cells {
 		if column, known := headings[strings.ToLower(cell)]; known {
 			order[column] = at
 		}
@@ -104,4 +107,18 @@ func header(cells []string) []int {
 		return nil
 	}
 	return order
+}
+
+// rivals returns two headings that stand for the same column, if there are any.
+func rivals(cells []string) (one, other string) {
+	seen := map[int]string{}
+	for _, cell := range cells {
+		if column, known := headings[strings.ToLower(cell)]; known {
+			if seen[column] != "" {
+				return seen[column], cell
+			}
+			seen[column] = cell
+		}
+	}
+	return "", ""
 }

@@ -29,6 +29,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 	}
 	for list, want := range map[string]string{
 		"":                                      "list.csv: the list is empty",
+		"file;name;Date;Time":                   `list.csv:1: the columns "Date" and "Time" could both be meant`,
 		"a.zip,a\nb.zip":                        "list.csv:2: expected a path, a name and a time",
 		"a.zip,a,Wed, 3 Mar 2027 21:15 +0100":   "list.csv:1: expected a path, a name and a time",
 		"path,name,sent\na.zip,a,2027-03-03":    `list.csv:1: no column is called "at" or "time"`,
