@@ -2,6 +2,7 @@ package intake
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -26,14 +27,40 @@ func Settle(event *config.Event, contest *config.Contest, meter *progress.Meter)
 				late = append(late, results.Late{Entry: v.Entry, At: at.Format(time.RFC3339)})
 			}
 		}
-		return l.settle(meter)
+		if err := l.settle(meter); err != nil {
+			return err
+		}
+		return l.warnOfRemoved(meter)
 	})
 	return late, err
 }
 
+// warnOfRemoved names the entries that have a version that counts, and no folder.
+func (l *Ledger) warnOfRemoved(meter *progress.Meter) error {
+	dir := l.event.Submissions(l.contest.Name)
+	found, err := entries.Find(dir)
+	if err != nil {
+		return err
+	}
+	present := map[string]bool{}
+	for _, f := range found {
+		present[disk.Fold(f.Name)] = true
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.counting())) {
+		if !present[disk.Fold(name)] {
+			meter.Warn("%s was submitted in time, but is gone from %s and is not judged; submit it again to put it back", name, dir)
+		}
+	}
+	return nil
+}
+
 // settle touches an entry's folder only when another version comes to count, so
-// that what the organizer mends or removes by hand stays so until then.
+// that what the organizer mends or removes by hand stays so until then. If
+// the contest's whole folder is gone, as beside a backup of private/, it is made again.
 func (l *Ledger) settle(meter *progress.Meter) error {
+	if _, err := os.Stat(l.event.Submissions(l.contest.Name)); errors.Is(err, fs.ErrNotExist) {
+		clear(l.Placed)
+	}
 	counting, wanted := l.counting(), map[string]string{}
 	for name := range l.Placed {
 		wanted[name] = ""
