@@ -43,10 +43,15 @@ func (e *Event) MakePrivate() error {
 }
 
 // Publishes says that a path lies beneath results/.
-func (e *Event) Publishes(path string) bool {
-	absolute, err := filepath.Abs(path)
-	results, resultsErr := filepath.Abs(e.Results())
-	return err == nil && resultsErr == nil && beneath(absolute, []string{results})
+func (e *Event) Publishes(path string) bool { return holds(e.Results(), path) }
+
+// Within says that the event's folder is a path, or lies beneath it.
+func (e *Event) Within(path string) bool { return holds(path, e.Dir) }
+
+func holds(dir, path string) bool {
+	dir, dirErr := filepath.Abs(dir)
+	path, err := filepath.Abs(path)
+	return dirErr == nil && err == nil && beneath(path, []string{dir})
 }
 
 // Unseen lists the paths that no entry may see.

@@ -110,6 +110,9 @@ func (l *Ledger) check(s Submission, spellings map[string]string, now time.Time)
 	if _, err := l.timeOf(s, now); err != nil {
 		return text.Errorf(s.Path, 0, "%v", err)
 	}
+	if l.event.Within(s.Path) {
+		return text.Errorf(s.Path, 0, "this folder holds the event itself, with its secret and hidden levels; name the entry's own folder")
+	}
 	tree, err := read(s.Path)
 	if err != nil {
 		return err
