@@ -85,7 +85,7 @@ func runRound(c *cli.Context) error {
 		}
 	}
 	if options.Preview {
-		if err := printChanges(aside(c), changes); err != nil {
+		if err := printChanges(aside(c), changes, options.Fresh); err != nil {
 			return err
 		}
 	} else {
@@ -94,7 +94,7 @@ func runRound(c *cli.Context) error {
 	return conclude(options.Contests, judged)
 }
 
-func printChanges(w io.Writer, changes []archive.Change) error {
+func printChanges(w io.Writer, changes []archive.Change, fresh bool) error {
 	if len(changes) == 0 {
 		_, err := fmt.Fprintln(w, "No verdict, score or rank would change.")
 		return err
@@ -106,7 +106,11 @@ func printChanges(w io.Writer, changes []archive.Change) error {
 	if err := report.Table(w, []string{"Contest", "Entry", "What", "Stored", "Would be"}, rows); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintln(w, "\nNothing was published. The same command without --preview publishes this result.")
+	flags := "--preview"
+	if fresh {
+		flags += " and --fresh"
+	}
+	_, err := fmt.Fprintf(w, "\nNothing was published. The same command without %s publishes this result.\n", flags)
 	return err
 }
 
