@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -102,6 +103,9 @@ func (v *verifier) checkAnswers(ctx context.Context, g game.Game, all []levels.L
 			all[i].Answer = answer
 		}
 		bound += stated.Bound
+	}
+	if listed, err := v.read(answersName); err != nil || !bytes.Equal(listed, answers(v.proof.Levels)) {
+		v.differs("%s does not list the answers in %s", answersName, fileName)
 	}
 	if !near(bound, v.contest.Bound) {
 		v.differs("the levels' bounds add up to %.10g, not %.10g", bound, v.contest.Bound)

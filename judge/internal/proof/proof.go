@@ -16,6 +16,8 @@ import (
 const (
 	format   = 1
 	fileName = "proof.json"
+	// answersName is the file in which people read the answers.
+	answersName = "answers.txt"
 	// top is the folder of all that is revealed, within the round's.
 	top = "revealed"
 )
@@ -36,6 +38,13 @@ type level struct {
 	levels.Level
 	// File is its path within the contest's folder.
 	File string `json:"file"`
+}
+
+func answers(all []level) (lines []byte) {
+	for _, l := range all {
+		lines = fmt.Appendf(lines, "%s\t%s\n", l.File, l.Answer)
+	}
+	return lines
 }
 
 func contestDir(contest string) string { return path.Join(top, board.Slug(contest)) }

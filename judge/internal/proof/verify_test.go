@@ -37,6 +37,7 @@ func TestEveryKindOfTamperingIsNamed(t *testing.T) {
 		{"revealed/hamster/proof.json", `"salt":"`, `"salt":"x`, "hamster: the hidden levels do not match"},
 		{"seal.json", `"name": "hashi"`, `"name": "other"`, "hashi: it was sealed, and its commitment is missing"},
 		{"revealed/sokoslide/proof.json", `"text":"3"`, `"text":"4"`, "the level three has the answer 3, not 4"},
+		{"revealed/sokoslide/answers.txt", `3`, "4", "sokoslide: answers.txt does not list the answers"},
 		{"revealed/sokoslide/transcripts/three/three.txt", `3`, "5", "three on three: its transcript gives wrong-answer"},
 		{"revealed/hashi/transcripts/one-bridge/pair.txt", `2,0`, "1,0", "one-bridge on pair: its transcript gives wrong-answer"},
 		{"revealed/hamster/transcripts/fetcher/cellar.txt", `Ft32L2Fd32\n`, "", "fetcher on cellar: its transcript gives ok with a score of 0, not ok with 178"},

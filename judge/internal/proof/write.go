@@ -1,7 +1,6 @@
 package proof
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -67,7 +66,6 @@ func (w writer) levels() ([]level, error) {
 		return nil, err
 	}
 	var all []level
-	var answers bytes.Buffer
 	for _, stored := range w.contest.Levels {
 		l := level{stored, path.Join("levels", board.Slug(stored.Name)+g.Rules().Extensions[0])}
 		l.Origin = "" // a path on the organizer's machine
@@ -79,9 +77,8 @@ func (w writer) levels() ([]level, error) {
 			return nil, err
 		}
 		all = append(all, l)
-		fmt.Fprintf(&answers, "%s\t%s\n", l.File, l.Answer)
 	}
-	return all, w.put("answers.txt", answers.Bytes())
+	return all, w.put(answersName, answers(all))
 }
 
 func (w writer) transcripts(entry rank.Entry, stored archive.Entry) error {
