@@ -134,6 +134,14 @@ func (e Entry) blame(err error) (Entry, error) {
 	return e, err
 }
 
+// Buried says that the entry has an entry.yaml only in a subfolder, where it is not read.
+func (e Entry) Buried() bool {
+	describes := func(file string) bool {
+		return slices.Contains([]string{config.EntryFile, "entry.yml"}, strings.ToLower(file))
+	}
+	return !slices.ContainsFunc(e.Files, describes) && slices.ContainsFunc(e.Files, func(file string) bool { return describes(path.Base(file)) })
+}
+
 // Missing returns those of the required names or globs that no file of the entry
 // has as its path or its last name, case aside. Of an entry that was not read, none is known to be.
 func (e Entry) Missing(required []string) []string {

@@ -46,6 +46,9 @@ func (s *sitting) enter(entry *entries.Entry) bool {
 	for _, file := range stored.Missing {
 		standing.Notes = append(standing.Notes, "lacks the required file "+file)
 	}
+	if entry.Buried() {
+		standing.Notes = append(standing.Notes, "its entry.yaml lies in a subfolder and is not read; move it to the top")
+	}
 	if most := int(s.contest.MaxTeam); most > 0 && len(entry.Authors) > most {
 		standing.Notes = append(standing.Notes, fmt.Sprintf("has %d authors, and a team may have %d", len(entry.Authors), most))
 	}

@@ -125,7 +125,7 @@ type treeReader struct {
 	size  int64
 }
 
-var toolsOwn = []string{".git", ".hg", ".svn", ".idea", ".vs", ".vscode", ".venv", ".DS_Store", "__MACOSX", "__pycache__"}
+var toolsOwn = []string{".git", ".hg", ".svn", ".idea", ".vs", ".vscode", ".venv", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
 
 // cacheTag marks a folder that Cargo or another tool can make again.
 const cacheTag = "CACHEDIR.TAG"
