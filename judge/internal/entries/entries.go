@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -105,6 +106,8 @@ func (f Found) Load(contest *config.Contest, s store.Store) (Entry, error) {
 	return Describe(contest, f.Name, tree)
 }
 
+var packed = regexp.MustCompile(`(?i)\.(zip|tar|tar\.gz|tgz)$`)
+
 // Describe returns the entry that consists of a tree. An error is the judge's.
 func Describe(contest *config.Contest, name string, tree store.Tree) (Entry, error) {
 	entry := Entry{Entry: job.Entry{Name: name, Build: build.Request{
@@ -119,6 +122,9 @@ func Describe(contest *config.Contest, name string, tree store.Tree) (Entry, err
 	}
 	keys, err := contest.Entry(name, own.Path, own.Data)
 	entry.Title, entry.Authors, entry.Build.Settings = keys.Name, keys.Authors, keys.Settings
+	if err == nil && len(tree) == 1 && packed.MatchString(tree[0].Path) && keys.Settings.Build+keys.Settings.Run == "" {
+		err = text.Errorf(tree[0].Path, 0, "this is an archive; unpack it, or take it in with `podium submit`")
+	}
 	if err != nil {
 		return entry.blame(err)
 	}
