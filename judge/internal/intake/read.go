@@ -24,6 +24,9 @@ func read(path string) (store.Tree, error) {
 			fault.File = filepath.Join(path, fault.File)
 		}
 	}
+	if err != nil && !errors.As(err, new(*text.Error)) {
+		err = text.Errorf(path, 0, "cannot be read: %v", err)
+	}
 	if err == nil && len(tree) == 0 {
 		err = text.Errorf(path, 0, "there is no file in it")
 	}
