@@ -60,7 +60,9 @@ func Run(ctx context.Context, event *config.Event, options Options) (judged *arc
 		if err != nil {
 			return err
 		}
-		judged = planned
+		if judged = planned; stored.Revealed {
+			options.Meter.Warn("the round %s is revealed, so a new or changed entry may know its hidden levels; a round of another name draws new ones", stored.Name)
+		}
 		contests, err := prepare(ctx, event, planned, options.Contests, options.Meter)
 		if err != nil {
 			return err
