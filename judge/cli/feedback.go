@@ -9,6 +9,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/handout"
 	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 
@@ -45,6 +46,6 @@ func feedback(c *cli.Context) error {
 	if contest.Sandbox == sandbox.None && !round.Revealed {
 		progress.New(c.App.ErrWriter).Warn("this round ran without a sandbox, so an entry may have copied a hidden level into its log; read the files before you mail them")
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "Wrote %d files into %s\n", count, dir)
+	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s into %s\n", board.Count(count, "file", "files"), dir)
 	return err
 }

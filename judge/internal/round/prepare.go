@@ -96,6 +96,9 @@ func (c *Contest) loadEntries(event *config.Event, round *archive.Round, meter *
 		if found, err = c.finalists(event, round, found); err != nil {
 			return err
 		}
+		c.Late = slices.DeleteFunc(c.Late, func(late results.Late) bool {
+			return !slices.ContainsFunc(found, func(f entries.Found) bool { return disk.Fold(f.Name) == disk.Fold(late.Entry) })
+		})
 	}
 	for _, f := range found {
 		entry, err := f.Load(c.Contest, round.Store)
