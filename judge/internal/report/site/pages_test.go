@@ -91,6 +91,11 @@ func checkPhone(b *browser) {
 			b.Errorf("%s is %d pixels wide on a phone of %d", page, got, width)
 		}
 	}
+	b.open("site/harvest/index.html")
+	b.wantTexts(".standings th:nth-child(4)", "Score")
+	if right := evaluate[float64](b, `document.querySelector(".standings th:nth-child(4)").getBoundingClientRect().right`); right > width {
+		b.Errorf("on a phone the scores end at %v, out of sight", right)
+	}
 }
 
 func TestReplaysInABrowser(t *testing.T) {
