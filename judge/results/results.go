@@ -34,9 +34,8 @@ type Contest struct {
 	Late   []Late  `json:"late,omitempty"`
 	Timing *Timing `json:"timing,omitempty"`
 	// Limits maps each limit in force to its value as contests.yaml spells it.
-	Limits   map[string]string `json:"limits,omitempty"`
-	Judge    Judge             `json:"judge"`
-	Warnings []string          `json:"warnings,omitempty"`
+	Limits map[string]string `json:"limits,omitempty"`
+	Judge  Judge             `json:"judge"`
 }
 
 // A Ranking says how runs become standings. The higher total score always comes first.

@@ -139,12 +139,10 @@ func Notes(contest results.Contest) []Sentence {
 
 // Warnings lists what casts doubt on a contest's result.
 func Warnings(contest results.Contest) []string {
-	warnings := each(contest.Warnings, Line)
-	said := slices.ContainsFunc(warnings, func(w string) bool { return strings.Contains(w, "noisy") })
-	if contest.Timing != nil && contest.Timing.Noisy && !said {
-		warnings = append(warnings, "the machine was too noisy for this result; judge it again on a quiet one")
+	if contest.Timing != nil && contest.Timing.Noisy {
+		return []string{"the machine was too noisy for this result; judge it again on a quiet one"}
 	}
-	return warnings
+	return nil
 }
 
 // Legend explains what a contest's leaderboard shows.

@@ -124,7 +124,7 @@ var HostileTexts = []string{
 
 // Hostile has one of [HostileTexts] in every place that holds text.
 func Hostile() results.Round {
-	c := results.Contest{Name: "../<b>|x", Ranking: results.Ranking{Points: true}, Warnings: HostileTexts}
+	c := results.Contest{Name: "../<b>|x", Ranking: results.Ranking{Points: true}}
 	for _, text := range HostileTexts {
 		c.Levels = append(c.Levels, results.Level{Name: text})
 		c.Late = append(c.Late, results.Late{Entry: text, At: text})
