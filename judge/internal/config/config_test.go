@@ -174,8 +174,8 @@ func TestSourceFiles(t *testing.T) {
 		}
 	}
 	for pattern, want := range map[string]string{
-		"my levels/": "B.TXT a.txt c.txt", "my levels/*.txt": "a.txt", `my levels\a.txt`: "a.txt", "../*/my levels/d*": "c.txt",
-		"my levels/*.xy": "there is no level file", "my level/a.txt": `my levels"?`,
+		"my levels/": "B.TXT a.txt c.txt", "my levels/*.txt": "B.TXT a.txt", `my levels\a.txt`: "a.txt", "../*/my levels/d*": "c.txt",
+		"my levels/*.xy": "there is no level file", "my level/a.txt": `my levels"?`, "my levels/**/*.txt": "name the folder itself",
 	} {
 		files, err := Source{dir: dir, pattern: pattern, extensions: []string{".txt"}}.Files()
 		for i, file := range files {

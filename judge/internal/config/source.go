@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
@@ -147,6 +148,9 @@ func (s Source) match(path string) ([]string, error) {
 	if !strings.ContainsAny(s.pattern, "*?[") {
 		return nil, fmt.Errorf("no such file or folder %q%s", s.pattern, neighbour(path))
 	}
+	if strings.Contains(s.pattern, "**") {
+		return nil, fmt.Errorf("** in %q would match one folder deep; name the folder itself, which is read with its subfolders", s.pattern)
+	}
 	// The event's own folder may have brackets in its name, and is no part of the glob.
 	base, pattern := filepath.Clean(s.dir), filepath.ToSlash(s.pattern)
 	if filepath.IsAbs(s.pattern) {
@@ -156,7 +160,7 @@ func (s Source) match(path string) ([]string, error) {
 	for pattern = slashpath.Clean(pattern); strings.HasPrefix(pattern, "../"); pattern = pattern[len("../"):] {
 		base = filepath.Join(base, "..")
 	}
-	matches, err := fs.Glob(os.DirFS(base), pattern)
+	matches, err := fs.Glob(os.DirFS(base), s.inAnyCase(pattern))
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a valid glob; close its brackets", s.pattern)
 	}
@@ -165,6 +169,19 @@ func (s Source) match(path string) ([]string, error) {
 		matches[i] = filepath.Join(base, match)
 	}
 	return matches, nil
+}
+
+// inAnyCase lets a glob that ends in a level's extension match it in any case.
+func (s Source) inAnyCase(pattern string) string {
+	ext := slashpath.Ext(pattern)
+	if !slices.Contains(s.extensions, strings.ToLower(ext)) {
+		return pattern
+	}
+	pattern = strings.TrimSuffix(pattern, ext)
+	for _, r := range ext {
+		pattern += fmt.Sprintf("[%c%c]", unicode.ToLower(r), unicode.ToUpper(r))
+	}
+	return pattern
 }
 
 // filesIn returns a file itself, and of a folder the files with a level's extension.
