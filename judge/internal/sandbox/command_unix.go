@@ -28,7 +28,7 @@ func (f found) moveTo(path string) error {
 
 // environment is all that a program gets: a minimum, and the spec's pairs over it.
 func environment(spec Spec, scratch string) []string {
-	env := []string{"PATH=" + systemPath, "HOME=" + scratch, "TMPDIR=" + scratch, "LANG=C.UTF-8"}
+	env := []string{"PATH=" + systemPath, "HOME=" + scratch, "TMPDIR=" + scratch, "LANG=C.UTF-8", "USER=" + userName}
 	for _, pair := range spec.Env {
 		key, _, _ := strings.Cut(pair, "=")
 		env = append(slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, key+"=") }), pair)

@@ -32,7 +32,7 @@ func (f found) moveTo(path string) error {
 // environment passes on what Windows programs cannot start without. The judge's
 // PATH is among that: it is how they find their libraries.
 func environment(spec Spec, scratch string) []string {
-	env := []string{"LANG=C.UTF-8"}
+	env := []string{"LANG=C.UTF-8", "USERNAME=" + userName}
 	for _, key := range []string{"HOME", "USERPROFILE", "TMPDIR", "TMP", "TEMP"} {
 		env = append(env, key+"="+scratch)
 	}

@@ -15,12 +15,15 @@ const (
 	None     Level = "none"
 )
 
+// userName is what a program is told, since it sees no list of users to look in.
+const userName = "entry"
+
 // A Spec says what to run, what it may see and what it may use.
 type Spec struct {
 	// Command is the program and its arguments. A relative path starts at the
 	// working folder, and a bare name is looked up in the PATH that it gets.
 	Command []string
-	// Env adds KEY=value pairs to a minimal PATH, HOME, TMPDIR and LANG.
+	// Env adds KEY=value pairs to a minimal PATH, HOME, TMPDIR, LANG and USER.
 	// Nothing of the judge's own environment is passed on.
 	Env []string
 	// Dir holds the built files. The program works in a new scratch folder, from

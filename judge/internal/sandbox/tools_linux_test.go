@@ -54,10 +54,12 @@ public class Main { public static void main(String[] x) throws Exception {
 	System.out.println(Files.readAllLines(Path.of("answer")).get(0));
 } }`
 
-const pythonHabits = `import asyncio, multiprocessing, resource, shutil, subprocess, sys, threading
+const pythonHabits = `import asyncio, getpass, mmap, multiprocessing, resource, shutil, subprocess, sys, threading
 resource.setrlimit(resource.RLIMIT_STACK, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 subprocess.run("ulimit -s unlimited && touch note", shell=True, check=True)
 shutil.copy2("note", "copy")
+getpass.getuser()
+mmap.mmap(-1, 1 << 20, flags=mmap.MAP_PRIVATE)
 asyncio.run(asyncio.sleep(0))
 forking = multiprocessing.get_context("fork")
 ours, theirs = forking.Pipe()
