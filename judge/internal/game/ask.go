@@ -81,6 +81,9 @@ type listener struct {
 func (l *listener) awaitReady() bool {
 	deadline := time.AfterFunc(time.Until(l.start.Add(l.limits.Startup)), l.process.Stop)
 	line, err := l.reader.ReadSlice('\n')
+	for err == nil && len(bytes.TrimSpace(line)) == 0 {
+		line, err = l.reader.ReadSlice('\n')
+	}
 	l.slowStart = !deadline.Stop()
 	l.greeting = strings.TrimSpace(string(line))
 	if l.ready = !l.slowStart && err == nil && l.greeting == "ready"; l.ready {

@@ -48,6 +48,7 @@ func TestRefereeWithRealProcesses(t *testing.T) {
 		{`printf '\n 9 \r\n\n'; echo thinking >&2`, nil, results.OK, ""},
 		{"printf 9", nil, results.OK, ""},
 		{"echo ready; cat >/dev/null; echo 9", ready, results.OK, ""},
+		{"echo; echo ready; echo 9", ready, results.OK, ""},
 		{"echo ready; echo 9", driven, results.OK, ""},
 		{"echo 10", nil, results.WrongAnswer, "expected 9, but it answered 10"},
 		{"echo -1", nil, results.WrongAnswer, "answered -1"},
