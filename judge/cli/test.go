@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -90,7 +91,7 @@ func runTest(c *cli.Context, options selftest.Options) error {
 		options.Meter.Say("Open %s in a browser.", filepath.Join(dir, "index.html"))
 	}
 	if failures := round.Failures(result.Own.Contest); len(failures) > 0 {
-		return judgeFailed(failures)
+		return fmt.Errorf("the judge failed, through no fault of the entry; mend the cause and test again:\n  %s", strings.Join(failures, "\n  "))
 	}
 	if !result.Passed() {
 		return checkFailed("")
