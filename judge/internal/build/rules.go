@@ -47,7 +47,8 @@ func (b *cBuild) checkRules() (bool, error) {
 	if source.Native() != source.Linux {
 		return false, nil
 	}
-	program, err := b.product(b.units, append(b.linkFlags(), "-O0", "-g", "-gdwarf-4", "-fno-lto", "-w")...)
+	// It never runs, and may lack what only an optimizer makes needless, such as the body of an `inline` in C.
+	program, err := b.product(b.units, append(b.linkFlags(), "-O0", "-g", "-gdwarf-4", "-fno-lto", "-w", "-no-pie", "-Wl,--unresolved-symbols=ignore-all")...)
 	return program != nil && check.Program(bytes.NewReader(program)) == nil, err
 }
 

@@ -63,6 +63,7 @@ thread_local int depth = 1; // finds global variable depth
 const std::vector<int> computed = {1, 2}; // finds before ` + "`ready`" + `
 template <class T> T once() { static T kept = T(); return kept++; } // finds static variable kept
 __attribute__((constructor)) void early() {} // finds constructor
+struct Bound { static const int most = 9; }; int capped(int n) { return std::min(n, Bound::most); }
 static int brk(long) { return 0; }
 int numMovesToSolve(const Level& level) {
 	static const char letters[] = "rgb";
@@ -90,6 +91,8 @@ func TestRulesInC(t *testing.T) {
 #include <pthread.h> // finds threads
 static const char *const names[] = {"a"};
 const char *last; // finds global variable last
+inline int twice(int n) { return 2 * n; }
+int four(void) { return twice(2); }
 int main(void) {
 	static int seen[256]; // finds static variable seen
 	int thread = errno;
@@ -154,6 +157,55 @@ func NumMovesToSolve(level [16][16]byte) int {
 }
 
 func main() { steps[0] = 1; go build() }
+`}, build.Policy{})
+}
+
+func TestRulesInGoFollowPointersAndSlices(t *testing.T) {
+	wantFindings(t, files{"a.go": `package main
+
+type step struct{ x, y int }
+
+var (
+	element = []step{{1, 0}} // finds a.go:31 may change it
+	sliced  = [4]int{1}      // finds may change it
+	passed  = []int{1}       // finds a.go:20 may change it
+	rows    = [][]int{{1}}   // finds may change it
+	whole   = [4]int{1}      // finds may change it
+	stored  = [4]int{1}      // finds may change it
+	steps   = [2]step{{1, 0}, {0, 1}}
+	order   = []int{1, 0}
+)
+
+func fill(list []int) {
+	if len(list) > 1 {
+		fill(list[1:])
+	}
+	list[0] = 0
+}
+
+func first(list *[2]step) int { return list[0].length() }
+
+func sorted(list []int) {
+	list = append([]int(nil), list...)
+	list[0], list[1] = list[1], list[0]
+}
+
+func NumMovesToSolve(level [16][16]byte) int {
+	p := &element[0]; p.x++
+	var part = sliced[:2]; again := part; again[0] = 2
+	fill(passed)
+	for _, row := range rows { clear(row) }
+	all := &whole; all[1] = 2
+	kept := struct{ p *[4]int }{&stored}; kept.p[0] = 2
+
+	for _, s := range &steps { s.x++ }
+	one := steps[0]; one.y--
+	own := order; own = []int{1}; own[0] = 2
+	sorted(order)
+	return first(&steps) + steps[1].length()
+}
+
+func (s *step) length() int { return s.x + s.y }
 `}, build.Policy{})
 }
 

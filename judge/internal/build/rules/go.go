@@ -6,7 +6,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,16 +22,18 @@ func Go(packages map[string][]*source.File, root string, driven bool) []string {
 			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{},
 			Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 		},
-		tables: map[types.Object]bool{},
+		tables: map[types.Object]bool{}, aliases: map[types.Object][]ast.Expr{},
+		rebound: map[types.Object]bool{}, bound: map[ast.Expr]types.Object{},
 	}
 	if _, err := g.Import(root); err != nil {
 		return nil // the compiler will refuse it too
 	}
 	for _, file := range g.files {
 		g.checkDeclarations(file)
+		g.inspect(file, g.noteAliases)
 	}
 	for _, file := range g.files {
-		ast.Inspect(file, g.checkStatement)
+		g.inspect(file, g.checkStatement)
 	}
 	return Tidy(g.findings)
 }
@@ -49,7 +50,13 @@ type goCheck struct {
 	files   []*ast.File
 	// tables are the package's variables that count as constants until something
 	// writes to them, since Go has no constant arrays.
-	tables   map[types.Object]bool
+	tables map[types.Object]bool
+	// aliases has what each pointer, slice or map is given where it is declared or
+	// called. One that is rebound may then lead anywhere, and is not followed.
+	aliases map[types.Object][]ast.Expr
+	rebound map[types.Object]bool
+	// bound maps each of those values back to its variable, or to nil in a range clause.
+	bound    map[ast.Expr]types.Object
 	findings []string
 }
 
@@ -171,26 +178,32 @@ func (g *goCheck) runsCode(value ast.Expr) (runs bool) {
 	return runs
 }
 
-func (g *goCheck) checkStatement(node ast.Node) bool {
+// inspect visits all of a file that can run.
+func (g *goCheck) inspect(file *ast.File, visit func(ast.Node)) {
+	ast.Inspect(file, func(node ast.Node) bool {
+		visit(node)
+		function, ok := node.(*ast.FuncDecl)
+		return !ok || !g.driven || function.Recv != nil || function.Name.Name != "main"
+	})
+}
+
+func (g *goCheck) checkStatement(node ast.Node) {
 	switch node := node.(type) {
-	case *ast.FuncDecl:
-		return !g.driven || node.Recv != nil || node.Name.Name != "main"
 	case *ast.GoStmt:
 		g.report(node.Pos(), "threads, by a go statement")
 	case *ast.AssignStmt:
-		g.written(node.Lhs...)
+		g.assigned(node.Lhs...)
 	case *ast.RangeStmt:
-		g.written(node.Key, node.Value)
+		g.assigned(node.Key, node.Value)
 	case *ast.IncDecStmt:
-		g.written(node.X)
+		g.assigned(node.X)
 	case *ast.UnaryExpr:
-		if _, element := ast.Unparen(node.X).(*ast.IndexExpr); node.Op == token.AND && !element { // &table[i] only spares a copy
-			g.written(node.X)
+		if _, element := ast.Unparen(node.X).(*ast.IndexExpr); node.Op == token.AND && !element && !g.followed(node) { // &table[i] only spares a copy
+			g.assigned(node.X)
 		}
 	case *ast.CallExpr:
 		g.checkCall(node)
 	}
-	return true
 }
 
 func (g *goCheck) checkCall(call *ast.CallExpr) {
@@ -198,47 +211,12 @@ func (g *goCheck) checkCall(call *ast.CallExpr) {
 	if slices.Contains([]string{"copy", "clear", "delete"}, name) && len(call.Args) > 0 {
 		g.written(call.Args[0])
 	}
-	method, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok {
-		return
-	}
-	selection := g.info.Selections[method]
-	switch {
-	case selection == nil && g.info.Uses[method.Sel] == nil:
-		// It is the standard library's, as in sync.WaitGroup.Go or sync.Pool.Get.
+	// A method that is unknown is the standard library's, as in sync.WaitGroup.Go or sync.Pool.Get.
+	if method, ok := call.Fun.(*ast.SelectorExpr); ok && g.info.Selections[method] == nil && g.info.Uses[method.Sel] == nil {
 		if slices.Contains([]string{"Go", "AfterFunc"}, method.Sel.Name) {
 			g.report(call.Pos(), "threads, by %s", name)
 		} else if slices.Contains([]string{"Get", "Put"}, method.Sel.Name) {
 			g.written(method.X)
-		}
-	case selection != nil && selection.Kind() == types.MethodVal:
-		if _, pointer := selection.Obj().(*types.Func).Signature().Recv().Type().(*types.Pointer); pointer {
-			g.written(method.X)
-		}
-	}
-}
-
-// written reports the tables that these expressions are a part of.
-func (g *goCheck) written(targets ...ast.Expr) {
-	for _, target := range targets {
-		switch target := target.(type) {
-		case *ast.ParenExpr:
-			g.written(target.X)
-		case *ast.StarExpr:
-			g.written(target.X)
-		case *ast.IndexExpr:
-			g.written(target.X)
-		case *ast.SliceExpr:
-			g.written(target.X)
-		case *ast.SelectorExpr:
-			g.written(target.X, target.Sel)
-		case *ast.Ident:
-			if object := g.info.Uses[target]; object != nil && g.tables[object] {
-				delete(g.tables, object)
-				at := g.place(target.Pos())
-				g.report(object.Pos(), "the global variable %s keeps state between calls (%s:%d may change it); make it local",
-					target.Name, path.Base(at.file), at.line)
-			}
 		}
 	}
 }
