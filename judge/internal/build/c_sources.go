@@ -19,6 +19,8 @@ var (
 	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]`)
 	testLibrary = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](gtest/|gmock/|catch2?[./]|doctest[./]|boost/test/)`)
 	voidMain    = regexp.MustCompile(`\bvoid(\s+(?:main|_tmain)\s*\()`)
+	// visualType is how a portable source gives other compilers the types that visualc.h defines.
+	visualType = regexp.MustCompile(`\btypedef[ \t][\w \t:]+[ \t](__int(8|16|32|64)|_TCHAR)[ \t]*;|\busing[ \t]+__int(8|16|32|64)[ \t]*=[\w \t:]+;`)
 	// openScope ends the text before a brace that leaves its functions global.
 	openScope = regexp.MustCompile(`\b(extern|namespace)\s*$`)
 )
@@ -32,6 +34,8 @@ func surveyC(tree *source.Tree, sources []*source.File, function Function) (defi
 	defines := func(file *source.File) bool {
 		return slices.ContainsFunc(file.Definitions(function.Name), func(d source.Definition) bool {
 			nested := slices.ContainsFunc(d.Blocks, func(brace int) bool { return !openScope.MatchString(file.Code()[max(brace-40, 0):brace]) })
+			// Where #if opens a block twice, or a brace is missing, only the compiler can tell.
+			nested = nested && strings.Count(file.Code(), "{") == strings.Count(file.Code(), "}")
 			return !nested || len(mains) == 0 // beside a main, a method of that name is the program's own affair
 		})
 	}
@@ -91,7 +95,7 @@ func (j *job) prepareC(p plan) ([]*source.File, error) {
 // mendC mends what only Windows forgives: `void main`, and includes with
 // backslashes or in the wrong case. It returns the entry's files that are included.
 func (j *job) mendC(file *source.File) (included []*source.File, err error) {
-	text := voidMain.ReplaceAllString(file.Text, "int$1")
+	text := visualType.ReplaceAllString(voidMain.ReplaceAllString(file.Text, "int$1"), "")
 	text = includeLine.ReplaceAllStringFunc(text, func(line string) string {
 		written := includeLine.FindStringSubmatch(line)[1]
 		name := strings.ReplaceAll(written, `\`, "/")

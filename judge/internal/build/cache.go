@@ -22,7 +22,7 @@ import (
 
 // revision is part of every key. It must change whenever this package would
 // build an entry in another way, or keep it in another form.
-const revision = 5
+const revision = 6
 
 const (
 	recordName = "record.json"

@@ -25,6 +25,11 @@ type plan struct {
 
 func (p plan) driven() bool { return p.kind != KindProgram }
 
+// compiled says that the sources become one executable.
+func (p plan) compiled() bool {
+	return slices.Contains([]string{"go", "c", "cpp", "rust"}, p.language.name)
+}
+
 // build picks the way to a program: the entry's own word first, then the game's
 // function, a Makefile, sources with a main, and last a prebuilt file.
 func (j *job) build() error {
@@ -155,6 +160,11 @@ func (j *job) nothingToBuild(p plan) error {
 		return fault("the sources have no main")
 	case p.driven():
 		return faultf("the sources do not define `%s`", p.function.Signature)
+	}
+	// A syntax error or a missing import hides a definition from the survey.
+	name := p.function.Name[strings.LastIndex(p.function.Name, ".")+1:]
+	if near := source.Filter(p.sources, func(f *source.File) bool { return source.Mentions(f.Code(), name) }); len(near) > 0 {
+		return faultf("%s names %s, but does not define `%s`; check its brackets and its imports", near[0].Path, name, p.function.Signature)
 	}
 	return faultf("the sources define neither a main nor `%s`", p.function.Signature)
 }

@@ -158,12 +158,32 @@ func (j *job) goModule(g goTools, p plan) (folder, name string, err error) {
 			case version.Compare("go"+stated[1], "go1.21") < 0 && p.driven():
 				err = j.tree.Rewrite(file, goLine.ReplaceAllString(file.Text, "go 1.21"))
 			}
+			if named[1] == "main" && p.driven() && err == nil {
+				return folder, "entry", j.renameMainModule(file, p.sources)
+			}
 			return folder, named[1], err
 		}
 		if folder == "." {
 			return folder, "entry", j.tree.Write("go.mod", "module entry\n\n"+current+"\n")
 		}
 	}
+}
+
+// renameMainModule mends `go mod init main`: a package of that path can be neither imported nor a plugin.
+func (j *job) renameMainModule(module *source.File, sources []*source.File) error {
+	err := j.tree.Rewrite(module, moduleLine.ReplaceAllStringFunc(module.Text, func(line string) string { return strings.TrimSuffix(line, "main") + "entry" }))
+	for _, file := range sources {
+		parsed, _ := parseGo(file)
+		if parsed == nil {
+			continue
+		}
+		for _, spec := range slices.Backward(parsed.Imports) {
+			if at := int(spec.Path.Pos() - parsed.FileStart); strings.HasPrefix(spec.Path.Value, `"main/`) {
+				err = cmp.Or(err, j.tree.Rewrite(file, file.Text[:at]+`"entry`+file.Text[at+len(`"main`):]))
+			}
+		}
+	}
+	return err
 }
 
 // renameGoPackage gives the entry's package the name that its kind needs, and

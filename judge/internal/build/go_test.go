@@ -45,6 +45,13 @@ func TestGo(t *testing.T) {
 			is: "go function", prints: driven, logs: "early",
 		},
 		{
+			name: "module called main", is: "go plugin", prints: driven,
+			files: files{
+				"go.mod": "module main\n\ngo 1.21\n", "a/a.go": "package a\nconst N = 114\n",
+				"s.go": "package main\nimport \"main/a\"\nfunc NumMovesToSolve([16][16]byte) int { return a.N }\n",
+			},
+		},
+		{
 			name: "a program's own Solve", iface: &hashi.Interface, is: "go program", prints: "7\n",
 			files: files{"a.go": goProgram + "func Solve(puzzle string) bool { return true }\n"},
 		},

@@ -110,7 +110,7 @@ func (j *job) buildJava(p plan) error {
 	if err != nil {
 		return err
 	}
-	sources, name := withoutJavaTests(p.sources), "main"
+	sources, name := source.Filter(withoutJavaTests(p.sources), func(f *source.File) bool { return !spareJava(p, f) }), "main"
 	var driver []string
 	if p.driven() {
 		name = p.function.Name
@@ -152,6 +152,40 @@ func (j *job) buildJava(p plan) error {
 	}
 	j.add(Program{Toolchain: javac.Version, Spec: spec})
 	return nil
+}
+
+// readJavaCommand returns the simple name of the class that a java command starts,
+// and the entry's folder in which it looks first.
+func readJavaCommand(command []string) (class, folder string) {
+	folder = "."
+	for i := 1; i < len(command); i++ {
+		switch word := command[i]; {
+		case slices.Contains([]string{"-cp", "-classpath", "--class-path"}, word) && i+1 < len(command):
+			i++
+			folders := slices.DeleteFunc(filepath.SplitList(command[i]), func(part string) bool {
+				return !filepath.IsLocal(part) || strings.Contains(part, source.Reserved) || strings.HasSuffix(part, ".jar") || strings.HasSuffix(part, "*")
+			})
+			folder = append(folders, folder)[0]
+		case !strings.HasPrefix(word, "-"):
+			return word[strings.LastIndex(word, ".")+1:], folder
+		}
+	}
+	return "main", folder
+}
+
+// spareJava says that a file is no part of the entry's program: an older copy of the
+// file that it starts with, or, beside a function, a test program that no source uses.
+func spareJava(p plan, file *source.File) bool {
+	if file == p.start {
+		return false
+	}
+	classes, started := classesOf(file), classesOf(p.start)
+	if len(classes) > 0 && classes[0].name == started[0].name {
+		return true
+	}
+	return p.driven() && slices.Contains(p.mains, file) && !slices.ContainsFunc(classes, func(c javaClass) bool {
+		return slices.ContainsFunc(withoutJavaTests(p.sources), func(other *source.File) bool { return other != file && source.Mentions(other.Text, c.simple) })
+	})
 }
 
 // javaFileName is the name that javac demands. An entry of one file bears the entrant's instead.

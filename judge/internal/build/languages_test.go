@@ -83,6 +83,22 @@ func TestCAndCPlusPlus(t *testing.T) {
 			name: "no solution", needs: "gcc", iface: &hashi.Interface, input: "0,0,1\n", is: "c function", prints: "ready\nunsolvable\n",
 			files: files{"a.c": "int solveHashi(int n, const int i[][3], int b[][4]) { return n == 1 ? -1 : 0; }\n"},
 		},
+		{
+			name: "its own __int64 for other compilers", needs: "g++", is: "cpp function", prints: driven,
+			files: files{"a.cpp": "#ifndef _MSC_VER\ntypedef long long __int64;\n#endif\ntypedef unsigned __int64 wide;\nwide unused();\n" + cppFunction},
+		},
+		{
+			name: "own sources in a folder called debug", needs: "g++", is: "cpp program", prints: "7\n",
+			files: files{
+				"a.cpp": "#include \"debug/log.h\"\nint main() { say(); }\n", "debug/log.h": "void say();\n",
+				"debug/log.cpp": "#include <cstdio>\nvoid say() { puts(\"7\"); }\n", "build/old.cpp": "broken",
+			},
+		},
+		{
+			name: "a test main for each system", needs: "g++", is: "cpp function", prints: driven,
+			files: files{"a.cpp": "#ifdef _WIN32\nint main(int, char**) {\n#else\nint main() {\n#endif\nreturn 0; }\n" + cppFunction},
+		},
+		{name: "open bracket", files: files{"a.cpp": "int numMovesToSolve(const Level& level { return 1; }\n"}, fails: `a\.cpp names numMovesToSolve.*brackets`},
 		{name: "compiler error", needs: "g++", files: files{"a.cpp": "int main() {\n  return x;\n}\n"}, fails: `a\.cpp:2:10: error: .*x`},
 		{name: "two mains", files: files{"a.c": cProgram, "b.c": cProgram}, fails: "a.c and b.c both could start"},
 	})
@@ -112,6 +128,15 @@ class Start {
 }`},
 		},
 		{
+			name: "package called debug, an old copy and a test main", needs: "javac", is: "java function", prints: driven,
+			files: files{
+				"A.java":           "import debug.Cells;\nclass A { static int numMovesToSolve(char[][] l) { return Cells.at(l); } }",
+				"debug/Cells.java": "package debug;\npublic class Cells { public static int at(char[][] l) { return l[1][2]; } public static void main(String[] x) {} }",
+				"old/A.java":       "class A { static int numMovesToSolve(char[][] l) { return 0; } }",
+				"Try.java":         "class Try { public static void main(String[] x) { new Simulator(new A()); } }",
+			},
+		},
+		{
 			name: "wrong parameter", needs: "javac", fails: "exactly `static int numMovesToSolve.*NoSuchMethod",
 			files: files{"A.java": "class A { static int numMovesToSolve(String l) { return 0; } }"},
 		},
@@ -138,6 +163,22 @@ func TestPython(t *testing.T) {
 			name: "program with an entry point", needs: "python3", is: "python program", prints: "7\n",
 			files: files{"__main__.py3": "print(7)\n", "unused.py": "if __name__ == \"__main__\":\n    print(8)\n"},
 		},
+		{
+			name: "function that imports from the top", needs: "python3", is: "python function", prints: driven,
+			files: files{"src/a.py": "from src.b import N\ndef num_moves_to_solve(level):\n    return N\n", "src/b.py": "N = 114\n"},
+		},
+		{
+			name: "program that imports from the top", needs: "python3", is: "python program", prints: "7\n",
+			files: files{"src/a.py": "from src.b import N\nprint(N)\n", "src/b.py": "N = 7\n"},
+		},
+		{
+			name: "program beside a virtual environment", needs: "python3", is: "python program", prints: "7\n",
+			files: files{"a.py": "shown = print(7)\n", "env/pyvenv.cfg": "", "env/Lib/site-packages/numpy/check.c": cProgram},
+		},
+		{
+			name: "function under another name", fails: "neither a main nor `def num_moves_to_solve",
+			files: files{"a.py": "\"\"\"A solver.\"\"\"\nimport sys\n\nSIDE = 16\ndef numMovesToSolve(level):\n    return len(level)\n"},
+		},
 		{name: "syntax error", needs: "python3", files: files{"a.py": "import b\n", "b.py": "\ndef (\n"}, fails: `b\.py.*SyntaxError`},
 	})
 }
@@ -150,6 +191,13 @@ func TestRust(t *testing.T) {
 			files: files{
 				"src/main.rs":   "#![allow(dead_code)]\nmod solver;\nfn main() { panic!() }\n",
 				"src/solver.rs": "pub fn num_moves_to_solve<'a>(l: &'a [[u8; 16]; 16]) -> u8 { println!(\"thinking\"); l[1][2] }\n",
+			},
+		},
+		{
+			name: "function in a nested module", needs: "rustc gcc", is: "rust function", prints: driven,
+			files: files{
+				"src/main.rs": "mod search;\nfn main() {}\n", "src/search/mod.rs": "pub mod bfs;\nconst ROW: usize = 1;\n",
+				"src/search/bfs.rs": "pub fn num_moves_to_solve(l: &[[u8; 16]; 16]) -> u8 { l[super::ROW][2] }\n",
 			},
 		},
 		{

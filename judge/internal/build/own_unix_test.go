@@ -51,6 +51,19 @@ func TestOwnBuilds(t *testing.T) {
 			name: "run names a class", needs: "javac", settings: run("java A 7"), is: "java program", prints: "7\n",
 			files: files{"A.java": "class A { public static void main(String[] x) { System.out.println(x[0]); } }"},
 		},
+		{
+			name: "run names one of two classes, and their folder", needs: "javac", settings: run("java -cp lib/x.jar:bin app.B"), is: "java program", prints: "7\n",
+			files: files{
+				"src/A.java":     "class A { public static void main(String[] x) {} }",
+				"src/app/B.java": "package app; class B { public static void main(String[] x) { System.out.println(7); } }",
+			},
+		},
+		{name: "run with backslashes", needs: "gcc", settings: run(`.\Debug\a.exe x`), files: files{"a.c": cProgram}, is: "c program", prints: "7\n"},
+		{name: "run without a folder", needs: "gcc", settings: run("Solver x"), files: files{"Solver.c": cProgram}, is: "c program", prints: "7\n"},
+		{
+			name: "Makefile from CMake", needs: "gcc", is: "c program", prints: "7\n",
+			files: files{"Makefile": "# CMAKE generated file: DO NOT EDIT!\nall:\n\tfalse\n", "a.c": cProgram},
+		},
 		{name: "the event's language", policy: shell, files: files{"it's.SHELL": "echo \"$1\"\r\n"}, is: "shell program", prints: "it's.SHELL\n"},
 		{
 			name: "Makefile passed over", needs: "gcc", policy: build.Policy{OwnBuild: new(false)}, is: "c program", prints: "7\n",

@@ -3,6 +3,7 @@ package build
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/podium/podium/judge/internal/build/source"
 )
@@ -16,10 +17,27 @@ func imports(file, other *source.File) bool {
 	})
 }
 
+// pythonDeclaration is a line that does nothing when a file is run: one that is
+// indented or closes a bracket, a definition, an import, or an assignment without a call.
+var pythonDeclaration = regexp.MustCompile(`^(\s|[)\]}@]|(def|class|import|from)\s|\w+\s*(:[^(]+)?=[^(]*$)`)
+
+// acts says that a file does something when it is run, if only to fail on an open bracket.
+func acts(file *source.File) bool {
+	for line := range strings.Lines(file.Code()) {
+		if !pythonDeclaration.MatchString(line) || strings.Contains(line, ";") {
+			return true
+		}
+	}
+	return strings.Count(file.Code(), "(") != strings.Count(file.Code(), ")")
+}
+
 // surveyPython takes any file that no other imports for a main.
 func surveyPython(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
 	definition := regexp.MustCompile(`(?m)^def\s+` + regexp.QuoteMeta(function.Name) + `\s*\(`)
 	definers = source.Filter(sources, func(f *source.File) bool { return function.Name != "" && definition.MatchString(f.Code()) })
+	if len(definers) == 0 && function.Name != "" && !slices.ContainsFunc(sources, acts) {
+		return nil, nil // a function under a mistaken name is no program
+	}
 	mains = source.Prefer(sources, func(f *source.File) bool { return f.Stem() == "__main__" })
 	mains = source.Prefer(mains, func(f *source.File) bool { return f.Stem() != "__init__" && f.Stem() != "setup" })
 	mains = source.Prefer(mains, func(f *source.File) bool {
@@ -57,7 +75,10 @@ func (j *job) buildPython(p plan) error {
 		return err
 	}
 	spec := j.spec(slices.Concat([]string{python.Path, "-s", "-B", "-X", "utf8"}, p.language.flags, start), python)
-	spec.Env = append(spec.Env, "PYTHONHASHSEED=0") // the order of a set must not change a score from run to run
+	spec.Env = append(spec.Env, "PYTHONHASHSEED=0")         // the order of a set must not change a score from run to run
+	if !p.driven() && strings.Contains(p.start.Path, "/") { // an IDE imports from the top of its project
+		spec.Env = append(spec.Env, "PYTHONPATH=.")
+	}
 	j.add(Program{Toolchain: python.Version, Spec: spec})
 	return nil
 }

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"regexp"
@@ -96,20 +97,37 @@ func (j *job) linkRustDriver(p plan) (*source.File, error) {
 	if _, err := j.unpackDriver("rust"); err != nil {
 		return nil, err
 	}
-	root, function := p.start, p.function.Name
-	module, folder := root.Stem(), path.Dir(root.Path)
-	if module == "mod" {
-		module, folder = path.Base(folder), path.Dir(folder)
-	}
-	declared := regexp.MustCompile(`\bmod\s+` + regexp.QuoteMeta(module) + `\s*;`)
-	for _, name := range []string{"main.rs", "lib.rs"} {
-		if file := j.tree.Find(path.Join(folder, name)); file != nil && declared.MatchString(file.Code()) {
-			root, function = file, module+"::"+p.function.Name
-		}
+	root, function := j.crateOf(p.start, p.function.Name)
+	if root == nil {
+		root, function = p.start, p.function.Name
 	}
 	text := root.Text
 	if at := rustFunction(root, "main"); at >= 0 {
 		text = text[:at] + "_own_" + text[at:]
 	}
 	return root, j.tree.Rewrite(root, fmt.Sprintf("%s\n\nfn main() {\n    podium::drive(%s)\n}\n", text, function))
+}
+
+// crateOf returns the main.rs or lib.rs that reaches an item of a module's file, and its path from there.
+func (j *job) crateOf(file *source.File, item string) (root *source.File, reached string) {
+	module, folder := file.Stem(), path.Dir(file.Path)
+	if module == "mod" {
+		module, folder = path.Base(folder), path.Dir(folder)
+	}
+	declaring := func(visibility, name string) *source.File {
+		declared := regexp.MustCompile(visibility + `\bmod\s+` + regexp.QuoteMeta(module) + `\s*;`)
+		if parent := j.tree.Find(name); parent != nil && parent != file && declared.MatchString(parent.Code()) {
+			return parent
+		}
+		return nil
+	}
+	item = module + "::" + item
+	if root := cmp.Or(declaring("", path.Join(folder, "lib.rs")), declaring("", path.Join(folder, "main.rs"))); root != nil {
+		return root, item
+	}
+	const public = `\bpub(\(\w+\))?\s+`
+	if parent := cmp.Or(declaring(public, path.Join(folder, "mod.rs")), declaring(public, folder+".rs")); parent != nil && folder != "." {
+		return j.crateOf(parent, item)
+	}
+	return nil, ""
 }

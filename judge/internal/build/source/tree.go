@@ -30,6 +30,9 @@ const HeadSize = 4096
 type Tree struct {
 	Dir   string
 	Files []*File
+
+	// imported remembers, by the name of a folder for build output, whether a source imports from it.
+	imported map[string]bool
 }
 
 // A File is one of the entry's own files.
@@ -67,7 +70,7 @@ func (f *File) Arg() string {
 // Copy copies the regular files of an entry. Those with one of the extensions
 // are sources.
 func Copy(from, to string, extensions []string) (*Tree, error) {
-	tree := &Tree{Dir: to}
+	tree := &Tree{Dir: to, imported: map[string]bool{}}
 	if err := os.MkdirAll(to, 0o755); err != nil {
 		return nil, err
 	}
@@ -75,7 +78,7 @@ func Copy(from, to string, extensions []string) (*Tree, error) {
 		switch {
 		case err != nil || name == from:
 			return err
-		case entry.IsDir() && leftover(entry.Name()):
+		case entry.IsDir() && (leftover(entry.Name()) || virtualEnvironment(name)):
 			return fs.SkipDir
 		case !entry.Type().IsRegular() || leftover(entry.Name()):
 			return nil
@@ -93,6 +96,12 @@ var leftovers = regexp.MustCompile(`(?i)^(` + Reserved + `|\.(git|svn|hg|idea|vs
 	`__macosx|__pycache__|cmakefiles|cmake-build-.*|.*(~|\.(bak|orig|swp|pdb|ilk|pch|gch|ipch|ncb|sdf|suo)))$`)
 
 func leftover(name string) bool { return leftovers.MatchString(name) }
+
+// virtualEnvironment says that a folder is one of Python's, which may have any name.
+func virtualEnvironment(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, "pyvenv.cfg"))
+	return err == nil
+}
 
 func (t *Tree) add(from string, file *File, extensions []string) (err error) {
 	in, err := os.Open(from)
@@ -213,7 +222,23 @@ var outputFolder = regexp.MustCompile(`(?i)(^|/)(debug|release|x64|target|obj|ou
 // build output count only if there is no other.
 func (t *Tree) Sources(extensions ...string) []*File {
 	all := Filter(t.Files, func(f *File) bool { return !f.Form.Binary() && slices.Contains(extensions, f.Ext()) })
-	return Prefer(all, func(f *File) bool { return !outputFolder.MatchString(f.Path) })
+	return Prefer(all, func(f *File) bool { return !t.output(f) })
+}
+
+// output says that a file lies in a folder for build output. A package or a folder of
+// headers may be called debug or out too, and then a source elsewhere imports from it.
+func (t *Tree) output(file *File) bool {
+	match := outputFolder.FindStringSubmatch(file.Path)
+	if match == nil {
+		return false
+	}
+	name := match[2]
+	if _, known := t.imported[name]; !known {
+		folder := regexp.QuoteMeta(name)
+		line := regexp.MustCompile(`(?m)^[ \t]*(#[ \t]*include.*\b` + folder + `[/\\]|(import|from)[ \t].*\b` + folder + `\.)`)
+		t.imported[name] = slices.ContainsFunc(t.Files, func(f *File) bool { return !outputFolder.MatchString(f.Path) && line.MatchString(f.Text) })
+	}
+	return !t.imported[name]
 }
 
 // Filter returns the files that are wanted.

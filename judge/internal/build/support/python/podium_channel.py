@@ -38,6 +38,7 @@ def load(function: str) -> Any:
         folder, package = os.path.split(folder)
         name = f"{package}.{name}"
     sys.path.insert(2, os.path.abspath(folder))
+    sys.path.insert(3, os.getcwd())  # an IDE imports from the top of its project
     spec = importlib.util.spec_from_file_location(name, path)
     if spec is None or spec.loader is None:
         raise ImportError(path)
