@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
@@ -138,35 +137,4 @@ func (r *Round) Results() results.Round {
 	}
 	round.Sandbox = string(cmp.Or(weakest, sandbox.None))
 	return round
-}
-
-// Published returns the results less what the organizer withholds.
-func (r *Round) Published(show config.Publish) results.Round {
-	round := r.Results()
-	for i := range round.Contests {
-		contest := &round.Contests[i]
-		contest.Standings = slices.Clone(contest.Standings)
-		if !show.Passed {
-			contest.PassMark = nil
-		}
-		for j, standing := range contest.Standings {
-			contest.Standings[j] = Withhold(standing, show)
-		}
-	}
-	return round
-}
-
-// Withhold returns a standing less what the organizer withholds.
-func Withhold(standing results.Standing, show config.Publish) results.Standing {
-	if !show.Passed {
-		standing.Passed = nil
-	}
-	if !show.Authors {
-		standing.Authors = nil
-		// The message on a mistake in entry.yaml may quote a name.
-		if place, _, _ := strings.Cut(standing.Reason, ": "); strings.HasPrefix(strings.ToLower(place), "entry.y") {
-			standing.Reason = place + " has a mistake"
-		}
-	}
-	return standing
 }
