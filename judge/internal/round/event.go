@@ -72,12 +72,18 @@ func Run(ctx context.Context, event *config.Event, options Options) (judged *arc
 				return err
 			}
 		}
+		first := len(stored.Contests) == 0
 		if !options.Preview {
 			stored.Contests = kept(event, stored, options)
 		}
 		judge := Judge{Executor: options.Executor, Journal: record, Store: stored.Store, Meter: options.Meter, Weakest: event.Sandbox}
 		if judged.Contests, err = judge.all(ctx, contests, options.Fresh); err != nil {
 			return err
+		}
+		if first && !options.Preview {
+			if err := makeRoom(event, stored, options.Meter); err != nil {
+				return err
+			}
 		}
 		if options.Preview {
 			changes = archive.Changes(stored, judged)
@@ -116,6 +122,15 @@ func kept(event *config.Event, stored *archive.Round, options Options) []*archiv
 		contest, err := event.Contest(old.Results.Name)
 		return slices.Contains(options.Contests, contest) || err != nil && options.Fresh
 	})
+}
+
+// makeRoom saves results that were published under a new round's name.
+func makeRoom(event *config.Event, round *archive.Round, meter *progress.Meter) error {
+	aside, err := publish.SetAside(event, round)
+	if aside != "" {
+		meter.Warn("%s held results that private/ has no record of; they are now in %s", event.Results(round.Name), aside)
+	}
+	return err
 }
 
 // keep stores and publishes a round, with its contests in the event's order.
