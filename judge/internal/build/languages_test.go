@@ -172,10 +172,6 @@ func TestPython(t *testing.T) {
 			files: files{"src/a.py": "from src.b import N\nprint(N)\n", "src/b.py": "N = 7\n"},
 		},
 		{
-			name: "program beside a virtual environment", needs: "python3", is: "python program", prints: "7\n",
-			files: files{"a.py": "shown = print(7)\n", "env/pyvenv.cfg": "", "env/Lib/site-packages/numpy/check.c": cProgram},
-		},
-		{
 			name: "function under another name", fails: "neither a main nor `def num_moves_to_solve",
 			files: files{"a.py": "\"\"\"A solver.\"\"\"\nimport sys\n\nSIDE = 16\ndef numMovesToSolve(level):\n    return len(level)\n"},
 		},

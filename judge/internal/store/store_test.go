@@ -57,7 +57,7 @@ func TestGetNoticesDamage(t *testing.T) {
 
 func TestReadTreePassesOverToolsOwnFiles(t *testing.T) {
 	dir := t.TempDir()
-	must(t, append(Tree{{Path: ".git/HEAD"}, {Path: "target/CACHEDIR.TAG"}, {Path: "target/big"}, {Path: "src/.DS_Store"}, {Path: "Thumbs.db"}}, sample...).Write(dir))
+	must(t, append(Tree{{Path: ".git/HEAD"}, {Path: "target/CACHEDIR.TAG"}, {Path: "target/big"}, {Path: "venv/pyvenv.cfg"}, {Path: "src/.DS_Store"}, {Path: "Thumbs.db"}}, sample...).Write(dir))
 	if tree, err := ReadTree(dir); err != nil || tree.Hash() != sample.Hash() {
 		t.Errorf("got %v, %v", tree, err)
 	}

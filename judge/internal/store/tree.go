@@ -75,15 +75,22 @@ func (t Tree) Unwrapped() Tree {
 	return inner.Unwrapped()
 }
 
-// WithoutCaches returns the tree without the marked folders that [ReadTree] passes over.
-func (t Tree) WithoutCaches() Tree {
-	kept := slices.Clone(t)
-	for _, tag := range t {
-		if dir, name := path.Split(tag.Path); name == cacheTag && dir != "" {
-			kept = slices.DeleteFunc(kept, func(file File) bool { return strings.HasPrefix(file.Path, dir) })
+// InCache returns a test for paths in the tree's marked folders, which [ReadTree] passes over.
+func (t Tree) InCache() func(path string) bool {
+	caches := map[string]bool{}
+	for _, file := range t {
+		if dir, name := path.Split(file.Path); isCacheTag(name) {
+			caches[dir] = true
 		}
 	}
-	return kept
+	return func(name string) bool {
+		for i := range len(name) {
+			if name[i] == '/' && caches[name[:i+1]] {
+				return true
+			}
+		}
+		return false
+	}
 }
 
 // ReadTree reads a folder, or a single file as a folder with that file. It passes
@@ -127,8 +134,9 @@ type treeReader struct {
 
 var toolsOwn = []string{".git", ".hg", ".svn", ".idea", ".vs", ".vscode", ".venv", ".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"}
 
-// cacheTag marks a folder that Cargo or another tool can make again.
-const cacheTag = "CACHEDIR.TAG"
+// isCacheTag says that a file marks its folder as one that Cargo, Python's venv
+// or another tool can make again.
+func isCacheTag(name string) bool { return name == "CACHEDIR.TAG" || name == "pyvenv.cfg" }
 
 // PassedOver says that a file or folder of this name is never part of a tree.
 func PassedOver(name string) bool {
@@ -140,7 +148,7 @@ func (r *treeReader) read(name string, isDir bool) error {
 		return r.readFile(name)
 	}
 	entries, err := os.ReadDir(filepath.Join(r.root.Name(), name))
-	if !r.whole && name != "." && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == cacheTag }) {
+	if !r.whole && name != "." && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return isCacheTag(e.Name()) }) {
 		return nil
 	}
 	for _, entry := range entries {

@@ -123,8 +123,11 @@ func (c *collector) add(file store.File) error {
 	return nil
 }
 
-// finish turns links into copies, and refuses paths that collide.
+// finish drops caches, turns links into copies, and refuses paths that collide.
 func (c *collector) finish() (store.Tree, error) {
+	cached := c.tree.InCache()
+	c.tree = slices.DeleteFunc(c.tree, func(file store.File) bool { return cached(file.Path) })
+	c.links = slices.DeleteFunc(c.links, func(l link) bool { return cached(l.path) })
 	files := map[string]store.File{}
 	for _, file := range c.tree {
 		files[file.Path] = file
@@ -153,7 +156,7 @@ func (c *collector) finish() (store.Tree, error) {
 			}
 		}
 	}
-	return c.tree.WithoutCaches(), nil
+	return c.tree, nil
 }
 
 // symlink notes a link whose target is relative to its own folder.

@@ -84,6 +84,7 @@ func TestArchivesAsTheyComeByMail(t *testing.T) {
 	}{
 		{[]string{"My Entry/", "My Entry/Lo\u0308ser.cpp", "__MACOSX/My Entry/._x", "My Entry/.DS_Store", "._My Entry"}, "My Entry/Löser.cpp"},
 		{[]string{"./", "./a", `src\b`, "target/CACHEDIR.TAG", "target/debug/x", "src/c -> ../a"}, "a|src/b|src/c"},
+		{[]string{"a", "venv/bin/python -> /usr/bin/python3", "venv/pyvenv.cfg", "venv/lib/x"}, "a"},
 		{[]string{"a", "../up"}, "leads outside"},
 		{[]string{"a/../../up"}, "leads outside"},
 		{[]string{`..\up`}, "leads outside"},

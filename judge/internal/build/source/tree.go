@@ -78,7 +78,7 @@ func Copy(from, to string, extensions []string) (*Tree, error) {
 		switch {
 		case err != nil || name == from:
 			return err
-		case entry.IsDir() && (leftover(entry.Name()) || virtualEnvironment(name)):
+		case entry.IsDir() && leftover(entry.Name()):
 			return fs.SkipDir
 		case !entry.Type().IsRegular() || leftover(entry.Name()):
 			return nil
@@ -96,12 +96,6 @@ var leftovers = regexp.MustCompile(`(?i)^(` + Reserved + `|\.(git|svn|hg|idea|vs
 	`__macosx|__pycache__|cmakefiles|cmake-build-.*|.*(~|\.(bak|orig|swp|pdb|ilk|pch|gch|ipch|ncb|sdf|suo)))$`)
 
 func leftover(name string) bool { return leftovers.MatchString(name) }
-
-// virtualEnvironment says that a folder is one of Python's, which may have any name.
-func virtualEnvironment(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, "pyvenv.cfg"))
-	return err == nil
-}
 
 func (t *Tree) add(from string, file *File, extensions []string) (err error) {
 	in, err := os.Open(from)
