@@ -19,8 +19,8 @@ const (
 	// crashed. A verdict in that time is on what the entry said, and so comes first;
 	// a later one is on its silence.
 	grace = time.Second
-	// patience is how long the validator may take to end after an entry has run out
-	// of elapsed time. If it takes longer, it was not waiting for the entry.
+	// patience is how long the validator may take to answer once an entry's elapsed
+	// time is up, and then to end. If it takes longer, it was not waiting for the entry.
 	patience = 5 * time.Second
 	// mostUnread bounds the bytes that wait in the judge for a side to read them.
 	mostUnread = 16 << 20
@@ -29,7 +29,7 @@ const (
 // A side is one of the two programs of a dialogue.
 type side struct {
 	sandbox.Process
-	// spoke is set with its first output. silent is closed when its output ends,
+	// spoke is set with each output. silent is closed when its output ends,
 	// and ended when it has ended itself: only then are the other fields to be read.
 	spoke         atomic.Bool
 	silent, ended chan struct{}
@@ -43,13 +43,15 @@ func newSide(process sandbox.Process) *side {
 }
 
 // relay passes the side's output on until it ends, or passes a limit that is not zero.
-func (s *side) relay(to *side, limit game.Size, note func([]byte)) {
+// It calls moved for each output, and for the end.
+func (s *side) relay(to *side, limit game.Size, moved func(), note func([]byte)) {
 	defer close(s.ended)
 	chunk := make([]byte, 32<<10)
 	var readErr error
 	for total := game.Size(0); readErr == nil && !s.flooded; {
 		var n int
-		if n, readErr = s.Read(chunk); n == 0 {
+		n, readErr = s.Read(chunk)
+		if moved(); n == 0 {
 			continue
 		}
 		s.spoke.Store(true)
@@ -85,19 +87,20 @@ type dialogue struct {
 	*validator
 	limits       game.Limits
 	entry, judge *side
+	clock        *clock
 	// cutOff says that the validator's input was closed before it ended, and stuck
-	// that it then had to be stopped, with the entry out of elapsed time.
+	// that it was busy then, with the entry out of elapsed time.
 	cutOff, stuck bool
 }
 
 // interact lets the entry and the validator talk. The first fault decides.
 func (v *validator) interact(ctx context.Context, m game.Match, c format.Case) (game.Outcome, error) {
-	judge, err := v.start(ctx, m, c, m.Limits.Wall+grace)
+	judge, err := v.start(ctx, m, c, m.Limits.Wall+patience+grace)
 	if err != nil {
 		return game.Outcome{}, err
 	}
 	spec := m.Spec()
-	spec.Files = c.Files
+	spec.Files, spec.Limits.Wall = c.Files, 0 // the dialogue's clock holds that limit
 	entry, err := m.Start(ctx, spec)
 	if err != nil {
 		judge.Stop()
@@ -105,9 +108,11 @@ func (v *validator) interact(ctx context.Context, m game.Match, c format.Case) (
 		return game.Outcome{}, errors.Join(err, waitErr)
 	}
 	d := dialogue{validator: v, limits: m.Limits, entry: newSide(entry), judge: newSide(judge)}
+	d.clock = &clock{limit: m.Limits.Wall, now: func() time.Duration { return time.Since(entry.Started()) }}
 	var record transcript
-	go d.entry.relay(d.judge, m.Limits.Output, func(data []byte) { record.add('>', data) })
-	go d.judge.relay(d.entry, 0, func(data []byte) { record.add('<', data) })
+	go d.entry.relay(d.judge, m.Limits.Output, d.clock.entryMoved, func(data []byte) { record.add('>', data) })
+	go d.judge.relay(d.entry, 0, d.clock.validatorMoved, func(data []byte) { record.add('<', data) })
+	go d.keepTime()
 	go func() {
 		<-d.judge.silent
 		d.entry.CloseInput()
@@ -119,6 +124,19 @@ func (v *validator) interact(ctx context.Context, m game.Match, c format.Case) (
 	o, err := d.outcome(c)
 	o.Transcript = record.bytes()
 	return o, err
+}
+
+// keepTime stops an entry that is out of elapsed time.
+func (d *dialogue) keepTime() {
+	const beat = 10 * time.Millisecond
+	for pause := d.limits.Wall; !d.clock.expire(); pause = beat {
+		select {
+		case <-d.entry.ended:
+			return
+		case <-time.After(pause):
+		}
+	}
+	d.entry.Stop()
 }
 
 // follow returns once both sides have ended.
@@ -137,7 +155,7 @@ func (d *dialogue) follow() {
 		}
 	case <-d.entry.ended:
 		if o := d.ending(); o.Overdue {
-			d.stuck = !d.judgeEnds(patience)
+			d.stuck = d.judgeWasBusy()
 			d.judge.Stop()
 		} else if o.Verdict != results.OK {
 			d.judge.Stop()
@@ -161,6 +179,16 @@ func (d *dialogue) holdInput() {
 	}
 }
 
+// judgeWasBusy says that a validator whose input has just ended was not waiting
+// for it: it does not end, or it still speaks after a while.
+func (d *dialogue) judgeWasBusy() bool {
+	if d.judgeEnds(grace) {
+		return false
+	}
+	d.judge.spoke.Store(false)
+	return !d.judgeEnds(patience-grace) || d.judge.spoke.Load()
+}
+
 func (d *dialogue) judgeEnds(within time.Duration) bool {
 	select {
 	case <-d.judge.ended:
@@ -172,7 +200,11 @@ func (d *dialogue) judgeEnds(within time.Duration) bool {
 
 // ending is the outcome that follows from the ended entry alone.
 func (d *dialogue) ending() game.Outcome {
-	o := game.Ending(d.entry.usage, d.limits)
+	usage := d.entry.usage
+	if _, late := d.clock.read(); late && usage.Exceeded == "" {
+		usage.Exceeded = sandbox.WallLimit
+	}
+	o := game.Ending(usage, d.limits)
 	if d.entry.flooded {
 		return o.Fail(results.OutputLimit, "it printed more than the output limit of %v", d.limits.Output)
 	}
@@ -182,18 +214,16 @@ func (d *dialogue) ending() game.Outcome {
 func (d *dialogue) outcome(c format.Case) (game.Outcome, error) {
 	o, judged := d.ending(), d.judge.usage
 	o.Score = c.Worth.Rejected
-	// In a timed run both share one CPU, so what the validator used is not the entry's.
-	o.Elapsed = max(o.Wall-judged.CPU, min(o.CPU, o.Wall))
+	// In a timed run both share one CPU, so what the validator used is not the entry's either.
+	waited, _ := d.clock.read()
+	o.Elapsed = max(o.Wall-max(judged.CPU, waited), min(o.CPU, o.Wall))
 	// The entry waits too while the validator waits for a CPU.
 	o.Waited += judged.Waited
-	const barely = 20 // an entry that ran for one part in so many did little but wait
 	switch {
-	case o.Verdict == results.OK, !d.cutOff && (judged.Exit != exitAccepted || judged.Exceeded != ""):
+	case o.Verdict == results.OK, !d.cutOff && !o.Overdue && (judged.Exit != exitAccepted || judged.Exceeded != ""):
 		return d.rule(c, o, judged)
 	case o.Overdue && (d.stuck || judged.Exceeded != ""):
-		return o, fmt.Errorf("the validator failed: it hangs, and kept the entry waiting for its whole limit of %s", game.Spell(d.limits.Wall))
-	case o.Overdue && judged.CPU > o.Wall/2 && o.CPU < o.Wall/barely:
-		return o, fmt.Errorf("the validator used up the entry's %s of elapsed time; make it faster, or raise `limits: {wall: ...}`", game.Spell(d.limits.Wall))
+		return o, fmt.Errorf("the validator failed: it hangs, or needs longer for one answer than the entry's limit of %s; mend it, or raise `limits: {wall: ...}`", game.Spell(d.limits.Wall))
 	}
 	return o, nil
 }

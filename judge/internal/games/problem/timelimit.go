@@ -61,7 +61,11 @@ func (t *task) lowestLimit(try game.Try, examples []format.Example) (limit time.
 		}
 		for _, run := range trial.Runs {
 			// An example that waits must fit the wall limit too, which follows from the time limit.
-			slowest = max(slowest, run.CPUSeconds, (run.WallSeconds-1)/2)
+			elapsed := run.WallSeconds
+			if t.Interactive {
+				elapsed = run.Seconds
+			}
+			slowest = max(slowest, run.CPUSeconds, (elapsed-1)/2)
 		}
 		if slices.ContainsFunc(lower, format.Promise.Solves) {
 			obstacle = shortfall(example.Name, lower, trial)
