@@ -271,6 +271,27 @@ func TestWorkersThatCannotDoAJobSayWhyAndTheRoundWaits(t *testing.T) {
 	}
 }
 
+func TestAnExampleThatNoWorkerCanBuildIsSkipped(t *testing.T) {
+	t.Parallel()
+	l, dir := newLab(t), t.TempDir()
+	writeFiles(t, dir, map[string]string{
+		"contests.yaml":                       "sandbox: none\ncontests: {echo: {game: package, path: echo}}\n",
+		"echo/problem.yaml":                   "problem_format_version: 2025-09\nlimits: {time_resolution: 30}\n",
+		"echo/data/secret/1.in":               "same",
+		"echo/data/secret/1.ans":              "same",
+		"echo/submissions/accepted/absent.sh": "#!/usr/bin/env no-such-interpreter\n",
+		"echo/submissions/accepted/copy.sh":   "#!/bin/sh\ncat\n",
+		"submissions/echo/copy.sh":            "#!/bin/sh\ncat\n",
+	})
+	l.worker("left")
+	l.worker("right")
+	organizer := l.organizer(dir)
+	if run := runsOf(organizer.judged(exitDone))["echo copy secret/1"]; run.Verdict != results.OK {
+		t.Errorf("got %+v", run)
+	}
+	organizer.awaitWords("accepted/absent.sh is skipped: no worker has no-such-interpreter")
+}
+
 func TestAProblemPackageIsJudgedByWorkersAndLeavesNoData(t *testing.T) {
 	t.Parallel()
 	const secret = "a secret test case"

@@ -92,9 +92,11 @@ func (d *dispatch) run(ctx context.Context) error {
 			if d.roster.seats(d.notice, job.Alone) == 0 {
 				d.meter.Idle(beat)
 			}
-			d.show()
-			d.explainWait()
-			err = d.audit(ctx)
+			if err = d.dispense(ctx); err == nil {
+				d.show()
+				d.explainWait()
+				err = d.audit(ctx)
+			}
 		}
 	}
 	return err
@@ -196,6 +198,31 @@ func (d *dispatch) settle(ctx context.Context, name string, msg jetstream.Msg) e
 	}
 	d.show()
 	return d.batch.Done(index, r.report(j))
+}
+
+// dispense fails the dispensable jobs whose toolchain every worker has missed.
+func (d *dispatch) dispense(ctx context.Context) error {
+	if d.round.Dispensable == nil || d.roster.seats(d.notice, job.Alone) == 0 {
+		return nil
+	}
+	for name, lane := range d.out {
+		index, needs := d.index[name], d.notice.Lanes[lane]
+		j := d.batch.Jobs[index]
+		if !d.round.Dispensable(j) || d.waitFor(needs) == "" {
+			continue
+		}
+		if err := d.withdraw(ctx, d.notice.subject(tasks, lane, name)); err != nil {
+			return err
+		}
+		delete(d.index, name)
+		delete(d.out, name)
+		cause := "no worker has " + strings.Join(needs, " and ")
+		d.meter.Warn("%s is skipped: %s", j.Players[0].Entry.Name, cause)
+		if err := d.batch.Done(index, j.Failed(cause, job.Site{})); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // audit renews the notice, and sends again what a crash of the server has lost.
