@@ -17,6 +17,9 @@ type button struct {
 // Draw shows the program's page.
 func (s *Session) Draw() {
 	page := s.program.Page()
+	if page.Describe != nil {
+		page.Status, page.Note = page.Describe()
+	}
 	s.screen.Clear()
 	s.screen.HideCursor()
 	width, height := s.screen.Size()

@@ -28,6 +28,10 @@ type Page struct {
 	// Legend explains the body's marks, below the list of all keys.
 	Legend []string
 
+	// Describe, if set, gives Status and Note where they are costly. It is called
+	// once for a burst of input.
+	Describe func() (status string, note Message)
+
 	Draw  func(body Canvas)
 	Mouse func(Mouse)
 	// Tick is called for each frame, with the time since the last.

@@ -31,7 +31,7 @@ type brush struct {
 // Page implements [tui.Program].
 func (e *Editor) Page() tui.Page {
 	page := tui.Page{
-		Title: e.title(), Status: e.status(), Note: e.note(), Legend: legend,
+		Title: e.title(), Describe: func() (string, tui.Message) { return e.status(), e.note() }, Legend: legend,
 		Draw: e.draw, Mouse: e.mouse, Interrupt: e.quit,
 		Keys: []tui.Key{{Names: "q", Brief: "quit", Do: e.quit}},
 	}

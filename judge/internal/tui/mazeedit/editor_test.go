@@ -210,3 +210,17 @@ func TestRandomInputKeepsTheMazeValidAndCanBeUndone(t *testing.T) {
 		}
 	}
 }
+
+func TestABurstOfEditsIsSurveyedOnlyWhenItIsDrawn(t *testing.T) {
+	e, u := open(t, twoFloors)
+	for _, letter := range "dsdd" {
+		if err := u.Session.Handle(tcell.NewEventKey(tcell.KeyRune, letter, 0)); err != nil {
+			t.Fatal(err)
+		}
+		if u.Session.Tick(0); e.draft.surveyed != nil {
+			t.Fatal("the maze is searched for a page that nobody sees")
+		}
+	}
+	u.Session.Draw()
+	u.Sees("38 out of reach")
+}
