@@ -123,17 +123,24 @@ func inside(name, dir string) bool { return strings.HasPrefix(name, dir+"/") }
 // contents returns the cases and the folders right in a folder. The cases have no settings yet.
 func (p *Package) contents(dir string) (cases []Listing, folders []string, err error) {
 	inputs, answers := map[string]string{}, map[string]string{}
-	var bases []string
+	var bases, attached []string
 	for _, name := range p.under(dir) {
 		child, _, isFolder := strings.Cut(name[len(dir)+1:], "/")
 		ext := path.Ext(child)
 		switch base := strings.TrimSuffix(name, ext); {
-		case isFolder && ext != filesSuffix && !disk.Clutter(child):
+		case isFolder && ext == filesSuffix:
+			attached = append(attached, dir+"/"+child)
+		case isFolder && !disk.Clutter(child):
 			folders = append(folders, dir+"/"+child)
 		case !isFolder && strings.EqualFold(ext, ".in"):
 			inputs[base], bases = name, append(bases, base)
 		case !isFolder && strings.EqualFold(ext, ".ans"):
 			answers[base], bases = name, append(bases, base)
+		}
+	}
+	for _, folder := range attached {
+		if inputs[strings.TrimSuffix(folder, filesSuffix)] == "" {
+			return nil, nil, p.errorf(folder, "these files have no .in file of their name beside them; rename the folder, or remove it")
 		}
 	}
 	for _, base := range slices.Compact(slices.Sorted(slices.Values(bases))) {

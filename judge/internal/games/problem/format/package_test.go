@@ -115,6 +115,7 @@ func TestWhatCannotBeHonouredIsRefusedByName(t *testing.T) {
 		{current, "output_validators/v.py", "", "the folder is output_validator/"},
 		{current, testdata, "", "is test_group.yaml"},
 		{current, "data/test_group.yaml", "", "belongs to no"},
+		{current, "data/secret/g/01.files/map", "", "01.files: these files have no .in"},
 		{current, "data/secret/g/deep/test_group.yaml", "", "can be groups"},
 		{current, "data/secret/g/1.yaml", "output_validator_args: [loose]", `1.yaml: the default validator has no flag "loose"`},
 		{current, group, "output_validator_args: [float_tolerance, 1, float_absolute_tolerance, 1]", "set twice"},
