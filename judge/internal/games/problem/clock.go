@@ -7,7 +7,7 @@ import (
 
 // A clock holds the entry of a dialogue to its elapsed time. Like a chess clock it
 // leaves out the validator's turns, but whose turn a silence was shows only when
-// one side ends it, by its output or by the end of that.
+// one side ends it, by speaking or by ending.
 type clock struct {
 	limit time.Duration
 	// now is the time since the entry's start.

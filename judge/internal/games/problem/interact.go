@@ -43,7 +43,7 @@ func newSide(process sandbox.Process) *side {
 }
 
 // relay passes the side's output on until it ends, or passes a limit that is not zero.
-// It calls moved for each output, and for the end.
+// It calls moved for each output, for the end of that, and for the side's own end.
 func (s *side) relay(to *side, limit game.Size, moved func(), note func([]byte)) {
 	defer close(s.ended)
 	chunk := make([]byte, 32<<10)
@@ -70,6 +70,7 @@ func (s *side) relay(to *side, limit game.Size, moved func(), note func([]byte))
 	}
 	close(s.silent)
 	s.usage, s.err = s.Wait()
+	moved()
 	s.err = errors.Join(s.err, readErr)
 }
 
