@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -112,10 +111,6 @@ func spreadRound(event *config.Event, options round.Options) (cluster.Round, err
 	spread := cluster.Round{
 		Key: hex.EncodeToString(secret.Derive("queue", dir)), Name: options.Name,
 		Store: store.Store{Dir: event.StoreDir()}, Sandbox: event.Sandbox,
-		// A package's example is built as a contest of its own, and skipped if it cannot be.
-		Dispensable: func(j job.Job) bool {
-			return j.Level == nil && !slices.ContainsFunc(options.Contests, func(c *config.Contest) bool { return c.Name == j.Contest.Name })
-		},
 	}
 	if err != nil || !options.Fresh {
 		return spread, err

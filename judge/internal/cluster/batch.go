@@ -202,13 +202,13 @@ func (d *dispatch) settle(ctx context.Context, name string, msg jetstream.Msg) e
 
 // dispense fails the dispensable jobs whose toolchain every worker has missed.
 func (d *dispatch) dispense(ctx context.Context) error {
-	if d.round.Dispensable == nil || d.roster.seats(d.notice, job.Alone) == 0 {
+	if !d.batch.Dispensable || d.roster.seats(d.notice, job.Alone) == 0 {
 		return nil
 	}
 	for name, lane := range d.out {
 		index, needs := d.index[name], d.notice.Lanes[lane]
 		j := d.batch.Jobs[index]
-		if !d.round.Dispensable(j) || d.waitFor(needs) == "" {
+		if d.waitFor(needs) == "" {
 			continue
 		}
 		if err := d.withdraw(ctx, d.notice.subject(tasks, lane, name)); err != nil {

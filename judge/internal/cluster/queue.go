@@ -14,7 +14,6 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
 )
@@ -30,9 +29,6 @@ type Round struct {
 	// Fresh names the fresh start of each contest whose runs are all to be done
 	// again. One that an earlier command did not name voids that command's work.
 	Fresh []string
-	// Dispensable, unless nil, picks the jobs that fail where no present worker has
-	// their toolchain. All others wait for one that has.
-	Dispensable func(job.Job) bool
 	// Lease and Patience are [DefaultLease] and [DefaultPatience] if zero.
 	Lease, Patience time.Duration
 }

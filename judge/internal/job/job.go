@@ -100,6 +100,9 @@ type Batch struct {
 	// Done receives each job's report, once. An error ends the batch.
 	// No two calls of Done and Wanted overlap.
 	Done func(index int, report Report) error
+	// Dispensable jobs fail if no machine that is present has their toolchain.
+	// Others wait for one that has.
+	Dispensable bool
 }
 
 // An Executor does jobs, on this machine or on others.

@@ -24,7 +24,7 @@ func (s *sitting) build(ctx context.Context) error {
 		}
 	}
 	reports := make([]job.Report, len(jobs))
-	err := s.do(ctx, "builds", job.Batch{Jobs: jobs, Wanted: always, Done: func(index int, report job.Report) error {
+	err := s.do(ctx, "builds", job.Batch{Jobs: jobs, Dispensable: s.contest.example, Wanted: always, Done: func(index int, report job.Report) error {
 		reports[index] = report
 		return nil
 	}})

@@ -121,7 +121,7 @@ func (b Bench) with(ctx context.Context, use func(game.Try) error) (err error) {
 }
 
 func (j *Judge) try(ctx context.Context, contest Contest, example game.Example) (game.Trial, error) {
-	contest.Name, contest.Rulings = example.Name, nil
+	contest.Name, contest.Rulings, contest.example = example.Name, nil, true
 	contest.Policy = build.Policy{Defined: contest.Policy.Defined, Bounds: contest.Policy.Bounds}
 	if example.Time != 0 {
 		contest.SetTime(example.Time)

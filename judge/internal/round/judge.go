@@ -45,6 +45,8 @@ type Contest struct {
 	Levels  []levels.Level
 	Entries []entries.Entry
 	Late    []results.Late
+	// example says that its one entry is a task's example, which may be skipped.
+	example bool
 }
 
 // A sitting is the judging of one contest.
