@@ -26,8 +26,10 @@ func TestEveryStarterPassesItsSelfTest(t *testing.T) {
 				var said bytes.Buffer
 				for _, args := range [][]string{{"new", game, dir, "--lang", language}, {"test", game, dir, "--format", "json"}} {
 					var progress bytes.Buffer
-					if status := Main(args, &said, &progress); status != 0 {
-						t.Fatalf("podium %s: exit status %d\n%s%s", args[0], status, &said, &progress)
+					command := podium(t.TempDir(), args...)
+					command.Stdout, command.Stderr = &said, &progress
+					if err := command.Run(); err != nil {
+						t.Fatalf("podium %s: %v\n%s%s", args[0], err, &said, &progress)
 					}
 				}
 				if !strings.Contains(said.String(), `"status": "ranked"`) || strings.Contains(said.String(), "solver."+language+":") {
