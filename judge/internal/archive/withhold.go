@@ -3,6 +3,7 @@ package archive
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/results"
@@ -39,8 +40,9 @@ func Withhold(standing results.Standing, show config.Publish) results.Standing {
 	standing.Authors, standing.Notes = nil, slices.Clone(standing.Notes)
 	for i, note := range standing.Notes {
 		standing.Notes[i] = fileAndLine.ReplaceAllString(note, "$1")
+		// A finding may be the reason too. Any other reason is the organizer's or the judge's.
+		standing.Reason = strings.Replace(standing.Reason, note, standing.Notes[i], 1)
 	}
-	standing.Reason = fileAndLine.ReplaceAllString(standing.Reason, "$1")
 	if standing.Status == results.BuildError {
 		standing.Reason = "the message is withheld, since it may name an author"
 	}

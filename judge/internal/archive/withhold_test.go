@@ -18,6 +18,10 @@ func TestWithheldAuthorsShowInNoMessage(t *testing.T) {
 	if got := Withhold(breaker, config.Publish{Authors: true}); got.Notes[0] != finding || got.Reason != breaker.Reason {
 		t.Errorf("with authors, got %+v", got)
 	}
+	ruled := results.Standing{Status: results.Disqualified, Reason: "sent again (at 23:59 on the day)"}
+	if got := Withhold(ruled, config.Publish{}).Reason; got != ruled.Reason {
+		t.Errorf("the organizer's reason reads %q", got)
+	}
 	broken := results.Standing{Status: results.BuildError, Reason: "class TeamOne is public"}
 	if got := Withhold(broken, config.Publish{}).Reason; got == broken.Reason || got == "" {
 		t.Errorf("a build error reads %q", got)
