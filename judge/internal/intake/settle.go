@@ -35,20 +35,25 @@ func Settle(event *config.Event, contest *config.Contest, meter *progress.Meter)
 	return late, err
 }
 
+// presentNames has the folded name of each entry in the contest's folder.
+func (l *Ledger) presentNames() (map[string]bool, error) {
+	found, err := entries.Find(l.event.Submissions(l.contest.Name))
+	names := map[string]bool{}
+	for _, f := range found {
+		names[disk.Fold(f.Name)] = true
+	}
+	return names, err
+}
+
 // warnOfRemoved names the entries that have a version that counts, and no folder.
 func (l *Ledger) warnOfRemoved(meter *progress.Meter) error {
-	dir := l.event.Submissions(l.contest.Name)
-	found, err := entries.Find(dir)
+	present, err := l.presentNames()
 	if err != nil {
 		return err
 	}
-	present := map[string]bool{}
-	for _, f := range found {
-		present[disk.Fold(f.Name)] = true
-	}
 	for _, name := range slices.Sorted(maps.Keys(l.counting())) {
 		if !present[disk.Fold(name)] {
-			meter.Warn("%s was submitted in time, but is gone from %s and is not judged; submit it again to put it back", name, dir)
+			meter.Warn("%s was submitted in time, but is gone from %s and is not judged; submit it again to put it back", name, l.event.Submissions(l.contest.Name))
 		}
 	}
 	return nil

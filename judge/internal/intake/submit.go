@@ -54,14 +54,14 @@ func Submit(event *config.Event, contest *config.Contest, submissions []Submissi
 			}
 			receipts = append(receipts, receipt)
 		}
+		present, err := l.presentNames()
+		if err != nil {
+			return err
+		}
 		for i, r := range receipts {
-			present, err := l.present(r.Version.Entry)
-			if err != nil {
-				return err
-			}
 			// A new version that counts is put in place, even if its files are those
 			// of the last. One that was kept before only fills a gap.
-			if receipts[i].State = l.State(r.Version); receipts[i].State == Counts && (!r.Again || present.Path == "") {
+			if receipts[i].State = l.State(r.Version); receipts[i].State == Counts && (!r.Again || !present[disk.Fold(r.Version.Entry)]) {
 				delete(l.Placed, r.Version.Entry)
 			}
 		}
