@@ -116,7 +116,7 @@ func Describe(contest *config.Contest, name string, tree store.Tree) (Entry, err
 	own := store.File{Path: config.EntryFile}
 	for _, file := range tree {
 		entry.Files = append(entry.Files, file.Path)
-		if strings.EqualFold(file.Path, config.EntryFile) || strings.EqualFold(file.Path, "entry.yml") && own.Data == nil {
+		if describes(file.Path) && (own.Data == nil || strings.EqualFold(file.Path, config.EntryFile)) {
 			own = file
 		}
 	}
@@ -140,11 +140,13 @@ func (e Entry) blame(err error) (Entry, error) {
 	return e, err
 }
 
+// describes says that a path is that of an entry.yaml, in either spelling.
+func describes(file string) bool {
+	return strings.EqualFold(file, config.EntryFile) || strings.EqualFold(file, "entry.yml")
+}
+
 // Buried says that the entry has an entry.yaml only in a subfolder, where it is not read.
 func (e Entry) Buried() bool {
-	describes := func(file string) bool {
-		return slices.Contains([]string{config.EntryFile, "entry.yml"}, strings.ToLower(file))
-	}
 	return !slices.ContainsFunc(e.Files, describes) && slices.ContainsFunc(e.Files, func(file string) bool { return describes(path.Base(file)) })
 }
 

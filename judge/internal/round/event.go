@@ -60,7 +60,8 @@ func Run(ctx context.Context, event *config.Event, options Options) (judged *arc
 		if err != nil {
 			return err
 		}
-		if judged = planned; stored.Revealed {
+		judged = planned
+		if stored.Revealed {
 			options.Meter.Warn("the round %s is revealed, so a new or changed entry may know its hidden levels; a round of another name draws new ones", stored.Name)
 		}
 		contests, err := prepare(ctx, event, planned, options.Contests, options.Meter)
@@ -72,7 +73,7 @@ func Run(ctx context.Context, event *config.Event, options Options) (judged *arc
 				return err
 			}
 		}
-		first := len(stored.Contests) == 0
+		firstResult := len(stored.Contests) == 0 && !options.Preview
 		if !options.Preview {
 			stored.Contests = kept(event, stored, options)
 		}
@@ -80,7 +81,7 @@ func Run(ctx context.Context, event *config.Event, options Options) (judged *arc
 		if judged.Contests, err = judge.all(ctx, contests, options.Fresh); err != nil {
 			return err
 		}
-		if first && !options.Preview {
+		if firstResult {
 			if err := makeRoom(event, stored, options.Meter); err != nil {
 				return err
 			}
