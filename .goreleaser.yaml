@@ -6,7 +6,7 @@ builds:
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
     ldflags:
-      - -s -w -X github.com/podium/podium/judge/internal/host.release={{ .Version }}
+      - -s -w -X github.com/podium/podium/judge/internal/job.release={{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]

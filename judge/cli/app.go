@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/host"
-	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/job"
 )
 
 // The categories of commands in the help.
@@ -38,7 +38,7 @@ func newApp(stdout, stderr io.Writer) *cli.App {
 		HelpName:    "podium",
 		Usage:       "judge programming contests: build entries, run them on hidden levels, rank them",
 		Description: examples("podium init winter && cd winter && podium run"),
-		Version:     host.Version(),
+		Version:     job.Version(),
 		Commands:    commandsOf(""),
 		Action:      unknownCommand,
 		Writer:      stdout,
@@ -82,7 +82,7 @@ func unknownCommand(c *cli.Context) error {
 	for _, command := range c.Command.VisibleCommands() {
 		names = append(names, command.Name)
 	}
-	return badInput("unknown command %q; %s", c.Args().First(), nearest.Advice(c.Args().First(), names))
+	return badInput("unknown command %q; %s", c.Args().First(), human.Suggest(c.Args().First(), names))
 }
 
 func usageError(c *cli.Context, err error, _ bool) error {
@@ -91,7 +91,7 @@ func usageError(c *cli.Context, err error, _ bool) error {
 		for _, known := range c.Command.VisibleFlags() {
 			names = append(names, "--"+known.Names()[0])
 		}
-		return badInput("unknown flag --%s; %s", flag, nearest.Advice("--"+flag, names))
+		return badInput("unknown flag --%s; %s", flag, human.Suggest("--"+flag, names))
 	}
 	return usage(c, "%v", err)
 }

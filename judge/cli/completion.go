@@ -10,8 +10,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/games"
-	"github.com/podium/podium/judge/internal/nearest"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 )
 
 func init() { register("", completionCommand) }
@@ -57,7 +56,7 @@ func completionCommand() *cli.Command {
 			}
 			script, known := completions[c.Args().First()]
 			if !known {
-				return badInput("there is no completion for %q; %s", c.Args().First(), nearest.Advice(c.Args().First(), slices.Collect(maps.Keys(completions))))
+				return badInput("there is no completion for %q; %s", c.Args().First(), human.Suggest(c.Args().First(), slices.Collect(maps.Keys(completions))))
 			}
 			_, err := fmt.Fprint(c.App.Writer, script)
 			return err
@@ -103,7 +102,7 @@ func contestNames() []string {
 	}
 	var names []string
 	for _, contest := range event.Contests {
-		if plain.Command(contest.Name) == contest.Name {
+		if human.ShellCommand(contest.Name) == contest.Name {
 			names = append(names, contest.Name)
 		}
 	}

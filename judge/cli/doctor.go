@@ -5,12 +5,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/doctor"
+	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/progress"
-	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/setup"
 )
 
 func init() { register("", doctorCommand) }
@@ -41,7 +41,7 @@ func examineMachine(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	report, err := doctor.Examine(c.Context, box)
+	report, err := setup.Doctor(c.Context, box)
 	if err := errors.Join(err, box.Close()); err != nil {
 		return err
 	}
@@ -62,17 +62,17 @@ func examineTask(c *cli.Context) error {
 	if contest.Task == nil {
 		return badInput("%s is a built-in game, which has no example submissions; `podium doctor` alone checks this machine", contest.GameName)
 	}
-	bench := round.Bench{Contest: contest, Meter: progress.New(c.App.ErrWriter)}
+	bench := engine.ExampleRunner{Contest: contest, Meter: progress.New(c.App.ErrWriter)}
 	var findings []game.Finding
 	err = withLocal(c, event, bench.Meter, func(executor job.Executor) (err error) {
 		bench.Executor = executor
-		findings, err = bench.Examine(c.Context)
+		findings, err = bench.CheckExamples(c.Context)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	counts, err := doctor.WriteExamples(c.App.Writer, contest.Limits, findings)
+	counts, err := setup.WriteExamples(c.App.Writer, contest.Limits, findings)
 	switch {
 	case err != nil:
 		return err

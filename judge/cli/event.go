@@ -10,12 +10,12 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
-	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
 )
@@ -63,26 +63,26 @@ func roundName(c *cli.Context, event *config.Event) string {
 }
 
 // loadRound returns the event without its contests, and the stored round that the flags name.
-func loadRound(c *cli.Context) (*config.Event, *archive.Round, error) {
+func loadRound(c *cli.Context) (*config.Event, *round.Round, error) {
 	event, err := config.LoadHead(c.String("config"))
 	if err != nil {
 		return nil, nil, err
 	}
-	round, err := archive.Load(event, roundName(c, event))
-	return event, round, err
+	stored, err := round.Load(event, roundName(c, event))
+	return event, stored, err
 }
 
 // loadJudged returns the event, and its stored round with just the one contest that the arguments name.
-func loadJudged(c *cli.Context) (*config.Event, *archive.Round, error) {
+func loadJudged(c *cli.Context) (*config.Event, *round.Round, error) {
 	if err := wantArgs(c, 1, 1); err != nil {
 		return nil, nil, err
 	}
-	event, round, err := loadRound(c)
+	event, stored, err := loadRound(c)
 	if err != nil {
 		return nil, nil, err
 	}
-	contest, err := round.Contest(c.Args().First())
-	return event, round.Only(contest), err
+	contest, err := stored.Contest(c.Args().First())
+	return event, stored.Only(contest), err
 }
 
 // findContest returns a contest of the event if there is one of that name, and
@@ -108,7 +108,7 @@ func findContest(c *cli.Context, name string) (*config.Event, *config.Contest, e
 
 // openSandbox opens the strongest sandbox of this machine, and refuses one that
 // is weaker than asked. It hides the secrets, and those of the event, which may be nil.
-func openSandbox(event *config.Event, weakest sandbox.Level, meter *progress.Meter, secrets ...string) (*sandbox.Sandbox, error) {
+func openSandbox(event *config.Event, weakest sandbox.Isolation, meter *progress.Meter, secrets ...string) (*sandbox.Sandbox, error) {
 	// The cache holds rivals' sources, and a worker's levels.
 	options := sandbox.Options{Hide: append([]string{build.DefaultCache()}, secrets...)}
 	if event != nil {
@@ -152,10 +152,10 @@ func look(w io.Writer) report.Options {
 
 // printRound prints standings. The table is for the organizer's eyes; the other
 // formats travel, and so withhold what the event withholds.
-func printRound(c *cli.Context, event *config.Event, round *archive.Round) error {
-	shown := round.Published(event.Publish)
+func printRound(c *cli.Context, event *config.Event, stored *round.Round) error {
+	shown := stored.Published(event.Publish)
 	if c.String("format") == "table" {
-		shown = round.Results()
+		shown = stored.Results()
 	}
 	return report.Write(c.App.Writer, c.String("format"), shown, look(c.App.Writer))
 }

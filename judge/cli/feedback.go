@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/handout"
 	"github.com/podium/podium/judge/internal/progress"
-	"github.com/podium/podium/judge/internal/report/board"
+	"github.com/podium/podium/judge/internal/publish"
+	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 
@@ -39,13 +39,13 @@ func feedback(c *cli.Context) error {
 	if event.Publishes(dir) {
 		return usage(c, "feedback holds the entries' own output, so it cannot go under results/")
 	}
-	count, err := handout.Feedback(c.Context, round, contest, dir)
+	count, err := publish.Feedback(c.Context, round, contest, dir)
 	if err != nil {
 		return err
 	}
 	if contest.Sandbox == sandbox.None && !round.Revealed {
 		progress.New(c.App.ErrWriter).Warn("this round ran without a sandbox, so an entry may have copied a hidden level into its log; read the files before you mail them")
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s into %s\n", board.Count(count, "file", "files"), dir)
+	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s into %s\n", report.Count(count, "file", "files"), dir)
 	return err
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/human"
 )
 
 // flagsFirst reorders a command line into command, flags, arguments. The library
@@ -91,7 +91,7 @@ func choiceFlag(name, usage string, choices ...string) *cli.StringFlag {
 			if slices.Contains(choices, value) {
 				return nil
 			}
-			return badInput("--%s %q is not valid; %s", name, value, nearest.Advice(value, choices))
+			return badInput("--%s %q is not valid; %s", name, value, human.Suggest(value, choices))
 		},
 	}
 }

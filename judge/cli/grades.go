@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/handout"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
 )
 
@@ -32,12 +32,12 @@ func grades(c *cli.Context) error {
 		return err
 	}
 	contest := round.Contests[0]
-	rows, warnings, err := handout.Grades(contest)
+	rows, warnings, err := publish.Grades(contest)
 	if err != nil {
 		return err
 	}
 	var sheet bytes.Buffer
-	if err := report.Sheet(&sheet, rows); err != nil {
+	if err := report.WriteCSV(&sheet, rows); err != nil {
 		return err
 	}
 	file := filepath.Join(round.Dir, "grades-"+contest.Results.Name+".csv")
@@ -45,7 +45,7 @@ func grades(c *cli.Context) error {
 		return err
 	}
 	for _, warning := range warnings {
-		progress.New(c.App.ErrWriter).Warn("%s", plain.Line(warning))
+		progress.New(c.App.ErrWriter).Warn("%s", human.SafeLine(warning))
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s\n", file)
 	return err

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/tui"
 	"github.com/podium/podium/judge/internal/tui/mazeedit"
 )
@@ -36,7 +36,7 @@ func hamsterEdit(c *cli.Context) (err error) {
 		if failure != nil {
 			err = errors.Join(err, fmt.Errorf("the unsaved changes are lost: %w", failure))
 		} else if path != "" {
-			fmt.Fprintf(c.App.ErrWriter, "podium: the unsaved changes are in %s\n", plain.Line(path))
+			fmt.Fprintf(c.App.ErrWriter, "podium: the unsaved changes are in %s\n", human.SafeLine(path))
 		}
 	}()
 	return terminalError(tui.Run(c.Context, c.App.Writer, editor))

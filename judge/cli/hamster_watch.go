@@ -10,11 +10,10 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	hamstergame "github.com/podium/podium/judge/internal/games/hamster"
-	"github.com/podium/podium/judge/internal/inspect"
-	"github.com/podium/podium/judge/internal/levels"
-	"github.com/podium/podium/judge/internal/nearest"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/tui"
@@ -71,7 +70,7 @@ func watchLive(c *cli.Context) (err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	meter, files := progress.New(c.App.ErrWriter), store.Store{Dir: dir}
-	mazes, err := levels.Loader{Store: files, Dir: dir, Meter: meter}.Load(c.Context, withMazesToWatch(c, *contest))
+	mazes, err := level.Loader{Store: files, Dir: dir, Meter: meter}.Load(c.Context, withMazesToWatch(c, *contest))
 	if err != nil {
 		return err
 	}
@@ -112,18 +111,18 @@ func withMazesToWatch(c *cli.Context, contest config.Contest) *config.Contest {
 }
 
 func watchStored(c *cli.Context) error {
-	_, round, err := loadRound(c)
+	_, stored, err := loadRound(c)
 	if err != nil {
 		return err
 	}
-	contest, err := round.Contest(c.String("contest"))
+	contest, err := stored.Contest(c.String("contest"))
 	if err != nil {
 		return err
 	}
 	if contest.Game.Name != "hamster" {
 		return notHamster(contest.Results.Name)
 	}
-	entry, err := inspect.Find(round, contest, c.Args().First())
+	entry, err := round.FindEntry(stored, contest, c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -135,11 +134,11 @@ func watchStored(c *cli.Context) error {
 	if at >= len(runs) || runs[at].Verdict == results.Skipped || runs[at].Verdict == results.JudgeError {
 		return badInput("%s has no run on %s to replay; `podium show` with the contest and the entry tells why", name, contest.Levels[at].Name)
 	}
-	maze, err := contest.Levels[at].Load(round.Store)
+	maze, err := contest.Levels[at].Load(stored.Store)
 	if err != nil {
 		return err
 	}
-	outcome, err := round.Outcome(runs[at], entry.Trace(at))
+	outcome, err := stored.RunResult(runs[at], entry.Trace(at))
 	if err != nil {
 		return err
 	}
@@ -155,7 +154,7 @@ func notHamster(contest string) error {
 }
 
 // chooseMaze returns the index of the level that --level names, or of the first.
-func chooseMaze(c *cli.Context, mazes []levels.Level) (int, error) {
+func chooseMaze(c *cli.Context, mazes []level.Level) (int, error) {
 	var names []string
 	for _, maze := range mazes {
 		names = append(names, maze.Name)
@@ -164,7 +163,7 @@ func chooseMaze(c *cli.Context, mazes []levels.Level) (int, error) {
 	if at := slices.IndexFunc(names, func(n string) bool { return n == name || name == "" }); at >= 0 {
 		return at, nil
 	}
-	return 0, badInput("there is no maze %q; %s", name, nearest.Advice(name, names))
+	return 0, badInput("there is no maze %q; %s", name, human.Suggest(name, names))
 }
 
 func watchSource(c *cli.Context, source watch.Source) (err error) {
@@ -175,7 +174,7 @@ func watchSource(c *cli.Context, source watch.Source) (err error) {
 	defer func() {
 		result, failure := viewer.Close()
 		if err = errors.Join(err, failure); result != "" {
-			fmt.Fprintln(c.App.Writer, plain.Line(result))
+			fmt.Fprintln(c.App.Writer, human.SafeLine(result))
 		}
 	}()
 	return terminalError(tui.Run(c.Context, c.App.Writer, viewer))

@@ -11,7 +11,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/game"
 	hashigame "github.com/podium/podium/judge/internal/games/hashi"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/reference/hashi"
 )
 
@@ -94,7 +94,7 @@ func emitPuzzles(c *cli.Context, puzzles []namedPuzzle) error {
 		if err := os.WriteFile(path, format.Puzzle(p.Puzzle), 0o666); err != nil {
 			return badInput("cannot write into the folder of --out: %w", err)
 		}
-		fmt.Fprintln(c.App.Writer, plain.Line(path))
+		fmt.Fprintln(c.App.Writer, human.SafeLine(path))
 	}
 	return nil
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/reference/hashi"
 	"github.com/podium/podium/reference/text"
 )
@@ -34,7 +34,7 @@ func hashiCheck(c *cli.Context) error {
 	wrong := false
 	report := func(line int, message string) {
 		wrong = true
-		fmt.Fprintln(c.App.Writer, plain.Line(text.Errorf(path, line, "%s", message).Error()))
+		fmt.Fprintln(c.App.Writer, human.SafeLine(text.Errorf(path, line, "%s", message).Error()))
 	}
 	right := "the solution is valid"
 	if answer.Unsolvable {
@@ -57,7 +57,7 @@ func hashiCheck(c *cli.Context) error {
 	if wrong {
 		return checkFailed("")
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "%s: %s\n", plain.Line(path), right)
+	_, err = fmt.Fprintf(c.App.Writer, "%s: %s\n", human.SafeLine(path), right)
 	return err
 }
 

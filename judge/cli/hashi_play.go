@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	hashigame "github.com/podium/podium/judge/internal/games/hashi"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/tui"
 	"github.com/podium/podium/judge/internal/tui/hashiplay"
 	"github.com/podium/podium/reference/hashi"
@@ -67,7 +67,7 @@ func hashiPlay(c *cli.Context) (err error) {
 	}
 	for _, level := range options.Levels {
 		lines, valid := hashiplay.Report(level)
-		fmt.Fprintln(c.App.Writer, plain.Text(strings.Join(lines, "\n")))
+		fmt.Fprintln(c.App.Writer, human.SafeText(strings.Join(lines, "\n")))
 		if !valid {
 			err = checkFailed("")
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	hashigame "github.com/podium/podium/judge/internal/games/hashi"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/reference/hashi"
 )
 
@@ -60,7 +60,7 @@ func hashiSolve(c *cli.Context) error {
 	}
 	for _, p := range puzzles {
 		if len(puzzles) > 1 && !c.Bool("count") && !c.IsSet("out") {
-			fmt.Fprintf(c.App.Writer, "# %s\n", plain.Line(p.name))
+			fmt.Fprintf(c.App.Writer, "# %s\n", human.SafeLine(p.name))
 		}
 		if err := solve(c, p); err != nil {
 			return err
@@ -93,7 +93,7 @@ func saveHashiSolutions(c *cli.Context, p namedPuzzle) error {
 	if solved {
 		word = "solved"
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "%s: %s\n", plain.Line(p.name), word)
+	_, err = fmt.Fprintf(c.App.Writer, "%s: %s\n", human.SafeLine(p.name), word)
 	return err
 }
 

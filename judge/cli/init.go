@@ -10,10 +10,10 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/sandbox"
-	"github.com/podium/podium/judge/internal/scaffold"
+	"github.com/podium/podium/judge/internal/setup"
 )
 
 func init() { register("", initCommand) }
@@ -44,37 +44,37 @@ func initEvent(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := scaffold.Options{Sandbox: box.Level(), Language: starterLanguage(c, meter)}
+	options := setup.InitOptions{Sandbox: box.Level(), Language: starterLanguage(c, meter)}
 	if err := box.Close(); err != nil {
 		return err
 	}
 	if c.IsSet("package") {
 		return initPackage(c, cmp.Or(dir, "."), options)
 	}
-	if err := scaffold.Event(dir, options); err != nil {
+	if err := setup.InitEvent(dir, options); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "Wrote an event into %s, with starter entries in %s. To judge it:\n\n  %s\n  podium run\n",
-		plain.Line(dir), options.Language, plain.Command("cd", dir))
+		human.SafeLine(dir), options.Language, human.ShellCommand("cd", dir))
 	return err
 }
 
-func initPackage(c *cli.Context, dir string, options scaffold.Options) error {
+func initPackage(c *cli.Context, dir string, options setup.InitOptions) error {
 	name, w := c.String("package"), c.App.Writer
-	lacking, err := scaffold.Package(dir, name, options)
+	lacking, err := setup.InitPackage(dir, name, options)
 	if err != nil {
 		return err
 	}
 	fmt.Fprintf(w, "Wrote a package into %s, and a starter entry in %s. Git is told to ignore the package, which holds the secret data.\n",
-		plain.Line(filepath.Join(dir, name)), options.Language)
+		human.SafeLine(filepath.Join(dir, name)), options.Language)
 	if lacking != "" {
-		fmt.Fprintf(w, "Add this to the contests in %s:\n\n%s\n", plain.Line(filepath.Join(dir, config.DefaultFile)), lacking)
+		fmt.Fprintf(w, "Add this to the contests in %s:\n\n%s\n", human.SafeLine(filepath.Join(dir, config.DefaultFile)), lacking)
 	}
 	fmt.Fprint(w, "To check it and to judge it:\n\n")
 	if dir != "." {
-		fmt.Fprintf(w, "  %s\n", plain.Command("cd", dir))
+		fmt.Fprintf(w, "  %s\n", human.ShellCommand("cd", dir))
 	}
-	_, err = fmt.Fprintf(w, "  %s\n  podium run\n", plain.Command("podium", "doctor", name))
+	_, err = fmt.Fprintf(w, "  %s\n  podium run\n", human.ShellCommand("podium", "doctor", name))
 	return err
 }
 

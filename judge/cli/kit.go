@@ -7,9 +7,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/handout"
+	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/progress"
-	"github.com/podium/podium/judge/internal/selftest"
+	"github.com/podium/podium/judge/internal/publish"
 )
 
 func init() { register("", kitCommand) }
@@ -31,12 +31,12 @@ func kit(c *cli.Context) (err error) {
 	if err := wantArgs(c, 1, 1); err != nil {
 		return err
 	}
-	options := selftest.Options{Meter: progress.New(c.App.ErrWriter)}
+	options := engine.SelfTestOptions{Meter: progress.New(c.App.ErrWriter)}
 	if options.Event, options.Contest, err = loadContest(c, c.Args().First()); err != nil {
 		return err
 	}
-	return withTestBench(options, func(options selftest.Options) error {
-		packed, err := handout.Kit(c.Context, options)
+	return withTestBench(options, func(options engine.SelfTestOptions) error {
+		packed, err := publish.Kit(c.Context, options)
 		if err != nil {
 			return err
 		}

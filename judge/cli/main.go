@@ -11,7 +11,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -46,7 +46,7 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		return exitInterrupted
 	}
 	if message := err.Error(); message != "" {
-		fmt.Fprintln(stderr, "podium:", plain.Text(message))
+		fmt.Fprintln(stderr, "podium:", human.SafeText(message))
 	}
 	return exitStatus(err)
 }

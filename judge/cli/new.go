@@ -15,7 +15,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 )
 
 func init() { register("", newCommand) }
@@ -58,13 +58,13 @@ func newEntry(c *cli.Context) error {
 		if err := disk.WriteFile(filepath.Join(dir, file), files[file]); err != nil {
 			return badInput("%w", err)
 		}
-		fmt.Fprintln(c.App.Writer, "Wrote", plain.Line(filepath.Join(dir, file)))
+		fmt.Fprintln(c.App.Writer, "Wrote", human.SafeLine(filepath.Join(dir, file)))
 	}
 	next := []string{"podium", "test", name, dir}
 	if c.IsSet("config") {
 		next = append(next, "--config", c.String("config"))
 	}
-	fmt.Fprintln(c.App.Writer, "Try it:", plain.Command(next...))
+	fmt.Fprintln(c.App.Writer, "Try it:", human.ShellCommand(next...))
 	return nil
 }
 
@@ -80,8 +80,8 @@ func wantNoEntryIn(dir string) error {
 		return badInput("%w", err)
 	}
 	for _, file := range found {
-		if !disk.Clutter(file.Name()) {
-			return badInput("%s already holds %s; name a new or an empty folder", dir, plain.Line(file.Name()))
+		if !disk.Ignored(file.Name()) {
+			return badInput("%s already holds %s; name a new or an empty folder", dir, human.SafeLine(file.Name()))
 		}
 	}
 	return nil

@@ -8,7 +8,6 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/store"
-	"github.com/podium/podium/judge/internal/unpack"
 )
 
 func TestAPackagesKitStatesTheDerivedLimitAndHoldsNothingSecret(t *testing.T) {
@@ -30,7 +29,7 @@ func TestAPackagesKitStatesTheDerivedLimitAndHoldsNothingSecret(t *testing.T) {
 		if out, err := podium(event, "kit", contest).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, out)
 		}
-		kit, _, err := unpack.File(filepath.Join(event, contest+"-kit.zip"))
+		kit, _, err := store.Unpack(filepath.Join(event, contest+"-kit.zip"))
 		if err != nil {
 			t.Fatal(err)
 		}

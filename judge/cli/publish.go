@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/archive"
+	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/round"
@@ -39,7 +39,7 @@ func publishRound(c *cli.Context) error {
 	if c.IsSet("html") {
 		options.Site = new(c.Bool("html"))
 	}
-	return round.Hold(event, stored.Name, func(stored *archive.Round, _ *journal.Journal) error {
+	return engine.WithLock(event, stored.Name, func(stored *round.Round, _ *journal.Journal) error {
 		if err := publish.Round(c.Context, event, stored, options); err != nil {
 			return err
 		}

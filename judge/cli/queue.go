@@ -9,13 +9,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/cluster"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
-	"github.com/podium/podium/judge/internal/levels"
+	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/store"
@@ -77,7 +77,7 @@ func dial(c *cli.Context, meter *progress.Meter) (*cluster.Conn, error) {
 }
 
 // withQueue calls use with the workers of a server as the executor of a round's jobs.
-func withQueue(c *cli.Context, event *config.Event, options round.Options, use func(job.Executor) error) error {
+func withQueue(c *cli.Context, event *config.Event, options engine.Options, use func(job.Executor) error) error {
 	if c.IsSet("jobs") {
 		return usage(c, "with --queue no job runs here; give --jobs to each `podium worker`")
 	}
@@ -96,13 +96,13 @@ func withQueue(c *cli.Context, event *config.Event, options round.Options, use f
 		return queue.Finish(c.Context)
 	}
 	if queue.Leave() {
-		options.Meter.Say("The round stays on the server for %s, and the same command goes on with it.", game.Spell(cluster.DefaultPatience))
+		options.Meter.Say("The round stays on the server for %s, and the same command goes on with it.", game.FormatDuration(cluster.DefaultPatience))
 	}
 	return err
 }
 
-func spreadRound(event *config.Event, options round.Options) (cluster.Round, error) {
-	secret, err := levels.LoadSecret(event)
+func spreadRound(event *config.Event, options engine.Options) (cluster.Round, error) {
+	secret, err := level.LoadSecret(event)
 	if err != nil {
 		return cluster.Round{}, err
 	}
@@ -115,7 +115,7 @@ func spreadRound(event *config.Event, options round.Options) (cluster.Round, err
 	if err != nil || !options.Fresh {
 		return spread, err
 	}
-	err = round.Hold(event, options.Name, func(_ *archive.Round, record *journal.Journal) error {
+	err = engine.WithLock(event, options.Name, func(_ *round.Round, record *journal.Journal) error {
 		for _, contest := range options.Contests {
 			spread.Fresh = append(spread.Fresh, fmt.Sprint(contest.Name, " ", record.FreshStart(contest.Name)))
 		}

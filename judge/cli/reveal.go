@@ -3,9 +3,9 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/archive"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/round"
 )
 
@@ -29,14 +29,14 @@ func reveal(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	stored, err := archive.Load(event, roundName(c, event))
+	stored, err := round.Load(event, roundName(c, event))
 	if err != nil {
 		return err
 	}
 	meter, dir := progress.New(c.App.ErrWriter), event.Results(stored.Name)
-	if err := round.Reveal(c.Context, event, stored.Name, meter); err != nil {
+	if err := publish.Reveal(c.Context, event, stored.Name, meter); err != nil {
 		return err
 	}
-	meter.Say("Wrote %s. Anyone can now check the round with: %s", dir, plain.Command("podium", "verify", dir))
+	meter.Say("Wrote %s. Anyone can now check the round with: %s", dir, human.ShellCommand("podium", "verify", dir))
 	return nil
 }

@@ -8,10 +8,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
 )
@@ -41,12 +43,12 @@ func finalFlags() []cli.Flag {
 }
 
 // roundOptions reads which round and which contests the command line names.
-func roundOptions(c *cli.Context) (*config.Event, round.Options, error) {
+func roundOptions(c *cli.Context) (*config.Event, engine.Options, error) {
 	event, err := loadEvent(c)
 	if err != nil {
-		return nil, round.Options{}, err
+		return nil, engine.Options{}, err
 	}
-	options := round.Options{Name: roundName(c, event), From: c.String("from"), Top: c.Int("top"), Meter: progress.New(c.App.ErrWriter)}
+	options := engine.Options{Name: roundName(c, event), From: c.String("from"), Top: c.Int("top"), Meter: progress.New(c.App.ErrWriter)}
 	switch {
 	case (c.IsSet("from") || c.IsSet("top")) && (options.From == "" || options.Top < 1):
 		err = usage(c, "a final needs both --from ROUND and --top N, with N at least 1")
@@ -64,11 +66,15 @@ func runRound(c *cli.Context) error {
 		return err
 	}
 	options.Fresh, options.Preview = c.Bool("fresh"), c.Bool("preview")
-	var judged *archive.Round
-	var changes []archive.Change
+	before, err := round.Open(event, options.Name)
+	if err != nil {
+		return err
+	}
+	var judged *round.Round
+	var changes []round.Change
 	judge := func(executor job.Executor) (err error) {
 		options.Executor = executor
-		judged, changes, err = round.Run(c.Context, event, options)
+		judged, changes, err = engine.Run(c.Context, event, options)
 		return err
 	}
 	if c.IsSet("queue") {
@@ -78,6 +84,11 @@ func runRound(c *cli.Context) error {
 	}
 	if err != nil {
 		return err
+	}
+	if !options.Preview {
+		if err := publishJudged(c, event, before, options.Meter); err != nil {
+			return err
+		}
 	}
 	if !options.Preview || c.String("format") != "table" {
 		if err := printRound(c, event, judged); err != nil {
@@ -94,7 +105,24 @@ func runRound(c *cli.Context) error {
 	return conclude(options.Contests, judged)
 }
 
-func printChanges(w io.Writer, changes []archive.Change, fresh bool) error {
+// publishJudged publishes a round that was just stored. Results that lie under
+// the name of a new round are set aside first.
+func publishJudged(c *cli.Context, event *config.Event, before *round.Round, meter *progress.Meter) error {
+	return engine.WithLock(event, before.Name, func(stored *round.Round, _ *journal.Journal) error {
+		if len(before.Contests) == 0 {
+			aside, err := publish.SetAside(event, before)
+			if err != nil {
+				return err
+			}
+			if aside != "" {
+				meter.Warn("%s held results that private/ has no record of; they are now in %s", event.Results(before.Name), aside)
+			}
+		}
+		return publish.Round(c.Context, event, stored, publish.Options{})
+	})
+}
+
+func printChanges(w io.Writer, changes []round.Change, fresh bool) error {
 	if len(changes) == 0 {
 		_, err := fmt.Fprintln(w, "No verdict, score or rank would change.")
 		return err
@@ -103,7 +131,7 @@ func printChanges(w io.Writer, changes []archive.Change, fresh bool) error {
 	for _, change := range changes {
 		rows = append(rows, []string{change.Contest, change.Entry, change.What, change.Before, change.After})
 	}
-	if err := report.Table(w, []string{"Contest", "Entry", "What", "Stored", "Would be"}, rows); err != nil {
+	if err := report.WriteTable(w, []string{"Contest", "Entry", "What", "Stored", "Would be"}, rows); err != nil {
 		return err
 	}
 	flags := "--preview"
@@ -115,11 +143,11 @@ func printChanges(w io.Writer, changes []archive.Change, fresh bool) error {
 }
 
 // conclude gives the exit status of a round that was judged to its end.
-func conclude(contests []*config.Contest, judged *archive.Round) error {
+func conclude(contests []*config.Contest, judged *round.Round) error {
 	var failures, missed []string
 	for i, contest := range contests {
-		failures = append(failures, round.Failures(judged.Contests[i])...)
-		missed = append(missed, round.Missed(contest, judged.Contests[i])...)
+		failures = append(failures, engine.Failures(judged.Contests[i])...)
+		missed = append(missed, engine.Missed(contest, judged.Contests[i])...)
 	}
 	switch {
 	case len(failures) > 0:

@@ -5,8 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/round"
-	"github.com/podium/podium/judge/internal/seal"
+	"github.com/podium/podium/judge/internal/engine"
+	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/publish"
 )
 
 func init() { register("", sealCommand) }
@@ -27,14 +28,17 @@ func sealRound(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	public, err := round.Seal(c.Context, event, options)
+	public, err := engine.Seal(c.Context, event, options)
 	if err != nil {
+		return err
+	}
+	if err := publish.Seal(event, public); err != nil {
 		return err
 	}
 	for _, contest := range public.Contests {
 		fmt.Fprintf(c.App.Writer, "%s  %s/%s\n", contest.Commitment, public.Round, contest.Name)
 	}
 	options.Meter.Say("Wrote %s. Announce these lines before the deadline, and back up %s.",
-		event.Results(options.Name, seal.FileName), event.Private())
+		event.Results(options.Name, level.FileName), event.Private())
 	return nil
 }

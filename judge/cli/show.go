@@ -6,9 +6,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/podium/podium/judge/internal/config"
-	"github.com/podium/podium/judge/internal/inspect"
-	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -34,21 +34,21 @@ func show(c *cli.Context) error {
 	if c.IsSet("level") && c.NArg() < 2 {
 		return usage(c, "--level needs a contest and an entry")
 	}
-	event, round, err := loadRound(c)
+	event, stored, err := loadRound(c)
 	if err != nil {
 		return err
 	}
 	if c.NArg() == 0 {
-		return printRound(c, event, round)
+		return printRound(c, event, stored)
 	}
-	contest, err := round.Contest(c.Args().First())
+	contest, err := stored.Contest(c.Args().First())
 	if err != nil {
 		return err
 	}
-	if round = round.Only(contest); c.NArg() == 1 {
-		return printRound(c, event, round)
+	if stored = stored.Only(contest); c.NArg() == 1 {
+		return printRound(c, event, stored)
 	}
-	entry, err := inspect.Find(round, contest, c.Args().Get(1))
+	entry, err := round.FindEntry(stored, contest, c.Args().Get(1))
 	if err != nil {
 		return err
 	}
@@ -58,33 +58,33 @@ func show(c *cli.Context) error {
 	return showEntry(c, event, entry)
 }
 
-func showEntry(c *cli.Context, event *config.Event, entry inspect.Entry) error {
+func showEntry(c *cli.Context, event *config.Event, entry round.EntryResult) error {
 	w := c.App.Writer
 	if c.String("format") != "table" {
 		alone := *entry.Contest
 		alone.Results.Standings = []results.Standing{entry.WithMessages()}
 		return printRound(c, event, entry.Round.Only(&alone))
 	}
-	if err := report.Runs(w, entry.Contest.Results, entry.Standing, look(w)); err != nil {
+	if err := report.WriteRuns(w, entry.Contest.Results, entry.Standing, look(w)); err != nil {
 		return err
 	}
 	entry.Build(w)
 	for i := range entry.Standing.Runs {
-		if err := entry.Run(c.Context, w, i, inspect.Detail{}); err != nil {
+		if err := entry.Run(c.Context, w, i, round.Detail{}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func showRun(c *cli.Context, entry inspect.Entry, level string) error {
+func showRun(c *cli.Context, entry round.EntryResult, level string) error {
 	var names []string
 	for _, run := range entry.Standing.Runs {
 		names = append(names, run.Level)
 	}
 	at := slices.Index(names, level)
 	if at < 0 {
-		return badInput("%s has no run on a level %q; %s", entry.Standing.Entry, level, nearest.Advice(level, names))
+		return badInput("%s has no run on a level %q; %s", entry.Standing.Entry, level, human.Suggest(level, names))
 	}
-	return entry.Run(c.Context, c.App.Writer, at, inspect.Detail{Picture: true})
+	return entry.Run(c.Context, c.App.Writer, at, round.Detail{Picture: true})
 }

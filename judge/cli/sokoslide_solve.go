@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	sokoslidegame "github.com/podium/podium/judge/internal/games/sokoslide"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/reference/sokoslide"
 )
 
@@ -71,7 +71,7 @@ func solveSokoslideLevel(c *cli.Context, record sokoslideLevel) error {
 	}
 	if record.Answer != 0 && record.Answer != len(moves) {
 		fmt.Fprintf(c.App.ErrWriter, "podium: warning: %s:%d: the file states %d, but the answer is %s\n",
-			plain.Line(record.path), record.Line, record.Answer, line)
+			human.SafeLine(record.path), record.Line, record.Answer, line)
 	}
 	if c.Bool("moves") {
 		for _, move := range moves {

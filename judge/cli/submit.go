@@ -8,15 +8,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/config"
-	"github.com/podium/podium/judge/internal/inspect"
-	"github.com/podium/podium/judge/internal/intake"
+	"github.com/podium/podium/judge/internal/engine"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/plain"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -57,14 +56,14 @@ func submit(c *cli.Context) error {
 		return listVersions(c.App.Writer, event, contest)
 	}
 	meter := progress.New(c.App.ErrWriter)
-	receipts, err := intake.Submit(event, contest, submissions, time.Now(), meter)
+	receipts, err := submission.Submit(event, contest, submissions, time.Now(), meter)
 	if err != nil {
 		return err
 	}
-	counting := round.Contest{Contest: contest}
+	counting := engine.Contest{Contest: contest}
 	for _, receipt := range receipts {
 		printReceipt(c.App.Writer, contest, receipt)
-		if receipt.State == intake.Counts {
+		if receipt.State == submission.Counts {
 			counting.Entries = append(counting.Entries, receipt.Entry)
 		}
 	}
@@ -72,7 +71,7 @@ func submit(c *cli.Context) error {
 		return nil
 	}
 	return withLocal(c, event, meter, func(executor job.Executor) error {
-		built, err := (&round.Judge{Executor: executor, Meter: meter}).Build(c.Context, counting)
+		built, err := (&engine.Judge{Executor: executor, Meter: meter}).Build(c.Context, counting)
 		if err != nil {
 			return err
 		}
@@ -80,7 +79,7 @@ func submit(c *cli.Context) error {
 	})
 }
 
-func submissionsOf(c *cli.Context) ([]intake.Submission, error) {
+func submissionsOf(c *cli.Context) ([]submission.Upload, error) {
 	single := c.NArg() == 2 || c.IsSet("as") || c.IsSet("at")
 	switch file := c.String("list"); {
 	case file != "" && single:
@@ -90,31 +89,31 @@ func submissionsOf(c *cli.Context) ([]intake.Submission, error) {
 		if err != nil {
 			return nil, err
 		}
-		return intake.ReadList(file, data)
+		return submission.ReadList(file, data)
 	case !single:
 		return nil, nil
 	case c.NArg() < 2 || !c.IsSet("as"):
 		return nil, usage(c, "a submission needs both a PATH and --as NAME")
 	}
-	return []intake.Submission{{Path: c.Args().Get(1), Name: c.String("as"), At: c.String("at")}}, nil
+	return []submission.Upload{{Path: c.Args().Get(1), Name: c.String("as"), At: c.String("at")}}, nil
 }
 
-func printReceipt(w io.Writer, contest *config.Contest, receipt intake.Receipt) {
+func printReceipt(w io.Writer, contest *config.Contest, receipt submission.Receipt) {
 	v, kept, fate := receipt.Version, "kept", "It counts."
 	if receipt.Again {
 		kept = "already had"
 	}
 	switch receipt.State {
-	case intake.Superseded:
+	case submission.Superseded:
 		fate = "It does not count: there is a later one."
-	case intake.Late:
-		fate = fmt.Sprintf("It is late, and will not be judged: the deadline was %s.", intake.Spell(contest.DeadlineOf(v.Entry).Last()))
+	case submission.Late:
+		fate = fmt.Sprintf("It is late, and will not be judged: the deadline was %s.", submission.FormatTime(contest.DeadlineOf(v.Entry).Last()))
 	}
-	fmt.Fprintf(w, "%s: %s version %s of %s. %s\n", plain.Line(v.Entry), kept, v.Hash[:shortHash], intake.Spell(v.At), fate)
+	fmt.Fprintf(w, "%s: %s version %s of %s. %s\n", human.SafeLine(v.Entry), kept, v.Hash[:shortHash], submission.FormatTime(v.At), fate)
 }
 
-func printBuilds(w io.Writer, built *archive.Contest) error {
-	for i, entry := range built.Sheet.Entries {
+func printBuilds(w io.Writer, built *round.Contest) error {
+	for i, entry := range built.Input.Entries {
 		standing := entry.Standing
 		found := "builds"
 		if standing.Reason != "" {
@@ -123,22 +122,22 @@ func printBuilds(w io.Writer, built *archive.Contest) error {
 		if detected := strings.TrimSpace(standing.Language + " " + standing.Kind); detected != "" {
 			found = detected + "; " + found
 		}
-		fmt.Fprintf(w, "%s: %s\n", plain.Line(standing.Entry), plain.Line(found))
+		fmt.Fprintf(w, "%s: %s\n", human.SafeLine(standing.Entry), human.SafeLine(found))
 		for _, note := range standing.Notes {
-			fmt.Fprintf(w, "  note: %s\n", plain.Line(note))
+			fmt.Fprintf(w, "  note: %s\n", human.SafeLine(note))
 		}
 		if len(entry.Attempts) == 0 {
-			inspect.Entry{Stored: built.Entries[i]}.Build(w)
+			round.EntryResult{Stored: built.Entries[i]}.Build(w)
 		}
 	}
-	if failures := round.Failures(built); len(failures) > 0 {
+	if failures := engine.Failures(built); len(failures) > 0 {
 		return judgeFailed(failures)
 	}
 	return nil
 }
 
 func listVersions(w io.Writer, event *config.Event, contest *config.Contest) error {
-	ledger, err := intake.Open(event, contest)
+	ledger, err := submission.OpenLedger(event, contest)
 	if err != nil {
 		return err
 	}
@@ -148,7 +147,7 @@ func listVersions(w io.Writer, event *config.Event, contest *config.Contest) err
 	}
 	var rows [][]string
 	for _, v := range ledger.Versions {
-		rows = append(rows, []string{v.Entry, intake.Spell(v.At), string(ledger.State(v)), v.Hash[:shortHash], v.File})
+		rows = append(rows, []string{v.Entry, submission.FormatTime(v.At), string(ledger.State(v)), v.Hash[:shortHash], v.File})
 	}
-	return report.Table(w, []string{"Entry", "Handed in", "State", "Hash", "File"}, rows)
+	return report.WriteTable(w, []string{"Entry", "Handed in", "State", "Hash", "File"}, rows)
 }

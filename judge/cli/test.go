@@ -10,13 +10,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/podium/podium/judge/internal/config"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/engine"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
-	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
-	"github.com/podium/podium/judge/internal/selftest"
 )
 
 func init() { register("", testCommand) }
@@ -44,7 +43,7 @@ func test(c *cli.Context) (err error) {
 	if err := wantArgs(c, 2, 2); err != nil {
 		return err
 	}
-	options := selftest.Options{
+	options := engine.SelfTestOptions{
 		Path: c.Args().Get(1), Against: c.String("against"),
 		Levels: c.StringSlice("levels"), Generate: c.Int("generate"), Seed: c.Uint64("seed"), Level: c.String("level"),
 		Jobs: c.Int("jobs"), Meter: progress.New(c.App.ErrWriter),
@@ -55,11 +54,11 @@ func test(c *cli.Context) (err error) {
 	if options.Event, options.Contest, err = findContest(c, c.Args().First()); err != nil {
 		return err
 	}
-	return withTestBench(options, func(options selftest.Options) error { return runTest(c, options) })
+	return withTestBench(options, func(options engine.SelfTestOptions) error { return runTest(c, options) })
 }
 
 // withTestBench gives a self-test its sandbox, whichever the machine has, and its temporary folder.
-func withTestBench(options selftest.Options, use func(selftest.Options) error) (err error) {
+func withTestBench(options engine.SelfTestOptions, use func(engine.SelfTestOptions) error) (err error) {
 	if options.Sandbox, err = openSandbox(options.Event, sandbox.None, options.Meter); err != nil {
 		return err
 	}
@@ -76,8 +75,8 @@ func withTestBench(options selftest.Options, use func(selftest.Options) error) (
 	return use(options)
 }
 
-func runTest(c *cli.Context, options selftest.Options) error {
-	result, err := selftest.Run(c.Context, options)
+func runTest(c *cli.Context, options engine.SelfTestOptions) error {
+	result, err := engine.SelfTest(c.Context, options)
 	if err != nil {
 		return err
 	}
@@ -90,7 +89,7 @@ func runTest(c *cli.Context, options selftest.Options) error {
 		}
 		options.Meter.Say("Open %s in a browser.", filepath.Join(dir, "index.html"))
 	}
-	if failures := round.Failures(result.Own.Contest); len(failures) > 0 {
+	if failures := engine.Failures(result.Own.Contest); len(failures) > 0 {
 		return fmt.Errorf("the judge failed, through no fault of the entry; mend the cause and test again:\n  %s", strings.Join(failures, "\n  "))
 	}
 	if !result.Passed() {
@@ -99,10 +98,10 @@ func runTest(c *cli.Context, options selftest.Options) error {
 	return nil
 }
 
-func printTest(c *cli.Context, result selftest.Result) (err error) {
+func printTest(c *cli.Context, result engine.SelfTestResult) (err error) {
 	w := c.App.Writer
 	if format := c.String("format"); format == "table" {
-		err = report.Runs(w, result.Own.Contest.Results, result.Own.Standing, look(w))
+		err = report.WriteRuns(w, result.Own.Contest.Results, result.Own.Standing, look(w))
 	} else {
 		err = report.Write(w, format, result.Results(), look(w))
 	}
@@ -132,5 +131,5 @@ func repeatCommand(c *cli.Context, level string) string {
 	for _, path := range c.StringSlice("levels") {
 		words = append(words, "--levels", path)
 	}
-	return plain.Command(append(words, "--level", level)...)
+	return human.ShellCommand(append(words, "--level", level)...)
 }

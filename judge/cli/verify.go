@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/plain"
-	"github.com/podium/podium/judge/internal/proof"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/publish"
 )
 
 func init() { register("", verifyCommand) }
@@ -25,7 +25,7 @@ func verify(c *cli.Context) error {
 	if err := wantArgs(c, 1, 1); err != nil {
 		return err
 	}
-	findings, err := proof.Verify(c.Context, c.Args().First())
+	findings, err := publish.Verify(c.Context, c.Args().First())
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func verify(c *cli.Context) error {
 		}
 		fmt.Fprintln(c.App.Writer, title)
 		for _, item := range items {
-			fmt.Fprintf(c.App.Writer, "  %s\n", plain.Line(item))
+			fmt.Fprintf(c.App.Writer, "  %s\n", human.SafeLine(item))
 		}
 		fmt.Fprintln(c.App.Writer)
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/cluster"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
@@ -37,7 +37,7 @@ func work(c *cli.Context) error {
 	if !c.IsSet("queue") || c.Args().Present() {
 		return usage(c, "a worker needs --queue URL, and takes no arguments")
 	}
-	worker := cluster.Worker{Name: plain.Line(c.String("name")), Jobs: c.Int("jobs"), Home: filepath.Join(build.DefaultCache(), "workers")}
+	worker := cluster.Worker{Name: human.SafeLine(c.String("name")), Jobs: c.Int("jobs"), Home: filepath.Join(build.DefaultCache(), "workers")}
 	if worker.Name == "" {
 		name, err := os.Hostname()
 		if err != nil {

@@ -10,9 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 var (
@@ -66,7 +65,7 @@ var samples = map[string]sample{
 // vouch returns a tool's refusal of an entry if the command, with a sample's file at
 // its end, works. A tool without its headers or its linker, or with a mistaken flag,
 // refuses every entry, and that is the judge's error.
-func (j *job) vouch(refusal error, language string, command []string, tools ...toolchain.Tool) error {
+func (j *job) vouch(refusal error, language string, command []string, tools ...Tool) error {
 	if !isFault(refusal) {
 		return refusal
 	}

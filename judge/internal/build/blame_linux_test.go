@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/build"
-	sokoslide "github.com/podium/podium/judge/internal/games/sokoslide/bindings"
+	"github.com/podium/podium/judge/internal/games/sokoslide"
 )
 
 // compiler writes a C compiler that tells its version, and else runs a line of shell.

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/podium/podium/judge/internal/build/toolchain"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 
@@ -25,7 +24,7 @@ type Builder struct {
 	cache   cache
 	goCache string
 	box     *sandbox.Sandbox
-	finder  *toolchain.Finder
+	finder  *ToolFinder
 	// limits bound each command of a build.
 	limits sandbox.Limits
 	swept  sync.Once
@@ -44,7 +43,7 @@ func New(options Options) *Builder {
 		cache:   cache(root),
 		goCache: filepath.Join(root, "go"),
 		box:     options.Sandbox,
-		finder:  &toolchain.Finder{Dir: filepath.Join(root, "toolchains")},
+		finder:  &ToolFinder{Dir: filepath.Join(root, "toolchains")},
 		limits:  sandbox.Limits{CPU: 3 * time.Minute, Wall: 10 * time.Minute, Memory: 2 << 30},
 	}
 }

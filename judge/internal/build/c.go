@@ -8,10 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/rules"
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // A cBuild is the build of a C or C++ entry with one compiler.
@@ -20,7 +19,7 @@ type cBuild struct {
 	plan
 	// name is empty unless the contest lists its compilers.
 	name  string
-	tool  toolchain.Tool
+	tool  Tool
 	flags []string
 	// units are compiled, in this order.
 	units []*source.File
@@ -61,7 +60,7 @@ func (j *job) buildC(p plan) error {
 	if len(j.result.Programs) == 0 {
 		return refusal
 	}
-	j.result.Findings = rules.Tidy(j.result.Findings)
+	j.result.Findings = check.Tidy(j.result.Findings)
 	j.result.Unchecked = j.iface.SourceRules && (j.own || !checked)
 	return nil
 }
@@ -71,7 +70,7 @@ func (j *job) findCompilers(p plan) ([]cBuild, error) {
 	var builds []cBuild
 	for _, compiler := range j.req.Policy.Compilers {
 		if argv := compiler.argv(); compiler.language() == p.language.name && len(argv) > 0 {
-			tool, err := j.find(need{toolchain.Query{Commands: argv[:1], Family: toolchain.C}, "install it, or take it out of the contest's `compilers`"})
+			tool, err := j.find(need{ToolQuery{Commands: argv[:1], Family: C}, "install it, or take it out of the contest's `compilers`"})
 			if err != nil {
 				return nil, err
 			}
@@ -122,7 +121,7 @@ func (b *cBuild) link(output string) error {
 func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
 	command := []string{b.tool.Path, "-O2", "-pthread", "-include", ours("visualc.h")}
 	if b.driven() {
-		command = append(command, "-include", ours("podium.h"), "-Dmain="+rules.OwnMain)
+		command = append(command, "-include", ours("podium.h"), "-Dmain="+check.OwnMain)
 	}
 	for _, folder := range includeFolders(b.tree) {
 		if command = append(command, "-iquote", "./"+folder); path.Base(folder) == "include" {

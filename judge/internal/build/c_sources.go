@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 var headerExtensions = []string{".h", ".hpp", ".hh", ".hxx", ".inl", ".tpp", ".ipp", ".inc"}

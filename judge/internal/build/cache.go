@@ -16,7 +16,6 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/podium/podium/judge/internal/build/toolchain"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 
@@ -48,8 +47,8 @@ type record struct {
 
 // A usedTool is what a build was told about a tool. A missing one has no stamp.
 type usedTool struct {
-	Query toolchain.Query `json:"query"`
-	Stamp string          `json:"stamp,omitempty"`
+	Query ToolQuery `json:"query"`
+	Stamp string    `json:"stamp,omitempty"`
 }
 
 func (b *Builder) key(dir string, req Request, iface Interface) (string, error) {

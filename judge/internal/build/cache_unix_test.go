@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/build"
-	sokoslide "github.com/podium/podium/judge/internal/games/sokoslide/bindings"
+	"github.com/podium/podium/judge/internal/games/sokoslide"
 )
 
 // stamped is an entry whose every build has another log.

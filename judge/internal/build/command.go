@@ -11,8 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // useCommand makes a command line the entry's program.
@@ -28,7 +27,7 @@ func (j *job) useCommand(command, install string) error {
 	return nil
 }
 
-func (j *job) addCommand(argv []string, tools []toolchain.Tool) {
+func (j *job) addCommand(argv []string, tools []Tool) {
 	program := Program{Spec: j.spec(argv, tools...)}
 	if len(tools) > 0 {
 		program.Toolchain = tools[0].Version
@@ -66,7 +65,7 @@ var (
 )
 
 // resolve turns a command line into arguments, and finds the tools that it needs.
-func (j *job) resolve(command, install string) ([]string, []toolchain.Tool, error) {
+func (j *job) resolve(command, install string) ([]string, []Tool, error) {
 	argv := words(command)
 	switch {
 	case len(argv) == 0:
@@ -79,9 +78,9 @@ func (j *job) resolve(command, install string) ([]string, []toolchain.Tool, erro
 	return []string{"/bin/sh", "-c", command}, j.toolsOf(command), nil
 }
 
-func (j *job) resolveWords(argv []string, install string) ([]string, []toolchain.Tool, error) {
+func (j *job) resolveWords(argv []string, install string) ([]string, []Tool, error) {
 	name := argv[0]
-	for _, candidate := range []string{name, toolchain.Executable(name)} {
+	for _, candidate := range []string{name, Executable(name)} {
 		if j.inTree(candidate) {
 			start, tools, err := j.startOf(path.Clean(candidate))
 			return append(start, argv[1:]...), tools, err
@@ -94,7 +93,7 @@ func (j *job) resolveWords(argv []string, install string) ([]string, []toolchain
 	if err != nil {
 		return nil, nil, err
 	}
-	tools := []toolchain.Tool{tool}
+	tools := []Tool{tool}
 	if isShell(name) {
 		for _, argument := range argv[1:] {
 			tools = append(tools, j.toolsOf(argument)...)
@@ -109,9 +108,9 @@ func isShell(name string) bool {
 
 // toolsOf returns the installed tools outside the system's folders that a shell
 // line calls, itself or through the entry's scripts.
-func (j *job) toolsOf(line string) []toolchain.Tool {
+func (j *job) toolsOf(line string) []Tool {
 	const most = 200
-	var tools []toolchain.Tool
+	var tools []Tool
 	seen := map[string]bool{}
 	for pending := []string{line}; len(pending) > 0; pending = pending[1:] {
 		for _, match := range commandWord.FindAllStringSubmatch(pending[0], -1) {
@@ -136,13 +135,13 @@ func (j *job) toolsOf(line string) []toolchain.Tool {
 
 // findProgram finds a program that an entry names. Outside the system's folders
 // only the name counts, so that no entry chooses what it is shown.
-func (j *job) findProgram(name, install string) (toolchain.Tool, error) {
-	if _, err := os.Stat(name); err != nil || !path.IsAbs(name) || !toolchain.System(name) {
+func (j *job) findProgram(name, install string) (Tool, error) {
+	if _, err := os.Stat(name); err != nil || !path.IsAbs(name) || !InSystemFolder(name) {
 		name = path.Base(name)
 	}
-	wanted := need{toolchain.Query{Commands: []string{name}}, cmp.Or(install, "install it, so that it is found in the judge's PATH")}
+	wanted := need{ToolQuery{Commands: []string{name}}, cmp.Or(install, "install it, so that it is found in the judge's PATH")}
 	for _, language := range builtIn() {
-		if language.tool.Family == toolchain.Python && slices.Contains(language.tool.Commands, name) {
+		if language.tool.Family == Python && slices.Contains(language.tool.Commands, name) {
 			wanted = j.req.Policy.language(language.name).tool
 		} else if slices.Contains(language.tool.Commands, name) || language.name == "java" && name == "java" {
 			wanted.Family, wanted.install = language.tool.Family, language.tool.install
@@ -150,7 +149,7 @@ func (j *job) findProgram(name, install string) (toolchain.Tool, error) {
 	}
 	if name == "cargo" { // rustup's shim needs the home folder; the real one is beside the compiler
 		if rust, err := j.find(j.req.Policy.language("rust").tool); err == nil {
-			rust.Path = filepath.Join(filepath.Dir(rust.Path), toolchain.Executable(name))
+			rust.Path = filepath.Join(filepath.Dir(rust.Path), Executable(name))
 			return rust, nil
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // A Language is one that an event defines, or changes, in contests.yaml.

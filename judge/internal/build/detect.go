@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // A plan is what an entry's sources say about how to build them.

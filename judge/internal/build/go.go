@@ -11,10 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/rules"
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // goOffline keeps the go command from the network. The last setting keeps it
@@ -23,7 +22,7 @@ var goOffline = []string{"GOTOOLCHAIN=local", "GOPROXY=off", "GOFLAGS=-buildvcs=
 
 // goTools are what builds Go. cc is empty where there is no C compiler.
 type goTools struct {
-	goTool, cc toolchain.Tool
+	goTool, cc Tool
 	flags      []string
 }
 
@@ -77,7 +76,7 @@ func (j *job) buildGo(p plan) error {
 	}
 	folder := strings.TrimPrefix(path.Dir(p.start.Path)+"/", module+"/")
 	if j.iface.SourceRules {
-		j.result.Findings, j.result.Unchecked = rules.Go(j.goPackages(p, module, name), path.Join(name, folder), p.driven()), j.own
+		j.result.Findings, j.result.Unchecked = check.Go(j.goPackages(p, module, name), path.Join(name, folder), p.driven()), j.own
 	}
 	packageName, output, args := "main", binary("entry"), []string{"./" + folder}
 	switch {

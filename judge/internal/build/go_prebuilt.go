@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // usePlugin takes a plugin that the entrant has built.
@@ -37,7 +36,7 @@ func (j *job) usePlugin(file *source.File) error {
 		return err
 	}
 	if obstacle != "" {
-		cause := fmt.Errorf("%w: a plugin's host cannot be built, as %s", toolchain.ErrMissing, obstacle)
+		cause := fmt.Errorf("%w: a plugin's host cannot be built, as %s", ErrMissingTool, obstacle)
 		return &MissingToolchain{Command: "a C compiler", Install: j.req.Policy.language("c").tool.install, Cause: cause}
 	}
 	return j.addGo(g, j.iface.Functions["go"], host, "./"+file.Path)

@@ -12,7 +12,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // parseGo returns as much of a file as can be read, or nil if the go command would leave it out.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/podium/podium/judge/internal/build"
-	hamster "github.com/podium/podium/judge/internal/games/hamster/bindings"
-	hashi "github.com/podium/podium/judge/internal/games/hashi/bindings"
-	sokoslide "github.com/podium/podium/judge/internal/games/sokoslide/bindings"
+	"github.com/podium/podium/judge/internal/games/hamster"
+	"github.com/podium/podium/judge/internal/games/hashi"
+	"github.com/podium/podium/judge/internal/games/sokoslide"
 )
 
 const (

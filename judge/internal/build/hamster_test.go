@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	hamster "github.com/podium/podium/judge/internal/games/hamster/bindings"
+	"github.com/podium/podium/judge/internal/games/hamster"
 )
 
 // Each entry tries every action, prints what it got back and what it senses, and

@@ -8,8 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 const javaClasses = source.Reserved + "/classes"
@@ -143,7 +142,7 @@ func (j *job) buildJava(p plan) error {
 	if p.driven() {
 		start = []string{"podium.Driver", start[0]}
 	}
-	java := filepath.Join(filepath.Dir(javac.Path), toolchain.Executable("java"))
+	java := filepath.Join(filepath.Dir(javac.Path), Executable("java"))
 	spec := j.spec(slices.Concat([]string{java}, j.javaFlags(), []string{"-cp", path}, start), javac)
 	if p.driven() {
 		if err := j.checkFunction(spec, p.function); err != nil {

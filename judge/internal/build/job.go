@@ -13,10 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // support holds, for each language, what the drivers of all games share.
@@ -64,7 +63,7 @@ func (j *job) run(dir string) error {
 	if !isFault(err) {
 		return err
 	}
-	j.result = Result{Kind: j.result.Kind, Language: j.result.Language, Log: j.result.Log, Failure: shorten(plain.Line(err.Error()))}
+	j.result = Result{Kind: j.result.Kind, Language: j.result.Language, Log: j.result.Log, Failure: shorten(human.SafeLine(err.Error()))}
 	return removeAll(j.tree.Dir)
 }
 
@@ -102,24 +101,24 @@ func (j *job) record() record {
 
 // A need is a tool, with the advice for a machine that lacks it.
 type need struct {
-	toolchain.Query
+	ToolQuery
 	install string
 }
 
 // find returns a tool or a [*MissingToolchain]. The build is valid for as long as the answer is.
-func (j *job) find(n need) (toolchain.Tool, error) {
-	tool, err := j.finder.Find(j.ctx, n.Query)
+func (j *job) find(n need) (Tool, error) {
+	tool, err := j.finder.Find(j.ctx, n.ToolQuery)
 	if !slices.ContainsFunc(j.tools, func(used usedTool) bool { return slices.Equal(used.Query.Commands, n.Commands) }) {
-		j.tools = append(j.tools, usedTool{n.Query, tool.Stamp})
+		j.tools = append(j.tools, usedTool{n.ToolQuery, tool.Stamp})
 	}
-	if errors.Is(err, toolchain.ErrMissing) {
+	if errors.Is(err, ErrMissingTool) {
 		return tool, &MissingToolchain{Command: strings.Join(n.Commands, " or "), Install: n.install, Cause: err}
 	}
 	return tool, err
 }
 
 // spec is a command in the job's tree, which may use the tools.
-func (j *job) spec(command []string, tools ...toolchain.Tool) sandbox.Spec {
+func (j *job) spec(command []string, tools ...Tool) sandbox.Spec {
 	spec := sandbox.Spec{Command: command, Dir: j.tree.Dir}
 	var bins []string
 	for _, tool := range tools {
@@ -154,7 +153,7 @@ func (j *job) add(program Program) {
 func ours(name string) string { return path.Join(source.Reserved, name) }
 
 // binary is the path of a program that the judge builds.
-func binary(name string) string { return "./" + ours(toolchain.Executable(name)) }
+func binary(name string) string { return "./" + ours(Executable(name)) }
 
 // unpack copies a folder of embedded files into the tree, and returns their paths there.
 func (j *job) unpack(files fs.FS, folder, to string) (names []string, err error) {

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // A language is one row of the table of languages.
@@ -26,27 +25,27 @@ type language struct {
 // builtIn returns the table in the order in which an entry's language is sought.
 // Python is last, since its scripts come with entries in any language.
 func builtIn() []language {
-	tool := func(family toolchain.Family, install string, commands ...string) need {
-		return need{toolchain.Query{Commands: commands, Family: family}, install}
+	tool := func(family compilerFamily, install string, commands ...string) need {
+		return need{ToolQuery{Commands: commands, Family: family}, install}
 	}
 	return []language{{
 		name: "go", extensions: []string{".go"}, survey: surveyGo, build: (*job).buildGo,
-		tool: tool(toolchain.Go, "install Go 1.21 or later from https://go.dev/dl/", "go"),
+		tool: tool(Go, "install Go 1.21 or later from https://go.dev/dl/", "go"),
 	}, {
 		name: "cpp", extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".C"}, survey: surveyC, build: (*job).buildC,
-		tool: tool(toolchain.C, "install g++ or clang++ (apt install g++)", "g++", "clang++", "c++"),
+		tool: tool(C, "install g++ or clang++ (apt install g++)", "g++", "clang++", "c++"),
 	}, {
 		name: "c", extensions: []string{".c"}, survey: surveyC, build: (*job).buildC,
-		tool: tool(toolchain.C, "install gcc or clang (apt install gcc libc6-dev)", "gcc", "clang", "cc"),
+		tool: tool(C, "install gcc or clang (apt install gcc libc6-dev)", "gcc", "clang", "cc"),
 	}, {
 		name: "java", extensions: []string{".java"}, survey: surveyJava, build: (*job).buildJava,
-		tool: tool(toolchain.Java, "install a JDK, 11 or later (apt install default-jdk-headless)", "javac"),
+		tool: tool(Java, "install a JDK, 11 or later (apt install default-jdk-headless)", "javac"),
 	}, {
 		name: "rust", extensions: []string{".rs"}, survey: surveyRust, build: (*job).buildRust,
-		tool: tool(toolchain.Rust, "install Rust from https://rustup.rs/ (or apt install rustc)", "rustc"),
+		tool: tool(Rust, "install Rust from https://rustup.rs/ (or apt install rustc)", "rustc"),
 	}, {
 		name: "python", extensions: []string{".py", ".py3"}, survey: surveyPython, build: (*job).buildPython,
-		tool: tool(toolchain.Python, "install Python 3.9 or later (apt install python3)", "python3", "py", "python"),
+		tool: tool(Python, "install Python 3.9 or later (apt install python3)", "python3", "py", "python"),
 	}}
 }
 
@@ -111,10 +110,10 @@ type Toolchain struct {
 // Toolchains asks the machine for the toolchain of each built-in language.
 func Toolchains(ctx context.Context) []Toolchain {
 	var all []Toolchain
-	var finder toolchain.Finder
+	var finder ToolFinder
 	for _, name := range LanguageNames() {
 		needed := Policy{}.language(name).tool
-		tool, err := finder.Find(ctx, needed.Query)
+		tool, err := finder.Find(ctx, needed.ToolQuery)
 		all = append(all, Toolchain{Language: name, Found: err == nil, Version: tool.Version, Install: needed.install})
 	}
 	return all

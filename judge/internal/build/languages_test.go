@@ -5,7 +5,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/podium/podium/judge/internal/build"
-	hashi "github.com/podium/podium/judge/internal/games/hashi/bindings"
+	"github.com/podium/podium/judge/internal/games/hashi"
 )
 
 const (

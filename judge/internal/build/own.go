@@ -12,8 +12,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 const (
@@ -237,7 +236,7 @@ func (j *job) compileForRun(p plan, run []string) error {
 	} else {
 		target := j.tree.Abs(run[0])
 		if path.Ext(run[0]) != ".exe" {
-			target = toolchain.Executable(target)
+			target = Executable(target)
 		}
 		err = errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.Rename(j.tree.Abs(built.Spec.Command[0]), target))
 	}

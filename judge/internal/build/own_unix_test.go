@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/build"
-	sokoslide "github.com/podium/podium/judge/internal/games/sokoslide/bindings"
+	"github.com/podium/podium/judge/internal/games/sokoslide"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/google/shlex"
 
-	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/human"
 )
 
 // A Policy holds the keys of a contest that steer its builds. The zero value allows everything.
@@ -42,7 +42,7 @@ func (p Policy) Validate() error {
 	}
 	for _, name := range p.Languages {
 		if !slices.Contains(known, canonical(name)) {
-			return fmt.Errorf("languages: there is no language %q; %s", name, nearest.Advice(name, known))
+			return fmt.Errorf("languages: there is no language %q; %s", name, human.Suggest(name, known))
 		}
 	}
 	seen := map[string]bool{}

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 func TestPolicySurvivesJSON(t *testing.T) {
@@ -87,7 +87,7 @@ func TestStoredRecord(t *testing.T) {
 
 // FuzzDetect reads any text as a source in each language.
 func FuzzDetect(f *testing.F) {
-	starters, _ := filepath.Glob("../games/*/bindings/starters/*/*")
+	starters, _ := filepath.Glob("../games/*/starters/*/*")
 	for _, path := range starters {
 		if text, err := os.ReadFile(path); err == nil {
 			f.Add(string(text))

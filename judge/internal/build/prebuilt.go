@@ -10,8 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // runnable says that a file is meant to be started or loaded as it is.
@@ -61,7 +60,7 @@ func (j *job) useFile(file *source.File) error {
 
 // startOf returns the command that starts a file of the tree. Scripts are handed
 // to their interpreter, whose place on the entrant's machine means nothing here.
-func (j *job) startOf(name string) ([]string, []toolchain.Tool, error) {
+func (j *job) startOf(name string) ([]string, []Tool, error) {
 	head := j.head(name)
 	file := &source.File{Path: name, Form: source.FormOf(head)}
 	interpreter := interpreterOf(head)
@@ -77,7 +76,7 @@ func (j *job) startOf(name string) ([]string, []toolchain.Tool, error) {
 		return nil, nil, faultf("%s cannot be executed: it is no binary, and has no #! line", name)
 	}
 	tool, err := j.findProgram(interpreter[0], "")
-	tools := []toolchain.Tool{tool}
+	tools := []Tool{tool}
 	if isShell(interpreter[0]) {
 		tools = append(tools, j.toolsOf(name)...)
 	}
@@ -127,7 +126,7 @@ func (j *job) checkBinary(file *source.File) error {
 		}
 		loader, _ := io.ReadAll(io.LimitReader(segment.Open(), source.HeadSize))
 		name := string(bytes.TrimRight(loader, "\x00"))
-		if _, err := os.Stat(name); err != nil || !toolchain.System(name) && j.req.Settings.Build == "" && j.makefile() == nil {
+		if _, err := os.Stat(name); err != nil || !InSystemFolder(name) && j.req.Settings.Build == "" && j.makefile() == nil {
 			return faultf("%s needs a system loader that the judge's machine lacks; link it statically, or %s", file.Path, advice)
 		}
 	}

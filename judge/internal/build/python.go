@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 var pythonImport = regexp.MustCompile(`(?m)^[ \t]*(?:import|from)[ \t][^\n]*`)

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/rules"
-	"github.com/podium/podium/judge/internal/build/source"
+	"github.com/podium/podium/judge/internal/check"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // goPackages maps the import path of each of the module's packages to what would be built of it.
@@ -35,7 +35,7 @@ func (j *job) goPackages(p plan, module, name string) map[string][]*source.File 
 // Variables and calls are read from a second, unoptimized build, since an
 // optimizer drops what it finds to be of no effect.
 func (b *cBuild) checkRules() (bool, error) {
-	check := rules.C{Tree: b.tree, Tolerated: append([]string{"podium.h", "podium_call.h"}, visualHeaders...)}
+	check := check.C{Tree: b.tree, Tolerated: append([]string{"podium.h", "podium_call.h"}, visualHeaders...)}
 	defer func() { b.result.Findings = append(b.result.Findings, check.Findings()...) }()
 	for _, unit := range source.Filter(b.units, func(f *source.File) bool { return b.tree.Find(f.Path) != nil }) {
 		text, err := b.product([]*source.File{unit}, "-E", "-dI")

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/podium/podium/judge/internal/build"
-	sokoslide "github.com/podium/podium/judge/internal/games/sokoslide/bindings"
+	"github.com/podium/podium/judge/internal/games/sokoslide"
 )
 
 // wantFindings checks that there is a finding for each line that ends in

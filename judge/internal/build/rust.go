@@ -9,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build/source"
-	"github.com/podium/podium/judge/internal/build/toolchain"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 var (
@@ -39,7 +38,7 @@ func (j *job) buildRust(p plan) error {
 	if err != nil {
 		return err
 	}
-	var linker toolchain.Tool
+	var linker Tool
 	var link []string
 	if runtime.GOOS != "windows" {
 		if linker, err = j.find(j.req.Policy.language("c").tool); err != nil {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/human"
 )
 
 // programStarters serve the games that take programs only, and so know no task.
@@ -25,7 +25,7 @@ authors: [] # as in [First Author, Second Author]
 // game that takes programs only, it is a program that echoes its input.
 func Starter(iface Interface, language string) (map[string][]byte, error) {
 	if !slices.Contains(LanguageNames(), canonical(language)) {
-		return nil, fmt.Errorf("there is no starter in %q; %s", language, nearest.Advice(language, LanguageNames()))
+		return nil, fmt.Errorf("there is no starter in %q; %s", language, human.Suggest(language, LanguageNames()))
 	}
 	starters, folder := iface.Files, path.Join("starters", canonical(language))
 	if starters == nil {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/podium/podium/judge/internal/build/source"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/source"
 )
 
 // longestOutput bounds what is kept of a command's standard output.

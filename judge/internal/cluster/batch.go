@@ -54,7 +54,7 @@ func (q *Queue) Do(ctx context.Context, batch job.Batch) error {
 // placeOf opens the name of a task. It stays when an entry, a level or a limit changes.
 func placeOf(j job.Job) string {
 	place := []any{j.Contest.Name, j.Mode}
-	for _, player := range j.Players {
+	for _, player := range j.Programs {
 		place = append(place, player.Entry.Name, player.Compiler)
 	}
 	if j.Level != nil {
@@ -202,7 +202,7 @@ func (d *dispatch) settle(ctx context.Context, name string, msg jetstream.Msg) e
 
 // dispense fails the dispensable jobs whose toolchain every worker has missed.
 func (d *dispatch) dispense(ctx context.Context) error {
-	if !d.batch.Dispensable || d.roster.seats(d.notice, job.Alone) == 0 {
+	if !d.batch.Optional || d.roster.seats(d.notice, job.Alone) == 0 {
 		return nil
 	}
 	for name, lane := range d.out {
@@ -217,8 +217,8 @@ func (d *dispatch) dispense(ctx context.Context) error {
 		delete(d.index, name)
 		delete(d.out, name)
 		cause := "no worker has " + strings.Join(needs, " and ")
-		d.meter.Warn("%s is skipped: %s", j.Players[0].Entry.Name, cause)
-		if err := d.batch.Done(index, j.Failed(cause, job.Site{})); err != nil {
+		d.meter.Warn("%s is skipped: %s", j.Programs[0].Entry.Name, cause)
+		if err := d.batch.Done(index, j.Failed(cause, job.Host{})); err != nil {
 			return err
 		}
 	}

@@ -42,12 +42,12 @@ const (
 type notice struct {
 	Format int `json:"format"`
 	// ID names the round's streams. It is drawn anew when earlier work stops counting.
-	ID       string        `json:"id"`
-	Name     string        `json:"name"`
-	Build    string        `json:"build"`
-	Sandbox  sandbox.Level `json:"sandbox"`
-	Lease    time.Duration `json:"lease"`
-	Patience time.Duration `json:"patience"`
+	ID       string            `json:"id"`
+	Name     string            `json:"name"`
+	Build    string            `json:"build"`
+	Sandbox  sandbox.Isolation `json:"sandbox"`
+	Lease    time.Duration     `json:"lease"`
+	Patience time.Duration     `json:"patience"`
 	// Fresh is as in [Round].
 	Fresh []string `json:"fresh,omitempty"`
 	// Lanes maps each lane to the toolchains that its tasks are known to need.
@@ -56,11 +56,11 @@ type notice struct {
 
 // A status is what a worker says of itself.
 type status struct {
-	Format  int           `json:"format"`
-	Name    string        `json:"name"`
-	Build   string        `json:"build"`
-	Sandbox sandbox.Level `json:"sandbox"`
-	Slots   int           `json:"slots"`
+	Format  int               `json:"format"`
+	Name    string            `json:"name"`
+	Build   string            `json:"build"`
+	Sandbox sandbox.Isolation `json:"sandbox"`
+	Slots   int               `json:"slots"`
 	// Lacks maps the ID of a round to the toolchains that the worker missed in it.
 	Lacks map[string][]string `json:"lacks,omitempty"`
 }

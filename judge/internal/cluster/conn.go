@@ -12,7 +12,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"github.com/podium/podium/judge/internal/host"
+	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/progress"
 )
 
@@ -56,7 +56,7 @@ func Dial(ctx context.Context, server Server, meter *progress.Meter) (*Conn, err
 		return nil, SetupError{err}
 	}
 	c := &Conn{Address: address, meter: meter}
-	if c.build, err = host.Build(); err != nil {
+	if c.build, err = job.BinaryID(); err != nil {
 		return nil, err
 	}
 	c.link, c.cut = context.WithCancel(context.Background())

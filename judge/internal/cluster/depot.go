@@ -30,7 +30,7 @@ type attachment struct{ Transcript, Log []byte }
 
 func replyWith(report job.Report) reply {
 	r := reply{Report: &report}
-	for _, outcome := range report.Outcomes {
+	for _, outcome := range report.Results {
 		r.Attached = append(r.Attached, attachment{outcome.Transcript, outcome.Log})
 	}
 	return r
@@ -39,18 +39,18 @@ func replyWith(report job.Report) reply {
 // report returns the whole report on a job.
 func (r reply) report(j job.Job) job.Report {
 	report := *r.Report
-	if j.Level != nil && len(report.Outcomes) != len(j.Players) || len(r.Attached) != len(report.Outcomes) {
-		return j.Failed("the worker's report does not fit the job", report.Site)
+	if j.Level != nil && len(report.Results) != len(j.Programs) || len(r.Attached) != len(report.Results) {
+		return j.Failed("the worker's report does not fit the job", report.Host)
 	}
 	for i, attached := range r.Attached {
-		report.Outcomes[i].Transcript, report.Outcomes[i].Log = attached.Transcript, attached.Log
+		report.Results[i].Transcript, report.Results[i].Log = attached.Transcript, attached.Log
 	}
 	return report
 }
 
 // failed says that the judge failed on any part of a job.
 func failed(report job.Report) bool {
-	for _, outcome := range report.Outcomes {
+	for _, outcome := range report.Results {
 		if outcome.Verdict == results.JudgeError {
 			return true
 		}
@@ -143,7 +143,7 @@ type input struct {
 
 func inputsOf(j job.Job) []input {
 	all := []input{{j.Contest.Game.Assets, true}}
-	for _, player := range j.Players {
+	for _, player := range j.Programs {
 		all = append(all, input{player.Entry.Build.Source, true})
 	}
 	if j.Level != nil {

@@ -46,7 +46,7 @@ func (d *dispatch) claim(ctx context.Context) error {
 func (d *dispatch) withdrawOutdated(ctx context.Context) error {
 	current := map[string]bool{}
 	for _, j := range d.batch.Jobs {
-		current[store.HashOf(j.Contest, j.Players[0].Entry)] = true
+		current[store.HashOf(j.Contest, j.Programs[0].Entry)] = true
 	}
 	for name, subject := range d.inherited {
 		msg, err := d.findTask(ctx, subject)
@@ -59,8 +59,8 @@ func (d *dispatch) withdrawOutdated(ctx context.Context) error {
 		if err := d.read(ctx, msg.Header, msg.Data, &j); err != nil {
 			return err
 		}
-		outdated := func(p job.Player) bool { return !current[store.HashOf(j.Contest, p.Entry)] }
-		if j.Contest.Name != d.batch.Jobs[0].Contest.Name || !slices.ContainsFunc(j.Players, outdated) {
+		outdated := func(p job.Program) bool { return !current[store.HashOf(j.Contest, p.Entry)] }
+		if j.Contest.Name != d.batch.Jobs[0].Contest.Name || !slices.ContainsFunc(j.Programs, outdated) {
 			continue
 		}
 		delete(d.inherited, name)

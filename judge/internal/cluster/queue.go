@@ -25,7 +25,7 @@ type Round struct {
 	Key, Name string
 	Store     store.Store
 	// Sandbox is the weakest that a worker may have.
-	Sandbox sandbox.Level
+	Sandbox sandbox.Isolation
 	// Fresh names the fresh start of each contest whose runs are all to be done
 	// again. One that an earlier command did not name voids that command's work.
 	Fresh []string

@@ -23,7 +23,7 @@ import (
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/levels"
+	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
@@ -102,9 +102,9 @@ func (r *rig) job(script string, mode job.Mode) job.Job {
 	limits.Step, limits.Total, limits.Startup = time.Minute, time.Minute, time.Minute
 	source := must(r.round.Store.PutTree(store.Tree{{Path: "entry.sh", Data: []byte("#!/bin/sh\n" + script + "\n")}}))
 	return job.Job{
-		Contest: &job.Contest{Name: "hamster", Game: must(games.Describe("hamster", hamster)), Limits: limits},
-		Players: []job.Player{{Entry: &job.Entry{Name: "script", Build: build.Request{Source: source}, Keys: []byte("{}")}}},
-		Level:   &levels.Level{Level: game.Level{Name: "m"}, Hash: must(r.round.Store.Put([]byte(maze)))}, Mode: mode,
+		Contest:  &job.Contest{Name: "hamster", Game: must(games.Describe("hamster", hamster)), Limits: limits},
+		Programs: []job.Program{{Entry: &job.Entry{Name: "script", Build: build.Request{Source: source}, Keys: []byte("{}")}}},
+		Level:    &level.Level{Level: game.Level{Name: "m"}, Hash: must(r.round.Store.Put([]byte(maze)))}, Mode: mode,
 	}
 }
 
@@ -168,7 +168,7 @@ func TestTimedJobsRunAloneBesideAnotherRound(t *testing.T) {
 	var spans [][2]int64
 	for _, report := range slices.Concat(timed(), shared) {
 		var span [2]int64
-		if _, err := fmt.Sscan(string(report.Outcomes[0].Log), &span[0], &span[1]); err != nil {
+		if _, err := fmt.Sscan(string(report.Results[0].Log), &span[0], &span[1]); err != nil {
 			t.Fatalf("%v in %+v", err, report)
 		}
 		spans = append(spans, span)
@@ -198,18 +198,18 @@ func TestAJobThatIsNoLongerWantedIsNotSent(t *testing.T) {
 func TestALargeReportArrivesWholeOnceAndOnlyAJournalConsumesIt(t *testing.T) {
 	r := newRig(t)
 	j, first, full := r.job("", job.Shared), r.queue(), errors.New("the disk is full")
-	sent := game.Outcome{Verdict: results.OK, Transcript: must(io.ReadAll(io.LimitReader(rand.Reader, 5<<20))), Log: []byte("\xff\x00")}
+	sent := game.RunResult{Verdict: results.OK, Transcript: must(io.ReadAll(io.LimitReader(rand.Reader, 5<<20))), Log: []byte("\xff\x00")}
 	ended := make(chan error)
 	go func() {
 		ended <- first.Do(r.ctx, job.Batch{Jobs: []job.Job{j}, Wanted: func(int) bool { return true }, Done: func(int, job.Report) error { return full }})
 	}()
 	_, answer := r.nextTask()
-	answer(job.Report{Outcomes: []game.Outcome{sent}})
-	answer(job.Report{Outcomes: []game.Outcome{{Verdict: results.TimeLimit}}})
+	answer(job.Report{Results: []game.RunResult{sent}})
+	answer(job.Report{Results: []game.RunResult{{Verdict: results.TimeLimit}}})
 	if err := <-ended; !errors.Is(err, full) || !first.Leave() {
 		t.Fatal(err)
 	}
-	if got := r.do(r.queue(), j)[0].Outcomes[0]; !bytes.Equal(got.Transcript, sent.Transcript) || !bytes.Equal(got.Log, sent.Log) {
+	if got := r.do(r.queue(), j)[0].Results[0]; !bytes.Equal(got.Transcript, sent.Transcript) || !bytes.Equal(got.Log, sent.Log) {
 		t.Errorf("got %s with %d bytes of transcript and the log %q", got.Verdict, len(got.Transcript), got.Log)
 	}
 }
@@ -233,7 +233,7 @@ func TestTheNextCommandKeepsBuildsAndRedoesJudgeErrors(t *testing.T) {
 	if err := <-ended; !errors.Is(err, context.Canceled) || !first.Leave() {
 		t.Fatal(err)
 	}
-	answer(run.Failed("a passing fault", job.Site{}))
+	answer(run.Failed("a passing fault", job.Host{}))
 
 	second := r.queue()
 	if got := r.do(second, building)[0].Build.Log; got != "the first build" {
@@ -291,7 +291,7 @@ func TestAWorkerRefusesALevelOfTheWrongHash(t *testing.T) {
 	}
 	must(q.objects.PutString(r.ctx, input{hash: j.Level.Hash}.String(), maze+"\n"))
 	r.worker(1)
-	if got := r.do(q, j)[0].Outcomes[0]; got.Verdict != results.JudgeError || !strings.Contains(got.Message, "does not match its hash") {
+	if got := r.do(q, j)[0].Results[0]; got.Verdict != results.JudgeError || !strings.Contains(got.Message, "does not match its hash") {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/plain"
 )
 
 // A roster is what the organizer knows of the workers. It serves for messages and
@@ -96,7 +96,7 @@ func (d *dispatch) explainWait() {
 	for worker := range d.roster.present() {
 		refusal := d.notice.refusal(worker)
 		if refusal != "" && !d.roster.told[worker.Name+refusal] && waiting == "" {
-			d.meter.Warn("the worker %s takes no job: %s", plain.Line(worker.Name), refusal)
+			d.meter.Warn("the worker %s takes no job: %s", human.SafeLine(worker.Name), refusal)
 		}
 		d.roster.told[worker.Name+refusal] = true
 	}
@@ -110,7 +110,7 @@ func (d *dispatch) waitFor(needs []string) string {
 		if obstacle == "" {
 			return ""
 		}
-		reasons = append(reasons, plain.Line(fmt.Sprintf("  not %s: %s", worker.Name, obstacle)))
+		reasons = append(reasons, human.SafeLine(fmt.Sprintf("  not %s: %s", worker.Name, obstacle)))
 	}
 	slices.Sort(reasons)
 	wanted := "a worker"

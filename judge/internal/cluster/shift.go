@@ -10,8 +10,8 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/plain"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
 )
@@ -46,10 +46,10 @@ type lane struct {
 
 func (s *service) newShift(ctx context.Context, n notice) *shift {
 	sh := &shift{service: s, notice: n, life: ctx, lanes: map[string]bool{}}
-	sh.store = store.Store{Dir: filepath.Join(s.folder.dir, shortHash(n.ID)), Fleeting: true}
+	sh.store = store.Store{Dir: filepath.Join(s.folder.dir, shortHash(n.ID)), NoSync: true}
 	sh.runner = job.NewRunner(sh.store, s.Sandbox)
 	sh.ctx, sh.cancel = context.WithCancel(ctx)
-	s.meter.Say("Working on %s.", plain.Line(n.Name))
+	s.meter.Say("Working on %s.", human.SafeLine(n.Name))
 	return sh
 }
 
@@ -61,7 +61,7 @@ func (s *shift) end() {
 		s.meter.Warn("%v", err)
 		return
 	}
-	s.meter.Say("Left %s after %s, and removed its levels.", plain.Line(s.notice.Name), count(int(s.done.Load()), "job"))
+	s.meter.Say("Left %s after %s, and removed its levels.", human.SafeLine(s.notice.Name), count(int(s.done.Load()), "job"))
 }
 
 func (s *shift) openLanes(lanes map[string][]string) {

@@ -37,9 +37,9 @@ func (l *lane) take(msg jetstream.Msg) (share int64) {
 	t := task{lane: l, msg: msg, attempt: meta.NumDelivered, vacate: func() {}}
 	ctx, stop := context.WithCancel(l.ctx)
 	l.running.Go(func() { l.keepAlive(ctx, msg, meta.Sequence.Stream, stop) })
-	if err := l.depot.read(ctx, msg.Headers(), msg.Data(), &t.job); err != nil || t.job.Contest == nil || len(t.job.Players) == 0 {
+	if err := l.depot.read(ctx, msg.Headers(), msg.Data(), &t.job); err != nil || t.job.Contest == nil || len(t.job.Programs) == 0 {
 		defer stop()
-		t.answer(ctx, replyWith(job.Report{Failure: fmt.Sprint("the worker could not read the job: ", err), Site: l.site}))
+		t.answer(ctx, replyWith(job.Report{Failure: fmt.Sprint("the worker could not read the job: ", err), Host: l.site}))
 		return 0
 	}
 	share = l.share(t.job)
@@ -96,9 +96,9 @@ func (t task) do(ctx context.Context) reply {
 		return t.failure("the worker %s could not fetch its files: %v", t.Name, err)
 	}
 	site := t.site
-	for _, player := range t.job.Players {
+	for _, player := range t.job.Programs {
 		// Other jobs may wait for the same build, so it ends only with the round.
-		match, err := t.runner.Match(t.ctx, t.job, player, game.Level{})
+		match, err := t.runner.NewRun(t.ctx, t.job, player, game.Level{})
 		if missing, ok := errors.AsType[*build.MissingToolchain](err); ok {
 			if t.noteLack(t.notice.ID, missing.Command) {
 				t.meter.Warn("this worker takes no job like those of %s: %v", player.Entry.Name, missing)
@@ -110,7 +110,7 @@ func (t task) do(ctx context.Context) reply {
 		}
 	}
 	report, _ := t.runner.Execute(ctx, t.job) // its only error is the end of ctx
-	report.Site = site
+	report.Host = site
 	return replyWith(report)
 }
 

@@ -12,9 +12,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/podium/podium/judge/internal/host"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/plain"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 
@@ -38,7 +37,7 @@ type service struct {
 	*Conn
 	key     string
 	seats   int
-	site    job.Site
+	site    job.Host
 	folder  folder
 	machine *semaphore.Weighted
 	// changed asks for the status to be posted now.
@@ -70,7 +69,7 @@ func (w Worker) Serve(ctx context.Context, c *Conn) error {
 	}
 	s := &service{
 		Worker: w, Conn: c, key: rand.Text(), seats: cmp.Or(w.Jobs, sandbox.Slots(0)), folder: folder, machine: semaphore.NewWeighted(wholeMachine),
-		site:    job.Site{Sandbox: w.Sandbox.Level(), Worker: w.Name, Machine: host.Machine()},
+		site:    job.Host{Sandbox: w.Sandbox.Level(), Worker: w.Name, Machine: job.Machine()},
 		changed: make(chan struct{}, 1), rounds: map[string]*announced{}, lacks: map[string][]string{},
 	}
 	if err = c.retry(ctx, requestTime, s.postStatus); err == nil {
@@ -119,7 +118,7 @@ func (s *service) follow(ctx context.Context, p posting[notice]) {
 		round = new(announced)
 		s.rounds[p.key] = round
 		if refusal := p.value.refusal(s.status()); refusal != "" {
-			s.meter.Warn("this worker takes no job of %s: %s", plain.Line(p.value.Name), refusal)
+			s.meter.Warn("this worker takes no job of %s: %s", human.SafeLine(p.value.Name), refusal)
 		} else {
 			round.shift = s.newShift(ctx, *p.value)
 		}
@@ -154,7 +153,7 @@ func (s *service) dropAbandoned(ctx context.Context, background *sync.WaitGroup)
 		if !s.abandoned(round) {
 			continue
 		}
-		s.meter.Warn("the organizer of %s has not come back", plain.Line(round.Name))
+		s.meter.Warn("the organizer of %s has not come back", human.SafeLine(round.Name))
 		s.leave(key)
 		// A worker that was cut off cannot know, and sees the notice again when it is back.
 		background.Go(func() {

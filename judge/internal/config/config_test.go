@@ -42,7 +42,7 @@ func digest(e *Event) []any {
 	return []any{
 		e.Title, e.Round, e.Sandbox, e.Publish, speed.GameName, speed.Deadline.End.UTC().Format(time.DateTime),
 		speed.Limits, speed.SourceRules, speed.Timing.Budget, speed.Hidden[1].Count, speed.Hidden[1].Recipe, speed.Public != nil,
-		speed.Ruling("Off-By-One").Expect, speed.Ruling("copycat").Disqualified, speed.Ruling("tutor").Deadline.End.UTC().Format(time.DateTime),
+		speed.Override("Off-By-One").Expect, speed.Override("copycat").Disqualified, speed.Override("tutor").Deadline.End.UTC().Format(time.DateTime),
 		maze.Limits.Step, maze.Limits.Time, *maze.PassMark.Score, maze.PassMark.Reference, maze.Require, maze.Public == nil,
 	}
 }

@@ -11,10 +11,9 @@ import (
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/games"
-	"github.com/podium/podium/judge/internal/nearest"
-	"github.com/podium/podium/judge/internal/strict"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/judge/internal/timing"
-	"github.com/podium/podium/judge/internal/typed"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -29,7 +28,7 @@ type Contest struct {
 	Task  game.Task
 	Event *Event
 	// Deadline is zero if there is none.
-	Deadline typed.Moment
+	Deadline human.Moment
 	// Public is nil for the game's built-in samples.
 	Public []Source `yaml:"public"`
 	Hidden []Source `yaml:"hidden"`
@@ -47,9 +46,9 @@ type Contest struct {
 	MaxTeam        uint `yaml:"max-team"`
 	PublishSources bool `yaml:"publish-sources"`
 	// Rulings are keyed by [disk.Fold] of the entry's name.
-	Rulings map[string]Ruling
+	Rulings map[string]EntryOverride
 
-	node, entryDefaults strict.Node
+	node, entryDefaults strictyaml.Node
 }
 
 // SourceRules says what follows from a broken source rule.
@@ -92,7 +91,7 @@ func (c *Contest) setGame() (err error) {
 	return nil
 }
 
-func (e *Event) readContest(pair strict.Pair) (*Contest, error) {
+func (e *Event) readContest(pair strictyaml.Pair) (*Contest, error) {
 	if err := disk.CheckName(pair.Name); err != nil {
 		return nil, pair.Key.Errorf("%v", err)
 	}
@@ -101,10 +100,10 @@ func (e *Event) readContest(pair strict.Pair) (*Contest, error) {
 		return nil, err
 	}
 	var rest struct {
-		Deadline      strict.Node `yaml:"deadline"`
-		Limits        strict.Node `yaml:"limits"`
-		EntryDefaults strict.Node `yaml:"entry-defaults"`
-		Entries       strict.Node `yaml:"entries"`
+		Deadline      strictyaml.Node `yaml:"deadline"`
+		Limits        strictyaml.Node `yaml:"limits"`
+		EntryDefaults strictyaml.Node `yaml:"entry-defaults"`
+		Entries       strictyaml.Node `yaml:"entries"`
 	}
 	c.Policy.Defined = e.languages
 	if err := c.node.Fill(c, &c.Policy, &rest, c.Game); err != nil {
@@ -129,7 +128,7 @@ func (e *Event) readContest(pair strict.Pair) (*Contest, error) {
 	)
 }
 
-func (c *Contest) readGame(pair strict.Pair) error {
+func (c *Contest) readGame(pair strictyaml.Pair) error {
 	named := pair.Value.Lookup("game")
 	if err := named.Decode(&c.GameName); err != nil {
 		return err
@@ -144,7 +143,7 @@ func (c *Contest) readGame(pair strict.Pair) error {
 	return named.Errorf("%v", err)
 }
 
-func (c *Contest) readLimits(node strict.Node) error {
+func (c *Contest) readLimits(node strictyaml.Node) error {
 	c.Limits = c.Game.Rules().Limits
 	valid := slices.Sorted(maps.Keys(c.Limits.Complete().Spelled()))
 	pairs, err := node.Pairs()
@@ -153,7 +152,7 @@ func (c *Contest) readLimits(node strict.Node) error {
 	}
 	for _, pair := range pairs {
 		if !slices.Contains(valid, strings.ToLower(pair.Name)) {
-			return pair.Key.Errorf("%s is not a limit of %s; %s", text.Quote(pair.Name), c.GameName, nearest.Advice(pair.Name, valid))
+			return pair.Key.Errorf("%s is not a limit of %s; %s", text.Quote(pair.Name), c.GameName, human.Suggest(pair.Name, valid))
 		}
 	}
 	if err := node.Fill(&c.Limits); err != nil {
@@ -183,14 +182,14 @@ func (c *Contest) Zone() *time.Location {
 	return c.Event.Zone
 }
 
-func (c *Contest) moment(node strict.Node) (typed.Moment, error) {
+func (c *Contest) moment(node strictyaml.Node) (human.Moment, error) {
 	var written string
 	if err := node.Decode(&written); err != nil || node.IsNull() {
-		return typed.Moment{}, err
+		return human.Moment{}, err
 	}
-	moment, err := typed.ParseMoment(written, c.Zone())
+	moment, err := human.ParseMoment(written, c.Zone())
 	if err != nil {
-		return typed.Moment{}, node.Errorf("%v", err)
+		return human.Moment{}, node.Errorf("%v", err)
 	}
 	return moment, nil
 }

@@ -8,9 +8,8 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/nearest"
-	"github.com/podium/podium/judge/internal/strict"
-	"github.com/podium/podium/judge/internal/typed"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
@@ -43,13 +42,13 @@ func (e *Entry) targets() []any { return []any{e, e.Keys} }
 // with the authors that could be read, since they are still to be graded.
 func (c *Contest) Entry(name, file string, data []byte) (Entry, error) {
 	entry := c.newEntry()
-	own, err := strict.Parse(file, data, strict.Keys(entry.targets()...))
+	own, err := strictyaml.Parse(file, data, strictyaml.Keys(entry.targets()...))
 	err = cmp.Or(
 		err,
 		c.entryDefaults.Fill(entry.targets()...),
 		own.Lookup("authors").Decode(&entry.Authors),
 		own.Fill(entry.targets()...),
-		c.Ruling(name).keys.Fill(append(entry.targets(), new(Ruling), new(extension))...),
+		c.Override(name).keys.Fill(append(entry.targets(), new(EntryOverride), new(extension))...),
 	)
 	return *entry, err
 }
@@ -59,7 +58,7 @@ type Authors []string
 
 // UnmarshalNode reads a list, or names in one line. There a single comma beside
 // a single word is taken to stand between a family name and a given name.
-func (a *Authors) UnmarshalNode(node strict.Node) error {
+func (a *Authors) UnmarshalNode(node strictyaml.Node) error {
 	line, isLine := node.Scalar()
 	if !isLine {
 		return node.Decode((*[]string)(a))
@@ -79,20 +78,20 @@ func (a *Authors) UnmarshalNode(node strict.Node) error {
 	return nil
 }
 
-// A Ruling is the organizer's word on one entry.
-type Ruling struct {
+// A EntryOverride is the organizer's word on one entry.
+type EntryOverride struct {
 	Expect           Expectation `yaml:"expect"`
 	OutOfCompetition bool        `yaml:"out-of-competition"`
 	// Disqualified is the reason, or empty.
 	Disqualified string `yaml:"disqualified"`
 	// Deadline, unless zero, takes the place of the contest's.
-	Deadline typed.Moment
+	Deadline human.Moment
 
-	name, keys strict.Node
+	name, keys strictyaml.Node
 }
 
 type extension struct {
-	Deadline strict.Node `yaml:"deadline"`
+	Deadline strictyaml.Node `yaml:"deadline"`
 }
 
 // An Expectation is a verdict that some run of an entry must get, or a status
@@ -111,30 +110,30 @@ func (Expectation) Choices() []string {
 	return choices
 }
 
-// Ruling returns the organizer's word on an entry, which is zero for most.
-func (c *Contest) Ruling(entry string) Ruling {
+// Override returns the organizer's word on an entry, which is zero for most.
+func (c *Contest) Override(entry string) EntryOverride {
 	return c.Rulings[disk.Fold(entry)]
 }
 
 // DeadlineOf returns an entry's extended deadline, or else the contest's.
-func (c *Contest) DeadlineOf(entry string) typed.Moment {
-	if extended := c.Ruling(entry).Deadline; !extended.IsZero() {
+func (c *Contest) DeadlineOf(entry string) human.Moment {
+	if extended := c.Override(entry).Deadline; !extended.IsZero() {
 		return extended
 	}
 	return c.Deadline
 }
 
-func (c *Contest) readRulings(node strict.Node) error {
+func (c *Contest) readRulings(node strictyaml.Node) error {
 	pairs, err := node.Pairs()
 	if err != nil {
 		return err
 	}
-	c.Rulings = map[string]Ruling{}
+	c.Rulings = map[string]EntryOverride{}
 	for _, pair := range pairs {
 		if _, twice := c.Rulings[disk.Fold(pair.Name)]; twice {
 			return pair.Key.Errorf("the entry %s is named twice; keep one of them", text.Quote(pair.Name))
 		}
-		ruling, extended := Ruling{name: pair.Key, keys: pair.Value}, extension{}
+		ruling, extended := EntryOverride{name: pair.Key, keys: pair.Value}, extension{}
 		if err := pair.Value.Fill(append(c.newEntry().targets(), &ruling, &extended)...); err != nil {
 			return err
 		}
@@ -158,8 +157,8 @@ func (c *Contest) CheckEntries(names []string) error {
 	for _, name := range names {
 		known[disk.Fold(name)] = true
 	}
-	unknown := func(node strict.Node) error {
-		return node.Errorf("%s has no entry %s; %s", c.Name, text.Quote(node.String()), nearest.Advice(node.String(), names))
+	unknown := func(node strictyaml.Node) error {
+		return node.Errorf("%s has no entry %s; %s", c.Name, text.Quote(node.String()), human.Suggest(node.String(), names))
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Rulings)) {
 		ruling := c.Rulings[name]

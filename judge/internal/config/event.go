@@ -12,10 +12,9 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/sandbox"
-	"github.com/podium/podium/judge/internal/strict"
-	"github.com/podium/podium/judge/internal/typed"
+	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -34,14 +33,14 @@ type Event struct {
 	// Round is what --round defaults to.
 	Round string `yaml:"round"`
 	// Sandbox is the weakest that is accepted.
-	Sandbox sandbox.Level `yaml:"sandbox"`
-	Publish Publish       `yaml:"publish"`
+	Sandbox sandbox.Isolation `yaml:"sandbox"`
+	Publish Publish           `yaml:"publish"`
 	// Zone applies to moments that name none. It is [time.Local] unless the file has `timezone`.
 	Zone *time.Location
 	// Contests are in the order of the file.
 	Contests []*Contest
 
-	node      strict.Node
+	node      strictyaml.Node
 	languages map[string]build.Language
 }
 
@@ -91,9 +90,9 @@ func parseHead(file string, data []byte) (*Event, error) {
 		Format    int                       `yaml:"format"`
 		Timezone  string                    `yaml:"timezone"`
 		Languages map[string]build.Language `yaml:"languages"`
-		Contests  strict.Node               `yaml:"contests"`
+		Contests  strictyaml.Node           `yaml:"contests"`
 	}{Format: format}
-	root, err := strict.Parse(file, data, strict.Keys(event, &rest))
+	root, err := strictyaml.Parse(file, data, strictyaml.Keys(event, &rest))
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +107,7 @@ func parseHead(file string, data []byte) (*Event, error) {
 		return nil, root.Lookup("round").Errorf("%v", err)
 	}
 	if rest.Timezone != "" {
-		if event.Zone, err = typed.Zone(rest.Timezone); err != nil {
+		if event.Zone, err = human.ParseZone(rest.Timezone); err != nil {
 			return nil, root.Lookup("timezone").Errorf("%v", err)
 		}
 	}
@@ -146,7 +145,7 @@ func (e *Event) Contest(name string) (*Contest, error) {
 		}
 		names = append(names, contest.Name)
 	}
-	return nil, text.Errorf(e.File, 0, "there is no contest %s; %s", text.Quote(name), nearest.Advice(name, names))
+	return nil, text.Errorf(e.File, 0, "there is no contest %s; %s", text.Quote(name), human.Suggest(name, names))
 }
 
 // Select returns the named contests, each once, or all if none is named.

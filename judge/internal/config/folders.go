@@ -39,7 +39,7 @@ func (e *Event) MakePrivate() error {
 	if err := disk.WriteFile(e.Private(".gitignore"), []byte("*\n")); err != nil {
 		return err
 	}
-	return disk.Fence(e.Private())
+	return disk.WriteGoMod(e.Private())
 }
 
 // Publishes says that a path lies beneath results/.

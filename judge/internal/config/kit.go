@@ -8,7 +8,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"github.com/podium/podium/judge/internal/strict"
+	"github.com/podium/podium/judge/internal/strictyaml"
 )
 
 // ForContestants returns a contests.yaml with one contest: the keys that shape a
@@ -16,7 +16,7 @@ import (
 // can reach contestants unnoticed.
 func (e *Event) ForContestants(c *Contest, given map[string]any) ([]byte, error) {
 	keys := map[string]any{"game": c.GameName, "limits": c.Limits.Spelled()}
-	for _, key := range slices.Concat(strict.Keys(&c.Policy, c.Game), []string{"rules", "timing", "entry-defaults", "require", "max-team"}) {
+	for _, key := range slices.Concat(strictyaml.Keys(&c.Policy, c.Game), []string{"rules", "timing", "entry-defaults", "require", "max-team"}) {
 		if value := c.node.Lookup(key); !value.IsNull() {
 			keys[key] = value
 		}

@@ -3,7 +3,7 @@ package config
 import (
 	"strings"
 
-	"github.com/podium/podium/judge/internal/strict"
+	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -21,7 +21,7 @@ type PassMark struct {
 	// states the mark so, without giving its source away.
 	Levels map[string]float64 `yaml:"levels"`
 
-	node strict.Node
+	node strictyaml.Node
 }
 
 // All is the one value of `pass-mark: {public: all}`.
@@ -31,7 +31,7 @@ type All string
 func (All) Choices() []string { return []string{"all"} }
 
 // UnmarshalNode reads the word or the map.
-func (p *PassMark) UnmarshalNode(node strict.Node) error {
+func (p *PassMark) UnmarshalNode(node strictyaml.Node) error {
 	*p = PassMark{node: node}
 	word, isWord := node.Scalar()
 	pairs, _ := node.Pairs() // what is neither is refused below

@@ -13,8 +13,8 @@ import (
 
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/nearest"
-	"github.com/podium/podium/judge/internal/strict"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -35,7 +35,7 @@ type Source struct {
 
 	dir, pattern string
 	extensions   []string
-	node         strict.Node
+	node         strictyaml.Node
 }
 
 // FileSource is the source of a file, folder or glob on the command line.
@@ -44,7 +44,7 @@ func FileSource(pattern string, rules game.Rules) Source {
 }
 
 // UnmarshalNode keeps the item until the contest's game is known.
-func (s *Source) UnmarshalNode(node strict.Node) error {
+func (s *Source) UnmarshalNode(node strictyaml.Node) error {
 	s.node = node
 	return nil
 }
@@ -80,7 +80,7 @@ func (s *Source) read(dir string, c *Contest) error {
 		return nil
 	}
 	var item struct {
-		Generate strict.Node `yaml:"generate"`
+		Generate strictyaml.Node `yaml:"generate"`
 	}
 	if err := s.node.Fill(&item); err != nil {
 		return err
@@ -164,7 +164,7 @@ func (s Source) match(path string) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%q is not a valid glob; close its brackets", s.pattern)
 	}
-	matches = slices.DeleteFunc(matches, func(match string) bool { return disk.Clutter(slashpath.Base(match)) })
+	matches = slices.DeleteFunc(matches, func(match string) bool { return disk.Ignored(slashpath.Base(match)) })
 	for i, match := range matches {
 		matches[i] = filepath.Join(base, match)
 	}
@@ -194,9 +194,9 @@ func (s Source) filesIn(path string) ([]string, error) {
 		switch {
 		case err != nil || name == ".":
 			return err
-		case disk.Clutter(entry.Name()) && entry.IsDir():
+		case disk.Ignored(entry.Name()) && entry.IsDir():
 			return fs.SkipDir
-		case !disk.Clutter(entry.Name()) && !entry.IsDir() && slices.Contains(s.extensions, strings.ToLower(filepath.Ext(name))):
+		case !disk.Ignored(entry.Name()) && !entry.IsDir() && slices.Contains(s.extensions, strings.ToLower(filepath.Ext(name))):
 			files = append(files, filepath.Join(path, name))
 		}
 		return nil
@@ -215,7 +215,7 @@ func neighbour(path string) string {
 	for _, entry := range entries {
 		names = append(names, entry.Name())
 	}
-	if best, distance := nearest.Match(name, names); best != "" && distance <= len(name)/2 {
+	if best, distance := human.Nearest(name, names); best != "" && distance <= len(name)/2 {
 		return fmt.Sprintf("; did you mean %q?", filepath.Join(dir, best))
 	}
 	return "; check the path"

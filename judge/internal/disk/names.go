@@ -13,9 +13,9 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// Clutter says that a name among levels or entries is neither: a hidden file,
+// Ignored says that a name among levels or entries is neither: a hidden file,
 // an editor's backup, a system's leftover, or a README.
-func Clutter(name string) bool {
+func Ignored(name string) bool {
 	name = strings.ToLower(name)
 	ext := filepath.Ext(name)
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") || strings.HasSuffix(name, "~") ||
@@ -35,7 +35,7 @@ func Fold(name string) string {
 func CheckName(name string) error {
 	const longest = 100
 	odd := func(r rune) bool { return strings.ContainsRune(`/\:*?"<>|`, r) || !unicode.IsGraphic(r) }
-	if name == "" || len(name) > longest || strings.ContainsFunc(name, odd) || strings.Trim(name, " .") != name || Clutter(name) {
+	if name == "" || len(name) > longest || strings.ContainsFunc(name, odd) || strings.Trim(name, " .") != name || Ignored(name) {
 		return fmt.Errorf("%s cannot be the name of a folder; use up to %d letters, digits and dashes, as in round-1", text.Quote(name), longest)
 	}
 	return nil

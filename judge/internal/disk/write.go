@@ -107,9 +107,9 @@ func CheckFormat(path string, format, newest int) error {
 	return nil
 }
 
-// Fence makes a folder a Go module of its own, so that `go test ./...` above it
+// WriteGoMod makes a folder a Go module of its own, so that `go test ./...` above it
 // never runs the entrants' code in it.
-func Fence(dir string) error {
+func WriteGoMod(dir string) error {
 	path := filepath.Join(dir, "go.mod")
 	if _, err := os.Stat(path); err == nil {
 		return nil

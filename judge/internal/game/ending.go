@@ -11,8 +11,8 @@ import (
 // Ending returns the outcome that follows from how a process ended, whatever it
 // wrote: a passed limit, a crash, or else ok. A process that the referee
 // stopped is ok here, since the referee knows why it did.
-func Ending(usage sandbox.Usage, limits Limits) Outcome {
-	outcome := Outcome{
+func Ending(usage sandbox.Usage, limits Limits) RunResult {
+	outcome := RunResult{
 		Verdict: results.OK, Elapsed: usage.Wall, Log: usage.Log,
 		Wall: usage.Wall, CPU: usage.CPU, Waited: usage.Waited, Memory: usage.Memory,
 	}
@@ -20,9 +20,9 @@ func Ending(usage sandbox.Usage, limits Limits) Outcome {
 	case usage.Exceeded == sandbox.MemoryLimit:
 		return outcome.Fail(results.MemoryLimit, "it needed more than the memory limit of %v", limits.Memory)
 	case usage.Exceeded == sandbox.CPULimit:
-		return outcome.Fail(results.TimeLimit, "it used more than the limit of %s of CPU time", Spell(limits.Time))
+		return outcome.Fail(results.TimeLimit, "it used more than the limit of %s of CPU time", FormatDuration(limits.Time))
 	case usage.Exceeded == sandbox.WallLimit:
-		return outcome.Late(results.TimeLimit, "it did not finish within %s", Spell(limits.Wall))
+		return outcome.Late(results.TimeLimit, "it did not finish within %s", FormatDuration(limits.Wall))
 	case usage.Exceeded == sandbox.CollectedLimit:
 		return outcome.Fail(results.OutputLimit, "its answer file is larger than the output limit of %v", limits.Output)
 	case usage.Exceeded == sandbox.ProcessLimit:
@@ -40,19 +40,19 @@ func Ending(usage sandbox.Usage, limits Limits) Outcome {
 }
 
 // Fail returns the outcome with another verdict and its message.
-func (o Outcome) Fail(verdict results.Verdict, format string, args ...any) Outcome {
+func (o RunResult) Fail(verdict results.Verdict, format string, args ...any) RunResult {
 	o.Verdict, o.Message, o.Overdue = verdict, fmt.Sprintf(format, args...), false
 	return o
 }
 
 // Late is [Outcome.Fail] for a passed limit on elapsed time. The message says
 // so where the entry was idle.
-func (o Outcome) Late(verdict results.Verdict, format string, args ...any) Outcome {
+func (o RunResult) Late(verdict results.Verdict, format string, args ...any) RunResult {
 	o = o.Fail(verdict, format, args...)
 	o.Overdue = true
 	if o.CPU+o.Waited < o.Wall/2 {
 		o.Message += fmt.Sprintf("; it was idle, with %s of CPU time: does it sleep, wait for more input, or forget to flush its output?",
-			Spell(o.CPU.Round(time.Millisecond)))
+			FormatDuration(o.CPU.Round(time.Millisecond)))
 	}
 	return o
 }

@@ -28,15 +28,15 @@ type Game interface {
 	// the contest's rules, or states another answer.
 	Solve(ctx context.Context, level Level) (Answer, error)
 	// Referee runs an entry on a level. An error is the judge's own failure.
-	Referee(ctx context.Context, match Match) (Outcome, error)
+	Referee(ctx context.Context, match Run) (RunResult, error)
 	// Recheck puts an outcome's transcript through the rules again, and returns
 	// the verdict, score and details that follow. Faults that only a live run
 	// shows (crashes and limits) are taken from the outcome. The error wraps
 	// [ErrUnprovable] where the transcript cannot settle it.
-	Recheck(level Level, outcome Outcome) (Outcome, error)
+	Recheck(level Level, outcome RunResult) (RunResult, error)
 	// Explain shows a person what went wrong in a run: the level drawn, the fault
 	// marked, and what would have been right.
-	Explain(ctx context.Context, level Level, outcome Outcome) string
+	Explain(ctx context.Context, level Level, outcome RunResult) string
 }
 
 // Rules are the fixed facts of a game.
@@ -64,15 +64,15 @@ type Rules struct {
 	Build build.Interface
 	// Policy has the defaults of a contest's languages, and the bounds of its builds.
 	Policy build.Policy
-	// Helper says how to build the game's assets into [Match.Helper]. It is nil without assets.
-	Helper *build.Request
+	// Validator says how to build the game's assets into [Match.Helper]. It is nil without assets.
+	Validator *build.Request
 	// NewEntryKeys returns a pointer to a struct with the game's own keys of
 	// entry.yaml. It is nil if there are none.
 	NewEntryKeys func() any
 	// NewGenerator returns a generator with its defaults. It is nil if there is none.
 	NewGenerator func() Generator
 	// Reference is the entry behind `pass-mark: reference`, or nil.
-	Reference Player
+	Reference ReferenceEntry
 }
 
 // A Generator is a pointer to a struct whose fields are the keys of `generate:`,
@@ -82,5 +82,5 @@ type Generator interface {
 	Generate(ctx context.Context, seed uint64, index int) (Level, error)
 }
 
-// A Player is the judge's own code, which plays a level inside the judge.
-type Player func(ctx context.Context, level Level) (Outcome, error)
+// A ReferenceEntry is the judge's own code, which plays a level inside the judge.
+type ReferenceEntry func(ctx context.Context, level Level) (RunResult, error)

@@ -29,8 +29,8 @@ type Level struct {
 	Answer Answer `json:"answer"`
 }
 
-// Place says in a message which level is meant.
-func (l Level) Place() string { return cmp.Or(l.Origin, l.Name, "level") }
+// Location says in a message which level is meant.
+func (l Level) Location() string { return cmp.Or(l.Origin, l.Name, "level") }
 
 // LevelName names one of the count levels of a file: for the file, with a number
 // from 1 where it holds several.

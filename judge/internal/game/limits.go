@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/podium/podium/judge/internal/strict"
-	"github.com/podium/podium/judge/internal/typed"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/strictyaml"
 )
 
 // Limits bound one run. A zero means that the limit does not apply.
@@ -48,7 +48,7 @@ func (l Limits) Spelled() map[string]string {
 	spelled := map[string]string{}
 	for key, d := range map[string]time.Duration{"time": l.Time, "wall": l.Wall, "step": l.Step, "total": l.Total, "startup": l.Startup} {
 		if d != 0 {
-			spelled[key] = Spell(d)
+			spelled[key] = FormatDuration(d)
 		}
 	}
 	for key, size := range map[string]Size{"memory": l.Memory, "output": l.Output, "stack": l.Stack} {
@@ -62,8 +62,8 @@ func (l Limits) Spelled() map[string]string {
 	return spelled
 }
 
-// Spell writes a duration without the units that are zero: 3m, not 3m0s.
-func Spell(d time.Duration) string {
+// FormatDuration writes a duration without the units that are zero: 3m, not 3m0s.
+func FormatDuration(d time.Duration) string {
 	s := d.String()
 	if strings.HasSuffix(s, "m0s") {
 		s = strings.TrimSuffix(s, "0s")
@@ -85,12 +85,12 @@ const (
 )
 
 // UnmarshalNode reads a size as people type it.
-func (s *Size) UnmarshalNode(node strict.Node) error {
+func (s *Size) UnmarshalNode(node strictyaml.Node) error {
 	var written string
 	if err := node.Decode(&written); err != nil {
 		return err
 	}
-	size, err := typed.Size(written)
+	size, err := human.ParseSize(written)
 	if err != nil {
 		return node.Errorf("%v", err)
 	}

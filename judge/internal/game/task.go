@@ -26,9 +26,9 @@ type Task interface {
 	TimeBasis() (string, error)
 	// TimeLimit derives the limit from its examples, where [Rules.OpenTime] is
 	// set. If they contradict each other, the best limit comes with the error.
-	TimeLimit(try Try) (time.Duration, error)
-	// Examine says of each example whether it gets what it promises under a time limit.
-	Examine(try Try, limit time.Duration) ([]Finding, error)
+	TimeLimit(try RunExample) (time.Duration, error)
+	// CheckExamples says of each example whether it gets what it promises under a time limit.
+	CheckExamples(try RunExample, limit time.Duration) ([]Finding, error)
 }
 
 // A Handout is a task's part of a kit.
@@ -43,8 +43,8 @@ type Handout struct {
 	Warning string
 }
 
-// A Try judges an example.
-type Try func(Example) (Trial, error)
+// A RunExample judges an example.
+type RunExample func(Example) (ExampleResult, error)
 
 // An Example is an entry that comes with a task, and how to judge it.
 type Example struct {
@@ -56,8 +56,8 @@ type Example struct {
 	Only func(level string) bool
 }
 
-// A Trial is what came of an example.
-type Trial struct {
+// A ExampleResult is what came of an example.
+type ExampleResult struct {
 	// Skipped says why this machine cannot build it, and Failure why no machine can.
 	Skipped, Failure string
 	// Runs have their messages, and their scores as the referee gave them.

@@ -10,9 +10,9 @@ import (
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/games/hamster"
 	"github.com/podium/podium/judge/internal/games/hashi"
-	"github.com/podium/podium/judge/internal/games/problem"
+	"github.com/podium/podium/judge/internal/games/icpc"
 	"github.com/podium/podium/judge/internal/games/sokoslide"
-	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -20,7 +20,7 @@ var list = map[string]func() game.Game{
 	"sokoslide": sokoslide.New,
 	"hashi":     hashi.New,
 	"hamster":   hamster.New,
-	"package":   problem.New,
+	"package":   icpc.New,
 }
 
 // Names lists the games.
@@ -32,7 +32,7 @@ func Names() []string {
 func New(name string) (game.Game, error) {
 	newGame, ok := list[name]
 	if !ok {
-		return nil, fmt.Errorf("there is no game %s; %s", text.Quote(name), nearest.Advice(name, Names()))
+		return nil, fmt.Errorf("there is no game %s; %s", text.Quote(name), human.Suggest(name, Names()))
 	}
 	return newGame(), nil
 }

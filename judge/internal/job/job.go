@@ -9,18 +9,18 @@ import (
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/games"
-	"github.com/podium/podium/judge/internal/levels"
+	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/results"
 )
 
 // A Job builds entries and, if it has a level, runs them on it one after another.
 type Job struct {
-	Contest *Contest `json:"contest"`
-	Players []Player `json:"players"`
+	Contest  *Contest  `json:"contest"`
+	Programs []Program `json:"players"`
 	// Level is nil in a job that only builds its one player.
-	Level *levels.Level `json:"level,omitempty"`
-	Mode  Mode          `json:"mode,omitempty"`
+	Level *level.Level `json:"level,omitempty"`
+	Mode  Mode         `json:"mode,omitempty"`
 	// Block tells a timed block from every other of the same players and level.
 	Block string `json:"block,omitempty"`
 }
@@ -53,8 +53,8 @@ type Entry struct {
 	Keys json.RawMessage `json:"keys,omitempty"`
 }
 
-// A Player is an entry as one compiler builds it.
-type Player struct {
+// A Program is an entry as one compiler builds it.
+type Program struct {
 	Entry    *Entry `json:"entry"`
 	Compiler string `json:"compiler,omitempty"`
 }
@@ -65,14 +65,14 @@ type Report struct {
 	Build build.Result `json:"build,omitzero"`
 	// Failure says why the judge could not build.
 	Failure string `json:"failure,omitempty"`
-	// Outcomes has one element for each player of a job with a level.
-	Outcomes []game.Outcome `json:"outcomes,omitempty"`
-	Site     Site           `json:"site"`
+	// Results has one element for each player of a job with a level.
+	Results []game.RunResult `json:"outcomes,omitempty"`
+	Host    Host             `json:"site"`
 }
 
-// A Site is where a job was done.
-type Site struct {
-	Sandbox sandbox.Level `json:"sandbox"`
+// A Host is where a job was done.
+type Host struct {
+	Sandbox sandbox.Isolation `json:"sandbox"`
 	// Worker, its Machine and the Toolchains that it used for the job are empty
 	// on the organizer's own machine.
 	Worker     string   `json:"worker,omitempty"`
@@ -81,13 +81,13 @@ type Site struct {
 }
 
 // Failed is the report of a job that the judge could not do.
-func (j Job) Failed(cause string, site Site) Report {
+func (j Job) Failed(cause string, site Host) Report {
 	if j.Level == nil {
-		return Report{Failure: cause, Site: site}
+		return Report{Failure: cause, Host: site}
 	}
-	report := Report{Site: site}
-	for range j.Players {
-		report.Outcomes = append(report.Outcomes, game.Outcome{Verdict: results.JudgeError, Message: cause})
+	report := Report{Host: site}
+	for range j.Programs {
+		report.Results = append(report.Results, game.RunResult{Verdict: results.JudgeError, Message: cause})
 	}
 	return report
 }
@@ -100,9 +100,9 @@ type Batch struct {
 	// Done receives each job's report, once. An error ends the batch.
 	// No two calls of Done and Wanted overlap.
 	Done func(index int, report Report) error
-	// Dispensable jobs fail if no machine that is present has their toolchain.
+	// Optional jobs fail if no machine that is present has their toolchain.
 	// Others wait for one that has.
-	Dispensable bool
+	Optional bool
 }
 
 // An Executor does jobs, on this machine or on others.

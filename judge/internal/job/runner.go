@@ -31,7 +31,7 @@ func NewRunner(s store.Store, box *sandbox.Sandbox) *Runner {
 
 // Execute does a job. Its only error is the end of the context.
 func (r *Runner) Execute(ctx context.Context, job Job) (Report, error) {
-	site := Site{Sandbox: r.sandbox.Level()}
+	site := Host{Sandbox: r.sandbox.Level()}
 	report, err := r.execute(ctx, job)
 	if ctx.Err() != nil {
 		return Report{}, ctx.Err()
@@ -39,7 +39,7 @@ func (r *Runner) Execute(ctx context.Context, job Job) (Report, error) {
 	if err != nil {
 		return job.Failed(err.Error(), site), nil
 	}
-	report.Site = site
+	report.Host = site
 	return report, nil
 }
 
@@ -49,7 +49,7 @@ func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
 		return Report{}, err
 	}
 	if job.Level == nil {
-		result, err := r.build(ctx, job.Contest, job.Players[0].Entry.Build, g.Rules().Build)
+		result, err := r.build(ctx, job.Contest, job.Programs[0].Entry.Build, g.Rules().Build)
 		return Report{Build: result}, err
 	}
 	level, err := job.Level.Load(r.store)
@@ -57,23 +57,23 @@ func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
 		return Report{}, err
 	}
 	// All is prepared first, so that the players of a timed block run back to back.
-	matches, failures := make([]game.Match, len(job.Players)), make([]error, len(job.Players))
-	for i, player := range job.Players {
-		matches[i], failures[i] = r.Match(ctx, job, player, level)
+	matches, failures := make([]game.Run, len(job.Programs)), make([]error, len(job.Programs))
+	for i, player := range job.Programs {
+		matches[i], failures[i] = r.NewRun(ctx, job, player, level)
 	}
-	report := Report{Outcomes: make([]game.Outcome, len(matches))}
+	report := Report{Results: make([]game.RunResult, len(matches))}
 	for i, match := range matches {
 		if failures[i] == nil {
-			report.Outcomes[i], failures[i] = play(ctx, g, match, job.Mode)
+			report.Results[i], failures[i] = play(ctx, g, match, job.Mode)
 		}
 		if failures[i] != nil {
-			report.Outcomes[i] = game.Outcome{Verdict: results.JudgeError, Message: failures[i].Error()}
+			report.Results[i] = game.RunResult{Verdict: results.JudgeError, Message: failures[i].Error()}
 		}
 	}
 	return report, nil
 }
 
-func play(ctx context.Context, g game.Game, match game.Match, mode Mode) (outcome game.Outcome, err error) {
+func play(ctx context.Context, g game.Game, match game.Run, mode Mode) (outcome game.RunResult, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the referee panicked: %v", cause)
@@ -81,40 +81,40 @@ func play(ctx context.Context, g game.Game, match game.Match, mode Mode) (outcom
 	}()
 	outcome, err = g.Referee(ctx, match)
 	// Something outside the judge can take the CPU from a timed run.
-	if err == nil && mode == Timed && Crowded(outcome) {
+	if err == nil && mode == Timed && CPUStarved(outcome) {
 		return g.Referee(ctx, match)
 	}
 	return outcome, err
 }
 
-// Crowded says that a run passed a limit on elapsed time while it was kept
+// CPUStarved says that a run passed a limit on elapsed time while it was kept
 // waiting for a CPU, so that it must be redone alone before it counts.
-func Crowded(outcome game.Outcome) bool {
+func CPUStarved(outcome game.RunResult) bool {
 	const usualWait = 100 // even a run that is alone waits for up to one part in so many
 	return outcome.Overdue && outcome.Waited > outcome.Wall/usualWait
 }
 
-// Match builds a player of a job, and returns it ready for the game's referee.
-func (r *Runner) Match(ctx context.Context, job Job, player Player, level game.Level) (game.Match, error) {
+// NewRun builds a player of a job, and returns it ready for the game's referee.
+func (r *Runner) NewRun(ctx context.Context, job Job, player Program, level game.Level) (game.Run, error) {
 	g, err := job.Contest.Game.Open()
 	if err != nil {
-		return game.Match{}, err
+		return game.Run{}, err
 	}
 	result, err := r.build(ctx, job.Contest, player.Entry.Build, g.Rules().Build)
 	if err != nil {
-		return game.Match{}, err
+		return game.Run{}, err
 	}
 	at := slices.IndexFunc(result.Programs, func(p build.Program) bool { return p.Compiler == player.Compiler })
 	if at < 0 {
-		return game.Match{}, fmt.Errorf("the entry built once, but not on this machine: %s", result.Failure)
+		return game.Run{}, fmt.Errorf("the entry built once, but not on this machine: %s", result.Failure)
 	}
-	match := game.Match{Level: level, Limits: job.Contest.Limits, Program: result.Programs[at], Start: r.sandbox.Start}
-	if request := g.Rules().Helper; request != nil {
-		if match.Helper, err = r.helper(ctx, job.Contest, *request, player.Entry.Build.Policy); err != nil {
-			return game.Match{}, err
+	match := game.Run{Level: level, Limits: job.Contest.Limits, Program: result.Programs[at], Start: r.sandbox.Start}
+	if request := g.Rules().Validator; request != nil {
+		if match.Validator, err = r.helper(ctx, job.Contest, *request, player.Entry.Build.Policy); err != nil {
+			return game.Run{}, err
 		}
 	}
-	match.Program.Spec.Pin, match.Helper.Spec.Pin = job.Mode == Timed, job.Mode == Timed
+	match.Program.Spec.Pin, match.Validator.Spec.Pin = job.Mode == Timed, job.Mode == Timed
 	if newKeys := g.Rules().NewEntryKeys; newKeys != nil {
 		match.EntryKeys = newKeys()
 		err = json.Unmarshal(player.Entry.Keys, match.EntryKeys)

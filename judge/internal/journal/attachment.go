@@ -25,7 +25,7 @@ type Attachment struct {
 }
 
 // attach moves an outcome's transcript and log to the attachments file.
-func (j *Journal) attach(outcome *game.Outcome) (Attachment, error) {
+func (j *Journal) attach(outcome *game.RunResult) (Attachment, error) {
 	transcript, log := outcome.Transcript, outcome.Log
 	outcome.Transcript, outcome.Log = nil, nil
 	if len(transcript)+len(log) == 0 {

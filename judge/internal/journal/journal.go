@@ -134,7 +134,7 @@ func (j *Journal) Append(records ...*Record) error {
 	lines := make([]line, len(records))
 	for i, record := range records {
 		var err error
-		if record.Attached, err = j.attach(&record.Outcome); err != nil {
+		if record.Attached, err = j.attach(&record.Result); err != nil {
 			return err
 		}
 		lines[i].Run = record

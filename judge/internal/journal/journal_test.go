@@ -32,8 +32,8 @@ func with(t *testing.T, dir string, use func(*Journal)) {
 
 func record(key string) *Record {
 	return &Record{
-		Place: Place{Contest: "c", Entry: "e", Level: key}, Key: key,
-		Outcome: game.Outcome{Verdict: results.OK, Score: 7, Elapsed: time.Second, Transcript: []byte("did " + key), Log: []byte("said " + key)},
+		RunID: RunID{Contest: "c", Entry: "e", Level: key}, Key: key,
+		Result: game.RunResult{Verdict: results.OK, Score: 7, Elapsed: time.Second, Transcript: []byte("did " + key), Log: []byte("said " + key)},
 	}
 }
 
@@ -44,7 +44,7 @@ func keysIn(t *testing.T, j *Journal, dir, keys string) string {
 	for key := range strings.SplitSeq(keys, "") {
 		if r := j.Lookup(key); r != nil {
 			transcript, log, err := r.Attached.Read(dir)
-			if got := fmt.Sprintf("%s|%s|%v|%v", transcript, log, r.Outcome.Score, err); got != "did "+key+"|said "+key+"|7|<nil>" {
+			if got := fmt.Sprintf("%s|%s|%v|%v", transcript, log, r.Result.Score, err); got != "did "+key+"|said "+key+"|7|<nil>" {
 				t.Errorf("record %s reads %s", key, got)
 			}
 			found += key

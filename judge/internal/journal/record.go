@@ -12,17 +12,17 @@ import (
 
 // A Record is one finished run.
 type Record struct {
-	Place
+	RunID
 	// Key is the hash of the place and of all that the outcome depends on.
 	Key string `json:"key"`
-	job.Site
-	Outcome game.Outcome `json:"outcome"`
+	job.Host
+	Result game.RunResult `json:"outcome"`
 	// Attached locates the outcome's transcript and log.
 	Attached Attachment `json:"attached,omitzero"`
 }
 
-// A Place says which run a record is of.
-type Place struct {
+// A RunID says which run a record is of.
+type RunID struct {
 	Contest string `json:"contest"`
 	// Entry is empty for the game's own player.
 	Entry    string `json:"entry"`

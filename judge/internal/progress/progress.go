@@ -15,7 +15,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 )
 
 // linesEvery is the pause between plain lines about one long task.
@@ -55,7 +55,7 @@ func New(out io.Writer) *Meter {
 func (m *Meter) Begin(label string, total int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	t := &task{label: plain.Line(label), total: total, begun: time.Now(), told: time.Now()}
+	t := &task{label: human.SafeLine(label), total: total, begun: time.Now(), told: time.Now()}
 	m.task = t
 	t.shown.Store(t.status())
 	if !Lively(m.out) {
@@ -84,7 +84,7 @@ func (m *Meter) Step() {
 
 // Note puts a remark beside the task, in the place of the last.
 func (m *Meter) Note(note string) {
-	m.update(func(t *task) { t.note = plain.Line(note) })
+	m.update(func(t *task) { t.note = human.SafeLine(note) })
 }
 
 // Idle leaves a time in which nobody could work out of the estimate of the time to go.
@@ -115,7 +115,7 @@ func (t *task) status() string {
 	}
 	if t.done > 0 && t.done < t.total {
 		left := max(time.Since(t.begun)-t.idle, 0) / time.Duration(t.done) * time.Duration(t.total-t.done)
-		status += fmt.Sprintf(", about %s to go", game.Spell(left.Round(time.Second)))
+		status += fmt.Sprintf(", about %s to go", game.FormatDuration(left.Round(time.Second)))
 	}
 	if t.note != "" {
 		status += ", " + t.note
@@ -146,7 +146,7 @@ func (m *Meter) Say(format string, args ...any) {
 	if m.task != nil && m.task.bars != nil {
 		out = m.task.bars
 	}
-	fmt.Fprintln(out, plain.Text(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(out, human.SafeText(fmt.Sprintf(format, args...)))
 }
 
 // Warn prints a warning.

@@ -1,5 +1,6 @@
-// Package publish writes results/ from a stored round, and is the only package
-// that writes there. The same round always gives the same bytes.
+// Package publish writes all that leaves an event: results, the proof that
+// `verify` checks, kits and feedback. It is the only package that writes to
+// results/, and the same round always gives the same bytes.
 package publish
 
 import (
@@ -13,12 +14,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/proof"
+	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/report"
-	"github.com/podium/podium/judge/internal/seal"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
@@ -40,7 +40,7 @@ type Options struct {
 }
 
 // Round writes results/ROUND/, and the list of rounds beside it.
-func Round(ctx context.Context, event *config.Event, round *archive.Round, options Options) error {
+func Round(ctx context.Context, event *config.Event, round *round.Round, options Options) error {
 	path, dir := filepath.Join(round.Dir, "published.json"), event.Results(round.Name)
 	var before manifest
 	if err := disk.ReadJSON(path, manifestFormat, &before); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -56,7 +56,7 @@ func Round(ctx context.Context, event *config.Event, round *archive.Round, optio
 		return disk.WriteFile(filepath.Join(dir, name), data)
 	}
 	shown := round.Published(event.Publish)
-	err := cmp.Or(disk.Fence(event.Results()), putReports(shown, put))
+	err := cmp.Or(disk.WriteGoMod(event.Results()), putReports(shown, put))
 	if err == nil {
 		err = putProof(event, round, put)
 	}
@@ -87,20 +87,20 @@ func putReports(round results.Round, put func(string, []byte) error) error {
 	return err
 }
 
-func putProof(event *config.Event, round *archive.Round, put func(string, []byte) error) error {
-	sealed, err := seal.Open(round.Dir, event.Results(round.Name))
+func putProof(event *config.Event, round *round.Round, put func(string, []byte) error) error {
+	sealed, err := level.OpenSeal(round.Dir, event.Results(round.Name))
 	if err == nil && len(sealed.Contests) > 0 {
 		err = Seal(event, sealed.Public())
 	}
 	if err != nil || !round.Revealed {
 		return err
 	}
-	return proof.Write(round, sealed, event.Publish, put)
+	return writeProof(round, sealed, event.Publish, put)
 }
 
 // Seal writes the public part of a round's seal.
-func Seal(event *config.Event, public *seal.Seal) error {
-	return cmp.Or(disk.Fence(event.Results()), disk.WriteJSON(event.Results(public.Round, seal.FileName), public))
+func Seal(event *config.Event, public *level.Seal) error {
+	return cmp.Or(disk.WriteGoMod(event.Results()), disk.WriteJSON(event.Results(public.Round, level.FileName), public))
 }
 
 // remove removes a file, and the folders that it leaves empty.
@@ -142,7 +142,7 @@ func index(event *config.Event, latest results.Round) error {
 }
 
 // Into replaces the marked section of a Markdown file with a round's results.
-func Into(event *config.Event, round *archive.Round, file string) error {
+func Into(event *config.Event, round *round.Round, file string) error {
 	existing, err := text.ReadFile(file)
 	if err != nil {
 		return err

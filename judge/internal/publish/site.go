@@ -5,16 +5,16 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/podium/podium/judge/internal/archive"
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/levels"
-	"github.com/podium/podium/judge/internal/report/site"
-	"github.com/podium/podium/judge/internal/scene"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
 )
 
 // Site writes the pages of a self-test into a folder. Its results may have messages.
-func Site(ctx context.Context, round *archive.Round, shown results.Round, dir string) error {
+func Site(ctx context.Context, round *round.Round, shown results.Round, dir string) error {
 	put := func(name string, data []byte) error { return disk.WriteFile(filepath.Join(dir, name), data) }
 	if err := putReports(shown, put); err != nil {
 		return err
@@ -22,19 +22,19 @@ func Site(ctx context.Context, round *archive.Round, shown results.Round, dir st
 	return putSite(ctx, round, shown, put)
 }
 
-func putSite(ctx context.Context, round *archive.Round, shown results.Round, put func(string, []byte) error) error {
-	return site.Write(ctx, shown, func(contest, entry, level string) (*scene.Scene, error) {
+func putSite(ctx context.Context, round *round.Round, shown results.Round, put func(string, []byte) error) error {
+	return report.WriteSite(ctx, shown, func(contest, entry, level string) (*game.Scene, error) {
 		return replay(ctx, round, contest, entry, level)
 	}, put)
 }
 
 // replay draws a run, or returns nil if its level is still hidden or it has no picture.
-func replay(ctx context.Context, round *archive.Round, contestName, entryName, levelName string) (*scene.Scene, error) {
+func replay(ctx context.Context, round *round.Round, contestName, entryName, levelName string) (*game.Scene, error) {
 	contest, err := round.Contest(contestName)
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(contest.Levels, func(l levels.Level) bool { return l.Name == levelName })
+	at := slices.IndexFunc(contest.Levels, func(l level.Level) bool { return l.Name == levelName })
 	if at < 0 || contest.Levels[at].Hidden && !round.Revealed {
 		return nil, nil
 	}
@@ -43,7 +43,7 @@ func replay(ctx context.Context, round *archive.Round, contestName, entryName, l
 		return nil, err
 	}
 	entry, standing, err := contest.Entry(entryName)
-	drawer, draws := g.(scene.Drawer)
+	drawer, draws := g.(game.Drawer)
 	if err != nil || !draws || len(standing.Runs) == 0 {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func replay(ctx context.Context, round *archive.Round, contestName, entryName, l
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := round.Outcome(run, entry.Traces[standing.Compiler][at])
+	outcome, err := round.RunResult(run, entry.Traces[standing.Compiler][at])
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 
 // Check refuses a sheet that no round on these levels could have made. A sheet
 // from outside must pass it before any other method is called.
-func (s Sheet) Check(levels []results.Level) error {
+func (s Input) Check(levels []results.Level) error {
 	onLevel := func(run results.Run, level results.Level) bool {
 		return run.Level == level.Name && run.Hidden == level.Hidden
 	}
@@ -32,7 +32,7 @@ func (s Sheet) Check(levels []results.Level) error {
 	return nil
 }
 
-func (s Sheet) fits(heat Heat) bool {
+func (s Input) fits(heat Comparison) bool {
 	if heat.Record.Racers != len(heat.Racers) || heat.Record.Levels != len(heat.Levels) || len(heat.Racers) == 0 {
 		return false
 	}

@@ -51,28 +51,28 @@ const (
 	Always Accept = "always"
 )
 
-// A Tally is what a group makes of an attempt's runs.
-type Tally struct {
+// A GroupScores is what a group makes of an attempt's runs.
+type GroupScores struct {
 	Score    float64
 	Accepted bool
 	// Groups has the score of each named group, the inner ones first.
-	Groups []results.Group
-	Breach *Breach
+	Groups     []results.Group
+	RangeError *RangeError
 }
 
-// A Breach is a group's score outside its range, which is the judge's fault.
-type Breach struct {
+// A RangeError is a group's score outside its range, which is the judge's fault.
+type RangeError struct {
 	// Level is the index of a level in that group.
 	Level int
 	Cause string
 }
 
-// Tally scores runs.
-func (g Group) Tally(runs []results.Run) Tally {
+// Scores scores runs.
+func (g Group) Scores(runs []results.Run) GroupScores {
 	c := counter{runs: runs, barred: map[string]bool{}}
 	top := c.count(g)
 	c.Score, c.Accepted = rounded(top.score), top.accepted
-	return c.Tally
+	return c.GroupScores
 }
 
 func (g Group) covers(level string) bool {
@@ -83,7 +83,7 @@ func within(level, group string) bool { return strings.HasPrefix(level, group+"/
 
 // A counter makes a tally.
 type counter struct {
-	Tally
+	GroupScores
 	runs []results.Run
 	// barred holds the groups whose requirements are not met.
 	barred map[string]bool
@@ -156,7 +156,7 @@ func (c *counter) checkRange(g Group, score float64) {
 	} else if g.High == nil || score <= *g.High {
 		return
 	}
-	if at := slices.IndexFunc(c.runs, func(run results.Run) bool { return g.covers(run.Level) }); at >= 0 && c.Breach == nil {
-		c.Breach = &Breach{at, fmt.Sprintf("%s scores %.10g, which is %s its bound of %.10g", cmp.Or(g.Name, "the entry"), score, side, *bound)}
+	if at := slices.IndexFunc(c.runs, func(run results.Run) bool { return g.covers(run.Level) }); at >= 0 && c.RangeError == nil {
+		c.RangeError = &RangeError{at, fmt.Sprintf("%s scores %.10g, which is %s its bound of %.10g", cmp.Or(g.Name, "the entry"), score, side, *bound)}
 	}
 }

@@ -11,14 +11,14 @@ import (
 
 // A race is a heat with its result.
 type race struct {
-	sheet  Sheet
-	heat   Heat
+	sheet  Input
+	heat   Comparison
 	result timing.Result
 }
 
 // Compare sets two entries of the sheet against each other in the heat that ranks
 // them, each with its faster build. The comparison's levels are those returned.
-func (s Sheet) Compare(a, b int) (comparison timing.Comparison, levels []int, raced bool) {
+func (s Input) Compare(a, b int) (comparison timing.Comparison, levels []int, raced bool) {
 	for _, need := range s.needed() {
 		if at := s.covering(need); at >= 0 {
 			r := race{s, s.Heats[at], s.Heats[at].Record.Analyze()}
@@ -33,7 +33,7 @@ func (s Sheet) Compare(a, b int) (comparison timing.Comparison, levels []int, ra
 }
 
 // best maps each entry among the racers to the place in the heat of its fastest build.
-func (r race) best(racers []Racer) map[int]int {
+func (r race) best(racers []BuildID) map[int]int {
 	best := map[int]int{}
 	for _, racer := range racers {
 		place := slices.Index(r.heat.Racers, racer)
@@ -45,7 +45,7 @@ func (r race) best(racers []Racer) map[int]int {
 }
 
 // time gives the racers' standings their times, and the ranked ones their order.
-func (r race) time(racers []Racer, standings []results.Standing, order []int) {
+func (r race) time(racers []BuildID, standings []results.Standing, order []int) {
 	places := slices.Sorted(maps.Values(r.best(racers)))
 	ranked := slices.DeleteFunc(slices.Clone(places), func(place int) bool {
 		return standings[r.heat.Racers[place].Entry].Status != results.Ranked

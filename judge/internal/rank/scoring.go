@@ -35,7 +35,7 @@ const (
 var RawColumn = results.Column{Key: "raw", Title: "Raw score"}
 
 // weighed returns the sheet with its scoring applied to a copy of the runs.
-func (s Sheet) weighed() Sheet {
+func (s Input) weighed() Input {
 	if s.Scoring == nil {
 		return s
 	}
@@ -51,7 +51,7 @@ func (s Sheet) weighed() Sheet {
 }
 
 // bestScores has the best score by the index of each level that a ranked entry got right.
-func (s Sheet) bestScores() map[int]float64 {
+func (s Input) bestScores() map[int]float64 {
 	best := map[int]float64{}
 	for _, entry := range s.Entries {
 		for _, attempt := range entry.Attempts {
@@ -69,7 +69,7 @@ func (s Sheet) bestScores() map[int]float64 {
 func (s Scoring) weigh(a Attempt, best map[int]float64) Attempt {
 	whole := hasHidden(a.Runs)
 	if s.Method == ByGroups && whole {
-		a.tally = new(s.Root.Tally(a.Runs))
+		a.tally = new(s.Root.Scores(a.Runs))
 	}
 	a.Runs = slices.Clone(a.Runs)
 	for level := range a.Runs {
@@ -106,12 +106,12 @@ func (s Scoring) relative(score, best float64) float64 {
 	return 0
 }
 
-// Breach says how an attempt's runs put a group's score outside its range, if they do.
-func (s *Scoring) Breach(runs []results.Run) *Breach {
+// CheckRange says how an attempt's runs put a group's score outside its range, if they do.
+func (s *Scoring) CheckRange(runs []results.Run) *RangeError {
 	if s == nil || s.Method != ByGroups || !hasHidden(runs) {
 		return nil
 	}
-	return s.Root.Tally(runs).Breach
+	return s.Root.Scores(runs).RangeError
 }
 
 func hasHidden(runs []results.Run) bool {

@@ -29,7 +29,7 @@ func scored(name string, status results.Status, scores ...float64) Entry {
 	return Entry{Standing: results.Standing{Entry: name, Status: status}, Attempts: []Attempt{attempt}}
 }
 
-func totals(sheet Sheet) map[string]float64 {
+func totals(sheet Input) map[string]float64 {
 	var contest results.Contest
 	sheet.Fill(&contest)
 	byEntry := map[string]float64{}
@@ -51,20 +51,20 @@ func TestEachMethodOfScoring(t *testing.T) {
 		ByHighest: {"steady": 2.25, "bold": 2, "tutor": 2.5},
 		ByLowest:  {"steady": 3, "bold": 1.25, "tutor": 2.125},
 	} {
-		if got := totals(Sheet{Scoring: &Scoring{method, secret}, Entries: entries}); !reflect.DeepEqual(got, want) {
+		if got := totals(Input{Scoring: &Scoring{method, secret}, Entries: entries}); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %v, want %v", method, got, want)
 		}
 	}
 }
 
 func TestOnPublicLevelsAloneEveryLevelCounts(t *testing.T) {
-	if got := totals(Sheet{Scoring: &Scoring{ByGroups, secret}, Entries: []Entry{scored("alone", results.Ranked, 7)}}); got["alone"] != 7 {
+	if got := totals(Input{Scoring: &Scoring{ByGroups, secret}, Entries: []Entry{scored("alone", results.Ranked, 7)}}); got["alone"] != 7 {
 		t.Errorf("got %v", got)
 	}
 }
 
 func TestEntriesOfOneGroupScoreRaceEachOther(t *testing.T) {
-	sheet := Sheet{
+	sheet := Input{
 		Ranking: results.Ranking{Timed: true}, Scoring: &Scoring{ByGroups, Group{Name: "secret", Combine: Least}},
 		Entries: []Entry{scored("even", results.Ranked, 1, 5, 5), scored("uneven", results.Ranked, 2, 5, 9)},
 	}
@@ -77,7 +77,7 @@ func TestAScoreOutsideItsRangeIsABreach(t *testing.T) {
 	bounded := secret
 	bounded.Low, bounded.High = new(1.0), new(100.0)
 	for score, breached := range map[float64]bool{0.25: true, 50: false, 51: true} {
-		breach := (&Scoring{ByGroups, bounded}).Breach(scored("", results.Ranked, 1, score, score).Attempts[0].Runs)
+		breach := (&Scoring{ByGroups, bounded}).CheckRange(scored("", results.Ranked, 1, score, score).Attempts[0].Runs)
 		if (breach != nil) != breached || breached && breach.Level != 1 {
 			t.Errorf("twice %v: got %+v", score, breach)
 		}
@@ -87,7 +87,7 @@ func TestAScoreOutsideItsRangeIsABreach(t *testing.T) {
 func TestRelativeScoresIgnoreTheScaleOfALevel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		scoring := &Scoring{rapid.SampledFrom([]Method{ByHighest, ByLowest}).Draw(t, "method"), secret}
-		plain, scaled := Sheet{Scoring: scoring}, Sheet{Scoring: scoring}
+		plain, scaled := Input{Scoring: scoring}, Input{Scoring: scoring}
 		for i, score := range rapid.SliceOfN(rapid.IntRange(-1, 50), 1, 6).Draw(t, "scores") {
 			plain.Entries = append(plain.Entries, scored(fmt.Sprint(i), results.Ranked, 1, float64(score)))
 			scaled.Entries = append(scaled.Entries, scored(fmt.Sprint(i), results.Ranked, 1, 1024*float64(score)))

@@ -9,7 +9,7 @@ import (
 
 // Fill gives a contest the standings, the timing and the pass mark's score that
 // follow from the sheet.
-func (s Sheet) Fill(contest *results.Contest) {
+func (s Input) Fill(contest *results.Contest) {
 	s = s.weighed()
 	standings := make([]results.Standing, len(s.Entries))
 	for i, entry := range s.Entries {
@@ -36,7 +36,7 @@ func (s Sheet) Fill(contest *results.Contest) {
 			}
 		}
 	}
-	if score := s.Mark.apply(standings); contest.PassMark != nil {
+	if score := s.PassMark.apply(standings); contest.PassMark != nil {
 		contest.PassMark = &results.PassMark{Rule: contest.PassMark.Rule, Score: score}
 	}
 	slices.SortFunc(standings, displayOrder)
@@ -44,7 +44,7 @@ func (s Sheet) Fill(contest *results.Contest) {
 }
 
 // standing is an entry's standing before any timing and ranking.
-func (s Sheet) standing(entry Entry) results.Standing {
+func (s Input) standing(entry Entry) results.Standing {
 	standing := entry.Standing
 	var contenders []int
 	contenders, standing.Status, standing.Reason = entry.contenders(s.Ranking)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"html"
 
-	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -37,12 +36,12 @@ text{fill:var(--ink,#1f2430)}.faint{fill:var(--faint,#667085);font-size:12px}.st
 
 // chart draws the figure that ranks a contest as an SVG, one bar an entry.
 func chart(contest results.Contest) []byte {
-	c := board.TopChart(contest)
+	c := TopChart(contest)
 	names := make([]string, len(c.Bars))
 	nameWidth, labelWidth := 0, 0
 	for i, bar := range c.Bars {
-		names[i] = board.Clip(board.Name(contest, bar.Standing), barNameWidth)
-		nameWidth, labelWidth = max(nameWidth, board.Width(names[i])), max(labelWidth, board.Width(bar.Label))
+		names[i] = Clip(Name(contest, bar.Standing), barNameWidth)
+		nameWidth, labelWidth = max(nameWidth, Width(names[i])), max(labelWidth, Width(bar.Label))
 	}
 	p := plot{
 		left:   float64(chartMargin + (nameWidth+1)*letterWidth),
@@ -51,7 +50,7 @@ func chart(contest results.Contest) []byte {
 	}
 	height := p.bottom + chartBottom
 	p.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img">`, chartWidth, height)
-	p.printf(`<title>%s</title>`, html.EscapeString(board.Line(contest.Name)+": "+c.Title()))
+	p.printf(`<title>%s</title>`, html.EscapeString(Line(contest.Name)+": "+c.Title()))
 	p.out.WriteString(chartStyle)
 	p.printf(`<rect class="paper" x="0.5" y="0.5" width="%d" height="%d" rx="10"/>`, chartWidth-1, height-1)
 	p.printf(`<text x="%d" y="30"><tspan class="strong">%s</tspan> <tspan class="faint" dx="6">%s</tspan></text>`, chartMargin, c.Figure, c.Reading)
@@ -77,8 +76,8 @@ func (p *plot) x(place float64) float64 {
 	return p.left + place*(p.right-p.left)
 }
 
-func (p *plot) axis(c board.Chart) {
-	upright := func(class string, tick board.Tick, labelY int) {
+func (p *plot) axis(c Chart) {
+	upright := func(class string, tick Tick, labelY int) {
 		p.printf(`<path class="%s" d="M%.1f %dV%d"/>`, class, p.x(tick.At), chartTop-4, p.bottom+4)
 		p.printf(`<text class="faint" x="%.1f" y="%d" text-anchor="middle">%s</text>`, p.x(tick.At), labelY, tick.Label)
 	}
@@ -90,7 +89,7 @@ func (p *plot) axis(c board.Chart) {
 	}
 }
 
-func (p *plot) bar(y int, name string, bar board.Bar) {
+func (p *plot) bar(y int, name string, bar Bar) {
 	class := "bar"
 	switch bar.Standing.Rank {
 	case 0:

@@ -11,8 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/podium/podium/judge/internal/plain"
-	"github.com/podium/podium/judge/internal/report/board"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -28,9 +27,9 @@ var (
 	mangled = regexp.MustCompile(`^(0\d+|\d+[eE]\d+|\d{1,2}[-/]\d{1,2})$`)
 )
 
-// Sheet writes rows as CSV for a spreadsheet. Plain numbers stay numbers, and an
+// WriteCSV writes rows as CSV for a spreadsheet. Plain numbers stay numbers, and an
 // apostrophe goes before any text that would be taken for something else.
-func Sheet(w io.Writer, rows [][]string) error {
+func WriteCSV(w io.Writer, rows [][]string) error {
 	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return err
 	}
@@ -52,7 +51,7 @@ func sheetCell(text string) string {
 	case mangled.MatchString(text):
 		return "'" + text
 	}
-	return formula.ReplaceAllString(plain.Line(text), "$1'$2")
+	return formula.ReplaceAllString(human.SafeLine(text), "$1'$2")
 }
 
 // csvRound is the standings of all contests in one table. Programs read it from
@@ -69,7 +68,7 @@ func csvRound(round results.Round) ([]byte, error) {
 		}
 	}
 	var out bytes.Buffer
-	err := Sheet(&out, rows)
+	err := WriteCSV(&out, rows)
 	if bare := out.Bytes()[len(byteOrderMark):]; utf8.RuneCount(bare) == len(bare) {
 		return bare, err
 	}
@@ -99,7 +98,7 @@ func csvContest(contest results.Contest) ([]byte, error) {
 		rows = append(rows, row)
 	}
 	var out bytes.Buffer
-	err := Sheet(&out, rows)
+	err := WriteCSV(&out, rows)
 	return out.Bytes(), err
 }
 
@@ -144,7 +143,7 @@ func standingRow(contest results.Contest, s results.Standing, keys []string) []s
 	if s.Unchecked {
 		unchecked = "yes"
 	}
-	return append(row, passed, s.Language, s.Kind, s.Compiler, unchecked, board.Reason(s))
+	return append(row, passed, s.Language, s.Kind, s.Compiler, unchecked, Reason(s))
 }
 
 func decimal(v float64) string {

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-
-	"github.com/podium/podium/judge/internal/report/board"
 )
 
 // A document collects blocks of GitHub-flavoured Markdown.
@@ -30,7 +28,7 @@ func (d *document) heading(depth int, title string) {
 }
 
 // list adds a titled list, unless it is empty.
-func (d *document) list(depth int, title string, sentences []board.Sentence) {
+func (d *document) list(depth int, title string, sentences []Sentence) {
 	if len(sentences) == 0 {
 		return
 	}
@@ -58,12 +56,12 @@ func (d *document) folded(summary string, blocks func()) {
 	d.block("</details>")
 }
 
-func (d *document) table(t board.Table) {
+func (d *document) table(t Table) {
 	rows := make([][]string, len(t.Rows))
 	for r, row := range t.Rows {
 		for _, cell := range row {
 			text := escape(cell.Text)
-			if cell.Tone == board.Best {
+			if cell.Tone == Best {
 				text = "**" + text + "**"
 			}
 			rows[r] = append(rows[r], text)
@@ -73,7 +71,7 @@ func (d *document) table(t board.Table) {
 }
 
 // grid adds a table of cells that are Markdown already, padded to line up as text too.
-func (d *document) grid(columns []board.Column, rows [][]string) {
+func (d *document) grid(columns []Column, rows [][]string) {
 	if len(rows) == 0 {
 		return
 	}
@@ -85,7 +83,7 @@ func (d *document) grid(columns []board.Column, rows [][]string) {
 		}
 		widest := 0
 		for _, cell := range cells {
-			widest = max(widest, board.Width(cell))
+			widest = max(widest, Width(cell))
 		}
 		cells[1] = strings.Repeat("-", widest)
 		if column.Numeric {
@@ -93,7 +91,7 @@ func (d *document) grid(columns []board.Column, rows [][]string) {
 		}
 		for r, cell := range cells {
 			if column.Numeric {
-				cell = pad("", widest-board.Width(cell)) + cell
+				cell = pad("", widest-Width(cell)) + cell
 			}
 			lines[r] += "| " + pad(cell, widest) + " "
 		}
@@ -104,7 +102,7 @@ func (d *document) grid(columns []board.Column, rows [][]string) {
 	d.block(lines...)
 }
 
-func sentence(s board.Sentence) string {
+func sentence(s Sentence) string {
 	if s.Subject == "" {
 		return paragraph(s.Rest)
 	}

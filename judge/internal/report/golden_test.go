@@ -35,7 +35,7 @@ func TestGoldenFiles(t *testing.T) {
 	round := sample.Round()
 	files := published(t, round)
 	var runs bytes.Buffer
-	if err := Runs(&runs, round.Contests[2], round.Contests[2].Standings[2], Options{}); err != nil {
+	if err := WriteRuns(&runs, round.Contests[2], round.Contests[2].Standings[2], Options{}); err != nil {
 		t.Fatal(err)
 	}
 	for name, got := range map[string][]byte{

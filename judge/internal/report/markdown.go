@@ -4,7 +4,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -14,16 +13,16 @@ type linker func(file string) string
 
 func markdownRound(round results.Round, link linker) []byte {
 	var d document
-	d.heading(1, board.Title(round))
+	d.heading(1, Title(round))
 	if len(round.Contests) > 1 {
 		d.overview(round)
 	}
 	for _, contest := range round.Contests {
 		d.standings(2, contest, link)
-		d.list(3, "Late submissions", board.Late(contest))
-		d.list(3, "Notes", board.Notes(contest))
-		d.byLevel(board.NewGrid(contest))
-		d.list(3, "Method", board.Method(round, contest))
+		d.list(3, "Late submissions", Late(contest))
+		d.list(3, "Notes", Notes(contest))
+		d.byLevel(NewGrid(contest))
+		d.list(3, "Method", Method(round, contest))
 	}
 	if link != nil {
 		d.data(round, link)
@@ -32,40 +31,40 @@ func markdownRound(round results.Round, link linker) []byte {
 }
 
 func (d *document) overview(round results.Round) {
-	t := board.Table{Columns: []board.Column{{Title: "Contest"}, {Title: "Winner"}, {Title: "Result"}, {Title: "Field"}}}
+	t := Table{Columns: []Column{{Title: "Contest"}, {Title: "Winner"}, {Title: "Result"}, {Title: "Field"}}}
 	for _, contest := range round.Contests {
-		winner, feat := board.Cell{Text: "none"}, board.Cell{}
-		if names := board.Winners(contest); names != "" {
-			winner, feat = board.Cell{Text: names, Tone: board.Best}, board.Cell{Text: board.Feat(contest, contest.Standings[0])}
+		winner, feat := Cell{Text: "none"}, Cell{}
+		if names := Winners(contest); names != "" {
+			winner, feat = Cell{Text: names, Tone: Best}, Cell{Text: Feat(contest, contest.Standings[0])}
 		}
-		t.Rows = append(t.Rows, []board.Cell{{Text: board.Line(contest.Name)}, winner, feat, {Text: board.Size(contest)}})
+		t.Rows = append(t.Rows, []Cell{{Text: Line(contest.Name)}, winner, feat, {Text: Size(contest)}})
 	}
 	d.table(t)
 }
 
 // standings adds what every reader wants: the winner, the leaderboard, and who is out.
 func (d *document) standings(depth int, contest results.Contest, link linker) {
-	d.heading(depth, board.Line(contest.Name))
-	d.block(sentence(board.Headline(contest)))
-	for _, warning := range board.Warnings(contest) {
+	d.heading(depth, Line(contest.Name))
+	d.block(sentence(Headline(contest)))
+	for _, warning := range Warnings(contest) {
 		d.block("> **Warning:** " + escape(warning))
 	}
-	if listed := board.Listed(contest); len(listed) > 0 {
-		d.table(board.Leaderboard(contest, listed))
+	if listed := Listed(contest); len(listed) > 0 {
+		d.table(Leaderboard(contest, listed))
 		var legend []string
-		for _, line := range board.Legend(contest) {
+		for _, line := range Legend(contest) {
 			legend = append(legend, paragraph(line))
 		}
 		d.block(legend...)
 		if link != nil {
-			d.block("![" + board.TopChart(contest).Title() + "](" + link(chartFile(contest)) + ")")
+			d.block("![" + TopChart(contest).Title() + "](" + link(chartFile(contest)) + ")")
 		}
 	}
-	d.list(depth+1, "Not ranked", board.Out(contest))
+	d.list(depth+1, "Not ranked", Out(contest))
 }
 
 // byLevel adds each run's figure where a page is wide enough for them, else its mark.
-func (d *document) byLevel(grid board.Grid) {
+func (d *document) byLevel(grid Grid) {
 	const mostColumns, mostUnfolded, stripWidth = 8, 20, 100
 	if grid.Empty() {
 		return
@@ -84,8 +83,8 @@ func (d *document) byLevel(grid board.Grid) {
 		d.block(caption)
 		d.table(grid.Figures().Turned("Entry"))
 	default:
-		d.code(strips(grid, stripWidth, func(_ board.Tone, text string) string { return text }))
-		d.folded("All "+board.Count(levels, "level", "levels"), func() {
+		d.code(strips(grid, stripWidth, func(_ Tone, text string) string { return text }))
+		d.folded("All "+Count(levels, "level", "levels"), func() {
 			if len(grid.Entries) > mostColumns {
 				d.table(grid.Levels().Numbered())
 				return
@@ -102,7 +101,7 @@ func (d *document) data(round results.Round, link linker) {
 	for _, contest := range round.Contests {
 		files = append(files, "["+escape(sheetFile(contest))+"]("+link(sheetFile(contest))+")")
 	}
-	d.block("Every run is in " + board.List(files) + ".")
+	d.block("Every run is in " + List(files) + ".")
 	if round.Revealed {
 		d.block("The hidden levels are in [revealed/](" + link("revealed/") + "); `podium verify` checks this round against them.")
 	}
@@ -117,16 +116,16 @@ func Index(rounds []results.Round) []byte {
 	}
 	var rows [][]string
 	for _, round := range rounds {
-		name := "[" + escape(board.Title(round)) + "](" + escapePath(round.Round+"/README.md") + ")"
+		name := "[" + escape(Title(round)) + "](" + escapePath(round.Round+"/README.md") + ")"
 		if len(round.Contests) == 0 {
 			rows = append(rows, []string{name, "", ""})
 		}
 		for _, contest := range round.Contests {
-			rows = append(rows, []string{name, escape(board.Line(contest.Name)), sentence(board.Headline(contest))})
+			rows = append(rows, []string{name, escape(Line(contest.Name)), sentence(Headline(contest))})
 			name = ""
 		}
 	}
-	d.grid([]board.Column{{Title: "Round"}, {Title: "Contest"}, {Title: "Result"}}, rows)
+	d.grid([]Column{{Title: "Round"}, {Title: "Contest"}, {Title: "Result"}}, rows)
 	return d.out.Bytes()
 }
 

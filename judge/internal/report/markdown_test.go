@@ -14,7 +14,6 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"pgregory.net/rapid"
 
-	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/internal/report/sample"
 	"github.com/podium/podium/judge/results"
 )
@@ -74,8 +73,8 @@ func TestMarkdownRendersAsItsParts(t *testing.T) {
 func TestHostileTextStaysTextInMarkdown(t *testing.T) {
 	page := rendered(t, []byte(written(t, "markdown", sample.Hostile(), Options{})))
 	for _, text := range sample.HostileTexts {
-		if !slices.Contains(page["td"], board.Line(text)) {
-			t.Errorf("no cell holds %q", board.Line(text))
+		if !slices.Contains(page["td"], Line(text)) {
+			t.Errorf("no cell holds %q", Line(text))
 		}
 	}
 	for _, tag := range []string{"a", "img", "script", "em", "del", "b", "ol"} {
@@ -86,14 +85,14 @@ func TestHostileTextStaysTextInMarkdown(t *testing.T) {
 }
 
 func checkStaysText(t fataler, text string) {
-	text = board.Line(text)
+	text = Line(text)
 	if text == "" {
 		return
 	}
 	var d document
 	d.heading(1, text)
-	d.table(board.Table{Columns: []board.Column{{Title: text}}, Rows: [][]board.Cell{{{Text: text}}, {{Text: text, Tone: board.Best}}}})
-	d.block("- " + sentence(board.Sentence{Subject: text, Rest: ": " + text}))
+	d.table(Table{Columns: []Column{{Title: text}}, Rows: [][]Cell{{{Text: text}}, {{Text: text, Tone: Best}}}})
+	d.block("- " + sentence(Sentence{Subject: text, Rest: ": " + text}))
 	d.block(paragraph(text))
 	page := rendered(t, d.out.Bytes())
 	for tag, want := range map[string][]string{
@@ -124,7 +123,7 @@ func TestALargeRoundStaysNarrow(t *testing.T) {
 	for format, width := range map[string]int{"table": 80, "markdown": 120} {
 		text := written(t, format, round, Options{Width: width})
 		for line := range strings.Lines(text) {
-			if board.Width(line) > width {
+			if Width(line) > width {
 				t.Fatalf("%s has a line wider than %d: %s", format, width, line)
 			}
 		}
@@ -144,7 +143,7 @@ func TestChartsAreWellFormedWhateverTheyShow(t *testing.T) {
 		for _, contest := range round.Contests {
 			svg := chart(contest)
 			found := elements(t, svg)
-			if bars := len(found["rect"]) - 1; bars != min(len(board.Listed(contest)), 25) || len(found["script"]) > 0 || bytes.Contains(svg, []byte("NaN")) {
+			if bars := len(found["rect"]) - 1; bars != min(len(Listed(contest)), 25) || len(found["script"]) > 0 || bytes.Contains(svg, []byte("NaN")) {
 				t.Errorf("the chart of %q has %d bars:\n%s", contest.Name, bars, svg)
 			}
 		}

@@ -1,5 +1,5 @@
 // Package report writes results for people: to a terminal, and as Markdown, CSV,
-// JSON and SVG. What is said comes from package board; each file here knows one
+// JSON and SVG. What is said comes from the board files; every other file knows one
 // format and how to keep entrants' text inert in it. The same results always
 // give the same bytes.
 package report
@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -69,8 +68,8 @@ func Files(round results.Round) (map[string][]byte, error) {
 	return files, nil
 }
 
-func sheetFile(contest results.Contest) string { return board.Slug(contest.Name) + ".csv" }
-func chartFile(contest results.Contest) string { return board.Slug(contest.Name) + ".svg" }
+func sheetFile(contest results.Contest) string { return Slug(contest.Name) + ".csv" }
+func chartFile(contest results.Contest) string { return Slug(contest.Name) + ".svg" }
 
 func jsonRound(round results.Round) ([]byte, error) {
 	data, err := json.MarshalIndent(round, "", "  ")

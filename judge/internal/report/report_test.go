@@ -10,7 +10,6 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/internal/report/sample"
 	"github.com/podium/podium/judge/results"
 )
@@ -63,7 +62,7 @@ func TestColourChangesNothingButColour(t *testing.T) {
 func TestTableLinesUpAnyText(t *testing.T) {
 	var out bytes.Buffer
 	rows := [][]string{{"Größe", "1.5 ms"}, {"位棋盘", "120 ms"}, {"u\u0308\n", "7 s"}, {"short"}}
-	if err := Table(&out, []string{"entry_name", "Time"}, rows); err != nil {
+	if err := WriteTable(&out, []string{"entry_name", "Time"}, rows); err != nil {
 		t.Fatal(err)
 	}
 	want := "entry_name    Time\n──────────  ──────\nGröße       1.5 ms\n位棋盘      120 ms\nu\u0308\\n            7 s\nshort\n"
@@ -79,7 +78,7 @@ func TestSheetKeepsTextAsTextAndNumbersAsNumbers(t *testing.T) {
 		`a,"b"`: `a,"b"`, "two\nlines": `two\nlines`, "Größe": "Größe", "off-by-one": "off-by-one",
 	} {
 		var out bytes.Buffer
-		if err := Sheet(&out, [][]string{{text, "x"}}); err != nil {
+		if err := WriteCSV(&out, [][]string{{text, "x"}}); err != nil {
 			t.Fatal(err)
 		}
 		body, marked := strings.CutPrefix(out.String(), "\xef\xbb\xbf")
@@ -150,7 +149,7 @@ func FuzzSplice(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if twice, err := Splice(once, round, ""); err != nil || !bytes.Equal(once, twice) || !bytes.Contains(once, []byte(board.Title(round))) {
+		if twice, err := Splice(once, round, ""); err != nil || !bytes.Equal(once, twice) || !bytes.Contains(once, []byte(Title(round))) {
 			t.Errorf("%q became %q, then %q (%v)", file, once, twice, err)
 		}
 	})

@@ -9,8 +9,6 @@ import (
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
-
-	"github.com/podium/podium/judge/internal/report/board"
 )
 
 const (
@@ -19,7 +17,7 @@ const (
 	columnGap = "  "
 )
 
-var escapeCodes = map[board.Tone]string{board.Best: "1", board.Good: "32", board.Bad: "31", board.Faint: "2"}
+var escapeCodes = map[Tone]string{Best: "1", Good: "32", Bad: "31", Faint: "2"}
 
 // A screen collects output for a terminal, and keeps its first error.
 type screen struct {
@@ -32,7 +30,7 @@ func (s *screen) width() int {
 	return cmp.Or(s.Width, pipeWidth)
 }
 
-func (s *screen) paint(tone board.Tone, text string) string {
+func (s *screen) paint(tone Tone, text string) string {
 	if !s.Color || tone == "" || text == "" {
 		return text
 	}
@@ -52,21 +50,21 @@ func (s *screen) flush(w io.Writer) error {
 }
 
 // fitted prints a table, without as many spare columns as the terminal has no room for.
-func (s *screen) fitted(t board.Table) {
+func (s *screen) fitted(t Table) {
 	for narrowed := true; narrowed && s.Width > 0 && tableWidth(t) > s.Width; {
 		t, narrowed = t.Narrower()
 	}
 	s.table(t)
 }
 
-func (s *screen) table(t board.Table) {
+func (s *screen) table(t Table) {
 	if len(t.Columns) == 0 {
 		return
 	}
 	var header []string
 	var align tw.CellAlignment
 	for _, column := range t.Columns {
-		header = append(header, s.paint(board.Best, column.Title))
+		header = append(header, s.paint(Best, column.Title))
 		side := tw.AlignLeft
 		if column.Numeric {
 			side = tw.AlignRight
@@ -111,12 +109,12 @@ func newTable(w io.Writer, align tw.CellAlignment) *tablewriter.Table {
 	)
 }
 
-func tableWidth(t board.Table) int {
+func tableWidth(t Table) int {
 	total := 0
 	for i, column := range t.Columns {
-		widest := board.Width(column.Title)
+		widest := Width(column.Title)
 		for _, row := range t.Rows {
-			widest = max(widest, board.Width(row[i].Text))
+			widest = max(widest, Width(row[i].Text))
 		}
 		total += widest + len(columnGap)
 	}
@@ -125,14 +123,14 @@ func tableWidth(t board.Table) int {
 
 // pad fills a text with spaces up to a width.
 func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(0, width-board.Width(text)))
+	return text + strings.Repeat(" ", max(0, width-Width(text)))
 }
 
 // wrap joins items with a separator into lines of a width. It never cuts an item.
 func wrap(items []string, separator string, width int) []string {
 	var lines []string
 	for _, item := range items {
-		if last := len(lines) - 1; last >= 0 && board.Width(lines[last]+separator+item) <= width {
+		if last := len(lines) - 1; last >= 0 && Width(lines[last]+separator+item) <= width {
 			lines[last] += separator + item
 		} else {
 			lines = append(lines, item)

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
@@ -39,7 +38,7 @@ func Splice(existing []byte, round results.Round, linkBase string) ([]byte, erro
 	for _, contest := range round.Contests {
 		d.standings(3, contest, link)
 	}
-	d.block("All results: [" + escape(board.Title(round)) + "](" + link("README.md") + ")")
+	d.block("All results: [" + escape(Title(round)) + "](" + link("README.md") + ")")
 	section := "\n" + d.out.String() + "\n"
 	if bytes.HasSuffix(existing[:from], []byte("\r\n")) {
 		section = strings.ReplaceAll(section, "\n", "\r\n")

@@ -3,8 +3,6 @@ package report
 import (
 	"strconv"
 	"strings"
-
-	"github.com/podium/podium/judge/internal/report/board"
 )
 
 const (
@@ -14,12 +12,12 @@ const (
 
 // strips shows any number of entries and levels in lines of a width: a line for
 // each entry with a mark for each level, in as many blocks as it takes, and a key.
-func strips(grid board.Grid, width int, paint func(board.Tone, string) string) []string {
+func strips(grid Grid, width int, paint func(Tone, string) string) []string {
 	names := make([]string, len(grid.Entries))
 	widest := len("Level")
 	for i, standing := range grid.Entries {
-		names[i] = board.Clip(board.Name(grid.Contest, standing), stripNameWidth)
-		widest = max(widest, board.Width(names[i]))
+		names[i] = Clip(Name(grid.Contest, standing), stripNameWidth)
+		widest = max(widest, Width(names[i]))
 	}
 	levels := len(grid.Contest.Levels)
 	perBlock := marksPerGroup * max(1, (width-widest-1)/(marksPerGroup+1))
@@ -31,7 +29,7 @@ func strips(grid board.Grid, width int, paint func(board.Tone, string) string) [
 		for level := from; level < to; level += marksPerGroup {
 			ruler += pad(strconv.Itoa(level+1), marksPerGroup+1)
 		}
-		lines = append(lines, paint(board.Faint, strings.TrimRight(ruler, " ")))
+		lines = append(lines, paint(Faint, strings.TrimRight(ruler, " ")))
 		for entry, name := range names {
 			lines = append(lines, pad(name, widest)+" "+marks(grid, entry, from, to, paint))
 		}
@@ -40,7 +38,7 @@ func strips(grid board.Grid, width int, paint func(board.Tone, string) string) [
 	return append(lines, wrap(grid.Key(), "   ", width)...)
 }
 
-func marks(grid board.Grid, entry, from, to int, paint func(board.Tone, string) string) string {
+func marks(grid Grid, entry, from, to int, paint func(Tone, string) string) string {
 	var line strings.Builder
 	for level := from; level < to; level++ {
 		if level%marksPerGroup == 0 {

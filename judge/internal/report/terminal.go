@@ -5,23 +5,22 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/report/board"
 	"github.com/podium/podium/judge/results"
 )
 
-// Runs prints one entry: its row of the leaderboard, the judge's remarks on it,
+// WriteRuns prints one entry: its row of the leaderboard, the judge's remarks on it,
 // and its runs without their messages.
-func Runs(w io.Writer, contest results.Contest, standing results.Standing, opts Options) error {
+func WriteRuns(w io.Writer, contest results.Contest, standing results.Standing, opts Options) error {
 	s := screen{Options: opts}
 	contest.Standings = []results.Standing{standing}
-	s.fitted(board.Leaderboard(contest, contest.Standings))
-	for _, remark := range append(board.Out(contest), board.Notes(contest)...) {
+	s.fitted(Leaderboard(contest, contest.Standings))
+	for _, remark := range append(Out(contest), Notes(contest)...) {
 		s.line("")
-		s.sentence("", board.Bad, remark)
+		s.sentence("", Bad, remark)
 	}
 	if len(standing.Runs) > 0 {
 		s.line("")
-		s.fitted(board.Runs(contest, standing))
+		s.fitted(RunsTable(contest, standing))
 	}
 	return s.flush(w)
 }
@@ -29,15 +28,15 @@ func Runs(w io.Writer, contest results.Contest, standing results.Standing, opts 
 // figure matches a number with its unit, or the dash that stands for none.
 var figure = regexp.MustCompile(`^([-+]?\d[\d.,/]* ?\pL{0,3}[%×]?|[-–]?)$`)
 
-// Table prints rows of any text under a header. Columns of figures are set to the right.
-func Table(w io.Writer, header []string, rows [][]string) error {
-	t := board.Table{Rows: make([][]board.Cell, len(rows))}
+// WriteTable prints rows of any text under a header. Columns of figures are set to the right.
+func WriteTable(w io.Writer, header []string, rows [][]string) error {
+	t := Table{Rows: make([][]Cell, len(rows))}
 	for i, title := range header {
-		column := board.Column{Title: board.Line(title), Numeric: len(rows) > 0}
+		column := Column{Title: Line(title), Numeric: len(rows) > 0}
 		for r, row := range rows {
-			var cell board.Cell
+			var cell Cell
 			if i < len(row) {
-				cell.Text = board.Line(row[i])
+				cell.Text = Line(row[i])
 			}
 			column.Numeric = column.Numeric && figure.MatchString(cell.Text)
 			t.Rows[r] = append(t.Rows[r], cell)
@@ -56,19 +55,19 @@ func terminalRound(round results.Round, opts Options) ([]byte, error) {
 		s.leaderboard(contest)
 	}
 	for _, contest := range round.Contests {
-		s.byLevel(board.NewGrid(contest))
+		s.byLevel(NewGrid(contest))
 	}
 	return s.out.Bytes(), s.err
 }
 
 // summary is the first screen: every winner, then who is out and why.
 func (s *screen) summary(round results.Round) {
-	s.line(s.paint(board.Best, board.Title(round)) + s.paint(board.Faint, " (sandbox: "+board.Line(round.Sandbox)+")"))
+	s.line(s.paint(Best, Title(round)) + s.paint(Faint, " (sandbox: "+Line(round.Sandbox)+")"))
 	widest := 0
 	for _, contest := range round.Contests {
-		widest = max(widest, board.Width(board.Line(contest.Name)))
+		widest = max(widest, Width(Line(contest.Name)))
 	}
-	section := func(title string, tone board.Tone, sentences func(results.Contest) []board.Sentence) {
+	section := func(title string, tone Tone, sentences func(results.Contest) []Sentence) {
 		titled := false
 		for _, contest := range round.Contests {
 			for _, sentence := range sentences(contest) {
@@ -76,15 +75,15 @@ func (s *screen) summary(round results.Round) {
 					s.heading(title, "")
 					titled = true
 				}
-				s.sentence("  "+pad(board.Line(contest.Name), widest)+columnGap, tone, sentence)
+				s.sentence("  "+pad(Line(contest.Name), widest)+columnGap, tone, sentence)
 			}
 		}
 	}
-	section("Winners", board.Good, func(c results.Contest) []board.Sentence { return []board.Sentence{board.Headline(c)} })
-	section("Not ranked", board.Bad, board.Out)
-	section("Warnings", "", func(c results.Contest) (warnings []board.Sentence) {
-		for _, warning := range board.Warnings(c) {
-			warnings = append(warnings, board.Sentence{Rest: warning})
+	section("Winners", Good, func(c results.Contest) []Sentence { return []Sentence{Headline(c)} })
+	section("Not ranked", Bad, Out)
+	section("Warnings", "", func(c results.Contest) (warnings []Sentence) {
+		for _, warning := range Warnings(c) {
+			warnings = append(warnings, Sentence{Rest: warning})
 		}
 		return warnings
 	})
@@ -92,52 +91,52 @@ func (s *screen) summary(round results.Round) {
 
 func (s *screen) heading(title, aside string) {
 	s.line("")
-	s.line(s.paint(board.Best, title) + columnGap + s.paint(board.Faint, aside))
+	s.line(s.paint(Best, title) + columnGap + s.paint(Faint, aside))
 }
 
 // sentence prints a sentence after a lead. In a terminal it wraps under its own start.
-func (s *screen) sentence(lead string, tone board.Tone, sentence board.Sentence) {
+func (s *screen) sentence(lead string, tone Tone, sentence Sentence) {
 	lines := []string{sentence.String()}
 	if s.Width > 0 {
-		lines = wrap(strings.Split(sentence.String(), " "), " ", s.Width-board.Width(lead))
+		lines = wrap(strings.Split(sentence.String(), " "), " ", s.Width-Width(lead))
 	}
 	if rest, whole := strings.CutPrefix(lines[0], sentence.Subject); whole {
 		lines[0] = s.paint(tone, sentence.Subject) + rest
 	}
 	for _, line := range lines {
 		s.line(lead + line)
-		lead = pad("", board.Width(lead))
+		lead = pad("", Width(lead))
 	}
 }
 
 func (s *screen) leaderboard(contest results.Contest) {
-	s.heading(board.Line(contest.Name), board.Size(contest))
-	listed := board.Listed(contest)
+	s.heading(Line(contest.Name), Size(contest))
+	listed := Listed(contest)
 	if len(listed) == 0 {
-		s.line(board.Headline(contest).String())
+		s.line(Headline(contest).String())
 	} else {
 		s.line("")
-		s.fitted(board.Leaderboard(contest, listed))
+		s.fitted(Leaderboard(contest, listed))
 	}
-	var remarks []board.Sentence
-	for _, line := range board.Legend(contest) {
-		remarks = append(remarks, board.Sentence{Rest: line})
+	var remarks []Sentence
+	for _, line := range Legend(contest) {
+		remarks = append(remarks, Sentence{Rest: line})
 	}
-	for i, remark := range append(append(remarks, board.Late(contest)...), board.Notes(contest)...) {
+	for i, remark := range append(append(remarks, Late(contest)...), Notes(contest)...) {
 		if i == 0 {
 			s.line("")
 		}
-		s.sentence("", board.Best, remark)
+		s.sentence("", Best, remark)
 	}
 }
 
 // byLevel prints each run's figure where they fit on about a screen, else its mark.
-func (s *screen) byLevel(grid board.Grid) {
+func (s *screen) byLevel(grid Grid) {
 	const mostRows = 30
 	if grid.Empty() {
 		return
 	}
-	s.heading(board.Line(grid.Contest.Name)+" by level", "")
+	s.heading(Line(grid.Contest.Name)+" by level", "")
 	s.line("")
 	figures := grid.Figures()
 	if turned := figures.Turned("Entry"); tableWidth(turned) <= s.width() {
@@ -152,6 +151,6 @@ func (s *screen) byLevel(grid board.Grid) {
 		s.line(line)
 	}
 	for _, line := range wrap(grid.Numbering(), "   ", s.width()) {
-		s.line(s.paint(board.Faint, line))
+		s.line(s.paint(Faint, line))
 	}
 }

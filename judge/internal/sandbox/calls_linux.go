@@ -29,7 +29,7 @@ func fcntls(verdict uint32, commands ...uint32) (rules []rule) {
 
 // rulesFor lists what programs may not do. Calls that need a capability, such as
 // mount and reboot, fail without a rule.
-func rulesFor(level Level, builds bool, p pass) []rule {
+func rulesFor(level Isolation, builds bool, p pass) []rule {
 	rules := slices.Concat(escapeRules(), networkRules(), memoryRules(), noteRules(builds), processRules(level), limitRules(p))
 	if level == Landlock {
 		rules = append(rules, hostFileRules(builds)...)
@@ -94,7 +94,7 @@ func noteRules(builds bool) []rule {
 }
 
 // processRules keep a program off other processes.
-func processRules(level Level) []rule {
+func processRules(level Isolation) []rule {
 	rules := slices.Concat(
 		each(refuse, unix.SYS_PTRACE, unix.SYS_PROCESS_VM_READV, unix.SYS_PROCESS_VM_WRITEV, unix.SYS_PROCESS_MADVISE, unix.SYS_PROCESS_MRELEASE,
 			unix.SYS_KCMP, unix.SYS_MIGRATE_PAGES, unix.SYS_MOVE_PAGES, unix.SYS_SETPRIORITY, unix.SYS_IOPRIO_SET,

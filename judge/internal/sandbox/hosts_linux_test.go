@@ -21,7 +21,7 @@ const hostVariable = "PODIUM_TEST_HOST"
 // A host is a kind of machine, made by a filter on one child process.
 type host struct {
 	rules []rule
-	level Level
+	level Isolation
 	// tests selects what runs there; nothing selects all.
 	tests string
 }
@@ -97,7 +97,7 @@ func TestLevelOfHost(t *testing.T) {
 		t.Skip("needs Landlock: " + s.advice)
 	}
 	warnings := strings.Join(s.Warnings(), "\n")
-	wantWarning := map[Level]string{Landlock: "falls back to landlock: namespaces cannot be set up", None: "there is no sandbox"}[want]
+	wantWarning := map[Isolation]string{Landlock: "falls back to landlock: namespaces cannot be set up", None: "there is no sandbox"}[want]
 	if s.Level() != want || !strings.Contains(warnings, wantWarning) || (warnings == "") != (want == Full) || (s.Require(Full) == nil) != (want == Full) {
 		t.Errorf("got the level %s with %q, want %s", s.Level(), warnings, want)
 	}

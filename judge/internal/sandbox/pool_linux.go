@@ -19,7 +19,7 @@ type pool struct {
 	closed bool
 }
 
-func newPool(level Level, s sight) *pool {
+func newPool(level Isolation, s sight) *pool {
 	temp, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		temp = "/tmp"

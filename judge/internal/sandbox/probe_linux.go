@@ -18,7 +18,7 @@ func openRunner(options Options) (runner, offer, error) {
 		return nil, offer{}, err
 	}
 	var advice []string
-	for _, level := range []Level{Full, Landlock, None} {
+	for _, level := range []Isolation{Full, Landlock, None} {
 		p := newPool(level, sight)
 		if err = p.probe(); err == nil {
 			return p, offer{level: level, advice: strings.Join(advice, "; "), gaps: p.charter.gaps()}, nil
@@ -53,7 +53,7 @@ func (c charter) gaps() []string {
 }
 
 // mend says why a level is not offered, and what would help.
-func mend(level Level, cause error) string {
+func mend(level Isolation, cause error) string {
 	if level != Full {
 		return fmt.Sprintf("Landlock cannot be set up (%v): it needs Linux 5.13 or later, with landlock in the boot option lsm=", cause)
 	}

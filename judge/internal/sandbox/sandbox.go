@@ -43,7 +43,7 @@ type Sandbox struct {
 
 // An offer is what a machine can give.
 type offer struct {
-	level Level
+	level Isolation
 	// advice says why the level is not the strongest, and how to mend that.
 	advice string
 	// gaps are further warnings, about what is left open or not checked.
@@ -67,10 +67,10 @@ func Open(options Options) (*Sandbox, error) {
 }
 
 // Level is the level in force.
-func (s *Sandbox) Level() Level { return s.level }
+func (s *Sandbox) Level() Isolation { return s.level }
 
 // Require returns a [*LevelError] if the level in force is weaker than want.
-func (s *Sandbox) Require(want Level) error {
+func (s *Sandbox) Require(want Isolation) error {
 	if s.level.AtLeast(want) {
 		return nil
 	}

@@ -5,14 +5,14 @@ import (
 	"time"
 )
 
-// A Level says how well a program is kept from the machine.
-type Level string
+// A Isolation says how well a program is kept from the machine.
+type Isolation string
 
 // The levels, strongest first.
 const (
-	Full     Level = "full"
-	Landlock Level = "landlock"
-	None     Level = "none"
+	Full     Isolation = "full"
+	Landlock Isolation = "landlock"
+	None     Isolation = "none"
 )
 
 // userName is what a program is told, since it sees no list of users to look in.

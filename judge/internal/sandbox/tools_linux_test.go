@@ -27,12 +27,12 @@ func tool(t testing.TB, name string) string {
 
 // atEachLevel runs a test under Full and under Landlock.
 func atEachLevel(t *testing.T, test func(*testing.T, *Sandbox)) {
-	for _, level := range []Level{Full, Landlock} {
+	for _, level := range []Isolation{Full, Landlock} {
 		t.Run(string(level), func(t *testing.T) { test(t, openAt(t, level)) })
 	}
 }
 
-func openAt(t testing.TB, level Level) *Sandbox {
+func openAt(t testing.TB, level Isolation) *Sandbox {
 	t.Helper()
 	sight, err := newSight(nil)
 	must(err)

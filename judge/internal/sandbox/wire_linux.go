@@ -20,7 +20,7 @@ type order struct {
 
 // A charter holds what is the same for all runs of a warden.
 type charter struct {
-	Level Level
+	Level Isolation
 	// User is the user and group that programs run as, or 0 for the warden's own.
 	User int
 	// LandlockABI is the version of Landlock to use.

@@ -18,9 +18,9 @@ import (
 // A Store is a folder. It is made on first use.
 type Store struct {
 	Dir string
-	// Fleeting says that the store is of no use after a crash, so that no write
+	// NoSync says that the store is of no use after a crash, so that no write
 	// waits for the disk. Data must then not be put while it is read.
-	Fleeting bool
+	NoSync bool
 }
 
 // Hash returns the name under which data is stored.
@@ -42,7 +42,7 @@ func HashOf(values ...any) string {
 func (s Store) Put(data []byte) (string, error) {
 	hash := Hash(data)
 	path := filepath.Join(s.Dir, "files", hash)
-	if !s.Fleeting {
+	if !s.NoSync {
 		return hash, disk.WriteFile(path, data)
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

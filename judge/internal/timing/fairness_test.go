@@ -110,7 +110,7 @@ func TestTheTotalRanksAndNotTheCountOfLevels(t *testing.T) {
 
 func TestAStallInTheOnlyPassDoesNotDecide(t *testing.T) {
 	tr := trial{machine: quiet, seconds: field(mixedLevels, 1, 1, 20)}
-	tr.quirk = func(_ *rand.Rand, block Block, racer int, lap *Lap) {
+	tr.quirk = func(_ *rand.Rand, block Block, racer int, lap *Sample) {
 		if racer == 1 && block.Level == 0 {
 			lap.Elapsed += 90 * time.Millisecond
 		}
@@ -124,7 +124,7 @@ func TestAStallInTheOnlyPassDoesNotDecide(t *testing.T) {
 func TestARacersOwnSlowLapsCount(t *testing.T) {
 	const usual, chance, factor = 0.85, 0.1, 10
 	tr := trial{machine: drifty, seconds: field(mixedLevels, usual, 1), budget: shortBudget}
-	tr.quirk = func(random *rand.Rand, _ Block, racer int, lap *Lap) {
+	tr.quirk = func(random *rand.Rand, _ Block, racer int, lap *Sample) {
 		if racer == 0 && random.Float64() < chance {
 			lap.Elapsed *= factor
 		}
@@ -151,7 +151,7 @@ func TestTheMachinesSpikesAreNobodysFault(t *testing.T) {
 // The slow racer runs only early, while the machine is at half its later speed.
 func TestTimesAreComparedWithinBlocksOnly(t *testing.T) {
 	tr := trial{machine: quiet, seconds: field(mixedLevels, 1, 1, 10), budget: shortBudget}
-	tr.quirk = func(_ *rand.Rand, block Block, _ int, lap *Lap) {
+	tr.quirk = func(_ *rand.Rand, block Block, _ int, lap *Sample) {
 		if block.Index < 30 {
 			lap.Elapsed *= 2
 		}

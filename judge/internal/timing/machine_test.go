@@ -32,7 +32,7 @@ type trial struct {
 	seconds [][]float64 // [racer][level]
 	budget  time.Duration
 	// quirk, if set, may alter each lap.
-	quirk func(random *rand.Rand, block Block, racer int, lap *Lap)
+	quirk func(random *rand.Rand, block Block, racer int, lap *Sample)
 }
 
 // field gives racers that each take a multiple of the same level times.
@@ -66,12 +66,12 @@ func (tr trial) plan(seed uint64) Plan {
 	return plan
 }
 
-func (tr trial) measure(seed uint64) func(context.Context, []Block) ([][]Lap, error) {
+func (tr trial) measure(seed uint64) func(context.Context, []Block) ([][]Sample, error) {
 	const memory = 0.98 // of the wandering pace, from one lap to the next
 	random := rand.New(rand.NewPCG(seed, 1))
 	pace := tr.drift * random.NormFloat64()
-	return func(_ context.Context, blocks []Block) ([][]Lap, error) {
-		laps := make([][]Lap, len(blocks))
+	return func(_ context.Context, blocks []Block) ([][]Sample, error) {
+		laps := make([][]Sample, len(blocks))
 		for b, block := range blocks {
 			speed := 1.0
 			if len(tr.speeds) > 0 {
@@ -83,7 +83,7 @@ func (tr trial) measure(seed uint64) func(context.Context, []Block) ([][]Lap, er
 				if random.Float64() < tr.spikes {
 					seconds *= 1 + 5*random.Float64()
 				}
-				lap := Lap{Elapsed: duration(seconds)}
+				lap := Sample{Elapsed: duration(seconds)}
 				if tr.quirk != nil {
 					tr.quirk(random, block, block.Racer(i), &lap)
 				}

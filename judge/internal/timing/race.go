@@ -41,7 +41,7 @@ type Plan struct {
 // returns a lap for each element of each block's order.
 //
 // The same plan and the same laps always lead to the same blocks.
-func Race(ctx context.Context, plan Plan, measure func(context.Context, []Block) ([][]Lap, error)) (Record, error) {
+func Race(ctx context.Context, plan Plan, measure func(context.Context, []Block) ([][]Sample, error)) (Record, error) {
 	if err := plan.check(); err != nil {
 		return Record{}, fmt.Errorf("timing plan: %w", err)
 	}
@@ -98,12 +98,12 @@ type race struct {
 	over bool
 }
 
-func (r *race) add(batch []Block, laps [][]Lap) error {
+func (r *race) add(batch []Block, laps [][]Sample) error {
 	if len(laps) != len(batch) {
 		return fmt.Errorf("%d blocks were asked for, and %d measured", len(batch), len(laps))
 	}
 	for i, block := range batch {
-		heat := Heat{block, laps[i]}
+		heat := Samples{block, laps[i]}
 		if err := r.record.checkHeat(len(r.record.Heats), heat); err != nil {
 			return fmt.Errorf("block %d: %w", block.Index, err)
 		}
@@ -225,4 +225,4 @@ func (r *race) spent() float64 {
 	return total
 }
 
-func (l Lap) charge() float64 { return max(l.Cost.Seconds(), leastCost) }
+func (l Sample) charge() float64 { return max(l.Cost.Seconds(), leastCost) }

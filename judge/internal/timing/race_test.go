@@ -28,7 +28,7 @@ func usage(record Record) (laps []int, total time.Duration) {
 func TestAReplayAsksForTheSameBlocks(t *testing.T) {
 	tr := trial{machine: awful, seconds: field(mixedLevels, 1, 1, 1.02, 3, 3), budget: shortBudget}
 	first := tr.run(t, 1)
-	again, err := Race(t.Context(), tr.plan(1), func(_ context.Context, blocks []Block) (laps [][]Lap, _ error) {
+	again, err := Race(t.Context(), tr.plan(1), func(_ context.Context, blocks []Block) (laps [][]Sample, _ error) {
 		for _, block := range blocks {
 			laps = append(laps, first.Heats[block.Index].Laps)
 		}
@@ -110,7 +110,7 @@ func TestRepeatsGoToHeavyLevels(t *testing.T) {
 
 func TestAFailedRacerIsOut(t *testing.T) {
 	tr := trial{machine: spiky, seconds: field(mixedLevels, 0.2, 1, 1.1), budget: shortBudget}
-	tr.quirk = func(_ *rand.Rand, block Block, racer int, lap *Lap) { lap.Failed = racer == 0 && block.Index == 2 }
+	tr.quirk = func(_ *rand.Rand, block Block, racer int, lap *Sample) { lap.Failed = racer == 0 && block.Index == 2 }
 	record := tr.run(t, 1)
 	if last := record.Heats[len(record.Heats)-1]; slices.Contains(last.Order, 0) {
 		t.Errorf("it still runs in %+v", last.Block)
@@ -139,7 +139,7 @@ func TestRaceRefuses(t *testing.T) {
 			t.Errorf("%s: no error", name)
 		}
 	}
-	noLaps := func(_ context.Context, blocks []Block) ([][]Lap, error) { return make([][]Lap, len(blocks)), nil }
+	noLaps := func(_ context.Context, blocks []Block) ([][]Sample, error) { return make([][]Sample, len(blocks)), nil }
 	if _, err := Race(t.Context(), tr.plan(1), noLaps); err == nil {
 		t.Error("missing laps: no error")
 	}
@@ -159,7 +159,7 @@ func TestAnyRaceIsConsistent(t *testing.T) {
 			machine: awful,
 			seconds: rapid.SliceOfN(rapid.SliceOfN(lap, levels, levels), 1, 8).Draw(rt, "seconds"),
 			budget:  time.Duration(rapid.IntRange(0, 3000).Draw(rt, "ms")) * time.Millisecond,
-			quirk:   func(random *rand.Rand, _ Block, _ int, lap *Lap) { lap.Failed = random.Float64() < failures },
+			quirk:   func(random *rand.Rand, _ Block, _ int, lap *Sample) { lap.Failed = random.Float64() < failures },
 		}
 		record := tr.run(t, rapid.Int().Draw(rt, "seed"))
 		if err := record.check(); err != nil {

@@ -41,8 +41,8 @@ func (b Block) Racer(position int) int {
 	return b.Order[position]
 }
 
-// A Lap is one run in a block.
-type Lap struct {
+// A Sample is one run in a block.
+type Sample struct {
 	// Elapsed is the time that ranks.
 	Elapsed time.Duration `json:"ns"`
 	// Cost is the whole wall time, which is charged to the budget.
@@ -51,19 +51,19 @@ type Lap struct {
 	Failed bool `json:"failed,omitempty"`
 }
 
-// A Heat is a block that was run, with a lap for each element of its order.
-type Heat struct {
+// A Samples is a block that was run, with a lap for each element of its order.
+type Samples struct {
 	Block
-	Laps []Lap `json:"laps"`
+	Laps []Sample `json:"laps"`
 }
 
 // A Record holds all that a race measured. It is published as JSON, and
 // decoding refuses one that no race could have made.
 type Record struct {
-	Format int    `json:"format"`
-	Racers int    `json:"racers"`
-	Levels int    `json:"levels"`
-	Heats  []Heat `json:"blocks"`
+	Format int       `json:"format"`
+	Racers int       `json:"racers"`
+	Levels int       `json:"levels"`
+	Heats  []Samples `json:"blocks"`
 }
 
 // UnmarshalJSON decodes a record and checks that it can be analyzed.
@@ -97,7 +97,7 @@ func (r Record) check() error {
 	return nil
 }
 
-func (r Record) checkHeat(index int, heat Heat) error {
+func (r Record) checkHeat(index int, heat Samples) error {
 	switch {
 	case heat.Index != index:
 		return fmt.Errorf("it is numbered %d, so blocks are missing or out of order", heat.Index)

@@ -7,7 +7,7 @@ import (
 	"github.com/gdamore/tcell/v2"
 	"github.com/mattn/go-runewidth"
 
-	"github.com/podium/podium/judge/internal/plain"
+	"github.com/podium/podium/judge/internal/human"
 )
 
 type (
@@ -62,7 +62,7 @@ func (c Canvas) Text(x, y int, style tcell.Style, text string) int {
 	if c.colorless {
 		style = style.Foreground(tcell.ColorDefault)
 	}
-	for text = plain.Line(text); text != "" && at.X < c.clip.Max.X; {
+	for text = human.SafeLine(text); text != "" && at.X < c.clip.Max.X; {
 		letter, width := firstLetter(text)
 		if width > 0 && at.X >= c.clip.Min.X && at.X+width <= c.clip.Max.X {
 			_, drawn := c.screen.Put(at.X, at.Y, letter, style)
@@ -92,12 +92,12 @@ func (c Canvas) Rule(y int, title string) {
 }
 
 // Width returns the number of columns that [Canvas.Text] takes for a text.
-func Width(text string) int { return runewidth.StringWidth(plain.Line(text)) }
+func Width(text string) int { return runewidth.StringWidth(human.SafeLine(text)) }
 
 // Wrap breaks a line into rows of at most a width, at spaces where it can.
 func Wrap(text string, width int) []string {
 	var rows []string
-	text = plain.Line(text)
+	text = human.SafeLine(text)
 	for end, used := 0, 0; end < len(text); {
 		letter, w := firstLetter(text[end:])
 		if used += w; used <= width || end == 0 {

@@ -29,8 +29,8 @@ func (s *script) Started() time.Time           { return time.Time{} }
 func (s *script) Stop()                        {}
 func (s *script) Wait() (sandbox.Usage, error) { return sandbox.Usage{Exit: s.exit}, nil }
 
-func (s *script) match(level game.Level) game.Match {
-	return game.Match{Level: level, Limits: New().Rules().Limits, Start: func(context.Context, sandbox.Spec) (sandbox.Process, error) { return s, nil }}
+func (s *script) match(level game.Level) game.Run {
+	return game.Run{Level: level, Limits: New().Rules().Limits, Start: func(context.Context, sandbox.Spec) (sandbox.Process, error) { return s, nil }}
 }
 
 func TestUnreadStatesAreDroppedWhole(t *testing.T) {
@@ -62,7 +62,7 @@ func FuzzReferee(f *testing.F) {
 		f.Add([]byte(output), true)
 	}
 	f.Fuzz(func(t *testing.T, output []byte, crashes bool) {
-		hear := func(r io.Reader) (game.Outcome, []byte) {
+		hear := func(r io.Reader) (game.RunResult, []byte) {
 			s := &script{Reader: r}
 			if crashes {
 				s.exit = 1

@@ -61,7 +61,7 @@ func playAll(t testing.TB, levels []game.Level) tally {
 	return sum
 }
 
-func playOne(t testing.TB, level game.Level, name string) game.Outcome {
+func playOne(t testing.TB, level game.Level, name string) game.RunResult {
 	t.Helper()
 	if name != "mapper" {
 		return referee(t, matchOf(level, name))

@@ -49,7 +49,7 @@ func (h *history) add(command hamster.Command, state hamster.State) {
 func keepLast[T any](list []T, n int) []T { return list[max(len(list)-n, 0):] }
 
 // Explain implements [game.Game].
-func (*Game) Explain(_ context.Context, level game.Level, outcome game.Outcome) string {
+func (*Game) Explain(_ context.Context, level game.Level, outcome game.RunResult) string {
 	maze, err := mazeOf(level)
 	if err != nil {
 		return fmt.Sprintf("The maze cannot be shown: %v\n", err)

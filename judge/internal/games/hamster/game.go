@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/games/hamster/bindings"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/hamster"
 )
@@ -41,7 +40,7 @@ func (*Game) Rules() game.Rules {
 			Memory: game.DefaultMemory, Output: game.DefaultOutput, Stack: game.DefaultStack,
 		},
 		Extensions:   []string{Extension},
-		Build:        bindings.Interface,
+		Build:        Interface,
 		NewGenerator: func() game.Generator { return &Generator{} },
 		Reference:    playReference,
 	}
@@ -75,5 +74,5 @@ func (*Game) Solve(ctx context.Context, level game.Level) (game.Answer, error) {
 }
 
 func mazeOf(level game.Level) (*hamster.Maze, error) {
-	return hamster.Parse(level.Place(), level.Data)
+	return hamster.Parse(level.Location(), level.Data)
 }

@@ -59,12 +59,12 @@ func programPath(name string) string {
 }
 
 // matchOf sets a program, with its arguments, on a level under the default limits.
-func matchOf(level game.Level, program string, arguments ...string) game.Match {
+func matchOf(level game.Level, program string, arguments ...string) game.Run {
 	spec := sandbox.Spec{Dir: programs, Command: append([]string{"./" + filepath.Base(programPath(program))}, arguments...)}
-	return game.Match{Level: level, Limits: New().Rules().Limits, Program: build.Program{Spec: spec}, Start: box.Start}
+	return game.Run{Level: level, Limits: New().Rules().Limits, Program: build.Program{Spec: spec}, Start: box.Start}
 }
 
-func referee(t testing.TB, match game.Match) game.Outcome {
+func referee(t testing.TB, match game.Run) game.RunResult {
 	t.Helper()
 	outcome, err := New().Referee(t.Context(), match)
 	if err != nil {

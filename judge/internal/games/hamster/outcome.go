@@ -26,7 +26,7 @@ func Faulted(verdict results.Verdict) bool {
 }
 
 // scored completes an outcome, which so far says only whether the entry was at fault.
-func scored(o game.Outcome, run *hamster.Run) game.Outcome {
+func scored(o game.RunResult, run *hamster.Run) game.RunResult {
 	state, faulted := run.State(), Faulted(o.Verdict)
 	switch {
 	case run.Starved():
@@ -51,14 +51,14 @@ func spellPlace(p hamster.Place) string {
 }
 
 // Recheck implements [game.Game].
-func (*Game) Recheck(level game.Level, outcome game.Outcome) (game.Outcome, error) {
+func (*Game) Recheck(level game.Level, outcome game.RunResult) (game.RunResult, error) {
 	maze, err := mazeOf(level)
 	if err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	run := hamster.NewRun(maze)
 	if err := replay(run, outcome.Transcript, func(hamster.Command) {}); err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	return scored(outcome, run), nil
 }

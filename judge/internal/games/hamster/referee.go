@@ -58,27 +58,27 @@ type dialogue struct {
 }
 
 // Referee implements [game.Game].
-func (*Game) Referee(ctx context.Context, match game.Match) (game.Outcome, error) {
+func (*Game) Referee(ctx context.Context, match game.Run) (game.RunResult, error) {
 	return Follow(ctx, match, func(hamster.Command) {})
 }
 
 // Follow referees a match, and calls obeyed for each command that is carried out,
 // before its state is sent. The clocks stand still meanwhile, so obeyed may block.
-func Follow(ctx context.Context, match game.Match, obeyed func(hamster.Command)) (game.Outcome, error) {
+func Follow(ctx context.Context, match game.Run, obeyed func(hamster.Command)) (game.RunResult, error) {
 	maze, err := mazeOf(match.Level)
 	if err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	d := dialogue{limits: match.Limits, run: hamster.NewRun(maze), record: newRecorder(), obeyed: obeyed, room: maxBacklog}
 	if d.process, err = match.Start(ctx, match.Spec()); err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	d.clock = startClock(match.Limits, d.process.Stop)
 	defer d.clock.stop()
 	readErr := d.converse()
 	usage, err := d.dismiss()
 	if err = errors.Join(err, readErr); err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	outcome := scored(d.fault(usage), d.run)
 	outcome.Elapsed, outcome.Transcript = d.clock.total, d.record.finish()
@@ -208,7 +208,7 @@ func (d *dialogue) awaitExit() (sandbox.Usage, error) {
 }
 
 // fault returns the first fault in protocol order, or else ok.
-func (d *dialogue) fault(usage sandbox.Usage) game.Outcome {
+func (d *dialogue) fault(usage sandbox.Usage) game.RunResult {
 	if d.end == saidStop {
 		usage.Exit, usage.Signal = 0, ""
 	}
@@ -223,7 +223,7 @@ func (d *dialogue) fault(usage sandbox.Usage) game.Outcome {
 	case d.end != timedOut || usage.Exceeded != "":
 		return o
 	case d.clock.stepFirst():
-		return o.Late(results.StepTimeout, "it let the judge wait for %s without a step", game.Spell(d.limits.Step))
+		return o.Late(results.StepTimeout, "it let the judge wait for %s without a step", game.FormatDuration(d.limits.Step))
 	}
-	return o.Late(results.TimeLimit, "it let the judge wait for more than %s in all", game.Spell(d.limits.Total))
+	return o.Late(results.TimeLimit, "it let the judge wait for more than %s in all", game.FormatDuration(d.limits.Total))
 }

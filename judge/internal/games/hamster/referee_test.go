@@ -94,9 +94,9 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
-func mustRecheck(t testing.TB, level game.Level, outcome game.Outcome) {
+func mustRecheck(t testing.TB, level game.Level, outcome game.RunResult) {
 	t.Helper()
-	again, err := New().Recheck(level, game.Outcome{Verdict: outcome.Verdict, Transcript: outcome.Transcript})
+	again, err := New().Recheck(level, game.RunResult{Verdict: outcome.Verdict, Transcript: outcome.Transcript})
 	if err != nil || again.Verdict != outcome.Verdict || again.Score != outcome.Score || !maps.Equal(again.Details, outcome.Details) {
 		t.Errorf("%s with %v is rechecked as %s with %v (%v)", outcome.Verdict, outcome.Details, again.Verdict, again.Details, err)
 	}

@@ -11,10 +11,10 @@ import (
 )
 
 // playReference runs the mapper inside the judge, so that the pass mark needs no toolchain.
-func playReference(ctx context.Context, level game.Level) (game.Outcome, error) {
+func playReference(ctx context.Context, level game.Level) (game.RunResult, error) {
 	maze, err := mazeOf(level)
 	if err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	body := &body{ctx: ctx, run: hamster.NewRun(maze), record: newRecorder()}
 	body.state = body.run.State()
@@ -25,9 +25,9 @@ func playReference(ctx context.Context, level game.Level) (game.Outcome, error) 
 	}()
 	<-done
 	if err := ctx.Err(); err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
-	return scored(game.Outcome{Elapsed: time.Since(start), Transcript: body.record.finish()}, body.run), nil
+	return scored(game.RunResult{Elapsed: time.Since(start), Transcript: body.record.finish()}, body.run), nil
 }
 
 // A body gives the mapper the senses and actions that the plugin host would.

@@ -10,20 +10,19 @@ import (
 	"strconv"
 
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/scene"
 	"github.com/podium/podium/reference/hamster"
 )
 
 // Draw implements [scene.Drawer], with a frame for each command that changes
 // something. The score leaves out the penalty until the run has ended.
-func (*Game) Draw(ctx context.Context, level game.Level, outcome game.Outcome) (scene.Scene, error) {
+func (*Game) Draw(ctx context.Context, level game.Level, outcome game.RunResult) (game.Scene, error) {
 	maze, err := mazeOf(level)
 	if err != nil {
-		return scene.Scene{}, err
+		return game.Scene{}, err
 	}
 	start, heaps := openingScene(maze, outcome.Transcript)
 	runner := len(start.Sprites) - 1
-	film, run := scene.Record(start), hamster.NewRun(maze)
+	film, run := game.NewAnimation(start), hamster.NewRun(maze)
 	err = replayIfAny(run, outcome.Transcript, func(hamster.Command) {
 		state, score := run.State(), run.Score(false)
 		score.Penalty = 0
@@ -35,15 +34,15 @@ func (*Game) Draw(ctx context.Context, level game.Level, outcome game.Outcome) (
 		film.Gauges(score.Points(), score.Corn, state.Cheeks.Total(), state.Energy, score.Steps, score.Collisions)
 		film.Frame()
 	})
-	var notes []scene.Note
+	var notes []game.Note
 	switch score := run.Score(Faulted(outcome.Verdict)); {
 	case errors.Is(err, game.ErrUnprovable):
-		notes = []scene.Note{{Text: "The run was too long to be kept whole; this is its beginning."}}
+		notes = []game.Note{{Text: "The run was too long to be kept whole; this is its beginning."}}
 	case err != nil:
-		return scene.Scene{}, err
+		return game.Scene{}, err
 	case score.Penalty > 0:
 		film.Gauges(score.Points())
-		notes = []scene.Note{{Text: fmt.Sprintf("The verdict %s costs %d points, in the last frame.", outcome.Verdict, score.Penalty), Fault: true}}
+		notes = []game.Note{{Text: fmt.Sprintf("The verdict %s costs %d points, in the last frame.", outcome.Verdict, score.Penalty), Fault: true}}
 	}
 	shown := film.Scene()
 	shown.Notes = append(shown.Notes, notes...)
@@ -60,9 +59,9 @@ func replayIfAny(run *hamster.Run, transcript []byte, done func(hamster.Command)
 
 // openingScene has a heap on each field that ever holds corn, and the hamster as
 // its last sprite. It returns the index of each field's heap.
-func openingScene(maze *hamster.Maze, transcript []byte) (scene.Scene, map[hamster.Place]int) {
+func openingScene(maze *hamster.Maze, transcript []byte) (game.Scene, map[hamster.Place]int) {
 	opening := hamster.NewRun(maze).Score(false)
-	start := scene.Scene{Unit: "action", Layers: floorLayers(maze), Gauges: []scene.Gauge{
+	start := game.Scene{Unit: "action", Layers: floorLayers(maze), Gauges: []game.Gauge{
 		{Name: "Score", Value: opening.Points()},
 		{Name: "At home", Value: opening.Corn},
 		{Name: "Cheeks", Full: hamster.CheekCapacity},
@@ -75,7 +74,7 @@ func openingScene(maze *hamster.Maze, transcript []byte) (scene.Scene, map[hamst
 	addHeap := func(p hamster.Place) {
 		if _, found := heaps[p]; !found {
 			heaps[p] = len(start.Sprites)
-			start.Sprites = append(start.Sprites, scene.Sprite{Shape: shapeAt(p, scene.Heap, scene.Gold), Layer: p.Floor, Amount: maze.Corn[p].Total()})
+			start.Sprites = append(start.Sprites, game.Sprite{Shape: shapeAt(p, game.Heap, game.Gold), Layer: p.Floor, Amount: maze.Corn[p].Total()})
 		}
 	}
 	for _, p := range inFileOrder(maze.Corn) {
@@ -88,45 +87,45 @@ func openingScene(maze *hamster.Maze, transcript []byte) (scene.Scene, map[hamst
 			addHeap(run.State().Place)
 		}
 	})
-	start.Sprites = append(start.Sprites, scene.Sprite{
-		Shape: shapeAt(maze.Home, scene.Runner, scene.Orange), Layer: maze.Home.Floor, Turn: int(maze.Heading), Amount: 1, Trail: true, Stride: 1,
+	start.Sprites = append(start.Sprites, game.Sprite{
+		Shape: shapeAt(maze.Home, game.Runner, game.Orange), Layer: maze.Home.Floor, Turn: int(maze.Heading), Amount: 1, Trail: true, Stride: 1,
 	})
 	return start, heaps
 }
 
 // floorLayers draws the walls, the home, and each pair of beamers with a label of its own.
-func floorLayers(maze *hamster.Maze) []scene.Layer {
-	layers := make([]scene.Layer, len(maze.Floors))
+func floorLayers(maze *hamster.Maze) []game.Layer {
+	layers := make([]game.Layer, len(maze.Floors))
 	for i, floor := range maze.Floors {
 		width, height := floor.Size()
-		layers[i] = scene.Layer{Name: fmt.Sprint("floor ", i), X: floor.X, Y: floor.Y, Width: width, Height: height, Shapes: wallEdges(floor)}
+		layers[i] = game.Layer{Name: fmt.Sprint("floor ", i), X: floor.X, Y: floor.Y, Width: width, Height: height, Shapes: wallEdges(floor)}
 	}
-	put := func(p hamster.Place, kind scene.Kind, ink scene.Ink, label string) {
+	put := func(p hamster.Place, kind game.ShapeKind, ink game.Ink, label string) {
 		shape := shapeAt(p, kind, ink)
 		shape.Label = label
 		layers[p.Floor].Shapes = append(layers[p.Floor].Shapes, shape)
 	}
-	put(maze.Home, scene.House, scene.Green, "")
+	put(maze.Home, game.House, game.Green, "")
 	pairs := 0
 	for _, p := range inFileOrder(maze.Beamers) {
 		if partner := maze.Beamers[p]; byFileOrder(p, partner) < 0 {
 			pairs++
-			put(p, scene.Diamond, scene.Violet, strconv.Itoa(pairs))
-			put(partner, scene.Diamond, scene.Violet, strconv.Itoa(pairs))
+			put(p, game.Diamond, game.Violet, strconv.Itoa(pairs))
+			put(partner, game.Diamond, game.Violet, strconv.Itoa(pairs))
 		}
 	}
 	return layers
 }
 
 // wallEdges returns one edge for each straight stretch of wall.
-func wallEdges(floor *hamster.Floor) []scene.Shape {
+func wallEdges(floor *hamster.Floor) []game.Shape {
 	width, height := floor.Size()
-	var edges []scene.Shape
+	var edges []game.Shape
 	add := func(x, y, dx, dy int) {
 		if n := len(edges) - 1; n >= 0 && edges[n].X+edges[n].DX == x && edges[n].Y+edges[n].DY == y && (edges[n].DX == 0) == (dx == 0) {
 			edges[n].DX, edges[n].DY = edges[n].DX+dx, edges[n].DY+dy
 		} else {
-			edges = append(edges, scene.Shape{Kind: scene.Edge, Ink: scene.Solid, X: x, Y: y, DX: dx, DY: dy})
+			edges = append(edges, game.Shape{Kind: game.Edge, Ink: game.Solid, X: x, Y: y, DX: dx, DY: dy})
 		}
 	}
 	for y := floor.Y; y <= floor.Y+height; y++ {
@@ -146,8 +145,8 @@ func wallEdges(floor *hamster.Floor) []scene.Shape {
 	return edges
 }
 
-func shapeAt(p hamster.Place, kind scene.Kind, ink scene.Ink) scene.Shape {
-	return scene.Shape{Kind: kind, Ink: ink, X: p.X, Y: p.Y}
+func shapeAt(p hamster.Place, kind game.ShapeKind, ink game.Ink) game.Shape {
+	return game.Shape{Kind: kind, Ink: ink, X: p.X, Y: p.Y}
 }
 
 func inFileOrder[V any](byPlace map[hamster.Place]V) []hamster.Place {

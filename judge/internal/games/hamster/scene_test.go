@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/scene"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/hamster"
 )
@@ -27,30 +26,30 @@ func TestDrawEndsWhereTheRulesDo(t *testing.T) {
 			run.Do(command)
 		}
 		verdict := []results.Verdict{results.OK, results.Crash}[seed%2]
-		outcome, level := scored(game.Outcome{Verdict: verdict, Transcript: record.finish()}, run), game.Level{Data: maze.Format()}
+		outcome, level := scored(game.RunResult{Verdict: verdict, Transcript: record.finish()}, run), game.Level{Data: maze.Format()}
 
-		shown, err := New().(scene.Drawer).Draw(t.Context(), level, outcome)
+		shown, err := New().(game.Drawer).Draw(t.Context(), level, outcome)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if again, _ := New().(scene.Drawer).Draw(t.Context(), level, outcome); !reflect.DeepEqual(shown, again) {
+		if again, _ := New().(game.Drawer).Draw(t.Context(), level, outcome); !reflect.DeepEqual(shown, again) {
 			t.Errorf("seed %d: two drawings of one run differ", seed)
 		}
 		checkLastFrame(t, shown.Last(), run, outcome)
 	}
 }
 
-func checkLastFrame(t *testing.T, last scene.Scene, run *hamster.Run, outcome game.Outcome) {
+func checkLastFrame(t *testing.T, last game.Scene, run *hamster.Run, outcome game.RunResult) {
 	t.Helper()
 	if score := last.Gauges[0]; score.Name != "Score" || float64(score.Value) != outcome.Score {
 		t.Errorf("the last frame has %+v, the run %v points (%s)", score, outcome.Score, outcome.Verdict)
 	}
 	for _, sprite := range last.Sprites {
 		place, state := hamster.Place{Floor: sprite.Layer, X: sprite.X, Y: sprite.Y}, run.State()
-		if sprite.Kind == scene.Heap && sprite.Amount != run.Corn(place).Total() {
+		if sprite.Kind == game.Heap && sprite.Amount != run.Corn(place).Total() {
 			t.Errorf("the heap at %v shows %d, want %d", place, sprite.Amount, run.Corn(place).Total())
 		}
-		if sprite.Kind == scene.Runner && (place != state.Place || sprite.Turn != int(state.Heading)) {
+		if sprite.Kind == game.Runner && (place != state.Place || sprite.Turn != int(state.Heading)) {
 			t.Errorf("the hamster is shown as %+v, want %v facing %v", sprite, state.Place, state.Heading)
 		}
 	}
@@ -73,12 +72,12 @@ func TestDrawHasAnEdgeForEachStretchOfWall(t *testing.T) {
 func TestDrawTakesWhatThereIsOfATranscript(t *testing.T) {
 	level := game.Level{Data: []byte("maze 1\nfloor 0 0\n+---+---+\n|       |\n+---+---+\nhome 0 0 0 E\n")}
 	for transcript, score := range map[string]int{"": -5000, transcriptHeader + "\nF\n" + cutMark + "\n": -1} {
-		shown, err := New().(scene.Drawer).Draw(t.Context(), level, game.Outcome{Verdict: results.Crash, Transcript: []byte(transcript)})
+		shown, err := New().(game.Drawer).Draw(t.Context(), level, game.RunResult{Verdict: results.Crash, Transcript: []byte(transcript)})
 		if err != nil || len(shown.Notes) != 1 || shown.Last().Gauges[0].Value != score {
 			t.Errorf("%q: got %+v, %v; want a note and %d points", transcript, shown.Last(), err, score)
 		}
 	}
-	if _, err := New().(scene.Drawer).Draw(t.Context(), level, game.Outcome{Transcript: []byte("damaged")}); err == nil {
+	if _, err := New().(game.Drawer).Draw(t.Context(), level, game.RunResult{Transcript: []byte("damaged")}); err == nil {
 		t.Error("a damaged transcript was drawn")
 	}
 }

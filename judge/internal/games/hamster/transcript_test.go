@@ -37,7 +37,7 @@ func readBack(transcript []byte) (commands []hamster.Command, err error) {
 
 func TestRecheckTrustsNoClaim(t *testing.T) {
 	for _, transcript := range []string{firstFormat, strings.ReplaceAll(firstFormat, "\n", "\r\n")} {
-		got, err := New().Recheck(lane, game.Outcome{Verdict: results.Starved, Score: 9000, Transcript: []byte(transcript)})
+		got, err := New().Recheck(lane, game.RunResult{Verdict: results.Starved, Score: 9000, Transcript: []byte(transcript)})
 		if err != nil || got.Verdict != results.OK || got.Score != 538 {
 			t.Errorf("%s with %v points (%v)", got.Verdict, got.Score, err)
 		}
@@ -55,7 +55,7 @@ func TestDamagedTranscriptsAreRefused(t *testing.T) {
 		"L99999999\nend": "damaged",
 		"B1001\nend":     "goes on after the hamster has starved",
 	} {
-		_, err := New().Recheck(lane, game.Outcome{Transcript: []byte(transcriptHeader + "\n" + moves)})
+		_, err := New().Recheck(lane, game.RunResult{Transcript: []byte(transcriptHeader + "\n" + moves)})
 		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, game.ErrUnprovable) {
 			t.Errorf("%q gives %v, want %s", moves, err, want)
 		}
@@ -113,7 +113,7 @@ func FuzzTranscript(f *testing.F) {
 	f.Add([]byte(firstFormat))
 	f.Add([]byte(transcriptHeader + "\nB999e12x3\ncut\n"))
 	f.Fuzz(func(t *testing.T, transcript []byte) {
-		outcome, err := New().Recheck(lane, game.Outcome{Transcript: transcript})
+		outcome, err := New().Recheck(lane, game.RunResult{Transcript: transcript})
 		if err != nil {
 			return
 		}

@@ -81,7 +81,7 @@ func (c *Claim) Validate() error {
 }
 
 // madeBy reports whether a run ended by itself and made the claim.
-func (c *Claim) madeBy(reply game.Reply) bool {
+func (c *Claim) madeBy(reply game.BatchOutput) bool {
 	usage := reply.Usage
 	if c == nil || usage.Exceeded != "" || usage.Stopped || usage.Signal != "" || c.Exit != nil && *c.Exit != usage.Exit {
 		return false

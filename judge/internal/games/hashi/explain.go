@@ -14,7 +14,7 @@ const mostFaults = 10
 
 // Explain draws the entry's bridges with the broken rules marked, and then a
 // solution or the reason why there is none.
-func (g *Game) Explain(ctx context.Context, level game.Level, outcome game.Outcome) string {
+func (g *Game) Explain(ctx context.Context, level game.Level, outcome game.RunResult) string {
 	p, err := puzzleOf(level)
 	if err != nil {
 		return err.Error() + "\n"

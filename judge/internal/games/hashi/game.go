@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/games/hashi/bindings"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/hashi"
 )
@@ -50,7 +49,7 @@ func (g *Game) Rules() game.Rules {
 			Memory: game.DefaultMemory, Output: game.DefaultOutput, Stack: game.DefaultStack,
 		},
 		Extensions:   hashi.Extensions(),
-		Build:        bindings.Interface,
+		Build:        Interface,
 		NewEntryKeys: func() any { return &EntryKeys{} },
 		NewGenerator: func() game.Generator { return &Generator{} },
 	}

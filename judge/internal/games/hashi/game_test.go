@@ -78,13 +78,13 @@ func TestBadKeys(t *testing.T) {
 func TestAWrongReferenceIsTheJudgesFault(t *testing.T) {
 	level := levelOf(t, "1 1")
 	level.Answer.Text = hashi.Unsolvable
-	if o, err := New().Recheck(level, game.Outcome{Verdict: results.WrongAnswer, Transcript: []byte("1-1")}); err == nil {
+	if o, err := New().Recheck(level, game.RunResult{Verdict: results.WrongAnswer, Transcript: []byte("1-1")}); err == nil {
 		t.Errorf("got %s, want an error", o.Verdict)
 	}
 }
 
 func TestExplain(t *testing.T) {
-	outcome := game.Outcome{Verdict: results.WrongAnswer, Transcript: []byte("0,0,0,1\n0,0,2,0\n2,0,2,1\n2,1,4,1\n")}
+	outcome := game.RunResult{Verdict: results.WrongAnswer, Transcript: []byte("0,0,0,1\n0,0,2,0\n2,0,2,1\n2,1,4,1\n")}
 	got := New().Explain(t.Context(), levelOf(t, "2 3 1\n1 1"), outcome)
 	want := `The answer, with ! at each broken rule:
      0  1  2  3  4
@@ -105,14 +105,14 @@ A solution:
 	if got != want {
 		t.Errorf("got\n%s", got)
 	}
-	if got := New().Explain(t.Context(), levelOf(t, "1 2"), game.Outcome{}); !strings.Contains(got, `"unsolvable": the numbers add up to 3`) {
+	if got := New().Explain(t.Context(), levelOf(t, "1 2"), game.RunResult{}); !strings.Contains(got, `"unsolvable": the numbers add up to 3`) {
 		t.Errorf("got\n%s", got)
 	}
 }
 
 func TestExplainShowsTheFaultOfALargePuzzle(t *testing.T) {
 	level := levelOf(t, "1"+strings.Repeat(" ", 299)+"2"+strings.Repeat("\n", 200)+strings.Repeat(" ", 300)+"1")
-	got := New().Explain(t.Context(), level, game.Outcome{Transcript: []byte("0,0,300,0")})
+	got := New().Explain(t.Context(), level, game.RunResult{Transcript: []byte("0,0,300,0")})
 	if !strings.Contains(got, "25x25 of its 301x201 cells") || !strings.Contains(got, "---2!") || strings.Count(got, "\n") > 70 {
 		t.Errorf("got\n%s", got)
 	}
@@ -127,7 +127,7 @@ func FuzzReferee(f *testing.F) {
 	f.Fuzz(func(t *testing.T, output []byte) {
 		right := 0
 		for _, level := range []game.Level{possible, impossible} {
-			o, err := New().Recheck(level, game.Outcome{Verdict: results.OK, Transcript: output})
+			o, err := New().Recheck(level, game.RunResult{Verdict: results.OK, Transcript: output})
 			if err != nil || (o.Verdict == results.OK) != (o.Message == "") {
 				t.Fatalf("%s (%s), %v", o.Verdict, o.Message, err)
 			}

@@ -15,10 +15,10 @@ import (
 
 // Referee sets the puzzle and judges the answer. The transcript is that answer:
 // standard output, or of several files the first that is wrong.
-func (g *Game) Referee(ctx context.Context, match game.Match) (game.Outcome, error) {
+func (g *Game) Referee(ctx context.Context, match game.Run) (game.RunResult, error) {
 	p, err := puzzleOf(match.Level)
 	if err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	var keys EntryKeys
 	// A driver speaks the plain protocol, whatever the keys meant for programs say.
@@ -30,11 +30,11 @@ func (g *Game) Referee(ctx context.Context, match game.Match) (game.Outcome, err
 		match.Program.Spec.Command = withPuzzleFile(match.Program.Spec.Command, set)
 	}
 	files := map[string][]byte{XY.file(): p.XY(), Plain.file(): p.Plain()}
-	reply, err := match.Ask(ctx, game.Question{
+	reply, err := match.RunBatch(ctx, game.BatchInput{
 		Input: files[cmp.Or(keys.Input, XY).file()], Files: files, Collect: keys.Answer, Ready: keys.Ready || match.Program.Ready,
 	})
 	if err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	return judge{p, match.Level}.reply(keys, reply)
 }
@@ -61,7 +61,7 @@ func withPuzzleFile(command []string, format Format) []string {
 }
 
 // Recheck judges the recorded answer again.
-func (g *Game) Recheck(level game.Level, outcome game.Outcome) (game.Outcome, error) {
+func (g *Game) Recheck(level game.Level, outcome game.RunResult) (game.RunResult, error) {
 	answered := outcome.Verdict == results.OK || outcome.Verdict == results.WrongAnswer ||
 		outcome.Verdict == results.ProtocolError && len(outcome.Transcript) > 0
 	if !answered {
@@ -70,7 +70,7 @@ func (g *Game) Recheck(level game.Level, outcome game.Outcome) (game.Outcome, er
 	}
 	p, err := puzzleOf(level)
 	if err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	return judge{p, level}.answer(outcome, "the answer", outcome.Transcript)
 }
@@ -81,8 +81,8 @@ type judge struct {
 	level  game.Level
 }
 
-func (j judge) reply(keys EntryKeys, reply game.Reply) (game.Outcome, error) {
-	o := reply.Outcome
+func (j judge) reply(keys EntryKeys, reply game.BatchOutput) (game.RunResult, error) {
+	o := reply.Result
 	// An exit status that is part of a claim is no crash.
 	if (o.Verdict == results.OK || o.Verdict == results.Crash) && keys.Unsolvable.madeBy(reply) {
 		// The claim may come long after the last output, and so is timed to the exit.
@@ -98,7 +98,7 @@ func (j judge) reply(keys EntryKeys, reply game.Reply) (game.Outcome, error) {
 	for _, name := range keys.Answer {
 		data, written := reply.Usage.Files[name]
 		if !written {
-			return reply.Outcome.Fail(results.ProtocolError,
+			return reply.Result.Fail(results.ProtocolError,
 				"it did not write the file %s; if that means \"no solution\", say how it tells so with `unsolvable` in entry.yaml", name), nil
 		}
 		var err error
@@ -111,17 +111,17 @@ func (j judge) reply(keys EntryKeys, reply game.Reply) (game.Outcome, error) {
 
 // answer judges an answer's text. The source is only for messages, so that a
 // transcript gets the same verdict wherever it came from.
-func (j judge) answer(o game.Outcome, source string, data []byte) (game.Outcome, error) {
+func (j judge) answer(o game.RunResult, source string, data []byte) (game.RunResult, error) {
 	reference := j.level.Answer.Text
 	if reference != solvable && reference != hashi.Unsolvable {
-		return game.Outcome{}, fmt.Errorf("level %s has no reference answer", j.level.Name)
+		return game.RunResult{}, fmt.Errorf("level %s has no reference answer", j.level.Name)
 	}
 	o.Transcript, o.Score = data, 0
 	answer, err := hashi.ReadAnswer(j.puzzle, "", data)
 	if bad, ok := errors.AsType[*text.Error](err); ok {
 		return o.Fail(results.ProtocolError, "%s: %s", place(source, bad.Line), bad.Cause), nil
 	} else if err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	switch _, faults := firstWrong(j.puzzle, answer); {
 	case answer.Unsolvable && reference == solvable:
@@ -131,7 +131,7 @@ func (j judge) answer(o game.Outcome, source string, data []byte) (game.Outcome,
 	case len(faults) > 0:
 		return o.Fail(results.WrongAnswer, "%s", summary(source, faults)), nil
 	case !answer.Unsolvable && reference == hashi.Unsolvable:
-		return game.Outcome{}, fmt.Errorf("an entry solved level %s, which the reference calls unsolvable", j.level.Name)
+		return game.RunResult{}, fmt.Errorf("an entry solved level %s, which the reference calls unsolvable", j.level.Name)
 	}
 	o.Verdict, o.Message, o.Score = results.OK, "", 1
 	return o, nil

@@ -35,7 +35,7 @@ func (b bout) play(t *testing.T, box *sandbox.Sandbox) {
 	limits := b.game.Rules().Limits.Complete()
 	limits.Time, limits.Output = cmp.Or(b.limits.Time, limits.Time), cmp.Or(b.limits.Output, limits.Output)
 	limits.Startup = time.Minute
-	outcome, err := b.game.Referee(t.Context(), game.Match{
+	outcome, err := b.game.Referee(t.Context(), game.Run{
 		Level: level, Limits: limits, EntryKeys: &b.keys, Start: box.Start,
 		Program: build.Program{Driven: b.driven, Ready: b.driven, Spec: sandbox.Spec{Command: []string{"/bin/sh", "-c", b.script}}},
 	})

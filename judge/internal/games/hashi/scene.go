@@ -8,17 +8,16 @@ import (
 	"strings"
 
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/scene"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/hashi"
 )
 
 // Draw implements [scene.Drawer] with a picture of the entry's bridges, in which
 // every broken rule is marked. Of several solutions it shows the first that is wrong.
-func (*Game) Draw(_ context.Context, level game.Level, outcome game.Outcome) (scene.Scene, error) {
+func (*Game) Draw(_ context.Context, level game.Level, outcome game.RunResult) (game.Scene, error) {
 	p, err := puzzleOf(level)
 	if err != nil {
-		return scene.Scene{}, err
+		return game.Scene{}, err
 	}
 	// An answer that cannot be read has no bridges to draw.
 	answer, _ := hashi.ReadAnswer(p, "", outcome.Transcript)
@@ -28,8 +27,8 @@ func (*Game) Draw(_ context.Context, level game.Level, outcome game.Outcome) (sc
 	}
 	width, height := p.Size()
 	shapes := append(bridgeShapes(p, bridges, faults), islandShapes(p, faults)...)
-	return scene.Scene{
-		Layers: []scene.Layer{{Width: width, Height: height, Shapes: shapes}},
+	return game.Scene{
+		Layers: []game.Layer{{Width: width, Height: height, Shapes: shapes}},
 		Legend: "Red marks a broken rule. Places are column, then row, from 0 at the top left.",
 		Notes:  sceneNotes(answer, faults, outcome.Verdict),
 	}, nil
@@ -37,7 +36,7 @@ func (*Game) Draw(_ context.Context, level game.Level, outcome game.Outcome) (sc
 
 // bridgeShapes has one shape for the bridges between each two cells. An end far
 // outside the grid is drawn just outside.
-func bridgeShapes(p *hashi.Puzzle, bridges []hashi.Bridge, faults []hashi.Fault) []scene.Shape {
+func bridgeShapes(p *hashi.Puzzle, bridges []hashi.Bridge, faults []hashi.Fault) []game.Shape {
 	width, height := p.Size()
 	ends := func(b hashi.Bridge) [2]hashi.Point {
 		near := func(at hashi.Point) hashi.Point {
@@ -48,65 +47,65 @@ func bridgeShapes(p *hashi.Puzzle, bridges []hashi.Bridge, faults []hashi.Fault)
 		}
 		return [2]hashi.Point{near(b.From), near(b.To)}
 	}
-	var shapes []scene.Shape
+	var shapes []game.Shape
 	index := map[[2]hashi.Point]int{}
 	for _, bridge := range bridges {
 		pair := ends(bridge)
 		if i, found := index[pair]; found {
-			shapes[i].Kind = scene.DoubleLink
+			shapes[i].Kind = game.DoubleLink
 			continue
 		}
 		index[pair] = len(shapes)
 		from, to := pair[0], pair[1]
-		shapes = append(shapes, scene.Shape{Kind: scene.Link, Ink: scene.Blue, X: from.X, Y: from.Y, DX: to.X - from.X, DY: to.Y - from.Y})
+		shapes = append(shapes, game.Shape{Kind: game.Link, Ink: game.Blue, X: from.X, Y: from.Y, DX: to.X - from.X, DY: to.Y - from.Y})
 	}
 	for _, fault := range faults {
 		for _, bridge := range fault.Bridges {
-			shapes[index[ends(bridge)]].Ink = scene.Fault
+			shapes[index[ends(bridge)]].Ink = game.Fault
 		}
 	}
 	return shapes
 }
 
 // islandShapes draws the islands, and a ring where a rule is broken in the water.
-func islandShapes(p *hashi.Puzzle, faults []hashi.Fault) []scene.Shape {
-	var shapes []scene.Shape
+func islandShapes(p *hashi.Puzzle, faults []hashi.Fault) []game.Shape {
+	var shapes []game.Shape
 	marked := map[hashi.Point]bool{}
 	for _, fault := range faults {
 		for _, cell := range fault.Cells {
 			if _, onIsland := p.At(cell); !onIsland && !marked[cell] {
-				shapes = append(shapes, scene.Shape{Kind: scene.Ring, Ink: scene.Fault, X: cell.X, Y: cell.Y})
+				shapes = append(shapes, game.Shape{Kind: game.Ring, Ink: game.Fault, X: cell.X, Y: cell.Y})
 			}
 			marked[cell] = true
 		}
 	}
 	for _, island := range p.Islands() {
-		shape := scene.Shape{Kind: scene.Badge, Ink: scene.Plain, X: island.X, Y: island.Y, Label: strconv.Itoa(island.Count)}
+		shape := game.Shape{Kind: game.Badge, Ink: game.Plain, X: island.X, Y: island.Y, Label: strconv.Itoa(island.Count)}
 		if marked[island.Point] {
-			shape.Ink = scene.Fault
+			shape.Ink = game.Fault
 		}
 		shapes = append(shapes, shape)
 	}
 	return shapes
 }
 
-func sceneNotes(answer hashi.Answer, faults []hashi.Fault, verdict results.Verdict) []scene.Note {
+func sceneNotes(answer hashi.Answer, faults []hashi.Fault, verdict results.Verdict) []game.Note {
 	switch {
 	case answer.Unsolvable && verdict == results.WrongAnswer:
-		return []scene.Note{{Text: "The entry calls the puzzle unsolvable, but it has a solution.", Fault: true}}
+		return []game.Note{{Text: "The entry calls the puzzle unsolvable, but it has a solution.", Fault: true}}
 	case answer.Unsolvable:
-		return []scene.Note{{Text: "The entry calls the puzzle unsolvable."}}
+		return []game.Note{{Text: "The entry calls the puzzle unsolvable."}}
 	case len(answer.Solutions) == 0:
-		return []scene.Note{{Text: "The entry gave no answer that can be drawn.", Fault: true}}
+		return []game.Note{{Text: "The entry gave no answer that can be drawn.", Fault: true}}
 	case len(faults) == 0:
-		return []scene.Note{{Text: "The entry's bridges break no rule."}}
+		return []game.Note{{Text: "The entry's bridges break no rule."}}
 	}
-	var notes []scene.Note
+	var notes []game.Note
 	for _, fault := range faults[:min(len(faults), mostFaults)] {
-		notes = append(notes, scene.Note{Text: strings.ToUpper(fault.Message[:1]) + fault.Message[1:] + ".", Fault: true})
+		notes = append(notes, game.Note{Text: strings.ToUpper(fault.Message[:1]) + fault.Message[1:] + ".", Fault: true})
 	}
 	if more := len(faults) - mostFaults; more > 0 {
-		notes = append(notes, scene.Note{Text: fmt.Sprintf("And %d more.", more), Fault: true})
+		notes = append(notes, game.Note{Text: fmt.Sprintf("And %d more.", more), Fault: true})
 	}
 	return notes
 }

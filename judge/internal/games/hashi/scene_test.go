@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/scene"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -28,7 +27,7 @@ func TestDrawShowsTheAnswerAndMarksItsFaults(t *testing.T) {
 		{"unreadable", "secret words\n", results.ProtocolError, islands, "no answer"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			shown, err := New().(scene.Drawer).Draw(t.Context(), level, game.Outcome{Verdict: test.verdict, Transcript: []byte(test.answer)})
+			shown, err := New().(game.Drawer).Draw(t.Context(), level, game.RunResult{Verdict: test.verdict, Transcript: []byte(test.answer)})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -15,7 +15,7 @@ const movesPerLine = 8
 
 // Explain implements [game.Game]. It draws the level as the entry got it, so
 // that it can be pasted into a file.
-func (*Game) Explain(ctx context.Context, level game.Level, _ game.Outcome) string {
+func (*Game) Explain(ctx context.Context, level game.Level, _ game.RunResult) string {
 	grid, err := gridOf(level)
 	if err != nil {
 		return err.Error() + "\n"

@@ -10,7 +10,6 @@ import (
 	"strconv"
 
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/games/sokoslide/bindings"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/sokoslide"
 	"github.com/podium/podium/reference/text"
@@ -45,7 +44,7 @@ func (*Game) Rules() game.Rules {
 		},
 		Extensions:     []string{".txt"},
 		PublishSources: true,
-		Build:          bindings.Interface,
+		Build:          Interface,
 		NewEntryKeys:   func() any { return &EntryKeys{} },
 		NewGenerator:   func() game.Generator { return &Generator{} },
 	}
@@ -78,14 +77,14 @@ func (*Game) Solve(ctx context.Context, level game.Level) (game.Answer, error) {
 	answer := strconv.Itoa(len(moves))
 	switch {
 	case errors.Is(err, sokoslide.ErrUnsolvable):
-		err = text.Errorf(level.Place(), 0, "this level is unsolvable, which a contest level must not be; change or remove it")
+		err = text.Errorf(level.Location(), 0, "this level is unsolvable, which a contest level must not be; change or remove it")
 	case err != nil:
 	case level.Answer.Text != "" && level.Answer.Text != answer:
-		err = text.Errorf(level.Place(), 0, "the file states the answer %s, but this level takes %s moves; correct the answer or the level",
+		err = text.Errorf(level.Location(), 0, "the file states the answer %s, but this level takes %s moves; correct the answer or the level",
 			level.Answer.Text, answer)
 	case len(moves) > sokoslide.MaxMoves:
 		// No level is too short: each of the three pieces has to move.
-		err = text.Errorf(level.Place(), 0, "this level takes %s moves, and a contest level at most %d; change or remove it", answer, sokoslide.MaxMoves)
+		err = text.Errorf(level.Location(), 0, "this level takes %s moves, and a contest level at most %d; change or remove it", answer, sokoslide.MaxMoves)
 	default:
 		return game.Answer{Text: answer}, nil
 	}
@@ -101,7 +100,7 @@ func levelOf(record sokoslide.Record) game.Level {
 }
 
 func gridOf(level game.Level) (sokoslide.Level, error) {
-	records, err := sokoslide.Read(level.Place(), level.Data)
+	records, err := sokoslide.Read(level.Location(), level.Data)
 	if err != nil {
 		return sokoslide.Level{}, err
 	}

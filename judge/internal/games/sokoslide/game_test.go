@@ -68,7 +68,7 @@ func TestGeneratorKeepsToItsKeys(t *testing.T) {
 
 func TestExplainShowsLevelAndSolution(t *testing.T) {
 	level := sample(t)
-	got := New().Explain(t.Context(), level, game.Outcome{})
+	got := New().Explain(t.Context(), level, game.RunResult{})
 	rows := strings.TrimSuffix(string(level.Data), "9\n")
 	if !strings.HasPrefix(got, rows) || !strings.Contains(got, "has 9 moves") || strings.Count(got, "-") != 9 {
 		t.Error(got)

@@ -14,7 +14,7 @@ import (
 )
 
 // shellMatch sets a shell script the first sample, in a real sandbox.
-func shellMatch(t *testing.T, script string) game.Match {
+func shellMatch(t *testing.T, script string) game.Run {
 	t.Helper()
 	box, err := sandbox.Open(sandbox.Options{})
 	if err != nil {
@@ -27,20 +27,20 @@ func shellMatch(t *testing.T, script string) game.Match {
 	})
 	limits := New().Rules().Limits.Complete()
 	limits.Startup, limits.Output = time.Minute, 64*game.KiB
-	return game.Match{
+	return game.Run{
 		Level: sample(t), Limits: limits, EntryKeys: &EntryKeys{}, Start: box.Start,
 		Program: build.Program{Spec: sandbox.Spec{Command: []string{"/bin/sh", "-c", script}, Dir: t.TempDir()}},
 	}
 }
 
 func TestRefereeWithRealProcesses(t *testing.T) {
-	ready := func(m *game.Match) { m.EntryKeys = &EntryKeys{Ready: true} }
-	driven := func(m *game.Match) { m.Program.Ready = true }
-	hurried := func(m *game.Match) { m.Limits.Wall = 200 * time.Millisecond }
-	slowStart := func(m *game.Match) { m.Program.Ready, m.Limits.Startup = true, 200*time.Millisecond }
+	ready := func(m *game.Run) { m.EntryKeys = &EntryKeys{Ready: true} }
+	driven := func(m *game.Run) { m.Program.Ready = true }
+	hurried := func(m *game.Run) { m.Limits.Wall = 200 * time.Millisecond }
+	slowStart := func(m *game.Run) { m.Program.Ready, m.Limits.Startup = true, 200*time.Millisecond }
 	for _, c := range []struct {
 		script  string
-		change  func(*game.Match)
+		change  func(*game.Run)
 		verdict results.Verdict
 		message string
 	}{

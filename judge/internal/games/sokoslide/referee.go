@@ -20,21 +20,21 @@ const longestTranscript = 1024
 var wholeNumber = regexp.MustCompile(`^[-+]?[0-9]{1,30}$`)
 
 // Referee implements [game.Game].
-func (*Game) Referee(ctx context.Context, match game.Match) (game.Outcome, error) {
+func (*Game) Referee(ctx context.Context, match game.Run) (game.RunResult, error) {
 	grid, err := gridOf(match.Level)
 	if err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
 	keys, _ := match.EntryKeys.(*EntryKeys)
-	reply, err := match.Ask(ctx, game.Question{
+	reply, err := match.RunBatch(ctx, game.BatchInput{
 		Input:   []byte(grid.String()),
 		Ready:   match.Program.Ready || keys != nil && keys.Ready,
 		OneLine: true,
 	})
 	if err != nil {
-		return game.Outcome{}, err
+		return game.RunResult{}, err
 	}
-	outcome := reply.Outcome
+	outcome := reply.Result
 	outcome.Transcript = transcriptOf(reply.Output)
 	if outcome.Verdict != results.OK {
 		return outcome, nil
@@ -43,7 +43,7 @@ func (*Game) Referee(ctx context.Context, match game.Match) (game.Outcome, error
 }
 
 // Recheck implements [game.Game].
-func (*Game) Recheck(level game.Level, outcome game.Outcome) (game.Outcome, error) {
+func (*Game) Recheck(level game.Level, outcome game.RunResult) (game.RunResult, error) {
 	switch outcome.Verdict {
 	case results.OK, results.WrongAnswer, results.ProtocolError:
 		return compare(level, outcome)
@@ -59,10 +59,10 @@ func transcriptOf(output []byte) []byte {
 }
 
 // compare gives the verdict and the score of an outcome's transcript.
-func compare(level game.Level, outcome game.Outcome) (game.Outcome, error) {
+func compare(level game.Level, outcome game.RunResult) (game.RunResult, error) {
 	expected, err := strconv.Atoi(level.Answer.Text)
 	if err != nil {
-		return game.Outcome{}, fmt.Errorf("%s has no reference answer to compare with", level.Place())
+		return game.RunResult{}, fmt.Errorf("%s has no reference answer to compare with", level.Location())
 	}
 	outcome.Score = 0
 	given := string(outcome.Transcript)

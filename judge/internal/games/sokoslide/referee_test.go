@@ -21,7 +21,7 @@ func TestRecheckGoesByTheTranscript(t *testing.T) {
 		{results.WrongAnswer, "9", results.OK, 1},
 		{results.Crash, "9", results.Crash, 0},
 	} {
-		got, err := New().Recheck(sample(t), game.Outcome{Verdict: c.claimed, Score: 5, Transcript: []byte(c.transcript)})
+		got, err := New().Recheck(sample(t), game.RunResult{Verdict: c.claimed, Score: 5, Transcript: []byte(c.transcript)})
 		if err != nil || got.Verdict != c.want || got.Score != c.score {
 			t.Errorf("%v: got %s with score %v, error %v", c, got.Verdict, got.Score, err)
 		}
@@ -29,7 +29,7 @@ func TestRecheckGoesByTheTranscript(t *testing.T) {
 }
 
 func TestMissingAnswerIsTheJudgesFault(t *testing.T) {
-	if _, err := New().Recheck(game.Level{}, game.Outcome{Verdict: results.OK}); err == nil {
+	if _, err := New().Recheck(game.Level{}, game.RunResult{Verdict: results.OK}); err == nil {
 		t.Error("an outcome was judged without an answer")
 	}
 }
@@ -41,7 +41,7 @@ func FuzzReferee(f *testing.F) {
 	}
 	level := sample(f)
 	f.Fuzz(func(t *testing.T, output []byte) {
-		got, err := compare(level, game.Outcome{Transcript: transcriptOf(output)})
+		got, err := compare(level, game.RunResult{Transcript: transcriptOf(output)})
 		if err != nil || len(got.Message) > 1000 || strings.ContainsAny(got.Message, "\x1b\n") {
 			t.Fatalf("message %q, error %v", got.Message, err)
 		}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/scene"
 )
 
 func TestDrawBringsEachPieceToItsTargetInTheFewestMoves(t *testing.T) {
@@ -17,7 +16,7 @@ func TestDrawBringsEachPieceToItsTargetInTheFewestMoves(t *testing.T) {
 		t.Fatalf("%d samples, %v", len(samples), err)
 	}
 	for _, level := range samples {
-		shown, err := New().(scene.Drawer).Draw(t.Context(), level, game.Outcome{})
+		shown, err := New().(game.Drawer).Draw(t.Context(), level, game.RunResult{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -26,7 +25,7 @@ func TestDrawBringsEachPieceToItsTargetInTheFewestMoves(t *testing.T) {
 		}
 		for _, piece := range shown.Last().Sprites {
 			target := piece.Shape
-			target.Kind = scene.Ring
+			target.Kind = game.Ring
 			if !slices.Contains(shown.Layers[0].Shapes, target) {
 				t.Errorf("%s: %+v does not end on its target", level.Name, piece)
 			}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gdamore/tcell/v2"
 
-	"github.com/podium/podium/judge/internal/nearest"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/tui"
 )
 
@@ -43,7 +43,7 @@ func ParseColors(setting string) (Colors, error) {
 			return nil, fmt.Errorf("%q is not PART=COLOR, as in complete=blue", pair)
 		}
 		if _, known := usualColors[part]; !known {
-			return nil, fmt.Errorf("there is no part %q; %s", part, nearest.Advice(part, Parts()))
+			return nil, fmt.Errorf("there is no part %q; %s", part, human.Suggest(part, Parts()))
 		}
 		// The terminal's own names for two colours that the library knows by others.
 		if other, ok := map[string]string{"cyan": "aqua", "magenta": "fuchsia"}[name]; ok {

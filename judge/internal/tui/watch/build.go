@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/sandbox"
-	"github.com/podium/podium/judge/internal/selftest"
 	"github.com/podium/podium/judge/internal/store"
 )
 
@@ -20,7 +20,7 @@ type BuildError struct{ error }
 // Build builds the entry at a path as a round would, and returns its run on a
 // level. The store must last as long as the source is used.
 func Build(ctx context.Context, contest *config.Contest, path string, level game.Level, box *sandbox.Sandbox, files store.Store) (Source, error) {
-	entry, err := selftest.Load(contest, path, files)
+	entry, err := engine.LoadEntry(contest, path, files)
 	if err != nil {
 		return Source{}, err
 	}
@@ -28,8 +28,8 @@ func Build(ctx context.Context, contest *config.Contest, path string, level game
 	if err != nil {
 		return Source{}, err
 	}
-	runner, player := job.NewRunner(files, box), job.Player{Entry: &entry.Entry}
-	work := job.Job{Contest: &job.Contest{Name: contest.Name, Game: spec, Limits: contest.Limits}, Players: []job.Player{player}}
+	runner, player := job.NewRunner(files, box), job.Program{Entry: &entry.Entry}
+	work := job.Job{Contest: &job.Contest{Name: contest.Name, Game: spec, Limits: contest.Limits}, Programs: []job.Program{player}}
 	report, err := runner.Execute(ctx, work)
 	switch {
 	case err != nil:
@@ -40,6 +40,6 @@ func Build(ctx context.Context, contest *config.Contest, path string, level game
 		return Source{}, BuildError{errors.New(strings.TrimSpace(entry.Name + " does not build: " + report.Build.Failure + "\n" + report.Build.Log))}
 	}
 	player.Compiler = report.Build.Programs[0].Compiler
-	match, err := runner.Match(ctx, work, player, level)
+	match, err := runner.NewRun(ctx, work, player, level)
 	return Live(entry.Name, match), err
 }

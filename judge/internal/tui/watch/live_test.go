@@ -24,7 +24,7 @@ func live(t *testing.T, limits game.Limits, script string) Source {
 			t.Error(err)
 		}
 	})
-	match := game.Match{Level: cellar, Limits: limits, Start: box.Start}
+	match := game.Run{Level: cellar, Limits: limits, Start: box.Start}
 	match.Program.Spec.Command = []string{"sh", "-c", script}
 	return Live("script", match)
 }

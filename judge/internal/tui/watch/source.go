@@ -16,7 +16,7 @@ import (
 type Source struct {
 	entry string
 	level game.Level
-	play  func(context.Context, *tape) (game.Outcome, error)
+	play  func(context.Context, *tape) (game.RunResult, error)
 
 	// Of a stored run, whose log has no steps:
 	stored bool
@@ -26,11 +26,11 @@ type Source struct {
 
 // Live returns the run of an entry under the real referee. The viewer holds the
 // referee between two commands, where its clocks stand still.
-func Live(entry string, match game.Match) Source {
-	return Source{entry: entry, level: match.Level, play: func(ctx context.Context, t *tape) (game.Outcome, error) {
+func Live(entry string, match game.Run) Source {
+	return Source{entry: entry, level: match.Level, play: func(ctx context.Context, t *tape) (game.RunResult, error) {
 		r, w, err := os.Pipe()
 		if err != nil {
-			return game.Outcome{}, err
+			return game.RunResult{}, err
 		}
 		log := startTap(r, w, t.log)
 		defer log.close()
@@ -49,7 +49,7 @@ func Live(entry string, match game.Match) Source {
 }
 
 // Stored returns a run that was judged earlier. It refuses a damaged transcript.
-func Stored(entry string, level game.Level, outcome game.Outcome) (Source, error) {
+func Stored(entry string, level game.Level, outcome game.RunResult) (Source, error) {
 	source := Source{entry: entry, level: level, stored: true}
 	for _, err := range referee.Commands(outcome.Transcript) {
 		if source.cut = errors.Is(err, game.ErrUnprovable); err == nil {
@@ -58,7 +58,7 @@ func Stored(entry string, level game.Level, outcome game.Outcome) (Source, error
 			return Source{}, err
 		}
 	}
-	source.play = func(_ context.Context, t *tape) (game.Outcome, error) {
+	source.play = func(_ context.Context, t *tape) (game.RunResult, error) {
 		for line := range strings.Lines(string(outcome.Log)) {
 			t.log(strings.TrimRight(line, "\r\n"))
 		}

@@ -30,7 +30,7 @@ type logLine struct {
 
 // An ending is how a source's run came out.
 type ending struct {
-	outcome game.Outcome
+	outcome game.RunResult
 	err     error
 }
 

@@ -44,7 +44,7 @@ func watch(t *testing.T, source Source) (*Viewer, *tuitest.User) {
 	return v, tuitest.Start(t, v)
 }
 
-func stored(t *testing.T, body string, outcome game.Outcome) Source {
+func stored(t *testing.T, body string, outcome game.RunResult) Source {
 	t.Helper()
 	outcome.Transcript = []byte("hamster transcript 1\n" + body + "\n")
 	source, err := Stored("fetcher", cellar, outcome)
@@ -65,7 +65,7 @@ func figures(t *testing.T, u *tuitest.User, wanted ...string) {
 }
 
 func TestPlayPauseStepAndStepBack(t *testing.T) {
-	v, u := watch(t, stored(t, toTheAttic+"\nend", game.Outcome{Verdict: results.OK, Score: 410}))
+	v, u := watch(t, stored(t, toTheAttic+"\nend", game.RunResult{Verdict: results.OK, Score: 410}))
 	start := u.Text()
 	u.Wait(400 * time.Millisecond)
 	u.Await("command 2 of 18 · playing")
@@ -91,7 +91,7 @@ func TestPlayPauseStepAndStepBack(t *testing.T) {
 }
 
 func TestWhatTheHamsterHasSeen(t *testing.T) {
-	_, u := watch(t, stored(t, toTheAttic+"\nend", game.Outcome{}))
+	_, u := watch(t, stored(t, toTheAttic+"\nend", game.RunResult{}))
 	u.Sees("┆⌂►   •3    ┆", "┆a  ┆")
 	u.Press("v Right Right")
 	u.Await("⌂•   •3  ► │")
@@ -103,7 +103,7 @@ func TestWhatTheHamsterHasSeen(t *testing.T) {
 }
 
 func TestAStoredRunShowsItsFaultAndLogAsText(t *testing.T) {
-	_, u := watch(t, stored(t, "F\nend", game.Outcome{
+	_, u := watch(t, stored(t, "F\nend", game.RunResult{
 		Verdict: results.Crash, Score: -5001, Message: "it \x1b[5mfell",
 		Log: []byte("first\r\n" + strings.Repeat("more\n", 9) + "\x1b]0;title\a\n"),
 	}))
@@ -116,19 +116,19 @@ func TestAStoredRunShowsItsFaultAndLogAsText(t *testing.T) {
 }
 
 func TestTranscriptsThatAreCutOrDamaged(t *testing.T) {
-	_, u := watch(t, stored(t, "F\ncut", game.Outcome{Verdict: results.OK, Score: 99}))
+	_, u := watch(t, stored(t, "F\ncut", game.RunResult{Verdict: results.OK, Score: 99}))
 	u.Press("End")
 	u.Await("too long to be stored whole")
 	figures(t, u, "Score -101")
-	if _, err := Stored("fetcher", cellar, game.Outcome{Transcript: []byte("hamster transcript 1\nF?\nend\n")}); err == nil {
+	if _, err := Stored("fetcher", cellar, game.RunResult{Transcript: []byte("hamster transcript 1\nF?\nend\n")}); err == nil {
 		t.Error("a damaged transcript is accepted")
 	}
 }
 
 func TestTheJudgesFailureIsNoResult(t *testing.T) {
-	for want, play := range map[string]func(context.Context, *tape) (game.Outcome, error){
-		"no pipes": func(context.Context, *tape) (game.Outcome, error) { return game.Outcome{}, errors.New("no pipes") },
-		"panicked": func(context.Context, *tape) (game.Outcome, error) { panic("oops") },
+	for want, play := range map[string]func(context.Context, *tape) (game.RunResult, error){
+		"no pipes": func(context.Context, *tape) (game.RunResult, error) { return game.RunResult{}, errors.New("no pipes") },
+		"panicked": func(context.Context, *tape) (game.RunResult, error) { panic("oops") },
 	} {
 		v, u := watch(t, Source{level: cellar, play: play})
 		u.Await("The judge failed")
@@ -139,11 +139,11 @@ func TestTheJudgesFailureIsNoResult(t *testing.T) {
 }
 
 func TestAnEndlessRunTakesBoundedMemory(t *testing.T) {
-	v, u := watch(t, Source{level: cellar, play: func(_ context.Context, t *tape) (game.Outcome, error) {
+	v, u := watch(t, Source{level: cellar, play: func(_ context.Context, t *tape) (game.RunResult, error) {
 		for t.record(hamster.Command{Action: hamster.Forward}); t.record(hamster.Command{Action: hamster.Eat, Size: 1}); {
 			t.log("still hungry")
 		}
-		return game.Outcome{}, nil
+		return game.RunResult{}, nil
 	}})
 	u.Press("g")
 	u.Answer("1300000")
@@ -159,7 +159,7 @@ func TestAnEndlessRunTakesBoundedMemory(t *testing.T) {
 }
 
 func TestRandomInputKeepsTheRunTrue(t *testing.T) {
-	source := stored(t, toTheAttic+"\nend", game.Outcome{Log: []byte("a line that is long enough to be wrapped\n\n")})
+	source := stored(t, toTheAttic+"\nend", game.RunResult{Log: []byte("a line that is long enough to be wrapped\n\n")})
 	for seed := range uint64(2) {
 		v, u := watch(t, source)
 		u.Monkey(seed, tui.Arrows+" Shift+Left Space + - Home End g 7 Enter Esc v l [ ] ?", func() {

@@ -1,0 +1,172 @@
+package check
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/source"
+)
+
+// OwnMain is what the build renames a function entry's main to. It never runs, and so may do as it likes.
+const OwnMain = "podium_own_main"
+
+// C checks an entry in C or C++. Give it each unit, and then the linked program.
+type C struct {
+	// Tree is the entry. Nothing outside its files is a finding.
+	Tree *source.Tree
+	// Tolerated lists the headers that count as standard, beside those that are.
+	Tolerated []string
+
+	findings []string
+	// suspects holds where each name stands that may be a call of the system's.
+	suspects map[string][]place
+}
+
+// Findings returns what was found so far.
+func (c *C) Findings() []string { return Tidy(c.findings) }
+
+func (c *C) report(at place, format string, args ...any) {
+	c.findings = append(c.findings, at.finding(format, args...))
+}
+
+// own returns the entry's file that a compiler calls by this name, or nil.
+func (c *C) own(name string) *source.File {
+	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
+	if inside, ok := strings.CutPrefix(name, strings.ReplaceAll(c.Tree.Dir, `\`, "/")+"/"); ok {
+		name = inside
+	}
+	return c.Tree.Find(name)
+}
+
+var (
+	lineMarker    = regexp.MustCompile(`^# (\d+) ("(?:\\.|[^"\\])*")`)
+	lineDirective = regexp.MustCompile(`(?m)^[ \t]*(?:#|%:)[ \t]*(?:line\b|\d)`)
+	include       = regexp.MustCompile(`^#\s*(?:include|include_next|import)\s*["<]([^">]+)[">]`)
+	openMP        = regexp.MustCompile(`^\s*#\s*pragma\s+(omp|acc)\b`)
+	assembler     = regexp.MustCompile(`\b(?:asm|__asm|__asm__)\b(?:\s*(?:[({]|$)|\s+(?:volatile|__volatile__|__volatile|inline|goto)\b)`)
+	intrinsic     = regexp.MustCompile(`\b(?:__builtin_(?:ia32|neon|arm|aarch64|sve|altivec|riscv)_\w+|_mm(?:256|512)?_\w+\s*\()`)
+	attribute     = regexp.MustCompile(`(?:__attribute(?:__)?\s*\(\(|\[\[\s*(?:using\s+)?_*gnu).*\b_*(constructor|ifunc|section)_*\b`)
+	identifier    = regexp.MustCompile(`\b[a-z_]\w*`)
+)
+
+// Unit reads what the preprocessor printed for one unit, with its includes shown (-dI).
+func (c *C) Unit(preprocessed string) {
+	texts, places := map[*source.File]*strings.Builder{}, map[*source.File][]int{}
+	var file *source.File
+	var name string
+	number := 0
+	for line := range strings.Lines(preprocessed) {
+		if marker := lineMarker.FindStringSubmatch(line); marker != nil {
+			if number, _ = strconv.Atoi(marker[1]); marker[2] != name {
+				unquoted, _ := strconv.Unquote(marker[2])
+				name, file = marker[2], c.own(unquoted)
+			}
+			continue
+		}
+		if file != nil {
+			if texts[file] == nil {
+				texts[file] = new(strings.Builder)
+			}
+			texts[file].WriteString(line)
+			places[file] = append(places[file], number)
+		}
+		number++
+	}
+	for file, text := range texts {
+		c.checkText(file, text.String(), places[file])
+	}
+	for _, file := range slices.Concat(slices.Collect(maps.Keys(texts)), c.firstFile(preprocessed)) {
+		// After such a line the compiler no longer says truly where code stands.
+		if span := lineDirective.FindStringIndex(file.Code()); span != nil {
+			c.report(place{file.Path, 1 + strings.Count(file.Code()[:span[0]], "\n")}, "a #line directive, which hides code from this check")
+		}
+	}
+}
+
+// firstFile returns the unit itself, which the first line names.
+func (c *C) firstFile(preprocessed string) []*source.File {
+	if marker := lineMarker.FindStringSubmatch(preprocessed); marker != nil {
+		if name, _ := strconv.Unquote(marker[2]); c.own(name) != nil {
+			return []*source.File{c.own(name)}
+		}
+	}
+	return nil
+}
+
+// checkText reads the preprocessed lines of one file, which have these numbers.
+func (c *C) checkText(file *source.File, text string, numbers []int) {
+	expanded := &source.File{Path: file.Path, Text: text}
+	code := strings.Split(withoutOwnMain(expanded), "\n")
+	for i, line := range strings.Split(text, "\n")[:len(numbers)] {
+		at := place{file.Path, numbers[i]}
+		if named := include.FindStringSubmatch(line); named != nil && strings.HasPrefix(code[i], "#") {
+			c.checkInclude(at, named[1])
+		} else {
+			c.checkLine(at, code[i])
+		}
+	}
+}
+
+func withoutOwnMain(file *source.File) string {
+	code := []byte(file.Code())
+	for _, definition := range file.Definitions(OwnMain) {
+		for i, depth := definition.Offset, 0; i < len(code); i++ {
+			switch code[i] {
+			case '\n':
+				continue
+			case '{':
+				depth++
+			case '}':
+				if depth--; depth == 0 {
+					return string(code)
+				}
+			}
+			code[i] = ' '
+		}
+	}
+	return string(code)
+}
+
+func (c *C) checkLine(at place, code string) {
+	if openMP.MatchString(code) {
+		c.report(at, "OpenMP")
+	}
+	if assembler.MatchString(code) {
+		c.report(at, "inline assembler")
+	}
+	if name := intrinsic.FindString(code); name != "" {
+		c.report(at, "the intrinsic %s", strings.TrimRight(name, " \t("))
+	}
+	if match := attribute.FindStringSubmatch(code); match != nil {
+		c.report(at, "the attribute %s, by which code runs before `ready`", match[1])
+	}
+	for _, name := range identifier.FindAllString(code, -1) {
+		if slices.Contains(threadNames, name) || slices.Contains(systemCalls, name) {
+			if c.suspects == nil {
+				c.suspects = map[string][]place{}
+			}
+			c.suspects[name] = append(c.suspects[name], at)
+		}
+	}
+}
+
+func (c *C) checkInclude(at place, header string) {
+	brought := func(f *source.File) bool {
+		return f.Path == path.Join(path.Dir(at.file), header) || strings.HasSuffix("/"+f.Path, "/"+path.Clean(header))
+	}
+	switch {
+	case slices.Contains(standardHeaders, header) || slices.Contains(c.Tolerated, header) || slices.ContainsFunc(c.Tree.Files, brought):
+	case strings.HasSuffix(header, "intrin.h") || strings.HasPrefix(header, "arm_"):
+		c.report(at, "intrinsics from <%s>", header)
+	case header == "omp.h":
+		c.report(at, "OpenMP from <%s>", header)
+	case header == "pthread.h":
+		c.report(at, "threads from <%s>", header)
+	default:
+		c.report(at, "<%s> is not part of the standard library", header)
+	}
+}

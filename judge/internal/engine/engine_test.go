@@ -1,0 +1,202 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/submission"
+	"github.com/podium/podium/judge/results"
+)
+
+// A scripted executor decides each outcome by rule, for the cases that real
+// processes show only by chance. It counts its runs by entry and mode.
+type scripted struct {
+	outcome func(entry, level string, mode job.Mode) game.RunResult
+	sandbox sandbox.Isolation
+	runs    map[string]int
+}
+
+func (s *scripted) Do(_ context.Context, batch job.Batch) error {
+	for i, j := range batch.Jobs {
+		if !batch.Wanted(i) {
+			continue
+		}
+		report := job.Report{Host: job.Host{Sandbox: s.sandbox}, Build: build.Result{Programs: []build.Program{{}}}}
+		for _, player := range j.Programs {
+			if j.Level != nil {
+				s.runs[strings.TrimSpace(player.Entry.Name+" "+string(j.Mode))]++
+				report.Results = append(report.Results, s.outcome(player.Entry.Name, j.Level.Name, j.Mode))
+			}
+		}
+		if err := batch.Done(i, report); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// right takes longer for a longer name.
+func right(entry, _ string, _ job.Mode) game.RunResult {
+	elapsed := time.Duration(len(entry)) * 10 * time.Millisecond
+	return game.RunResult{Verdict: results.OK, Score: 1, Elapsed: elapsed, Wall: elapsed}
+}
+
+func eventOf(t *testing.T, gameName string, names ...string) *config.Event {
+	t.Helper()
+	tree := store.Tree{{Path: "contests.yaml", Data: []byte("sandbox: none\ncontests: {c: {game: " + gameName + "}}")}}
+	for _, name := range names {
+		tree = append(tree, store.File{Path: "submissions/c/" + name})
+	}
+	dir := t.TempDir()
+	if err := tree.Write(dir); err != nil {
+		t.Fatal(err)
+	}
+	event, err := config.Load(dir + "/contests.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return event
+}
+
+// judge checks the standings, each as its rank or status and the verdicts that are not ok.
+func (s *scripted) judge(t *testing.T, event *config.Event, want ...string) {
+	t.Helper()
+	s.runs, s.sandbox = map[string]int{}, cmp.Or(s.sandbox, sandbox.None)
+	judged, _, err := Run(t.Context(), event, Options{Name: "r", Contests: event.Contests, Executor: s, Meter: progress.New(io.Discard)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, standing := range judged.Contests[0].Results.Standings {
+		line := fmt.Sprint(standing.Entry, " ", standing.Status)
+		if standing.Rank > 0 {
+			line = fmt.Sprint(standing.Entry, " ", standing.Rank)
+		}
+		for _, run := range standing.Runs {
+			if run.Verdict != results.OK {
+				line += " " + string(run.Verdict)
+			}
+		}
+		got = append(got, line)
+	}
+	if !slices.Equal(got, want) {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+}
+
+func TestACrowdedRunIsRedoneAloneAndASlowEntryIsNotWaitedForAgain(t *testing.T) {
+	late := game.RunResult{Verdict: results.TimeLimit, Overdue: true, Wall: time.Second}
+	executor := scripted{outcome: func(entry, level string, mode job.Mode) game.RunResult {
+		crowded := late
+		crowded.Waited = late.Wall / 2
+		switch {
+		case level == "sample-2" && entry == "sleeper":
+			return late
+		case level == "sample-2" && (mode == job.Shared || entry == "slow"):
+			return crowded
+		}
+		return right(entry, level, mode)
+	}}
+	executor.judge(t, eventOf(t, "sokoslide", "unlucky", "sleeper", "slow"),
+		"unlucky 1", "sleeper disqualified time-limit skipped skipped skipped", "slow disqualified time-limit skipped skipped skipped")
+	if runs := executor.runs; runs["unlucky alone"] != 1 || runs["slow alone"] != 1 || runs["sleeper alone"] != 0 || runs["sleeper"] != 2 {
+		t.Errorf("the runs were %v", runs)
+	}
+}
+
+func TestAWrongAnswerInATimedRunCountsOnceAndForGood(t *testing.T) {
+	for gameName, want := range map[string][]string{
+		"sokoslide": {"fast 1", "slower 2", "x disqualified wrong-answer"},
+		"hashi":     {"fast 1", "slower 2", "x 3 wrong-answer"},
+	} {
+		failures := 0
+		executor := scripted{outcome: func(entry, level string, mode job.Mode) game.RunResult {
+			if entry == "x" && level == "sample-3" && mode == job.Timed {
+				failures++
+				return game.RunResult{Verdict: results.WrongAnswer}
+			}
+			return right(entry, level, mode)
+		}}
+		event := eventOf(t, gameName, "fast", "slower", "x")
+		executor.judge(t, event, want...)
+		executor.judge(t, event, want...)
+		// As the control it may run twice in one block.
+		if failures > 2 || len(executor.runs) > 0 {
+			t.Errorf("%s: it failed %d times, and the unchanged round ran %v", gameName, failures, executor.runs)
+		}
+	}
+}
+
+func TestOnlyJudgeErrorsAndRunsInTooWeakASandboxAreRedone(t *testing.T) {
+	event := eventOf(t, "sokoslide", "a")
+	for _, failing := range []job.Mode{job.Shared, job.Timed} {
+		executor := scripted{outcome: func(entry, level string, mode job.Mode) game.RunResult {
+			if level == "sample-1" && mode == failing {
+				return game.RunResult{Verdict: results.JudgeError}
+			}
+			return right(entry, level, mode)
+		}}
+		executor.judge(t, event, "a judge-error judge-error")
+		if failing == job.Timed && executor.runs["a"] != 1 {
+			t.Errorf("after a judge error the runs were %v", executor.runs)
+		}
+	}
+	executor := scripted{outcome: right, sandbox: sandbox.Full}
+	if executor.judge(t, event, "a 1"); executor.runs["a"] != 0 || executor.runs["a timed"] == 0 {
+		t.Errorf("after a judge error in a timed run the runs were %v", executor.runs)
+	}
+	event.Sandbox = sandbox.Full
+	if executor.judge(t, event, "a 1"); executor.runs["a"] != 5 {
+		t.Errorf("with a stricter sandbox the runs were %v", executor.runs)
+	}
+}
+
+func TestAnEntryThatCannotBeReadHoldsNoOtherUp(t *testing.T) {
+	event, executor := eventOf(t, "hashi", "a"), scripted{outcome: right, sandbox: sandbox.None, runs: map[string]int{}}
+	contest := Contest{Contest: event.Contests[0]}
+	contest.Require = []string{"*.pdf"}
+	judge := Judge{Executor: &executor, Store: store.Store{Dir: event.StoreDir()}, Meter: progress.New(io.Discard)}
+	// Permissions do not bind root, so this entry is one that vanished after it was found.
+	for _, name := range []string{"a", "gone"} {
+		entry, err := submission.Found{Name: name, Path: event.Submissions("c", name)}.Load(contest.Contest, judge.Store)
+		if err != nil {
+			t.Fatal(err)
+		}
+		contest.Entries = append(contest.Entries, entry)
+	}
+	built, err := judge.Build(t.Context(), contest)
+	if err != nil {
+		t.Fatal(err)
+	}
+	failures, gone := Failures(built), built.Input.Entries[1].Standing
+	if len(failures) != 1 || !strings.HasPrefix(failures[0], "c/gone: reading ") || gone.Status != results.Unjudged || len(gone.Notes) > 0 {
+		t.Errorf("got %q and %+v", failures, gone)
+	}
+	if len(built.Input.Entries[0].Attempts) != 1 {
+		t.Error("the other entry was not built")
+	}
+}
+
+func TestANewRivalHasAllTimedAgain(t *testing.T) {
+	event, executor := eventOf(t, "sokoslide", "a", "ccc"), scripted{outcome: right}
+	executor.judge(t, event, "a 1", "ccc 2")
+	if err := (store.Tree{{Path: "bb"}}).Write(event.Submissions("c")); err != nil {
+		t.Fatal(err)
+	}
+	if executor.judge(t, event, "a 1", "bb 2", "ccc 3"); executor.runs["ccc"] != 0 || executor.runs["ccc timed"] < 5 {
+		t.Errorf("the runs were %v", executor.runs)
+	}
+}

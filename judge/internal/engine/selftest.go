@@ -1,0 +1,182 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/journal"
+	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/submission"
+	"github.com/podium/podium/reference/text"
+)
+
+// A self-test judges one entry for its author. It is a round like any
+// other, on levels that are not hidden, in a folder that is removed afterwards.
+
+// SelfTestOptions say what to test.
+type SelfTestOptions struct {
+	// Event is nil where the contest is a built-in game with its defaults.
+	Event   *config.Event
+	Contest *config.Contest
+	// Path is the entry, and Against another to compare it with, if any.
+	Path, Against string
+	// Levels and Generate, if either is set, take the place of the public levels.
+	Levels   []string
+	Generate int
+	Seed     uint64
+	// Level, if set, names the only level to run.
+	Level string
+
+	// Dir is an empty folder, which must last as long as the result is used.
+	Dir     string
+	Sandbox *sandbox.Sandbox
+	Jobs    int
+	Meter   *progress.Meter
+}
+
+// A SelfTestResult is a finished self-test.
+type SelfTestResult struct {
+	// Own is the entry under test. It is the first on the sheet.
+	Own round.EntryResult
+	// Other is the entry that it was compared with, or nil.
+	Other *round.EntryResult
+}
+
+// Store is where the test keeps its entries and levels.
+func (o SelfTestOptions) Store() store.Store { return store.Store{Dir: filepath.Join(o.Dir, "store")} }
+
+// SelfTest does a self-test.
+func SelfTest(ctx context.Context, options SelfTestOptions) (result SelfTestResult, err error) {
+	tested, err := options.loadEntries(options.Store())
+	if err != nil {
+		return SelfTestResult{}, err
+	}
+	err = options.sit(ctx, func(judge Judge, contest Contest) error {
+		judge.Untimed, contest.Entries = len(tested) == 1, tested
+		judged, err := judge.Contest(ctx, contest)
+		if err != nil {
+			return err
+		}
+		stored := &round.Round{Name: "self-test", Contests: []*round.Contest{judged}, Dir: options.Dir, Store: judge.Store}
+		if result.Own, err = round.FindEntry(stored, judged, tested[0].Name); err == nil && len(tested) > 1 {
+			result.Other = new(round.EntryResult)
+			*result.Other, err = round.FindEntry(stored, judged, tested[1].Name)
+		}
+		return err
+	})
+	return result, err
+}
+
+// sit calls use with a judge, and the contest as a self-test sees it, still without entries.
+func (o SelfTestOptions) sit(ctx context.Context, use func(Judge, Contest) error) (err error) {
+	if err := o.settleTime(ctx); err != nil {
+		return err
+	}
+	contest, err := o.prepare(ctx)
+	if err != nil {
+		return err
+	}
+	record, err := journal.Open(o.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, record.Close()) }()
+	judge := Judge{
+		Executor: job.Local{Runner: job.NewRunner(o.Store(), o.Sandbox), Jobs: o.Jobs},
+		Journal:  record, Store: o.Store(), Meter: o.Meter, Weakest: sandbox.None, Untimed: true,
+	}
+	if contest.PassMark, err = o.adaptMark(ctx, judge, contest); err != nil {
+		return err
+	}
+	return use(judge, contest)
+}
+
+// settleTime works in the event's store, since the hidden levels must stay out of the test's.
+func (o SelfTestOptions) settleTime(ctx context.Context) error {
+	if o.Contest.Task == nil {
+		return nil
+	}
+	runner := job.NewRunner(store.Store{Dir: o.Contest.Event.StoreDir()}, o.Sandbox)
+	return ExampleRunner{Contest: o.Contest, Executor: job.Local{Runner: runner, Jobs: o.Jobs}, Meter: o.Meter}.SettleTime(ctx)
+}
+
+func (o SelfTestOptions) prepare(ctx context.Context) (contest Contest, err error) {
+	contest.Contest = new(*o.Contest)
+	// The organizer's verdicts on entries have no place in a self-test.
+	contest.Rulings, contest.Hidden = nil, nil
+	if len(o.Levels) > 0 || o.Generate > 0 {
+		if contest.Public, err = o.sources(); err != nil {
+			return contest, err
+		}
+	}
+	loader := level.Loader{
+		Store: o.Store(), Dir: o.Dir, Meter: o.Meter,
+		Seed: func(_ string, number int) (uint64, error) { return o.Seed<<20 + uint64(number), nil },
+	}
+	if contest.Levels, err = loader.Load(ctx, contest.Contest); err != nil || o.Level == "" {
+		return contest, err
+	}
+	var names []string
+	for _, level := range contest.Levels {
+		names = append(names, level.Name)
+	}
+	at := slices.Index(names, o.Level)
+	if at < 0 {
+		return contest, text.Errorf("--level", 0, "there is no level %s; %s", text.Quote(o.Level), human.Suggest(o.Level, names))
+	}
+	contest.Levels = contest.Levels[at : at+1]
+	return contest, nil
+}
+
+func (o SelfTestOptions) sources() ([]config.Source, error) {
+	var sources []config.Source
+	rules := o.Contest.Game.Rules()
+	for _, pattern := range o.Levels {
+		sources = append(sources, config.FileSource(pattern, rules))
+	}
+	if o.Generate == 0 {
+		return sources, nil
+	}
+	if rules.NewGenerator == nil {
+		return nil, text.Errorf("--generate", 0, "%s has no generator; use its public levels", o.Contest.GameName)
+	}
+	return append(sources, config.Source{Generator: rules.NewGenerator(), Count: o.Generate}), nil
+}
+
+func (o SelfTestOptions) loadEntries(s store.Store) ([]submission.Entry, error) {
+	own, err := LoadEntry(o.Contest, o.Path, s)
+	if err != nil || o.Against == "" {
+		return []submission.Entry{own}, err
+	}
+	other, err := LoadEntry(o.Contest, o.Against, s)
+	if disk.Fold(other.Name) == disk.Fold(own.Name) {
+		other.Name += " (other)"
+	}
+	return []submission.Entry{own, other}, err
+}
+
+// LoadEntry reads the entry at a path that the user named. A fault in its files is an error.
+func LoadEntry(contest *config.Contest, path string, s store.Store) (submission.Entry, error) {
+	found, err := submission.EntryAt(path)
+	if err != nil {
+		return submission.Entry{}, err
+	}
+	entry, err := found.Load(contest, s)
+	if fault := entry.Fault; fault != nil {
+		if filepath.Base(path) != fault.File {
+			path = filepath.Join(path, fault.File)
+		}
+		err = text.Errorf(path, fault.Line, "%s", fault.Cause)
+	}
+	return entry, err
+}

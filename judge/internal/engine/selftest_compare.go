@@ -1,0 +1,99 @@
+package engine
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/timing"
+	"github.com/podium/podium/judge/results"
+)
+
+// Compare writes how the entry did against the other, level by level and overall:
+// in speed where they were timed, which takes equal scores, and else in score.
+func (r SelfTestResult) Compare(w io.Writer) error {
+	own, other := r.Own.Standing, r.Other.Standing
+	fmt.Fprintln(w)
+	if len(other.Runs) == 0 {
+		fmt.Fprintf(w, "There is no comparison with %s: %s\n", human.SafeLine(other.Entry), human.SafeLine(other.Reason))
+		r.Other.Build(w)
+	}
+	if len(own.Runs) == 0 || len(other.Runs) == 0 {
+		return nil
+	}
+	header := []string{"Level", own.Entry, other.Entry, "Change"}
+	rows, overall := r.scores()
+	if comparison, levels, raced := r.Own.Contest.Input.Compare(0, 1); raced {
+		rows, overall = r.times(comparison, levels)
+	}
+	if err := report.WriteTable(w, header, rows); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(w, "\n%s\n", human.SafeText(overall))
+	return err
+}
+
+func (r SelfTestResult) scores() (rows [][]string, overall string) {
+	own, other := r.Own.Standing, r.Other.Standing
+	cell := func(run results.Run) string {
+		switch {
+		case !r.Own.Contest.Results.Ranking.Points:
+			return string(run.Verdict)
+		case run.Verdict == results.OK:
+			return fmt.Sprintf("%.10g", run.Score)
+		}
+		return fmt.Sprintf("%.10g (%s)", run.Score, run.Verdict)
+	}
+	better, worse := 0, 0
+	for i, run := range own.Runs {
+		change := run.Score - other.Runs[i].Score
+		rows = append(rows, []string{run.Level, cell(run), cell(other.Runs[i]), fmt.Sprintf("%+.10g", change)})
+		if change > 0 {
+			better++
+		} else if change < 0 {
+			worse++
+		}
+	}
+	verb := "scores the same as"
+	if own.Score > other.Score {
+		verb = "scores better than"
+	} else if own.Score < other.Score {
+		verb = "scores worse than"
+	}
+	overall = fmt.Sprintf("%s %s %s: %.10g against %.10g. Levels: %d better, %d worse, %d the same.",
+		own.Entry, verb, other.Entry, own.Score, other.Score, better, worse, len(rows)-better-worse)
+	if r.Own.Contest.Results.Ranking.Timed {
+		overall += "\nThey were not timed: only entries that are in the ranking with the same score are."
+	}
+	return rows, overall
+}
+
+func (r SelfTestResult) times(comparison timing.Comparison, levels []int) (rows [][]string, overall string) {
+	own, other := r.Own.Standing, r.Other.Standing
+	milliseconds := func(seconds float64) string { return fmt.Sprintf("%.3f ms", 1000*seconds) }
+	for i, level := range levels {
+		rows = append(rows, []string{own.Runs[level].Level, milliseconds(own.Runs[level].Seconds), milliseconds(other.Runs[level].Seconds), change(comparison.Levels[i])})
+	}
+	ratio := comparison.Overall
+	rows = slices.Concat(rows, [][]string{{"all", milliseconds(own.Seconds), milliseconds(other.Seconds), change(ratio)}})
+	verb := "is slower than"
+	if !ratio.Decided {
+		verb = "cannot be told apart from"
+	} else if ratio.Ratio < 1 {
+		verb = "is faster than"
+	}
+	return rows, fmt.Sprintf("%s %s %s: it takes %.3f times as long (between %.3f and %.3f).\nThe noise floor was %.1f%%.",
+		own.Entry, verb, other.Entry, ratio.Ratio, ratio.Low, ratio.High, 100*r.Own.Contest.Results.Timing.NoiseFloor)
+}
+
+func change(ratio timing.Ratio) string {
+	word := "slower"
+	if !ratio.Decided {
+		word = "undecided"
+	} else if ratio.Ratio < 1 {
+		word = "faster"
+	}
+	return fmt.Sprintf("%+.1f%%, %s", 100*(ratio.Ratio-1), word)
+}

@@ -1,0 +1,68 @@
+package game
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/results"
+)
+
+// ErrUnprovable marks a transcript that cannot be checked again.
+var ErrUnprovable = errors.New("cannot be rechecked")
+
+// A Run is one entry on one level, ready for its referee.
+type Run struct {
+	Level  Level
+	Limits Limits
+	// EntryKeys is what [Rules.NewEntryKeys] returned, filled in.
+	EntryKeys any
+	Program   build.Program
+	// Validator is the game's own program, if it has one. It is pinned where the entry is.
+	Validator build.Program
+	// Start starts a program in the sandbox.
+	Start func(context.Context, sandbox.Spec) (sandbox.Process, error)
+}
+
+// Spec returns the entry's command under the match's limits.
+func (m Run) Spec() sandbox.Spec {
+	spec := m.Program.Spec
+	spec.Limits = sandbox.Limits{
+		CPU:       m.Limits.Time,
+		Wall:      m.Limits.Wall,
+		Memory:    int64(m.Limits.Memory),
+		Stack:     int64(m.Limits.Stack),
+		Collected: int64(m.Limits.Output),
+	}
+	return spec
+}
+
+// An RunResult is a referee's word on a run.
+type RunResult struct {
+	Verdict results.Verdict `json:"verdict"`
+	Score   float64         `json:"score,omitempty"`
+	// Details holds a figure for each of [Rules.Columns].
+	Details map[string]float64 `json:"details,omitempty"`
+	// Message explains a verdict other than ok in a line or two. It may quote
+	// the level and the entry, and so is never published.
+	Message string `json:"message,omitempty"`
+	// Overdue says that a limit on elapsed time ended the run.
+	Overdue bool `json:"overdue,omitempty"`
+
+	// Elapsed is the time that the game counts, and Startup the time before `ready`.
+	Elapsed time.Duration `json:"elapsed,omitempty"`
+	Startup time.Duration `json:"startup,omitempty"`
+	// Wall, CPU, Waited and Memory are as in [sandbox.Usage].
+	Wall   time.Duration `json:"wall,omitempty"`
+	CPU    time.Duration `json:"cpu,omitempty"`
+	Waited time.Duration `json:"waited,omitempty"`
+	Memory int64         `json:"memory,omitempty"`
+
+	// Transcript is what the entry did, as text of bounded size, in the form that
+	// [Game.Recheck] reads.
+	Transcript []byte `json:"-"`
+	// Log is the head and the tail of the entry's standard error.
+	Log []byte `json:"-"`
+}

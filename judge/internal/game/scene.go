@@ -1,0 +1,129 @@
+package game
+
+import (
+	"context"
+	"slices"
+)
+
+// A scene is written in a small drawing language for replays. A game plays a run
+// through its rules and writes down what is to be seen; the page that shows it
+// knows shapes and numbers, and no rule of any game.
+//
+// All that changes is a row of integers, the slots: one for each gauge, then
+// five for each sprite. A frame is the differences that it makes to them, so a
+// page can go backwards as cheaply as forwards.
+
+
+// A Drawer is a game whose runs can be shown.
+type Drawer interface {
+	// Draw shows a run. It quotes no text that the entry wrote.
+	Draw(ctx context.Context, level Level, outcome RunResult) (Scene, error)
+}
+
+// A Scene is a picture, or a film of one run.
+type Scene struct {
+	// Layers never change, and are best kept the same for all runs on a level.
+	Layers []Layer `json:"layers,omitempty"`
+	// Sprites are drawn over the layers, in order.
+	Sprites []Sprite `json:"sprites,omitempty"`
+	Gauges  []Gauge  `json:"gauges,omitempty"`
+	// Frames holds for each frame the number of slots that it changes, then for
+	// each of them its index and the difference.
+	Frames []int `json:"frames,omitempty"`
+	// Unit says what a frame is, such as "move".
+	Unit string `json:"unit,omitempty"`
+	// Legend says what the shapes stand for.
+	Legend string `json:"legend,omitempty"`
+	// Notes stand beside the picture.
+	Notes []Note `json:"notes,omitempty"`
+}
+
+// A Layer is a rectangle of cells, such as a floor. x grows to the right, y downwards.
+type Layer struct {
+	Name   string  `json:"name,omitempty"`
+	X      int     `json:"x"`
+	Y      int     `json:"y"`
+	Width  int     `json:"width"`
+	Height int     `json:"height"`
+	Shapes []Shape `json:"shapes,omitempty"`
+}
+
+// Equal reports whether two layers look the same.
+func (l Layer) Equal(m Layer) bool {
+	return l.Name == m.Name && l.X == m.X && l.Y == m.Y && l.Width == m.Width && l.Height == m.Height && slices.Equal(l.Shapes, m.Shapes)
+}
+
+// A Shape stands on the cell X, Y. A line ends DX, DY from there.
+type Shape struct {
+	Kind  ShapeKind `json:"kind"`
+	Ink   Ink       `json:"ink"`
+	X     int       `json:"x"`
+	Y     int       `json:"y"`
+	DX    int       `json:"dx,omitempty"`
+	DY    int       `json:"dy,omitempty"`
+	Label string    `json:"label,omitempty"`
+}
+
+// A ShapeKind is the form of a shape.
+type ShapeKind string
+
+// The kinds of shapes.
+const (
+	Edge       ShapeKind = "edge"        // a line right or down, between the top left corners of cells
+	Link       ShapeKind = "link"        // a line between the centres of cells
+	DoubleLink ShapeKind = "double-link" // two of them
+	Tile       ShapeKind = "tile"        // a filled cell
+	Disc       ShapeKind = "disc"
+	Ring       ShapeKind = "ring"
+	Badge      ShapeKind = "badge" // a circle that sets off its label
+	Diamond    ShapeKind = "diamond"
+	House      ShapeKind = "house"
+	Heap       ShapeKind = "heap"   // grows with its amount, and shows it
+	Runner     ShapeKind = "runner" // looks the way that it is turned
+)
+
+// An Ink is a colour, which the page chooses to suit its theme.
+type Ink string
+
+// The inks.
+const (
+	Plain  Ink = "plain"
+	Solid  Ink = "solid" // for walls
+	Red    Ink = "red"
+	Green  Ink = "green"
+	Blue   Ink = "blue"
+	Gold   Ink = "gold"
+	Violet Ink = "violet"
+	Orange Ink = "orange"
+	Fault  Ink = "fault" // for what breaks a rule
+)
+
+// A Sprite is a shape that frames may change. Its fields are those before the first frame.
+type Sprite struct {
+	Shape
+	Layer int `json:"layer,omitempty"`
+	// Turn counts quarter turns clockwise from up.
+	Turn int `json:"turn,omitempty"`
+	// Amount is the size of a heap. Any sprite is unseen while it is 0.
+	Amount int `json:"amount"`
+	// Trail draws the way that the sprite has come, as far as it went along rows
+	// and columns of one layer. The view follows the first sprite with a trail.
+	Trail bool `json:"trail,omitempty"`
+	// Stride is the most cells that it goes in a frame; further is a jump, which
+	// leaves no trail. With 0 it never jumps.
+	Stride int `json:"stride,omitempty"`
+}
+
+// A Gauge is a figure beside the picture.
+type Gauge struct {
+	Name  string `json:"name"`
+	Value int    `json:"value"`
+	// Full is the value that fills the gauge's bar, or 0 for no bar.
+	Full int `json:"full,omitempty"`
+}
+
+// A Note is a sentence about the run.
+type Note struct {
+	Text  string `json:"text"`
+	Fault bool   `json:"fault,omitempty"`
+}

@@ -1,0 +1,120 @@
+package icpc
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/podium/podium/reference/text"
+)
+
+// caseHead opens a stored case, and states its format.
+const caseHead = "podium-case 1"
+
+// A Case is all about one test case. As a file it is the line [caseHead], the
+// settings as a line of JSON, and the parts, each after a line with its size and name.
+type Case struct {
+	Settings
+	Input, Answer []byte
+	// Files are put into the entry's folder.
+	Files map[string][]byte
+}
+
+// Settings are what a case takes from its groups and its own YAML file.
+type Settings struct {
+	Group         string   `json:"group"`
+	Args          []string `json:"args,omitempty"`
+	ValidatorArgs []string `json:"validator_args,omitempty"`
+	Worth         Worth    `json:"worth"`
+}
+
+// The names of a case's parts.
+const (
+	inputPart  = "input"
+	answerPart = "answer"
+	filePart   = "file "
+)
+
+// Encode returns the case as a file.
+func (c Case) Encode() ([]byte, error) {
+	settings, err := json.Marshal(c.Settings)
+	const headroom = 4 << 10
+	out := buffer(int64(len(c.Input) + len(c.Answer) + headroom))
+	fmt.Fprintf(out, "%s\n%s\n", caseHead, settings)
+	part := func(name string, data []byte) {
+		fmt.Fprintf(out, "== %d bytes: %s\n", len(data), name)
+		out.Write(data)
+		out.WriteByte('\n')
+	}
+	part(inputPart, c.Input)
+	part(answerPart, c.Answer)
+	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
+		part(filePart+name, c.Files[name])
+	}
+	return out.Bytes(), err
+}
+
+// DecodeCase reads what [Case.Encode] wrote. The case shares the data's memory.
+func DecodeCase(data []byte) (Case, error) {
+	var c Case
+	newline := []byte("\n")
+	head, rest, _ := bytes.Cut(data, newline)
+	settings, rest, _ := bytes.Cut(rest, newline)
+	if string(head) != caseHead || json.Unmarshal(settings, &c.Settings) != nil {
+		return c, fmt.Errorf("expected the line %q and then the settings, as `podium reveal` writes them", caseHead)
+	}
+	for len(rest) > 0 {
+		head, rest, _ = bytes.Cut(rest, newline)
+		count, name, _ := strings.Cut(strings.TrimPrefix(string(head), "== "), " bytes: ")
+		size, err := strconv.Atoi(count)
+		if err != nil || size < 0 || size >= len(rest) || rest[size] != '\n' {
+			return c, fmt.Errorf("the part %s does not have its stated size; were the line ends changed?", text.Quote(string(head)))
+		}
+		switch file, isFile := strings.CutPrefix(name, filePart); {
+		case name == inputPart:
+			c.Input = rest[:size:size]
+		case name == answerPart:
+			c.Answer = rest[:size:size]
+		case !isFile || !fs.ValidPath(file):
+			return c, fmt.Errorf("a case has no part %s", text.Quote(name))
+		case c.Files == nil:
+			c.Files = map[string][]byte{file: rest[:size:size]}
+		default:
+			c.Files[file] = rest[:size:size]
+		}
+		rest = rest[size+1:]
+	}
+	if c.Input == nil || c.Answer == nil {
+		return c, errors.New("a case needs an input and an answer")
+	}
+	return c, nil
+}
+
+// NewCase returns the case of an input and an answer as they were saved.
+func NewCase(settings Settings, input, answer []byte) Case {
+	return Case{Settings: settings, Input: clean(input), Answer: clean(answer)}
+}
+
+// clean undoes what Windows does to a text file, which the format forbids: a byte
+// order mark, UTF-16, and CRLF on every line. Any other data stays as it is.
+func clean(data []byte) []byte {
+	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
+		if bytes.HasPrefix(data, []byte(mark)) {
+			data = []byte(text.Decode(data))
+			break
+		}
+	}
+	if lines := bytes.Count(data, []byte("\r\n")); lines > 0 && lines == bytes.Count(data, []byte("\n")) && !binary(data) {
+		return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
+	return data
+}
+
+// buffer returns one that takes size bytes without growing.
+func buffer(size int64) *bytes.Buffer { return bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead)) }

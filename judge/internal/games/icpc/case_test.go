@@ -1,0 +1,92 @@
+package icpc
+
+import (
+	"bytes"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestTheStoredFormatStaysAsItIs(t *testing.T) {
+	fixture, err := os.ReadFile("testdata/format-1.case")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := Case{
+		Settings: Settings{"secret/a", []string{"-x"}, []string{"case_sensitive"}, Worth{Kind: Bounded, Accepted: 12.5}},
+		Input:    []byte("1 2\n"), Answer: []byte{}, Files: map[string][]byte{"maps/a b.txt": []byte("hi")},
+	}
+	if got, err := DecodeCase(fixture); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if written, err := want.Encode(); err != nil || !bytes.Equal(written, fixture) {
+		t.Errorf("wrote %q, %v", written, err)
+	}
+	if _, err := DecodeCase(bytes.Replace(fixture, []byte("1 2\n"), []byte("1 2\r\n"), 1)); err == nil {
+		t.Error("a changed line end passes")
+	}
+}
+
+func FuzzCase(f *testing.F) {
+	f.Add([]byte("1 2\n"), []byte("\n== 1 bytes: answer\n"))
+	f.Add([]byte("podium-case 1\n{}\n== 1 bytes: input\nx\n== 9 bytes: answer\n"), []byte{})
+	f.Fuzz(func(t *testing.T, input, answer []byte) {
+		if c, err := DecodeCase(input); err == nil && len(c.Input)+len(c.Answer) >= len(input) {
+			t.Error("the parts are larger than their file")
+		}
+		data, _ := Case{Input: input, Answer: answer}.Encode()
+		if c, err := DecodeCase(data); err != nil || !bytes.Equal(c.Input, input) || !bytes.Equal(c.Answer, answer) {
+			t.Errorf("got %+v, %v", c, err)
+		}
+	})
+}
+
+func TestOnlyWhatWindowsDoesIsUndone(t *testing.T) {
+	for saved, want := range map[string]string{
+		"1\r\n2\r\n": "1\n2\n", "\xef\xbb\xbf1\n": "1\n", "\xff\xfe1\x00\r\x00\n\x00": "1\n",
+		"1\r\n2\n": "1\r\n2\n", "\x00\r\n": "\x00\r\n", "\xe9 \n\n": "\xe9 \n\n",
+	} {
+		if got := string(clean([]byte(saved))); got != want {
+			t.Errorf("%q: got %q, want %q", saved, got, want)
+		}
+	}
+}
+
+func TestScore(t *testing.T) {
+	type files = map[string][]byte
+	score, share := func(s string) files { return files{ScoreFile: []byte(s)} }, func(s string) files { return files{MultiplierFile: []byte(s)} }
+	for _, c := range []struct {
+		kind     Kind
+		accepted bool
+		feedback files
+		want     float64
+		fault    string
+	}{
+		{Bounded, true, nil, 10, ""},
+		{Bounded, true, score(" 2.5\n"), 2.5, ""},
+		{Bounded, true, score("10.0000004"), 10, ""},
+		{Bounded, true, share("0.25"), 2.5, ""},
+		{Bounded, true, score("10.1"), 0, "out of range"},
+		{Bounded, true, score("-1"), 0, "out of range"},
+		{Bounded, true, share("1.5"), 0, "out of range"},
+		{Bounded, true, score("nan"), 0, "no number"},
+		{Bounded, true, score(""), 0, "no number"},
+		{Bounded, true, files{ScoreFile: []byte("1"), MultiplierFile: []byte("1")}, 0, "too"},
+		{Bounded, false, score("1"), 0, "rejects"},
+		{Unbounded, true, score("1e6"), 1e6, ""},
+		{Unbounded, true, score("1e308"), 0, "past the limit"},
+		{Unbounded, true, nil, 0, "wrote no score.txt"},
+		{Unbounded, true, share("1"), 0, "without a max_score"},
+		{Fixed, true, score("1"), 0, "pass-fail group"},
+		{Free, true, score("-30"), -30, ""},
+		{Free, false, score("30"), -1, ""},
+		{Sample, true, score("anything"), 10, ""},
+		{Unscored, true, score("3"), 10, ""},
+	} {
+		got, err := Worth{c.kind, 10, -1}.Score(c.accepted, c.feedback)
+		if got != c.want || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
+			t.Errorf("%s, %q: got %v, %v; want %v, %q", c.kind, c.feedback, got, err, c.want, c.fault)
+		}
+	}
+}

@@ -1,0 +1,207 @@
+package icpc
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/strictyaml"
+	"github.com/podium/podium/reference/text"
+)
+
+const (
+	examplesDir  = "submissions"
+	examplesFile = "submissions/submissions.yaml"
+)
+
+// An Example is an example submission.
+type Example struct {
+	// Name is its path under submissions/.
+	Name     string
+	Files    store.Tree
+	Promises []Promise
+}
+
+// A Verdict is one of the four that the format knows.
+type Verdict string
+
+// The format's verdicts.
+const (
+	AC  Verdict = "AC"
+	WA  Verdict = "WA"
+	TLE Verdict = "TLE"
+	RTE Verdict = "RTE"
+)
+
+// Choices lists the valid values.
+func (Verdict) Choices() []string { return []string{string(AC), string(WA), string(TLE), string(RTE)} }
+
+// A Promise says what an example gets on some cases.
+type Promise struct {
+	// Permitted has the verdicts that each case may get, and Required those of
+	// which some case must get one. Either may be empty.
+	Permitted []Verdict `yaml:"permitted"`
+	Required  []Verdict `yaml:"required"`
+	// Score is empty, the score, or its lowest and its highest value.
+	Score []float64 `yaml:"score"`
+	// Message must be part of the validator's on some case.
+	Message string `yaml:"message"`
+	Use     use    `yaml:"use_for_time_limit"`
+	// Partial asks for an accepted result that falls short of the best score.
+	Partial bool
+	// Cases is nil for all. Otherwise it matches cases and groups by name.
+	Cases *regexp.Regexp
+}
+
+type use string
+
+func (use) Choices() []string { return []string{"true", "false", "lower", "upper"} }
+
+// Covers says that the promise is about a case.
+func (p Promise) Covers(name string) bool { return p.Cases == nil || matchesOrParent(p.Cases, name) }
+
+// Lower says that these cases bound the time limit from below.
+func (p Promise) Lower() bool {
+	return p.Use == "lower" || p.Use != "false" && len(p.Permitted) > 0 && !slices.Contains(p.Permitted, TLE)
+}
+
+// Solves says that the example's time on these cases is that of a solution.
+func (p Promise) Solves() bool { return p.Use == "lower" || slices.Equal(p.Permitted, []Verdict{AC}) }
+
+// Upper says that these cases bound the time limit from above.
+func (p Promise) Upper() bool {
+	return p.Use == "upper" || p.Use != "false" && slices.Equal(p.Required, []Verdict{TLE})
+}
+
+func (p *Package) folderPromises() map[string]Promise {
+	promises := map[string]Promise{
+		"accepted":            {Permitted: []Verdict{AC}},
+		"partially_accepted":  {Partial: true},
+		"rejected":            {Required: []Verdict{WA, TLE, RTE}},
+		"wrong_answer":        {Permitted: []Verdict{AC, WA}, Required: []Verdict{WA}},
+		"time_limit_exceeded": {Permitted: []Verdict{AC, TLE}, Required: []Verdict{TLE}},
+		"run_time_error":      {Permitted: []Verdict{AC, RTE}, Required: []Verdict{RTE}},
+		"brute_force":         {Permitted: []Verdict{AC, TLE, RTE}, Required: []Verdict{TLE, RTE}},
+	}
+	if p.Legacy {
+		promises["wrong_answer"] = Promise{Permitted: []Verdict{AC, WA}, Required: []Verdict{WA}, Use: "false"}
+		promises["time_limit_exceeded"] = Promise{Permitted: []Verdict{AC, WA, TLE}, Required: []Verdict{TLE}}
+		promises["run_time_error"] = Promise{Required: []Verdict{RTE}}
+	}
+	return promises
+}
+
+// A clause is a promise of all examples whose names match.
+type clause struct {
+	examples *regexp.Regexp
+	Promise
+}
+
+// Examples reads the example submissions.
+func (p *Package) Examples() ([]Example, error) {
+	byFolder := p.folderPromises()
+	clauses, err := p.readClauses(byFolder)
+	if err != nil {
+		return nil, err
+	}
+	var examples []Example
+	for _, folder := range p.children(examplesDir) {
+		for _, top := range p.children(folder) {
+			example := Example{Name: top[len(examplesDir)+1:]}
+			if example.Files, err = p.program(top); err != nil {
+				return nil, err
+			}
+			if promise, known := byFolder[path.Base(folder)]; known {
+				example.Promises = append(example.Promises, promise)
+			}
+			for _, c := range clauses {
+				if matchesOrParent(c.examples, example.Name) {
+					example.Promises = append(example.Promises, c.Promise)
+				}
+			}
+			examples = append(examples, example)
+		}
+	}
+	return examples, nil
+}
+
+// readClauses reads submissions.yaml. Keys under a known folder's bare name
+// change that folder's promise, and all others add to it.
+func (p *Package) readClauses(byFolder map[string]Promise) ([]clause, error) {
+	root, err := p.yaml(examplesFile, nil)
+	if err != nil {
+		return nil, err
+	}
+	pairs, err := root.Pairs()
+	var clauses []clause
+	for _, pair := range pairs {
+		own, isFolder := byFolder[pair.Name]
+		partial, err := p.readPromises(pair.Value, &own)
+		examples, globErr := glob(pair)
+		if err := cmp.Or(err, globErr); err != nil {
+			return nil, err
+		}
+		if isFolder {
+			byFolder[pair.Name] = own
+		} else {
+			partial = append(partial, own)
+		}
+		for _, promise := range partial {
+			clauses = append(clauses, clause{examples, promise})
+		}
+	}
+	return clauses, err
+}
+
+// readPromises fills the promise about all cases, and returns those about some.
+func (p *Package) readPromises(node strictyaml.Node, whole *Promise) ([]Promise, error) {
+	fields := map[string]any{
+		"permitted": &whole.Permitted, "required": &whole.Required, "score": &whole.Score, "message": &whole.Message,
+		"use_for_time_limit": &whole.Use, "authors": new(strictyaml.Node), "model_solution": new(bool),
+	}
+	pairs, err := node.Pairs()
+	var partial []Promise
+	for _, pair := range pairs {
+		switch field, isField := fields[pair.Name]; {
+		case err != nil:
+		case isField:
+			err = pair.Value.Decode(field)
+		case pair.Name == "language" || pair.Name == "entrypoint":
+			err = pair.Key.Errorf("%s", unsupported("the key "+pair.Name))
+		default:
+			partial = append(partial, Promise{})
+			err = p.readPartial(pair, &partial[len(partial)-1])
+		}
+	}
+	return partial, err
+}
+
+func (p *Package) readPartial(pair strictyaml.Pair, promise *Promise) (err error) {
+	if promise.Cases, err = glob(pair); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(slices.Concat(p.Samples, p.Secrets), func(l Listing) bool { return promise.Covers(l.Name) }) {
+		return pair.Key.Errorf("%s is no known key, and matches no test case or group", text.Quote(pair.Name))
+	}
+	return pair.Value.Fill(promise)
+}
+
+// glob reads a key as a pattern, with * and {one,other}.
+func glob(pair strictyaml.Pair) (*regexp.Regexp, error) {
+	if strings.Contains(pair.Name, "**") || strings.Contains(pair.Name, "[") {
+		return nil, pair.Key.Errorf("the format's patterns have neither ** nor [...]; use * and {one,other}")
+	}
+	expression := strings.NewReplacer(`\*`, `[^/]*`, `\{`, `(?:`, `\}`, `)`, `,`, `|`).Replace(regexp.QuoteMeta(strings.TrimSuffix(pair.Name, "/")))
+	pattern, err := regexp.Compile("^(?:" + expression + ")$")
+	if err != nil {
+		return nil, pair.Key.Errorf("the braces of %s do not pair up", text.Quote(pair.Name))
+	}
+	return pattern, nil
+}
+
+func matchesOrParent(pattern *regexp.Regexp, name string) bool {
+	return name != "." && (pattern.MatchString(name) || matchesOrParent(pattern, path.Dir(name)))
+}

@@ -1,0 +1,121 @@
+package icpc
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/results"
+)
+
+const setTheLimit = "or set `limits: {time: ...}` in contests.yaml"
+
+func (t *task) TimeBasis() (string, error) { return t.pack.Hash() }
+
+func (t *task) TimeLimit(try game.RunExample) (time.Duration, error) {
+	examples, err := t.pack.Examples()
+	if err != nil {
+		return 0, err
+	}
+	limit, conflict := t.lowestLimit(try, examples)
+	if limit == 0 || t.pack.Legacy {
+		return limit, conflict
+	}
+	for _, example := range examples {
+		if fast, err := t.tooFast(try, example, limit); err != nil {
+			return 0, err
+		} else if fast {
+			conflict = cmp.Or(conflict, t.pack.Errorf("submissions/"+example.Name,
+				"no time limit fits: the other examples need %s, and this one must take %g times that; make it slower, %s",
+				game.FormatDuration(limit), t.pack.Limits.Margin, setTheLimit))
+		}
+	}
+	return limit, conflict
+}
+
+// lowestLimit returns the lowest that leaves the examples their headroom. At least
+// one accepted example must have passed: a wrong one may stop long before a right one would.
+func (t *task) lowestLimit(try game.RunExample, examples []Example) (limit time.Duration, conflict error) {
+	slowest, solved, obstacle := 0.0, false, "there is no accepted example"
+	for _, example := range examples {
+		lower := slices.DeleteFunc(slices.Clone(example.Promises), func(p Promise) bool { return !p.Lower() })
+		if len(lower) == 0 {
+			continue
+		}
+		trial, err := attempt(try, example, game.DefaultTime, func(level string) bool {
+			return slices.ContainsFunc(lower, func(p Promise) bool { return p.Covers(level) })
+		})
+		if err != nil {
+			return 0, err
+		}
+		if run := firstWith(trial.Runs, results.JudgeError); run != nil {
+			return 0, fmt.Errorf("deriving the time limit, %s got a judge-error on %s: %s", example.Name, run.Level, run.Message)
+		}
+		if run := firstWith(trial.Runs, results.TimeLimit); run != nil {
+			conflict = t.pack.Errorf("submissions/"+example.Name, "no time limit fits: on %s %s; mend it, %s", run.Level, run.Message, setTheLimit)
+			continue
+		}
+		for _, run := range trial.Runs {
+			// An example that waits must fit the wall limit too, which follows from the time limit.
+			elapsed := run.WallSeconds
+			if t.Interactive {
+				elapsed = run.Seconds
+			}
+			slowest = max(slowest, run.CPUSeconds, (elapsed-1)/2)
+		}
+		if slices.ContainsFunc(lower, Promise.Solves) {
+			obstacle = shortfall(example.Name, lower, trial)
+			solved = solved || obstacle == ""
+		}
+	}
+	if !solved {
+		return 0, cmp.Or(conflict, t.pack.Errorf("submissions", "the time limit cannot be derived, since %s; add one that runs, %s", obstacle, setTheLimit))
+	}
+	limits := t.pack.Limits
+	return time.Duration(max(1, math.Ceil(slowest*limits.Headroom/limits.Resolution.Seconds()))) * limits.Resolution, conflict
+}
+
+// shortfall says why an example's times are not those of a solution, if they are not.
+func shortfall(name string, promises []Promise, trial game.ExampleResult) string {
+	if len(trial.Runs) == 0 {
+		return fmt.Sprintf("%s does not run here (%s)", name, cmp.Or(trial.Skipped, trial.Failure))
+	}
+	for _, promise := range promises {
+		if missed := missedVerdict(Promise{Permitted: promise.Permitted, Cases: promise.Cases}, trial.Runs); missed != "" {
+			return fmt.Sprintf("%s fails (%s)", name, missed)
+		}
+	}
+	return ""
+}
+
+// tooFast says that an example which must run out of time does not, once the limit has its margin.
+func (t *task) tooFast(try game.RunExample, example Example, limit time.Duration) (bool, error) {
+	for _, promise := range example.Promises {
+		if !promise.Upper() {
+			continue
+		}
+		trial, err := attempt(try, example, time.Duration(float64(limit)*t.pack.Limits.Margin), promise.Covers)
+		if err != nil || len(trial.Runs) > 0 && firstWith(trial.Runs, results.TimeLimit, results.JudgeError) == nil {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// attempt tries an example, unless it would be taken for Python 3 against its word.
+func attempt(try game.RunExample, example Example, limit time.Duration, only func(level string) bool) (game.ExampleResult, error) {
+	if slices.ContainsFunc(example.Files, InPython2) {
+		return game.ExampleResult{Skipped: "it is in Python 2"}, nil
+	}
+	return try(game.Example{Name: example.Name, Files: example.Files, Time: limit, Only: only})
+}
+
+func firstWith(runs []results.Run, verdicts ...results.Verdict) *results.Run {
+	if at := slices.IndexFunc(runs, func(run results.Run) bool { return slices.Contains(verdicts, run.Verdict) }); at >= 0 {
+		return &runs[at]
+	}
+	return nil
+}

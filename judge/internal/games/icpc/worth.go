@@ -1,0 +1,92 @@
+package icpc
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/podium/podium/reference/text"
+)
+
+// The files in which a validator gives a score.
+const (
+	ScoreFile      = "score.txt"
+	MultiplierFile = "score_multiplier.txt"
+)
+
+// A Worth says what a case scores.
+type Worth struct {
+	Kind Kind `json:"kind"`
+	// Accepted and Rejected are the scores where the validator gives none.
+	Accepted float64 `json:"accepted"`
+	Rejected float64 `json:"rejected,omitempty"`
+}
+
+// A Kind says which scores a validator may give on a case.
+type Kind string
+
+// The kinds of worth.
+const (
+	// Unscored cases are those of a pass-fail problem, where a score has no meaning.
+	Unscored Kind = "unscored"
+	// Fixed cases, in a pass-fail group, may be given none.
+	Fixed Kind = "fixed"
+	// Bounded cases may be given one up to Accepted, or a share of that.
+	Bounded Kind = "bounded"
+	// Unbounded cases must be given one.
+	Unbounded Kind = "unbounded"
+	// Free cases, in a legacy package, may be given any.
+	Free Kind = "free"
+	// Sample cases may be given anything, which counts only in a self-test.
+	Sample Kind = "sample"
+)
+
+// Score returns the score that follows from a validator's word and its feedback
+// files. An error is the validator's fault.
+func (w Worth) Score(accepted bool, feedback map[string][]byte) (float64, error) {
+	_, scored := feedback[ScoreFile]
+	_, multiplied := feedback[MultiplierFile]
+	name, scale := ScoreFile, 1.0
+	if multiplied {
+		name, scale = MultiplierFile, w.Accepted
+	}
+	value, isNumber := parseNumber(bytes.TrimSpace(feedback[name]))
+	var fault string
+	switch strict := w.Kind == Fixed || w.Kind == Bounded || w.Kind == Unbounded; {
+	case !accepted && strict && (scored || multiplied):
+		fault = "for a case that it rejects"
+	case !accepted:
+		return w.Rejected, nil
+	case w.Kind == Unbounded && !scored && !multiplied:
+		return 0, fmt.Errorf("it wrote no %s, which a case without a max_score needs", ScoreFile)
+	case w.Kind == Unscored, !scored && !multiplied, w.Kind == Sample && !isNumber:
+		return w.Accepted, nil
+	case w.Kind == Sample:
+	case w.Kind == Fixed:
+		fault = "for a case in a pass-fail group"
+	case scored && multiplied:
+		fault = "and " + ScoreFile + " too"
+	case multiplied && w.Kind != Bounded:
+		fault = "for a case without a max_score"
+	case !isNumber:
+		fault = "with " + text.Quote(string(feedback[name])) + ", which is no number"
+	case strict && value < 0, multiplied && value > 1, w.Kind == Bounded && value*scale > w.Accepted+rounding:
+		fault = fmt.Sprintf("with %.10g, which is out of range", value)
+	}
+	if fault == "" && (value > largestScore || value < -largestScore) {
+		fault = fmt.Sprintf("with %.10g, which is past the limit of %g", value, largestScore)
+	}
+	if fault != "" {
+		return 0, fmt.Errorf("it wrote %s %s", name, fault)
+	}
+	if w.Kind == Bounded {
+		return min(value*scale, w.Accepted), nil
+	}
+	return value * scale, nil
+}
+
+const (
+	// rounding forgives a validator that prints 100/3 as 33.333334.
+	rounding = 1e-6
+	// largestScore keeps every sum finite.
+	largestScore = 1e100
+)

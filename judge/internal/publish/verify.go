@@ -1,0 +1,143 @@
+package publish
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/text"
+)
+
+// Findings are what came of verifying a round, as sentences.
+type Findings struct {
+	// Confirmed lists what was checked and holds.
+	Confirmed []string
+	// Differences lists what does not hold.
+	Differences []string
+	// Unproved lists what the folder cannot show either way.
+	Unproved []string
+}
+
+// Verify checks the published round in a folder, which may come from anyone. An
+// error means that there is no revealed round to check.
+func Verify(ctx context.Context, dir string) (Findings, error) {
+	file := filepath.Join(dir, "results.json")
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return Findings{}, text.Errorf(file, 0, "cannot be read; name a round's folder, such as results/round-1")
+	}
+	round, err := results.Read(bytes.NewReader(data))
+	if err != nil {
+		return Findings{}, text.Errorf(file, 0, "%v", err)
+	}
+	if !round.Revealed {
+		return Findings{}, text.Errorf(dir, 0, "this round's levels are still hidden, so it cannot be checked; its organizer discloses them with `podium reveal`")
+	}
+	sealed, err := level.ReadSeal(dir)
+	if err != nil {
+		return Findings{}, err
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return Findings{}, err
+	}
+	defer func() { _ = root.Close() }()
+
+	var findings Findings
+	for _, contest := range round.Contests {
+		v := verifier{findings: &findings, files: root.FS(), round: round.Round, contest: contest}
+		if err := disk.ReadJSON(filepath.Join(dir, contestDir(contest.Name), fileName), format, &v.proof); err != nil {
+			v.differs("%v", err)
+		} else {
+			v.verify(ctx, sealed)
+		}
+	}
+	for _, commitment := range sealed.Contests {
+		if !slices.ContainsFunc(round.Contests, func(c results.Contest) bool { return c.Name == commitment.Name }) {
+			findings.Unproved = append(findings.Unproved, commitment.Name+": it was sealed, and has no results in this round")
+		}
+	}
+	if len(findings.Differences) == 0 {
+		findings.checkPages(root.FS(), round)
+	}
+	findings.Unproved = append(findings.Unproved,
+		"the times, the memory, crashes, passed limits, builds and the organizer's rulings: only a live run shows them, so they are taken as stated",
+		"that each transcript is what the entry printed")
+	return findings, ctx.Err()
+}
+
+// checkPages holds the pages that people read against results.json.
+func (f *Findings) checkPages(files fs.FS, round results.Round) {
+	if slices.ContainsFunc(round.Contests, func(c results.Contest) bool { return c.Judge.Version != job.Version() }) {
+		f.Unproved = append(f.Unproved, "that README.md and the CSV files agree with results.json: another version of podium wrote them")
+		return
+	}
+	pages, err := report.Files(round)
+	if err != nil {
+		f.Differences = append(f.Differences, err.Error())
+	}
+	// git may have changed the line ends.
+	unix := func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
+	for _, name := range slices.Sorted(maps.Keys(pages)) {
+		if data, err := fs.ReadFile(files, name); name != "results.json" && (err != nil || !bytes.Equal(unix(data), unix(pages[name]))) {
+			f.Differences = append(f.Differences, name+" is not what follows from results.json")
+		}
+	}
+	if len(f.Differences) == 0 {
+		f.Confirmed = append(f.Confirmed, "README.md, the charts and the CSV files follow from results.json")
+	}
+}
+
+// A verifier checks one contest.
+type verifier struct {
+	findings *Findings
+	files    fs.FS
+	round    string
+	contest  results.Contest
+	proof    proof
+}
+
+func (v *verifier) say(list *[]string, format string, args ...any) {
+	*list = append(*list, v.contest.Name+": "+fmt.Sprintf(format, args...))
+}
+
+func (v *verifier) differs(format string, args ...any) {
+	v.say(&v.findings.Differences, format, args...)
+}
+
+func (v *verifier) cannotProve(format string, args ...any) {
+	v.say(&v.findings.Unproved, format, args...)
+}
+
+// step runs a check, and confirms what it returns if it found no difference.
+func (v *verifier) step(check func() (confirmed string)) {
+	before := len(v.findings.Differences)
+	if confirmed := check(); confirmed != "" && len(v.findings.Differences) == before {
+		v.say(&v.findings.Confirmed, "%s", confirmed)
+	}
+}
+
+func (v *verifier) read(file string) ([]byte, error) {
+	name := path.Join(contestDir(v.contest.Name), file)
+	info, err := fs.Stat(v.files, name)
+	if err == nil && (!info.Mode().IsRegular() || info.Size() > game.MaxLevelSize) {
+		err = errors.New(name + " is no plain file of a likely size")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return fs.ReadFile(v.files, name)
+}

@@ -1,0 +1,153 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/results"
+)
+
+// A Chart compares entries by the figure that ranks them. Its places run from 0
+// at the left to 1 at the right.
+type Chart struct {
+	// Figure names what is shown, and Reading says how to read it.
+	Figure, Reading string
+	Bars            []Bar
+	Ticks           []Tick
+	// PassMark is nil where the contest has no score to beat.
+	PassMark *Tick
+}
+
+// Title is the figure with its reading.
+func (c Chart) Title() string {
+	return c.Figure + ". " + c.Reading
+}
+
+// A Bar is one entry's figure.
+type Bar struct {
+	Standing results.Standing
+	Label    string
+	From, To float64
+	// Low and High bound the 95% interval. They are equal where there is none.
+	Low, High float64
+}
+
+// A Tick is a labelled place on the axis.
+type Tick struct {
+	At    float64
+	Label string
+}
+
+// TopChart charts as much of the leaderboard as a reader can take in.
+func TopChart(contest results.Contest) Chart {
+	const mostBars = 25
+	listed := Listed(contest)
+	chart := chartOf(contest, listed[:min(len(listed), mostBars)])
+	if len(listed) > mostBars {
+		chart.Figure += fmt.Sprintf(", first %d of %d", mostBars, len(listed))
+	}
+	return chart
+}
+
+// chartOf charts times in a contest of speed, and otherwise scores.
+func chartOf(contest results.Contest, standings []results.Standing) Chart {
+	if onSpeed(contest) {
+		return timeChart(standings)
+	}
+	return scoreChart(contest, standings)
+}
+
+func scoreChart(contest results.Contest, standings []results.Standing) Chart {
+	chart := Chart{Figure: "Total score", Reading: "More is better."}
+	scores := each(standings, func(s results.Standing) float64 { return s.Score })
+	extent := append([]float64{0, 1}, scores...)
+	if !contest.Ranking.Points {
+		chart.Figure = "Levels solved"
+		extent = append(extent, float64(len(contest.Levels)))
+	}
+	hasMark := contest.PassMark != nil && contest.PassMark.Score != nil
+	if hasMark {
+		extent = append(extent, *contest.PassMark.Score)
+	}
+	low, high := slices.Min(extent), slices.Max(extent)
+	place := func(v float64) float64 { return (v - low) / (high - low) }
+	step := max(1, roundStep(high-low))
+	for n := math.Ceil(low / step); n*step <= high; n++ {
+		chart.Ticks = append(chart.Ticks, Tick{place(n * step), Number(n * step)})
+	}
+	if hasMark {
+		chart.PassMark = &Tick{place(*contest.PassMark.Score), "pass mark"}
+	}
+	decimals := decimalsFor(scores...)
+	for _, s := range standings {
+		chart.Bars = append(chart.Bars, Bar{Standing: s, Label: fixed(s.Score, decimals), From: place(min(0, s.Score)), To: place(max(0, s.Score))})
+	}
+	return chart
+}
+
+func timeChart(standings []results.Standing) Chart {
+	var extent []float64
+	for _, s := range standings {
+		extent = append(extent, s.Seconds)
+		if s.Speed != nil {
+			extent = append(extent, s.Speed.High)
+		}
+	}
+	chart, place := timeAxis(slices.DeleteFunc(extent, func(s float64) bool { return s <= 0 }))
+	for _, s := range standings {
+		bar := Bar{Standing: s, Label: Time(s.Seconds), To: place(s.Seconds)}
+		if s.Speed != nil {
+			bar.Low, bar.High = place(s.Speed.Low), place(s.Speed.High)
+		}
+		chart.Bars = append(chart.Bars, bar)
+	}
+	return chart
+}
+
+// timeAxis is logarithmic where a linear axis would squeeze the winners into a sliver.
+func timeAxis(seconds []float64) (Chart, func(float64) float64) {
+	const widestLinear = 30
+	if len(seconds) == 0 {
+		seconds = []float64{1}
+	}
+	low, high := slices.Min(seconds), slices.Max(seconds)
+	chart := Chart{Figure: "Total time", Reading: "Less is better; whiskers span the 95% interval."}
+	if high/low <= widestLinear {
+		step := roundStep(high)
+		for n := 0.0; n*step <= high; n++ {
+			chart.Ticks = append(chart.Ticks, Tick{n * step / high, roundTime(n * step)})
+		}
+		return chart, func(s float64) float64 { return max(0, s/high) }
+	}
+	chart.Reading += " The scale is logarithmic."
+	start := math.Floor(math.Log10(low / 2))
+	place := func(s float64) float64 {
+		return (math.Log10(max(s, math.Pow(10, start))) - start) / (math.Log10(high) - start)
+	}
+	for power := int(start); math.Pow10(power) <= high; power++ {
+		chart.Ticks = append(chart.Ticks, Tick{place(math.Pow10(power)), roundTime(math.Pow10(power))})
+	}
+	return chart, place
+}
+
+// roundStep returns 1, 2 or 5 times a power of ten that cuts a span into at most six parts.
+func roundStep(span float64) float64 {
+	power := math.Pow10(int(math.Floor(math.Log10(span / 6))))
+	for _, factor := range []float64{1, 2, 5} {
+		if span/(factor*power) <= 6 {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+func roundTime(seconds float64) string {
+	if seconds == 0 {
+		return "0"
+	}
+	c := clockFor(seconds)
+	c.decimals = 4
+	return strings.TrimSuffix(strings.TrimRight(c.bare(seconds), "0"), ".") + " " + c.unit
+}

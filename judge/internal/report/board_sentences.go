@@ -1,0 +1,221 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/podium/podium/judge/results"
+)
+
+// A Sentence is about some entries, whose names a format may set off.
+type Sentence struct {
+	Subject string
+	// Rest follows the subject directly, and so starts with a space or a mark.
+	Rest string
+}
+
+func (s Sentence) String() string { return s.Subject + s.Rest }
+
+// Winners names the entries of rank 1, or the first few of very many.
+func Winners(contest results.Contest) string {
+	const most = 4
+	names := each(first(contest), func(s results.Standing) string { return Name(contest, s) })
+	if len(names) > most {
+		names = append(names[:most-1], fmt.Sprintf("%d others", len(names)-most+1))
+	}
+	return List(names)
+}
+
+func first(contest results.Contest) []results.Standing {
+	return where(contest.Standings, func(s results.Standing) bool { return s.Rank == 1 })
+}
+
+// Headline says who won a contest, and with what.
+func Headline(contest results.Contest) Sentence {
+	winners := first(contest)
+	switch {
+	case len(contest.Standings) == 0:
+		return Sentence{Rest: "No entries."}
+	case len(winners) == 0:
+		return Sentence{Rest: "No winner: no entry is ranked."}
+	case len(contest.Standings) == 1:
+		return Sentence{Winners(contest), " scores " + Feat(contest, winners[0]) + "."}
+	case len(winners) == 1:
+		return Sentence{Winners(contest), " wins with " + Feat(contest, winners[0]) + "."}
+	}
+	return Sentence{Winners(contest), " share first place with " + Feat(contest, winners[0]) + "."}
+}
+
+// Feat says what an entry reached, in the terms that rank it.
+func Feat(contest results.Contest, standing results.Standing) string {
+	feat := Number(standing.Score) + " of " + Count(len(contest.Levels), "level", "levels")
+	if contest.Ranking.Points {
+		feat = Number(standing.Score) + " points"
+	}
+	if contest.Bound > 0 {
+		feat += ", " + percent(standing.Score/contest.Bound) + " of the bound"
+	}
+	if contest.Ranking.Timed && standing.Seconds > 0 {
+		feat += " in " + Time(standing.Seconds)
+	}
+	return feat
+}
+
+// Brief is [Feat] for a small place.
+func Brief(contest results.Contest, standing results.Standing) string {
+	switch {
+	case onSpeed(contest):
+		return Time(standing.Seconds)
+	case contest.Ranking.Points:
+		return Number(standing.Score) + " points"
+	}
+	return Number(standing.Score) + " solved"
+}
+
+// Size counts a contest's entries and levels.
+func Size(contest results.Contest) string {
+	size := Count(len(contest.Standings), "entry", "entries") + ", " + Count(len(contest.Levels), "level", "levels")
+	hidden := len(slices.DeleteFunc(slices.Clone(contest.Levels), func(l results.Level) bool { return !l.Hidden }))
+	if hidden > 0 {
+		size += " (" + Number(float64(hidden)) + " hidden)"
+	}
+	return size
+}
+
+// Unexplained returns the standings without a rank whose story the leaderboard does not tell.
+func Unexplained(contest results.Contest) []results.Standing {
+	return where(contest.Standings, func(s results.Standing) bool {
+		return s.Status != results.Ranked && (s.Status != results.OutOfCompetition || s.Reason != "")
+	})
+}
+
+// Out says of each of the [Unexplained] entries why it has no rank.
+func Out(contest results.Contest) []Sentence {
+	return each(Unexplained(contest), func(s results.Standing) Sentence { return WhyOut(contest, s) })
+}
+
+// WhyOut says in one line why an entry is not ranked.
+func WhyOut(contest results.Contest, standing results.Standing) Sentence {
+	why := Sentence{Name(contest, standing), " " + Status(standing.Status)}
+	if standing.Status != results.BuildError {
+		why.Rest = " is" + why.Rest
+	}
+	if reason := Reason(standing); reason != "" {
+		why.Rest += ": " + reason
+	}
+	return why
+}
+
+// Reason is the start of a standing's reason, which may be a compiler's whole message.
+func Reason(standing results.Standing) string {
+	const longest = 240
+	return Clip(Line(strings.Join(strings.Fields(standing.Reason), " ")), longest)
+}
+
+// Late says which submissions missed the deadline.
+func Late(contest results.Contest) []Sentence {
+	return each(contest.Late, func(late results.Late) Sentence {
+		at := Line(late.At)
+		if t, err := time.Parse(time.RFC3339, late.At); err == nil {
+			at = t.Format("2006-01-02 15:04:05 -07:00")
+		}
+		return Sentence{Line(late.Entry), " sent a submission after the deadline (" + at + "); it was not judged"}
+	})
+}
+
+// Notes returns the judge's remarks on each entry.
+func Notes(contest results.Contest) []Sentence {
+	var notes []Sentence
+	for _, standing := range contest.Standings {
+		for _, note := range standing.Notes {
+			notes = append(notes, Sentence{Name(contest, standing), ": " + Line(note)})
+		}
+	}
+	return notes
+}
+
+// Warnings lists what casts doubt on a contest's result.
+func Warnings(contest results.Contest) []string {
+	if contest.Timing != nil && contest.Timing.Noisy {
+		return []string{"the machine was too noisy for this result; judge it again on a quiet one"}
+	}
+	return nil
+}
+
+// Legend explains what a contest's leaderboard shows.
+func Legend(contest results.Contest) []string {
+	var lines []string
+	listed := Listed(contest)
+	if slices.ContainsFunc(listed, func(s results.Standing) bool { return strings.HasPrefix(Rank(contest, s), "=") }) {
+		tie := "= marks a shared rank."
+		if contest.Timing != nil {
+			tie = "= marks a shared rank: the timed runs cannot tell these entries apart."
+		}
+		lines = append(lines, tie)
+	}
+	if contest.Timing != nil && !contest.Ranking.Strict {
+		lines = append(lines, "Time breaks ties. A time with an interval covers the levels that all entries of that score got right.")
+	}
+	if contest.Ranking.Relative {
+		lines = append(lines, "On each level the best entry gets 1 point, and the others their share of its result.")
+	}
+	if slices.ContainsFunc(listed, func(s results.Standing) bool { return len(s.Groups) > 0 }) {
+		lines = append(lines, "The score follows from groups of levels, and need not be the sum over the levels.")
+	}
+	if mark := contest.PassMark; mark != nil {
+		rule := "To pass, an entry must " + Line(mark.Rule)
+		if mark.Score != nil && !strings.Contains(mark.Rule, fmt.Sprint(*mark.Score)) {
+			rule += " (score " + Number(*mark.Score) + ")"
+		}
+		lines = append(lines, rule+".")
+	}
+	if contest.Bound > 0 {
+		lines = append(lines, "The bound is "+Number(contest.Bound)+" points: no entry can score more on these levels.")
+	}
+	if t := contest.Timing; t != nil && t.Control != "" {
+		lines = append(lines, "Noise floor: "+percent(t.NoiseFloor)+", measured between two copies of "+Line(t.Control)+".")
+	}
+	if slices.ContainsFunc(listed, func(s results.Standing) bool { return s.Unchecked }) {
+		lines = append(lines, "An unchecked entry is one whose source could not be checked against the contest's rules.")
+	}
+	return lines
+}
+
+// Method says how a contest was ranked, under which limits and on what.
+func Method(round results.Round, contest results.Contest) []Sentence {
+	method := []Sentence{{"Ranking", ": " + ranking(contest.Ranking)}}
+	add := func(subject, text string) {
+		if text != "" {
+			method = append(method, Sentence{subject, ": " + Line(text) + "."})
+		}
+	}
+	if contest.Timing != nil {
+		add("Timing", "entries met each level back to back on one CPU, in shuffled order ("+Count(contest.Timing.Blocks, "block", "blocks")+
+			"). Start-up does not count. A ratio compares an entry with the fastest of the same score")
+	}
+	add("Limits", strings.Join(each(slices.Sorted(maps.Keys(contest.Limits)), func(key string) string { return key + " " + contest.Limits[key] }), ", "))
+	add("Machine", contest.Judge.Machine)
+	add("Toolchains", strings.Join(contest.Judge.Toolchains, "; "))
+	add("Judge", strings.TrimSpace("Podium "+contest.Judge.Version)+", sandbox "+round.Sandbox)
+	return method
+}
+
+func ranking(r results.Ranking) string {
+	text := "the most levels solved"
+	if r.Points {
+		text = "the highest total score"
+	}
+	switch {
+	case r.Strict && r.Timed && !r.Points:
+		text = "the least total time"
+	case r.Timed:
+		text += ", then the least time"
+	}
+	if r.Strict {
+		return text + ". One failed run disqualifies."
+	}
+	return text + "."
+}

@@ -1,0 +1,187 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/podium/podium/judge/results"
+)
+
+// Listed returns the standings that the leaderboard has a row for: the ranked
+// entries, and those out of competition.
+func Listed(contest results.Contest) []results.Standing {
+	return where(contest.Standings, isListed)
+}
+
+func isListed(s results.Standing) bool {
+	return s.Status == results.Ranked || s.Status == results.OutOfCompetition
+}
+
+// onSpeed says that time alone orders the ranked entries, as all of them are right.
+func onSpeed(contest results.Contest) bool {
+	return contest.Ranking.Timed && contest.Ranking.Strict && !contest.Ranking.Points
+}
+
+// Rank writes a place: 1, =2 for one that is shared, or a dash for none.
+func Rank(contest results.Contest, standing results.Standing) string {
+	if standing.Rank == 0 {
+		return "–"
+	}
+	for _, other := range contest.Standings {
+		if other.Rank == standing.Rank && other.Entry != standing.Entry {
+			return "=" + strconv.Itoa(standing.Rank)
+		}
+	}
+	return strconv.Itoa(standing.Rank)
+}
+
+// NameColumn is the index of the entries' names in a leaderboard.
+const NameColumn = 1
+
+// Leaderboard has a row for each of the standings, and the columns that say something.
+func Leaderboard(contest results.Contest, standings []results.Standing) Table {
+	b := leaderboard{Table{Rows: make([][]Cell, len(standings))}, contest, standings}
+	b.column(Column{Title: "Rank", Numeric: true}, b.rank)
+	b.column(Column{Title: "Entry"}, b.name)
+	b.column(Column{Title: "Authors", Spare: 4}, func(s results.Standing) Cell {
+		const longest = 80
+		return Cell{Text: Clip(Line(strings.Join(s.Authors, ", ")), longest)}
+	})
+	b.results()
+	return b.Table
+}
+
+// Figures is one standing's row of the leaderboard, without the names.
+func Figures(contest results.Contest, standing results.Standing) Table {
+	b := leaderboard{Table{Rows: make([][]Cell, 1)}, contest, []results.Standing{standing}}
+	if standing.Rank > 0 {
+		b.column(Column{Title: "Rank", Numeric: true}, b.rank)
+	}
+	b.results()
+	return b.Table
+}
+
+type leaderboard struct {
+	Table
+	contest   results.Contest
+	standings []results.Standing
+}
+
+func (b *leaderboard) column(column Column, cell func(results.Standing) Cell) {
+	b.add(column, func(row int) Cell { return cell(b.standings[row]) })
+}
+
+func (b *leaderboard) figures(column Column, of func(results.Standing) float64) {
+	decimals := decimalsFor(each(b.standings, of)...)
+	b.column(column, func(s results.Standing) Cell { return Cell{Text: fixed(of(s), decimals), Value: of(s)} })
+}
+
+func (b *leaderboard) rank(s results.Standing) Cell {
+	if s.Rank == 0 {
+		return Cell{Text: Rank(b.contest, s), Value: float64(len(b.contest.Standings) + 1), Tone: Faint}
+	}
+	return Cell{Text: Rank(b.contest, s), Value: float64(s.Rank)}
+}
+
+func (b *leaderboard) name(s results.Standing) Cell {
+	if s.Rank == 1 {
+		return Cell{Text: Name(b.contest, s), Tone: Best}
+	}
+	return Cell{Text: Name(b.contest, s)}
+}
+
+func (b *leaderboard) results() {
+	b.scores()
+	b.times()
+	b.column(Column{Title: "Language", Spare: 3}, language)
+	b.column(Column{Title: "Pass"}, passed)
+	b.column(Column{Title: "Remark"}, remark)
+}
+
+func (b *leaderboard) scores() {
+	if b.contest.Ranking.Points {
+		b.figures(Column{Title: "Score", Numeric: true}, func(s results.Standing) float64 { return s.Score })
+	} else {
+		b.column(Column{Title: "Solved", Numeric: true}, func(s results.Standing) Cell {
+			return Cell{Text: Number(s.Score) + "/" + Number(float64(len(b.contest.Levels))), Value: s.Score}
+		})
+	}
+	if bound := b.contest.Bound; bound > 0 {
+		b.column(Column{Title: "Of bound", Numeric: true}, func(s results.Standing) Cell {
+			return Cell{Text: percent(s.Score / bound), Value: s.Score}
+		})
+	}
+	for _, column := range b.contest.Columns {
+		b.figures(Column{Title: Line(column.Title), Numeric: true, Spare: 1}, func(s results.Standing) float64 { return s.Details[column.Key] })
+	}
+}
+
+func (b *leaderboard) times() {
+	total := clockFor(each(b.standings, func(s results.Standing) float64 { return s.Seconds })...)
+	column := Column{Title: "Time", Numeric: true}
+	if !b.contest.Ranking.Timed {
+		column.Spare = 5
+	}
+	b.column(column, func(s results.Standing) Cell { return total.cell(s.Seconds) })
+	b.column(Column{Title: "95% interval", Numeric: true, Spare: 1}, func(s results.Standing) Cell {
+		if s.Speed == nil {
+			return Cell{}
+		}
+		return Cell{Text: total.bare(s.Speed.Low) + "–" + total.time(s.Speed.High), Value: s.Speed.Low, Tone: Faint}
+	})
+	b.column(Column{Title: "Ratio", Numeric: true}, func(s results.Standing) Cell {
+		if s.Speed == nil || s.Speed.Ratio == 0 {
+			return Cell{}
+		}
+		return Cell{Text: ratio(s.Speed.Ratio), Value: s.Speed.Ratio}
+	})
+	start := clockFor(each(b.standings, startup)...)
+	b.column(Column{Title: "Start-up", Numeric: true, Spare: 2}, func(s results.Standing) Cell { return start.cell(startup(s)) })
+}
+
+func startup(s results.Standing) float64 {
+	if s.Speed == nil {
+		return 0
+	}
+	return s.Speed.StartupSeconds
+}
+
+func language(s results.Standing) Cell {
+	text := strings.TrimSpace(s.Language + " " + s.Kind)
+	if s.Compiler != "" {
+		text += " (" + s.Compiler + ")"
+	}
+	return Cell{Text: Line(text), Tone: Faint}
+}
+
+func passed(s results.Standing) Cell {
+	switch {
+	case s.Passed == nil:
+		return Cell{}
+	case *s.Passed:
+		return Cell{Text: "pass", Tone: Good}
+	}
+	return Cell{Text: "fail", Tone: Bad}
+}
+
+func remark(s results.Standing) Cell {
+	var remarks []string
+	if s.Status != results.Ranked {
+		remarks = append(remarks, Status(s.Status))
+	}
+	if s.Unchecked {
+		remarks = append(remarks, "unchecked")
+	}
+	return Cell{Text: strings.Join(remarks, ", "), Tone: Faint}
+}
+
+// Status writes a status in words.
+func Status(status results.Status) string {
+	switch status {
+	case results.BuildError:
+		return "did not build"
+	case results.Unjudged:
+		return "not judged (judge error)"
+	}
+	return Line(strings.ReplaceAll(string(status), "-", " "))
+}

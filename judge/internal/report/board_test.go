@@ -1,0 +1,94 @@
+package report
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/podium/podium/judge/internal/report/sample"
+	"github.com/podium/podium/judge/results"
+)
+
+func TestFigures(t *testing.T) {
+	for _, test := range [][2]string{
+		{Number(-1234567), "-1,234,567"}, {Number(999), "999"}, {Number(2.5), "2.50"}, {percent(-0.0001), "0.0%"},
+		{Time(0.000412), "0.412 ms"}, {Time(0.25), "250 ms"}, {Time(12.345), "12.3 s"}, {Time(7200), "7,200 s"},
+		{clockFor(0.002, 30).time(30), "30,000.00 ms"}, {roundTime(0.1), "100 ms"}, {roundTime(1.5), "1.5 s"},
+		{fixed(1.0004, decimalsFor(1.0004, 1.0001)), "1.0004"},
+	} {
+		if test[0] != test[1] {
+			t.Errorf("got %q, want %q", test[0], test[1])
+		}
+	}
+}
+
+func TestSlugsAreSafeAndDistinct(t *testing.T) {
+	names := append([]string{"mapper", "Mapper", "mapper ", "", "index", "con", "a/b", "a-b", "位", "棋", strings.Repeat("x", 300)}, sample.HostileTexts...)
+	seen := map[string]bool{"index": true, "con": true}
+	for _, name := range names {
+		slug := Slug(name)
+		if seen[slug] || slug == "" || len(slug) > 48 || strings.Trim(slug, "abcdefghijklmnopqrstuvwxyz0123456789-_~") != "" {
+			t.Errorf("%q became %q", name, slug)
+		}
+		seen[slug] = true
+	}
+	if Slug("mapper") != "mapper" {
+		t.Error("a plain name is changed")
+	}
+}
+
+func TestADisplayNameCannotPassForAnotherEntry(t *testing.T) {
+	contest := results.Contest{Standings: []results.Standing{{Entry: "mapper"}, {Entry: "copy", Name: "mapper "}, {Entry: "own", Name: "Own"}}}
+	got := each(contest.Standings, func(s results.Standing) string { return Name(contest, s) })
+	if want := []string{"mapper", "mapper (copy)", "Own"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestHeadlines(t *testing.T) {
+	crowd, nobody := sample.Large(9, 1).Contests[0], sample.Round().Contests[0]
+	for i := range crowd.Standings {
+		crowd.Standings[i].Rank, crowd.Standings[i].Score = 1, 7
+	}
+	nobody.Standings = Unexplained(nobody)
+	for want, contest := range map[string]results.Contest{
+		"entry-1, entry-2, entry-3 and 6 others share first place with 7 points.": crowd,
+		"No winner: no entry is ranked.":                                          nobody,
+		"entry-1 scores 7 points.":                                                {Ranking: crowd.Ranking, Standings: crowd.Standings[:1]},
+		"No entries.":                                                             {},
+	} {
+		if got := Headline(contest).String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestMarksCompareWithTheBestRunThatCounts(t *testing.T) {
+	contest := results.Contest{Ranking: results.Ranking{Points: true}, Levels: []results.Level{{Name: "maze"}}}
+	enter := func(status results.Status, verdict results.Verdict, score float64) {
+		contest.Standings = append(contest.Standings, results.Standing{Status: status, Runs: []results.Run{{Level: "maze", Verdict: verdict, Score: score}}})
+	}
+	enter(results.Ranked, results.OK, 100)
+	enter(results.Ranked, results.OK, 59)
+	enter(results.Ranked, results.OK, -20)
+	enter(results.Ranked, results.Starved, 80)
+	enter(results.Disqualified, results.OK, 1000)
+	grid, marks := NewGrid(contest), ""
+	for entry := range grid.Entries {
+		marks += grid.Mark(entry, 0).Text
+	}
+	if marks != "*50S*" || grid.Cell(0, 0).Tone != Best || grid.Cell(4, 0).Tone == Best {
+		t.Errorf("marks %q", marks)
+	}
+}
+
+func TestWithheldFieldsLeaveNoColumn(t *testing.T) {
+	contest := sample.Round().Contests[2]
+	for i := range contest.Standings {
+		contest.Standings[i].Authors, contest.Standings[i].Passed = nil, nil
+	}
+	got := each(Leaderboard(contest, Listed(contest)).Columns, func(c Column) string { return c.Title })
+	if want := []string{"Rank", "Entry", "Score", "Of bound", "Corn", "Steps", "Time", "Remark"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

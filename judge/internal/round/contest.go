@@ -1,0 +1,78 @@
+package round
+
+import (
+	"slices"
+	"time"
+
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/games"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/journal"
+	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/text"
+)
+
+// A Contest is one judged contest of a round.
+type Contest struct {
+	Results results.Contest `json:"results"`
+	// Sandbox is the weakest that was in force, or empty if nothing ran.
+	Sandbox sandbox.Isolation `json:"sandbox"`
+	Game    games.Spec        `json:"game"`
+	// Levels are in the order of every entry's runs.
+	Levels []level.Level `json:"levels"`
+	// Entries are in the order of the sheet's.
+	Entries []Entry    `json:"entries"`
+	Input   rank.Input `json:"sheet"`
+	// Reference has the runs of the game's own player, where it is the pass mark.
+	Reference      []results.Run `json:"reference,omitempty"`
+	PublishSources bool          `json:"publish_sources,omitempty"`
+}
+
+// An Entry is what is kept of one beside its standing.
+type Entry struct {
+	Name string `json:"name"`
+	// Source is the hash of its files in the store. It is empty if they could not be read.
+	Source string `json:"source,omitempty"`
+	// Missing lists the required files that it lacks.
+	Missing []string `json:"missing,omitempty"`
+	// BuildLog is the compiler's message, or the cause of the judge's failure to build.
+	BuildLog string   `json:"build_log,omitempty"`
+	Findings []string `json:"findings,omitempty"`
+	// Traces holds, for each compiler, one trace per level.
+	Traces map[string][]Trace `json:"traces,omitempty"`
+}
+
+// A Trace is the private part of a run.
+type Trace struct {
+	Message  string             `json:"message,omitempty"`
+	Attached journal.Attachment `json:"attached,omitzero"`
+}
+
+// Entry returns an entry of the contest with its standing.
+func (c *Contest) Entry(name string) (Entry, results.Standing, error) {
+	var names []string
+	for _, standing := range c.Results.Standings {
+		if names = append(names, standing.Entry); standing.Entry == name || disk.Fold(standing.Entry) == disk.Fold(name) {
+			at := slices.IndexFunc(c.Entries, func(e Entry) bool { return e.Name == standing.Entry })
+			return c.Entries[at], standing, nil
+		}
+	}
+	return Entry{}, results.Standing{}, text.Errorf(c.Results.Name, 0, "there is no entry %s; %s", text.Quote(name), human.Suggest(name, names))
+}
+
+// RunResult puts a run and its trace together again, with the transcript and the log.
+func (r *Round) RunResult(run results.Run, trace Trace) (game.RunResult, error) {
+	duration := func(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
+	outcome := game.RunResult{
+		Verdict: run.Verdict, Score: run.Score, Details: run.Details, Message: trace.Message,
+		Elapsed: duration(run.Seconds), Startup: duration(run.StartupSeconds),
+		Wall: duration(run.WallSeconds), CPU: duration(run.CPUSeconds), Memory: run.MemoryBytes,
+	}
+	var err error
+	outcome.Transcript, outcome.Log, err = trace.Attached.Read(r.Dir)
+	return outcome, err
+}

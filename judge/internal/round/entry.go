@@ -1,0 +1,103 @@
+package round
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/results"
+)
+
+// An EntryResult is one entry of a stored round.
+type EntryResult struct {
+	Round    *Round
+	Contest  *Contest
+	Stored   Entry
+	Standing results.Standing
+}
+
+// FindEntry returns an entry of a judged contest.
+func FindEntry(round *Round, contest *Contest, name string) (EntryResult, error) {
+	stored, standing, err := contest.Entry(name)
+	return EntryResult{round, contest, stored, standing}, err
+}
+
+// Trace returns the private part of the run on a level, by its index.
+func (e EntryResult) Trace(level int) Trace {
+	return e.Stored.Traces[e.Standing.Compiler][level]
+}
+
+// Failed says that a run is the entry's fault or the judge's.
+func Failed(run results.Run) bool {
+	return run.Verdict != results.OK && run.Verdict != results.Skipped
+}
+
+// WithMessages returns the entry's standing with each run's message filled in.
+func (e EntryResult) WithMessages() results.Standing {
+	standing := e.Standing
+	standing.Runs = append([]results.Run{}, standing.Runs...)
+	for i := range standing.Runs {
+		standing.Runs[i].Message = e.Trace(i).Message
+	}
+	return standing
+}
+
+// Build writes the compiler's message, if there is one.
+func (e EntryResult) Build(w io.Writer) {
+	section(w, "The build said:", e.Stored.BuildLog)
+}
+
+// Detail says how much [Entry.Run] shows.
+type Detail struct {
+	// Picture draws the level and what went wrong on it.
+	Picture bool
+	// LogLines is the number of last lines of the log. With 0 all are shown.
+	LogLines int
+}
+
+// Run writes what happened on a level, by its index. It writes nothing of a run
+// that is ok and left no log, unless its picture is asked for.
+func (e EntryResult) Run(ctx context.Context, w io.Writer, index int, detail Detail) error {
+	run := e.Standing.Runs[index]
+	outcome, err := e.Round.RunResult(run, e.Trace(index))
+	if err != nil || !Failed(run) && len(outcome.Log) == 0 && !detail.Picture {
+		return err
+	}
+	heading := fmt.Sprintf("%s: %s", human.SafeLine(run.Level), run.Verdict)
+	if outcome.Message != "" {
+		heading += ": " + strings.ReplaceAll(human.SafeText(outcome.Message), "\n", "\n  ")
+	}
+	fmt.Fprintf(w, "\n%s\n", heading)
+	if detail.Picture && run.Verdict != results.Skipped && run.Verdict != results.JudgeError {
+		g, err := e.Contest.Game.Open()
+		if err != nil {
+			return err
+		}
+		level, err := e.Contest.Levels[index].Load(e.Round.Store)
+		if err != nil {
+			return err
+		}
+		section(w, "", g.Explain(ctx, level, outcome))
+	}
+	lines, title := strings.Split(strings.TrimRight(string(outcome.Log), "\r\n"), "\n"), "Its standard error:"
+	if detail.LogLines > 0 && len(lines) > detail.LogLines {
+		lines, title = lines[len(lines)-detail.LogLines:], "The end of its standard error:"
+	}
+	section(w, title, strings.Join(lines, "\n"))
+	return nil
+}
+
+// section indents a text under its title, so that it cannot pass for the judge's own words.
+func section(w io.Writer, title, body string) {
+	if strings.TrimSpace(body) == "" {
+		return
+	}
+	if fmt.Fprintln(w); title != "" {
+		fmt.Fprintf(w, "  %s\n", title)
+	}
+	for line := range strings.Lines(human.SafeText(strings.Trim(body, "\n"))) {
+		fmt.Fprintln(w, strings.TrimRight("    "+line, " \n"))
+	}
+}

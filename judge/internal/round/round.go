@@ -1,0 +1,139 @@
+// Package round is the stored round: its results, and what lies behind them
+// that may not be published. Everything that is shown or published after a round
+// comes from here, never from contests.yaml or the submissions as they are now.
+package round
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/text"
+)
+
+const (
+	format   = 1
+	fileName = "round.json"
+)
+
+// A Round is the content of round.json.
+type Round struct {
+	Format int    `json:"format"`
+	Name   string `json:"name"`
+	Title  string `json:"title,omitempty"`
+	// From and Top say which entries go through to this round, if not all do.
+	From string `json:"from,omitempty"`
+	Top  int    `json:"top,omitempty"`
+	// Revealed says that the hidden levels are disclosed.
+	Revealed bool       `json:"revealed,omitempty"`
+	Contests []*Contest `json:"contests"`
+
+	// Dir is the round's private folder, and Store has its entries and levels.
+	Dir   string      `json:"-"`
+	Store store.Store `json:"-"`
+}
+
+// CheckName refuses what cannot be the name of a round.
+func CheckName(name string) error {
+	if err := disk.CheckName(name); err != nil {
+		return text.Errorf("round", 0, "%v", err)
+	}
+	return nil
+}
+
+// Open returns an event's round, which has no contests if it was never judged.
+func Open(event *config.Event, name string) (*Round, error) {
+	if err := CheckName(name); err != nil {
+		return nil, err
+	}
+	round := &Round{Name: name, Dir: event.RoundDir(name), Store: store.Store{Dir: event.StoreDir()}}
+	if err := disk.ReadJSON(filepath.Join(round.Dir, fileName), format, round); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return round, nil
+}
+
+// Load returns a round that has been judged.
+func Load(event *config.Event, name string) (*Round, error) {
+	round, err := Open(event, name)
+	if err != nil || len(round.Contests) > 0 {
+		return round, err
+	}
+	if _, err := os.Stat(event.Results(name, "results.json")); err == nil {
+		return nil, text.Errorf(round.Dir, 0, "this round is not stored here, only published in %s; read it there, or copy private/ from the machine that judged it", event.Results(name))
+	}
+	advice := "run `" + human.ShellCommand("podium", "run", "--round", name) + "` first"
+	judged := slices.DeleteFunc(Names(event), func(other string) bool {
+		_, err := os.Stat(filepath.Join(event.RoundDir(other), fileName))
+		return err != nil
+	})
+	if len(judged) > 0 {
+		advice += ", or " + human.Suggest(name, judged)
+	}
+	return nil, text.Errorf(name, 0, "no round of this name has been judged; %s", advice)
+}
+
+// Names lists an event's rounds, judged or not.
+func Names(event *config.Event) []string {
+	var names []string
+	folders, _ := os.ReadDir(event.RoundDir("")) // without the folder there are none
+	for _, folder := range folders {
+		if folder.IsDir() && CheckName(folder.Name()) == nil {
+			names = append(names, folder.Name())
+		}
+	}
+	return names
+}
+
+// Save replaces the stored round.
+func (r *Round) Save() error {
+	r.Format = format
+	data, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	return disk.WriteFile(filepath.Join(r.Dir, fileName), data)
+}
+
+// Contest returns the stored contest of a name.
+func (r *Round) Contest(name string) (*Contest, error) {
+	var names []string
+	for _, contest := range r.Contests {
+		if disk.Fold(contest.Results.Name) == disk.Fold(name) {
+			return contest, nil
+		}
+		names = append(names, contest.Results.Name)
+	}
+	return nil, text.Errorf(r.Name, 0, "this round has no contest %s; %s", text.Quote(name), human.Suggest(name, names))
+}
+
+// Only returns the round as if it had just these contests.
+func (r *Round) Only(contests ...*Contest) *Round {
+	part := *r
+	part.Contests = contests
+	return &part
+}
+
+// Results returns the round in its published format, with nothing withheld.
+func (r *Round) Results() results.Round {
+	round := results.Round{Format: results.Format, Round: r.Name, Title: r.Title, Revealed: r.Revealed}
+	var weakest sandbox.Isolation
+	for _, contest := range r.Contests {
+		round.Contests = append(round.Contests, contest.Results)
+		if weakest == "" || contest.Sandbox != "" && !contest.Sandbox.AtLeast(weakest) {
+			weakest = contest.Sandbox
+		}
+	}
+	round.Sandbox = string(cmp.Or(weakest, sandbox.None))
+	return round
+}

@@ -1,0 +1,169 @@
+package submission
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/reference/text"
+)
+
+// MaxEntries is the most entries in one contest.
+const MaxEntries = 5000
+
+// An Entry is one contestant's files, described and stored.
+type Entry struct {
+	job.Entry
+	// Title is the name for display, if it has one.
+	Title   string
+	Authors []string
+	// Files lists the paths that it holds.
+	Files []string
+	// Fault is why it cannot even be built, such as a mistake in its entry.yaml.
+	// It names files by their paths within the entry.
+	Fault *text.Error
+	// Unread is why the judge could not read it, such as a lack of permission.
+	Unread error
+}
+
+// A Found is an entry that has not been read yet.
+type Found struct{ Name, Path string }
+
+// FindEntries lists the entries in a contest's folder, which may be missing, by name.
+func FindEntries(dir string) ([]Found, error) {
+	items, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var found []Found
+	taken := map[string]string{}
+	for _, item := range items {
+		path := filepath.Join(dir, item.Name())
+		if disk.Ignored(item.Name()) {
+			continue
+		}
+		// A link could lead to the hidden levels, and have them published as sources.
+		if !item.IsDir() && !item.Type().IsRegular() {
+			return nil, text.Errorf(path, 0, "an entry is a folder or a file, and this is a link or a device; put a copy there")
+		}
+		name := nameOf(item.Name(), item.IsDir())
+		if first, twice := taken[disk.Fold(name)]; twice {
+			return nil, text.Errorf(path, 0, "the entry name %s is taken by %s; rename or remove one of them", text.Quote(name), first)
+		}
+		taken[disk.Fold(name)] = path
+		found = append(found, Found{name, path})
+	}
+	if len(found) > MaxEntries {
+		return nil, text.Errorf(dir, 0, "%d entries are past the limit of %d; split the contest", len(found), MaxEntries)
+	}
+	return found, nil
+}
+
+// EntryAt returns the entry at a path that the user named.
+func EntryAt(path string) (Found, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return Found{}, text.Errorf(path, 0, "no such entry; name its folder or its file")
+	}
+	absolute, err := filepath.Abs(path)
+	return Found{nameOf(filepath.Base(absolute), info.IsDir()), path}, err
+}
+
+func nameOf(base string, isDir bool) string {
+	if !isDir {
+		base = strings.TrimSuffix(base, filepath.Ext(base))
+	}
+	return text.Decode([]byte(base))
+}
+
+// Load reads the entry and stores its files. An error is the store's.
+func (f Found) Load(contest *config.Contest, s store.Store) (Entry, error) {
+	tree, err := store.ReadTree(f.Path)
+	if err != nil {
+		keys, _ := contest.Entry(f.Name, config.EntryFile, nil) // the organizer's own keys have been checked
+		entry, unread := Entry{Entry: job.Entry{Name: f.Name}, Authors: keys.Authors}.blame(err)
+		if unread != nil {
+			entry.Unread = fmt.Errorf("reading %s: %w", f.Path, unread)
+		}
+		return entry, nil
+	}
+	if _, err := s.PutTree(tree); err != nil {
+		return Entry{}, err
+	}
+	return Describe(contest, f.Name, tree)
+}
+
+var packed = regexp.MustCompile(`(?i)\.(zip|tar|tar\.gz|tgz)$`)
+
+// Describe returns the entry that consists of a tree. An error is the judge's.
+func Describe(contest *config.Contest, name string, tree store.Tree) (Entry, error) {
+	entry := Entry{Entry: job.Entry{Name: name, Build: build.Request{
+		Source: tree.Hash(), Policy: contest.Policy, Stack: int64(contest.Limits.Stack), Memory: int64(contest.Limits.Memory),
+	}}}
+	own := store.File{Path: config.EntryFile}
+	for _, file := range tree {
+		entry.Files = append(entry.Files, file.Path)
+		if describes(file.Path) && (own.Data == nil || strings.EqualFold(file.Path, config.EntryFile)) {
+			own = file
+		}
+	}
+	keys, err := contest.Entry(name, own.Path, own.Data)
+	entry.Title, entry.Authors, entry.Build.Settings = keys.Name, keys.Authors, keys.Settings
+	if err == nil && len(tree) == 1 && packed.MatchString(tree[0].Path) && keys.Settings.Build+keys.Settings.Run == "" {
+		err = text.Errorf(tree[0].Path, 0, "this is an archive; unpack it, or take it in with `podium submit`")
+	}
+	if err != nil {
+		return entry.blame(err)
+	}
+	entry.Keys, err = json.Marshal(keys.Keys)
+	return entry, err
+}
+
+// blame makes an error the entry's fault if it lies in the entry's files.
+func (e Entry) blame(err error) (Entry, error) {
+	if fault, ok := errors.AsType[*text.Error](err); ok {
+		e.Fault, err = fault, nil
+	}
+	return e, err
+}
+
+// describes says that a path is that of an entry.yaml, in either spelling.
+func describes(file string) bool {
+	return strings.EqualFold(file, config.EntryFile) || strings.EqualFold(file, "entry.yml")
+}
+
+// Buried says that the entry has an entry.yaml only in a subfolder, where it is not read.
+func (e Entry) Buried() bool {
+	return !slices.ContainsFunc(e.Files, describes) && slices.ContainsFunc(e.Files, func(file string) bool { return describes(path.Base(file)) })
+}
+
+// Missing returns those of the required names or globs that no file of the entry
+// has as its path or its last name, case aside. Of an entry that was not read, none is known to be.
+func (e Entry) Missing(required []string) []string {
+	if e.Build.Source == "" {
+		return nil
+	}
+	var missing []string
+	for _, pattern := range required {
+		matches := func(name string) bool {
+			matched, _ := path.Match(disk.Fold(pattern), disk.Fold(name)) // a bad glob can still be a name
+			return matched || disk.Fold(pattern) == disk.Fold(name)
+		}
+		if !slices.ContainsFunc(e.Files, func(file string) bool { return matches(file) || matches(path.Base(file)) }) {
+			missing = append(missing, pattern)
+		}
+	}
+	return missing
+}
