@@ -87,13 +87,6 @@ func play(ctx context.Context, g game.Game, match game.Run, mode Mode) (outcome 
 	return outcome, err
 }
 
-// CPUStarved says that a run passed a limit on elapsed time while it was kept
-// waiting for a CPU, so that it must be redone alone before it counts.
-func CPUStarved(outcome game.RunResult) bool {
-	const usualWait = 100 // even a run that is alone waits for up to one part in so many
-	return outcome.Overdue && outcome.Waited > outcome.Wall/usualWait
-}
-
 // NewRun builds a player of a job, and returns it ready for the game's referee.
 func (r *Runner) NewRun(ctx context.Context, job Job, player Program, level game.Level) (game.Run, error) {
 	g, err := job.Contest.Game.Open()
