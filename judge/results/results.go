@@ -15,6 +15,8 @@ type Round struct {
 	// Revealed says that the hidden levels are published beside this file.
 	Revealed bool      `json:"revealed,omitempty"`
 	Contests []Contest `json:"contests"`
+	// Overall is nil unless the event ranks over all its contests.
+	Overall *Overall `json:"overall,omitempty"`
 }
 
 // A Contest holds the standings in one game.
@@ -137,15 +139,31 @@ type Group struct {
 	Score float64 `json:"score"`
 }
 
-// A Speed is the uncertainty of a standing's seconds.
+// A Speed is what the timed runs show of a standing.
 type Speed struct {
-	// Low and High bound the 95% interval, in seconds.
+	// Low and High bound the interval of the time, in seconds. It is the interval
+	// of [Speed.Winner], scaled by that entry's seconds. In a round that has no such
+	// comparisons, it is the 95% interval of the seconds themselves.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
 	// Ratio is the time over that of the fastest ranked entry with the same score.
 	Ratio float64 `json:"ratio"`
 	// StartupSeconds is the usual time before `ready` in one run. It does not count.
 	StartupSeconds float64 `json:"startup_seconds,omitempty"`
+	// Winner compares it with the fastest ranked entry of the same score, and is
+	// nil for that entry. Ahead compares it with the ranked entry just before it.
+	Winner *Gap `json:"winner,omitempty"`
+	Ahead  *Gap `json:"ahead,omitempty"`
+}
+
+// A Gap is a standing's time over that of another entry: 1.16 is 16% longer.
+type Gap struct {
+	Entry string  `json:"entry"`
+	Ratio float64 `json:"ratio"`
+	// Low and High bound the interval that decides ranks. Where it holds 1, the
+	// two are too close to tell apart.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 // A Run is one entry on one level.

@@ -35,6 +35,8 @@ type Event struct {
 	// Sandbox is the weakest that is accepted.
 	Sandbox sandbox.Isolation `yaml:"sandbox"`
 	Publish Publish           `yaml:"publish"`
+	// Overall is empty unless the event ranks over all its contests.
+	Overall Overall `yaml:"overall"`
 	// Zone applies to moments that name none. It is [time.Local] unless the file has `timezone`.
 	Zone *time.Location
 	// Contests are in the order of the file.

@@ -1,0 +1,9 @@
+package config
+
+import "github.com/podium/podium/judge/results"
+
+// Overall is the key `overall`: how the contests of a round add up to one ranking.
+type Overall results.OverallMethod
+
+// Choices lists the valid values.
+func (Overall) Choices() []string { return []string{string(results.BySum), string(results.ByICPC)} }
