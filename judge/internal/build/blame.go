@@ -20,7 +20,9 @@ var (
 		`^error: linking with .*signal: 9|^\S+: /.*: signal: killed$`)
 	// strained is what any tool says on a machine that is short of something.
 	strained = regexp.MustCompile(`\bKilled\b|(?i)no space left|quota exceeded|cannot allocate memory|temporarily unavailable|input/output error`)
-	noRoom   = regexp.MustCompile(`(?i)no space left|quota exceeded`)
+	// lacksSomething is what a tool says of a header, library or module that the organizer may yet install.
+	lacksSomething = regexp.MustCompile(`(?i)no such file|not found|(cannot|can't|could not|unable to) (find|locate) (-l|library|crate|package|module)|no module named`)
+	noRoom         = regexp.MustCompile(`(?i)no space left|quota exceeded`)
 )
 
 // mishap returns the judge's error for a failed step that the machine is to blame
@@ -30,12 +32,12 @@ func (j *job) mishap(end ending) error {
 	case end.Exceeded == sandbox.WallLimit && end.Waited > end.Wall/2:
 		return fmt.Errorf("the machine is too busy: a build waited %v for a CPU; judge again when it is quieter", end.Waited.Round(time.Second))
 	case end.Exceeded == sandbox.WallLimit:
-		j.fleeting = j.fleeting || !j.own || end.CPU+end.Waited > end.Wall/10 // only an idle command of the entry's would do it again
+		j.noCache = j.noCache || !j.own || end.CPU+end.Waited > end.Wall/10 // only an idle command of the entry's would do it again
 	case end.Exceeded != "":
 	case !j.own && (end.Signal == "SIGKILL" || killed.MatchString(end.log)):
 		return errors.New("a compiler was killed from outside, most likely since the machine ran out of memory; judge again with fewer --jobs")
 	case end.Signal != "" || strained.MatchString(end.log):
-		if j.fleeting = true; noRoom.MatchString(end.log) {
+		if j.noCache = true; noRoom.MatchString(end.log) {
 			return j.checkSpace()
 		}
 	}
@@ -45,7 +47,7 @@ func (j *job) mishap(end ending) error {
 // checkSpace tells a full disk from an entry that only says so.
 func (j *job) checkSpace() error {
 	const room = 32 << 20
-	probe := filepath.Join(j.place, "space")
+	probe := filepath.Join(j.dir, "space")
 	if err := errors.Join(os.WriteFile(probe, make([]byte, room), 0o600), os.Remove(probe)); err != nil {
 		return fmt.Errorf("the build cache is full; make room, or set PODIUM_CACHE to another folder: %w", err)
 	}
@@ -69,7 +71,7 @@ func (j *job) vouch(refusal error, language string, command []string, tools ...T
 	if !isFault(refusal) {
 		return refusal
 	}
-	s, apart := samples[language], &source.Tree{Dir: filepath.Join(j.place, "sample")}
+	s, apart := samples[language], &source.Tree{Dir: filepath.Join(j.dir, "sample")}
 	if err := apart.Write(s.file, s.text); err != nil {
 		return err
 	}

@@ -20,8 +20,8 @@ func TestWhoIsToBlameForALateBuild(t *testing.T) {
 	} {
 		j := &job{own: c.own}
 		err := j.mishap(ending{Usage: sandbox.Usage{Exceeded: sandbox.WallLimit, Wall: 10 * time.Minute, Waited: c.waited}})
-		if (err != nil) != c.judges || j.fleeting != c.fleeting {
-			t.Errorf("%s: got %v, and fleeting is %v", name, err, j.fleeting)
+		if (err != nil) != c.judges || j.noCache != c.fleeting {
+			t.Errorf("%s: got %v, and fleeting is %v", name, err, j.noCache)
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (b *Builder) Build(ctx context.Context, dir string, req Request, iface Inte
 	if err != nil {
 		return Result{}, err
 	}
-	if result, ok := b.recall(ctx, key); ok {
+	if result, ok := b.lookup(ctx, key, req, iface); ok {
 		return result, nil
 	}
 	unlock, err := b.cache.lock(ctx, key)
@@ -63,22 +63,20 @@ func (b *Builder) Build(ctx context.Context, dir string, req Request, iface Inte
 		return Result{}, err
 	}
 	defer unlock()
-	if result, ok := b.recall(ctx, key); ok {
+	if result, ok := b.lookup(ctx, key, req, iface); ok {
 		return result, nil
 	}
 	b.swept.Do(b.cache.sweep)
-	place, err := b.cache.newPlace(key)
-	if err != nil {
+	j := &job{Builder: b, ctx: ctx, req: req, iface: iface, limits: req.Policy.Bounds.over(b.limits)}
+	if j.dir, err = b.cache.newBuild(key); err != nil {
 		return Result{}, err
 	}
-	j := &job{Builder: b, ctx: ctx, req: req, iface: iface, place: place, limits: req.Policy.Bounds.over(b.limits)}
-	if err = j.run(dir); err == nil {
-		err = j.record().save(place)
-	}
+	made, err := j.run(dir)
 	if err != nil {
-		return Result{}, errors.Join(err, removeAll(place))
+		return Result{}, errors.Join(err, removeAll(j.dir))
 	}
-	return j.result, nil
+	j.req = req // the job may have adapted its copy
+	return j.keep(key, made)
 }
 
 // A MissingToolchain is the error for an entry that needs a program which the

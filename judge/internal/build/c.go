@@ -36,12 +36,14 @@ func (j *job) buildC(p plan) error {
 	if err != nil {
 		return err
 	}
+	j.usage.add(units...)
 	var refusal error
 	checked := true
 	for i, b := range builds {
 		b.units = units
 		output := binary(fmt.Sprint("entry", i))
 		if err := b.link(output); isFault(err) {
+			j.noCache = j.noCache || lacksSomething.MatchString(j.result.Log)
 			refusal = cmp.Or(refusal, err)
 			j.result.Notes = append(j.result.Notes, b.name+" did not accept it")
 			continue

@@ -102,7 +102,7 @@ func (j *job) mendC(file *source.File) (included []*source.File, err error) {
 		if at := slices.IndexFunc(visualHeaders, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
 			name = visualHeaders[at]
 		}
-		if target := j.findHeader(file, name); target != nil && strings.HasSuffix(line, `"`) {
+		if target := findHeader(j.tree.Files, file, name); target != nil && strings.HasSuffix(line, `"`) {
 			included = append(included, target)
 			if tail := strings.TrimLeft(name, "./"); len(tail) <= len(target.Path) && strings.EqualFold(tail, target.Path[len(target.Path)-len(tail):]) {
 				name = name[:len(name)-len(tail)] + target.Path[len(target.Path)-len(tail):]
@@ -116,9 +116,10 @@ func (j *job) mendC(file *source.File) (included []*source.File, err error) {
 	return included, err
 }
 
-func (j *job) findHeader(from *source.File, name string) *source.File {
+// findHeader returns the one of the files that an include names, or nil.
+func findHeader(files []*source.File, from *source.File, name string) *source.File {
 	beside := path.Join(path.Dir(from.Path), name)
-	found := source.Filter(j.tree.Files, func(f *source.File) bool {
+	found := source.Filter(files, func(f *source.File) bool {
 		return strings.EqualFold(f.Path, beside) || strings.HasSuffix(strings.ToLower("/"+f.Path), strings.ToLower("/"+name))
 	})
 	found = source.Prefer(found, func(f *source.File) bool { return strings.EqualFold(f.Path, beside) })

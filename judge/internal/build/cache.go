@@ -1,27 +1,23 @@
 package build
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/podium/podium/judge/internal/sandbox"
 )
-
-// revision is part of every key. It must change whenever this package would
-// build an entry in another way, or keep it in another form.
-const revision = 6
 
 const (
 	recordName = "record.json"
@@ -30,9 +26,9 @@ const (
 	keptFor = 30 * day
 )
 
-// A cache is a folder. Each build has a place builds/KEY/N, with one N for each
-// set of toolchains, since only the build finds out which it needs. A place is
-// never moved or changed, and counts once its record is there.
+// A cache is a folder. Each build has a folder builds/KEY/N, with one N for each set of
+// toolchains and language settings, since only the build finds out which it needs. A
+// build's files are never moved or changed, and count once its record is there.
 type cache string
 
 // A record is a finished build.
@@ -41,8 +37,16 @@ type record struct {
 	// Specs belong to the result's programs.
 	Specs []sandbox.Spec `json:"specs,omitempty"`
 	Tools []usedTool     `json:"tools,omitempty"`
-	// Fleeting says that the build is not to be recalled. Its record keeps the programs in place.
-	Fleeting bool `json:"fleeting,omitempty"`
+	// Language is the build's [languageKey], for which Own says that the entry's commands were in play.
+	Language string `json:"language"`
+	Own      bool   `json:"own,omitempty"`
+	// Content and Stamp are the [contentOf] and the [stampOf] the programs' folder.
+	Content string `json:"content,omitempty"`
+	Stamp   string `json:"stamp,omitempty"`
+	// Fresh is the [Request.Fresh] under which it was built.
+	Fresh string `json:"fresh,omitempty"`
+	// NoCache says that the build serves no later request. Its record keeps the programs for those who run them.
+	NoCache bool `json:"no_cache,omitempty"`
 }
 
 // A usedTool is what a build was told about a tool. A missing one has no stamp.
@@ -51,71 +55,24 @@ type usedTool struct {
 	Stamp string    `json:"stamp,omitempty"`
 }
 
-func (b *Builder) key(dir string, req Request, iface Interface) (string, error) {
-	var err error
-	if req.Source == "" {
-		if req.Source, err = hashFiles(os.DirFS(dir)); err != nil {
-			return "", fmt.Errorf("reading the entry in %s: %w", dir, err)
-		}
-	}
-	ours, err := hashFiles(support, iface.Files)
-	if err != nil {
-		return "", err
-	}
-	iface.Files = nil
-	// A build without a sandbox may have read anything, and so serves no round that has one.
-	return hashValues(revision, runtime.GOOS, runtime.GOARCH, b.cache, b.box.Level(), b.limits, req, iface, ours)
-}
-
-func hashValues(values ...any) (string, error) {
-	data, err := json.Marshal(values)
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:16]), err
-}
-
-func hashFiles(trees ...fs.FS) (string, error) {
-	hash := sha256.New()
-	for _, tree := range trees {
-		if tree == nil {
-			continue
-		}
-		err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || !entry.Type().IsRegular() {
-				return err
-			}
-			data, err := fs.ReadFile(tree, name)
-			fmt.Fprintf(hash, "%q %d\n", name, len(data))
-			hash.Write(data)
-			return err
-		})
-		if err != nil {
-			return "", err
-		}
-	}
-	return hex.EncodeToString(hash.Sum(nil)), nil
-}
-
 func (c cache) folder(key string) string { return filepath.Join(string(c), "builds", key) }
 
-func (c cache) places(key string) []string {
+func (c cache) builds(key string) []string {
 	entries, _ := os.ReadDir(c.folder(key)) // a folder that cannot be read holds no build
-	var places []string
+	var dirs []string
 	for _, entry := range entries {
 		if entry.IsDir() {
-			places = append(places, filepath.Join(c.folder(key), entry.Name()))
+			dirs = append(dirs, filepath.Join(c.folder(key), entry.Name()))
 		}
 	}
-	return places
+	return dirs
 }
 
-// recall returns the kept build whose tools are those that would be used now.
-func (b *Builder) recall(ctx context.Context, key string) (Result, bool) {
-	changed := func(used usedTool) bool {
-		tool, _ := b.finder.Find(ctx, used.Query)
-		return tool.Stamp != used.Stamp
-	}
-	for _, place := range b.cache.places(key) {
-		if r, ok := loadRecord(place); ok && !r.Fleeting && !slices.ContainsFunc(r.Tools, changed) && ctx.Err() == nil {
+// lookup returns the kept build that the request would lead to now.
+func (b *Builder) lookup(ctx context.Context, key string, req Request, iface Interface) (Result, bool) {
+	for _, dir := range b.cache.builds(key) {
+		r, ok := loadRecord(dir)
+		if ok && !r.NoCache && (req.Fresh == "" || req.Fresh == r.Fresh) && b.current(ctx, r, req, iface) && r.intact(dir) {
 			touch(b.cache.folder(key))
 			return r.Result, true
 		}
@@ -123,28 +80,86 @@ func (b *Builder) recall(ctx context.Context, key string) (Result, bool) {
 	return Result{}, false
 }
 
-func loadRecord(place string) (record, bool) {
+// current says that a build was made with the tools, settings and drivers that would be used now.
+func (b *Builder) current(ctx context.Context, r record, req Request, iface Interface) bool {
+	changed := func(used usedTool) bool {
+		tool, _ := b.finder.Find(ctx, used.Query)
+		return tool.Stamp != used.Stamp
+	}
+	language, err := languageKey(req, iface, r.Result, r.Own)
+	return err == nil && language == r.Language && !slices.ContainsFunc(r.Tools, changed) && ctx.Err() == nil
+}
+
+// keep stores a new build in place of those that the same request led to before.
+// The key must be locked.
+func (j *job) keep(key string, made record) (Result, error) {
+	home := j.dir
+	for _, dir := range j.cache.builds(key) {
+		old, ok := loadRecord(dir)
+		if !ok || !j.current(j.ctx, old, j.req, j.iface) {
+			continue
+		}
+		var err error
+		switch {
+		case len(old.Specs) == 0:
+			err = removeAll(dir)
+		case home == j.dir && old.Result.ID == made.Result.ID: // the old files may be running, and are as good
+			home, made.Specs, made.Stamp = dir, old.Specs, old.Stamp
+			err = removeAll(j.dir)
+		default:
+			old.NoCache = true
+			err = old.save(dir)
+		}
+		if err != nil {
+			return Result{}, err
+		}
+	}
+	for i, spec := range made.Specs {
+		made.Result.Programs[i].Spec, made.Result.Programs[i].runtime = spec, nil
+	}
+	return made.Result, made.save(home)
+}
+
+func loadRecord(dir string) (record, bool) {
 	var r record
-	data, err := os.ReadFile(filepath.Join(place, recordName))
+	data, err := os.ReadFile(filepath.Join(dir, recordName))
 	if err != nil || json.Unmarshal(data, &r) != nil || len(r.Specs) != len(r.Result.Programs) {
 		return r, false
 	}
 	for i, spec := range r.Specs {
-		if _, err := os.Stat(spec.Dir); err != nil {
-			return r, false
-		}
 		r.Result.Programs[i].Spec = spec
 	}
 	return r, true
 }
 
-// save needs no atomic write: a torn record is no JSON, and so does not count.
-func (r record) save(place string) error {
+// intact says that the programs' files are as they were built. It reads them only if their stamp has changed.
+func (r record) intact(dir string) bool {
+	if len(r.Specs) == 0 {
+		return true
+	}
+	stamp, err := stampOf(r.Specs[0].Dir)
+	if err != nil || stamp == r.Stamp {
+		return err == nil
+	}
+	if content, err := contentOf(r.Specs[0].Dir); err != nil || content != r.Content {
+		return false
+	}
+	r.Stamp = stamp
+	_ = r.save(dir) // at worst the files are read again
+	return true
+}
+
+// save replaces the record at once. It need not reach the disk, since one that is lost or torn is built again.
+func (r record) save(dir string) error {
 	data, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(place, recordName), data, 0o644)
+	temporary := filepath.Join(dir, rand.Text())
+	if err := os.WriteFile(temporary, data, 0o644); err != nil {
+		return err
+	}
+	return os.Rename(temporary, filepath.Join(dir, recordName))
 }
 
 // lock waits until no other goroutine or process works on a key.
@@ -163,20 +178,23 @@ func (c cache) lock(ctx context.Context, key string) (unlock func(), err error) 
 	return nil, fmt.Errorf("the build cache %s cannot be used; set PODIUM_CACHE to another folder: %w", c, err)
 }
 
-// newPlace clears away what interrupted builds left. The key must be locked.
-func (c cache) newPlace(key string) (string, error) {
-	for _, place := range c.places(key) {
-		if _, ok := loadRecord(place); !ok {
-			if err := removeAll(place); err != nil {
+// newBuild makes the folder for a build, and clears away those that were interrupted or
+// are damaged. It takes the first free number, since a compiler may write the path into
+// a program, which should be the same each time. The key must be locked.
+func (c cache) newBuild(key string) (string, error) {
+	for _, dir := range c.builds(key) {
+		if r, ok := loadRecord(dir); !ok || !r.intact(dir) {
+			if err := removeAll(dir); err != nil {
 				return "", err
 			}
 		}
 	}
-	place, err := os.MkdirTemp(c.folder(key), "")
-	if err != nil {
-		return "", err
+	for n := 0; ; n++ {
+		dir := filepath.Join(c.folder(key), strconv.Itoa(n))
+		if err := os.Mkdir(dir, 0o755); !errors.Is(err, fs.ErrExist) {
+			return dir, cmp.Or(err, os.Chmod(dir, 0o755))
+		}
 	}
-	return place, os.Chmod(place, 0o755)
 }
 
 // sweep removes the builds that nobody has used for long. What it cannot remove

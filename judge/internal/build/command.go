@@ -28,9 +28,9 @@ func (j *job) useCommand(command, install string) error {
 }
 
 func (j *job) addCommand(argv []string, tools []Tool) {
-	program := Program{Spec: j.spec(argv, tools...)}
-	if len(tools) > 0 {
-		program.Toolchain = tools[0].Version
+	program := Program{Spec: j.spec(argv, tools...), runtime: tools}
+	if at := slices.IndexFunc(tools, func(t Tool) bool { return t.Path == argv[0] || len(t.Read) > 0 }); at >= 0 {
+		program.Toolchain = tools[at].Version
 		// The JVM refuses to start if the entry's own tuning contradicts ours.
 		tuned := slices.ContainsFunc(argv, func(word string) bool { return strings.HasPrefix(word, "-X") })
 		if strings.TrimSuffix(filepath.Base(argv[0]), ".exe") == "java" && !tuned {
@@ -106,7 +106,7 @@ func isShell(name string) bool {
 	return slices.Contains([]string{"sh", "bash", "dash", "zsh", "env"}, path.Base(name))
 }
 
-// toolsOf returns the installed tools outside the system's folders that a shell
+// toolsOf returns the installed tools that a shell
 // line calls, itself or through the entry's scripts.
 func (j *job) toolsOf(line string) []Tool {
 	const most = 200
@@ -125,7 +125,7 @@ func (j *job) toolsOf(line string) []Tool {
 				} else {
 					pending = append(pending, file.Text)
 				}
-			} else if tool, err := j.findProgram(name, ""); err == nil && len(tool.Read) > 0 {
+			} else if tool, err := j.findProgram(name, ""); err == nil {
 				tools = append(tools, tool)
 			}
 		}

@@ -45,7 +45,7 @@ func (l Language) suits(name string) error {
 
 // row makes a row of the table of languages from an event's definition.
 func (l Language) row(name string) language {
-	row := language{name: name, build: l.build}
+	row := language{name: name, build: l.build, commands: [2]string{l.Build, l.Run}}
 	for _, extension := range l.Extensions {
 		row.extensions = append(row.extensions, "."+strings.ToLower(strings.TrimLeft(extension, "*.")))
 	}
@@ -65,6 +65,7 @@ func (l Language) build(j *job, p plan) error {
 		return strings.Join(quoted, " ")
 	}
 	fill := strings.NewReplacer("{sources}", quote(p.sources...), "{main}", quote(p.start)).Replace
+	j.usage.add(p.sources...)
 	j.own = true // the compiler of such a language may run the entry's code
 	if l.Build != "" {
 		if err := j.runBuildCommand("the "+p.language.name+" build", fill(l.Build), l.Install); err != nil {

@@ -76,6 +76,7 @@ func (j *job) buildSources(p plan, preferred string) (err error) {
 	if err != nil {
 		return err
 	}
+	j.usage.add(p.start)
 	if err := j.tree.Remove(stale); err != nil {
 		return err
 	}

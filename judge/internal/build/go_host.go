@@ -57,8 +57,9 @@ func (j *job) pluginHost(g goTools) (host, obstacle string, err error) {
 		return "", "no C compiler is installed", nil
 	}
 	function := j.iface.Functions["go"].Name
-	drivers, err := hashFiles(support, j.iface.Files)
-	if err != nil {
+	shared, sharedErr := hashFiles(support, "support/go")
+	driver, driverErr := hashFiles(j.iface.Files, "drivers/go")
+	if err := errors.Join(sharedErr, driverErr); err != nil {
 		return "", "", err
 	}
 	// Plugins and programs each need the standard library compiled in their own way.
@@ -69,7 +70,7 @@ func (j *job) pluginHost(g goTools) (host, obstacle string, err error) {
 	})
 	both.Go(func() (err error) {
 		if err = j.warmGo(g); err == nil {
-			host, err = j.buildShared(g, true, function+drivers, func(own *job) error {
+			host, err = j.buildShared(g, true, function+shared+driver, func(own *job) error {
 				return own.unpackGoHost(".", "podium", "", fmt.Sprintf("host.Load(%q)", function))
 			})
 		}
@@ -92,6 +93,9 @@ func (j *job) warmGo(g goTools) error {
 	return err
 }
 
+// digestSuffix names the file beside a shared program that shows whether it is damaged.
+const digestSuffix = ".sha256"
+
 var errBrokenGo = errors.New("the Go toolchain cannot build the judge's own code")
 
 // buildShared returns a program of the judge's own, which all jobs share. It is
@@ -113,18 +117,21 @@ func (j *job) buildShared(g goTools, cgo bool, content string, write func(*job) 
 	defer unlock()
 	program := filepath.Join(shared.folder(key), "program")
 	if info, err := os.Stat(program); err == nil && time.Since(info.ModTime()) < day {
-		return program, nil
+		recorded, _ := os.ReadFile(program + digestSuffix)
+		if digest, err := digestOf(program); err == nil && digest == string(recorded) {
+			return program, nil
+		}
 	}
-	place, err := shared.newPlace(key)
+	dir, err := shared.newBuild(key)
 	if err != nil {
 		return "", err
 	}
-	own := &job{Builder: j.Builder, ctx: j.ctx, iface: j.iface, limits: j.Builder.limits, place: place, tree: &source.Tree{Dir: place}}
+	own := &job{Builder: j.Builder, ctx: j.ctx, iface: j.iface, limits: j.Builder.limits, dir: dir, tree: &source.Tree{Dir: dir}}
 	err = errors.Join(own.tree.Write("go.mod", "module podium\n\ngo 1.21\n"), write(own))
 	if err == nil {
 		err = own.buildOurs(g, cgo, program, args)
 	}
-	return program, errors.Join(err, removeAll(place))
+	return program, errors.Join(err, removeAll(dir))
 }
 
 func (j *job) buildOurs(g goTools, cgo bool, program string, args []string) error {
@@ -141,7 +148,8 @@ func (j *job) buildOurs(g goTools, cgo bool, program string, args []string) erro
 	case !end.ok():
 		return fmt.Errorf("%w:\n%s", errBrokenGo, end.log)
 	}
-	return os.Rename(j.tree.Abs(ours("program")), program)
+	digest, err := digestOf(j.tree.Abs(ours("program")))
+	return errors.Join(err, os.WriteFile(program+digestSuffix, []byte(digest), 0o644), os.Rename(j.tree.Abs(ours("program")), program))
 }
 
 // adopt puts a shared program into the tree, where it lasts as long as the build.

@@ -130,8 +130,11 @@ func (j *job) buildJava(p plan) error {
 	}
 	classPath := []string{javaClasses}
 	if j.req.Policy.allowsOwnBuild() {
-		classPath = append(classPath, source.Args(source.Filter(j.tree.Files, func(f *source.File) bool { return f.Ext() == ".jar" }))...)
+		jars := source.Filter(j.tree.Files, func(f *source.File) bool { return f.Ext() == ".jar" })
+		classPath = append(classPath, source.Args(jars)...)
+		j.usage.add(jars...)
 	}
+	j.usage.add(sources...)
 	path := strings.Join(classPath, string(filepath.ListSeparator))
 	command := slices.Concat([]string{javac.Path}, javacFlags, []string{"-cp", path, "-d", javaClasses}, p.language.flags, driver, source.Args(sources))
 	if err := j.compile("javac", j.spec(command, javac)); err != nil {
@@ -149,7 +152,7 @@ func (j *job) buildJava(p plan) error {
 			return err
 		}
 	}
-	j.add(Program{Toolchain: javac.Version, Spec: spec})
+	j.add(Program{Toolchain: javac.Version, Spec: spec, runtime: []Tool{javac}})
 	return nil
 }
 

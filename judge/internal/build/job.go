@@ -31,16 +31,17 @@ type job struct {
 	iface Interface
 	// limits are the builder's, under the request's bounds.
 	limits sandbox.Limits
-	// place is the job's folder in the cache, and tree the copy inside it.
-	place string
-	tree  *source.Tree
+	// dir is the job's folder in the cache, and tree the copy inside it.
+	dir  string
+	tree *source.Tree
 
 	result Result
 	tools  []usedTool
+	usage  *usage
 	// own says that the entry's own commands or files are in play.
 	own bool
-	// fleeting says that a step failed which might not fail again, so that the result serves only once.
-	fleeting bool
+	// noCache says that a step failed which might not fail again, so that the result serves only once.
+	noCache bool
 }
 
 // A fault is the error that becomes [Result.Failure].
@@ -52,19 +53,27 @@ func faultf(format string, args ...any) error { return fault(fmt.Sprintf(format,
 
 func isFault(err error) bool { return errors.As(err, new(fault)) }
 
-func (j *job) run(dir string) error {
-	err := j.copyFrom(dir)
+// run builds the entry in a folder.
+func (j *job) run(from string) (record, error) {
+	req := j.req
+	err := j.copyFrom(from)
 	if err == nil {
-		err = j.req.Policy.Bounds.checkSize(dir)
+		j.usage = newUsage(j.tree)
+		err = j.req.Policy.Bounds.checkSize(from)
 	}
 	if err == nil {
 		err = j.build()
 	}
-	if !isFault(err) {
-		return err
+	if isFault(err) {
+		j.result = Result{Kind: j.result.Kind, Language: j.result.Language, Log: j.result.Log, Failure: shorten(human.SafeLine(err.Error()))}
+		j.noCache = j.noCache || lacksSomething.MatchString(j.result.Log)
+		err = removeAll(j.tree.Dir)
 	}
-	j.result = Result{Kind: j.result.Kind, Language: j.result.Language, Log: j.result.Log, Failure: shorten(human.SafeLine(err.Error()))}
-	return removeAll(j.tree.Dir)
+	if err != nil {
+		return record{}, err
+	}
+	j.result.Used = j.usage.paths()
+	return j.record(req)
 }
 
 func shorten(line string) string {
@@ -82,7 +91,7 @@ func (j *job) copyFrom(dir string) error {
 		name = filepath.Base(old.Dir) + "2"
 	}
 	var err error
-	if j.tree, err = source.Copy(dir, filepath.Join(j.place, name), j.req.Policy.extensions()); err != nil {
+	if j.tree, err = source.Copy(dir, filepath.Join(j.dir, name), j.req.Policy.extensions()); err != nil {
 		return fmt.Errorf("copying the entry for its build: %w", err)
 	}
 	if old != nil {
@@ -91,12 +100,23 @@ func (j *job) copyFrom(dir string) error {
 	return nil
 }
 
-func (j *job) record() record {
-	r := record{Result: j.result, Tools: j.tools, Fleeting: j.fleeting}
+func (j *job) record(req Request) (r record, err error) {
+	r = record{Result: j.result, Tools: j.tools, Own: j.own, Fresh: req.Fresh, NoCache: j.noCache}
+	if r.Language, err = languageKey(req, j.iface, j.result, j.own); err != nil || len(j.result.Programs) == 0 {
+		return r, err
+	}
 	for _, program := range j.result.Programs {
 		r.Specs = append(r.Specs, program.Spec)
 	}
-	return r
+	_ = os.Remove(j.tree.Abs(settingsFile)) // one that stays is hashed with the rest
+	if r.Content, err = contentOf(j.tree.Dir); err != nil {
+		return r, err
+	}
+	if r.Stamp, err = stampOf(j.tree.Dir); err != nil {
+		return r, err
+	}
+	r.Result.ID, err = identify(r.Content, j.result.Programs)
+	return r, err
 }
 
 // A need is a tool, with the advice for a machine that lacks it.

@@ -17,6 +17,8 @@ type language struct {
 	tool       need
 	// flags are the event's own, for the tool.
 	flags []string
+	// commands build and run a language that the event defines.
+	commands [2]string
 	// survey finds where the game's function is defined, and where a program starts.
 	survey func(tree *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File)
 	build  func(*job, plan) error

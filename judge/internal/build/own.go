@@ -38,6 +38,8 @@ func (j *job) buildOwn(p plan) error {
 	if err := errors.Join(checkQuotes(settings.Build), checkQuotes(settings.Run)); err != nil {
 		return faultf("entry.yaml: %v", err)
 	}
+	j.usage.addCommand(".", settings.Build)
+	j.usage.addCommand(".", settings.Run)
 	switch run := words(settings.Run); {
 	case settings.Build != "" || j.makefile() != nil && p.language.name != "python":
 		return j.buildByCommand(p)
@@ -80,6 +82,10 @@ func (j *job) makefile() *source.File {
 }
 
 func (j *job) buildByCommand(p plan) error {
+	if command := j.req.Settings.Build; command == "" || source.Mentions(command, "make") {
+		j.usage.add(j.makefile())
+	}
+	j.usage.addOwnBuild(p)
 	before, err := j.listTree()
 	if err == nil {
 		err = j.runOwnBuild(p)

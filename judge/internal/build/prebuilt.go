@@ -29,6 +29,7 @@ func (j *job) usePrebuilt(files []*source.File) error {
 	if err != nil {
 		return err
 	}
+	j.usage.add(file)
 	kind, language := KindProgram, "executable"
 	switch {
 	case file.Ext() == ".so":

@@ -8,7 +8,7 @@ import (
 	"github.com/podium/podium/judge/internal/source"
 )
 
-var pythonImport = regexp.MustCompile(`(?m)^[ \t]*(?:import|from)[ \t][^\n]*`)
+var pythonImport = regexp.MustCompile(`(?m)^[ \t]*(?:import|from)[ \t][^\n(]*(?:\([^)]*\))?`)
 
 // imports says whether a file names another in an import.
 func imports(file, other *source.File) bool {
@@ -71,7 +71,9 @@ func (j *job) buildPython(p plan) error {
 		files, start = append(files, driver...), []string{ours("podium_driver.py"), p.start.Arg()}
 	}
 	// This finds syntax errors, and spares every run the compiling. -I keeps the entry's modules from being imported.
-	if err := j.compile("python", j.spec(append([]string{python.Path, "-I", "-m", "py_compile"}, files...), python)); err != nil {
+	compile := j.spec(append([]string{python.Path, "-I", "-m", "py_compile"}, files...), python)
+	compile.Env = append(compile.Env, "SOURCE_DATE_EPOCH=0") // with it, compiled files hold their source's hash and not its time
+	if err := j.compile("python", compile); err != nil {
 		return err
 	}
 	spec := j.spec(slices.Concat([]string{python.Path, "-s", "-B", "-X", "utf8"}, p.language.flags, start), python)
@@ -79,6 +81,6 @@ func (j *job) buildPython(p plan) error {
 	if !p.driven() && strings.Contains(p.start.Path, "/") { // an IDE imports from the top of its project
 		spec.Env = append(spec.Env, "PYTHONPATH=.")
 	}
-	j.add(Program{Toolchain: python.Version, Spec: spec})
+	j.add(Program{Toolchain: python.Version, Spec: spec, runtime: []Tool{python}})
 	return nil
 }

@@ -67,11 +67,20 @@ type Request struct {
 	// need at link time or on their command line.
 	Stack  int64 `json:"stack"`
 	Memory int64 `json:"memory"`
+	// Fresh, if set, passes over every kept build that was not made under the same
+	// text. A command that must build afresh gives all its requests one random text.
+	Fresh string `json:"fresh,omitempty"`
 }
 
 // A Result is what came of a build. A failure here is the entrant's; the
 // judge's own failures are errors.
 type Result struct {
+	// ID is the hash of the programs as they run: all files that they can read, their
+	// commands and environments, and their interpreters. A failed build has none.
+	ID string `json:"id,omitempty"`
+	// Used lists the entry's files that the build used, sorted, by the paths that they were handed in under.
+	Used []string `json:"used,omitempty"`
+
 	Kind     Kind   `json:"kind,omitempty"`
 	Language string `json:"language,omitempty"`
 	// Programs has one element for each compiler that accepted the entry, and
@@ -102,4 +111,7 @@ type Program struct {
 	Driven bool `json:"driven,omitempty"`
 	// Spec has the command, environment, folder and readable paths of a run.
 	Spec sandbox.Spec `json:"-"`
+
+	// runtime holds the tools that a run starts, until the build has its ID.
+	runtime []Tool
 }

@@ -52,7 +52,7 @@ func (j *job) buildRust(p plan) error {
 	bare := slices.Concat([]string{rustc.Path}, p.language.flags, link)
 	edition, crate := j.readCargo()
 	compile := func(edition string, args ...string) error {
-		command := slices.Concat([]string{rustc.Path, "--edition", edition, "-Copt-level=3", "-Cstrip=debuginfo", "-L", source.Reserved}, p.language.flags, args)
+		command := slices.Concat([]string{rustc.Path, "--edition", edition, "-Copt-level=3", "-Cstrip=debuginfo", "--remap-path-prefix", j.tree.Dir + "=.", "-L", source.Reserved}, p.language.flags, args)
 		return j.compile("rustc", j.spec(command, rustc, linker))
 	}
 	library := func(edition, name, file string) error {
@@ -66,6 +66,7 @@ func (j *job) buildRust(p plan) error {
 		}
 	}
 	if lib := j.tree.Find(path.Join(path.Dir(root.Path), "lib.rs")); err == nil && lib != nil && lib != root && source.Mentions(root.Code(), crate) {
+		j.usage.add(lib)
 		err = library(edition, crate, lib.Arg())
 	}
 	if err == nil {
@@ -81,6 +82,7 @@ func (j *job) buildRust(p plan) error {
 func (j *job) readCargo() (edition, crate string) {
 	edition, crate = "2021", "entry"
 	for _, file := range source.Filter(j.tree.Sources(".toml"), func(f *source.File) bool { return f.Stem() == "Cargo" }) {
+		j.usage.add(file)
 		if match := cargoEdition.FindStringSubmatch(file.Text); match != nil {
 			edition = match[1]
 		}
@@ -100,6 +102,7 @@ func (j *job) linkRustDriver(p plan) (*source.File, error) {
 	if root == nil {
 		root, function = p.start, p.function.Name
 	}
+	j.usage.add(root)
 	text := root.Text
 	if at := rustFunction(root, "main"); at >= 0 {
 		text = text[:at] + "_own_" + text[at:]

@@ -19,7 +19,6 @@ import (
 // the folders that it needs. Asking a tool costs a process, so answers are kept
 // on disk for as long as the files behind them stay the same.
 
-
 // ErrMissingTool marks a tool that is not installed, or does not work.
 var ErrMissingTool = errors.New("not found")
 
@@ -40,6 +39,8 @@ type Tool struct {
 	Read []string `json:"read,omitempty"`
 	// Target is the system that a Rust compiler builds for.
 	Target string `json:"target,omitempty"`
+	// Digest is the hash of the program's file.
+	Digest string `json:"digest,omitempty"`
 	// Stamp changes whenever the tool does.
 	Stamp string `json:"stamp"`
 }
@@ -77,7 +78,7 @@ func (f *ToolFinder) Find(ctx context.Context, query ToolQuery) (Tool, error) {
 }
 
 // format is the version of a kept answer. It is part of the file's name.
-const format = 1
+const format = 2
 
 func (f *ToolFinder) recall(ctx context.Context, found string, family compilerFamily) (Tool, error) {
 	key := fmt.Sprintf("%x.json", sha256.Sum256(fmt.Append(nil, format, family, stamp(found), selection())))
@@ -94,6 +95,7 @@ func (f *ToolFinder) recall(ctx context.Context, found string, family compilerFa
 		if err != nil {
 			return Tool{}, err
 		}
+		tool.Digest, _ = digestOf(tool.Path) // one that cannot be read is known by its version alone
 		tool.Stamp = tool.Version + stamp(tool.Path)
 		if data, err := json.Marshal(tool); err == nil && f.Dir != "" && os.MkdirAll(f.Dir, 0o755) == nil {
 			_ = os.WriteFile(filepath.Join(f.Dir, key), data, 0o644) // a lost or torn answer is asked for again

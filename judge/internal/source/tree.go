@@ -39,7 +39,9 @@ type Tree struct {
 type File struct {
 	// Path is relative to the tree, with slashes.
 	Path string
-	Form Form
+	// Origin is its path before any [Tree.Rename].
+	Origin string
+	Form   Form
 	// Text is the content of a source or a script.
 	Text string
 
@@ -109,7 +111,7 @@ func (t *Tree) add(from string, file *File, extensions []string) (err error) {
 		return err
 	}
 	t.Files = append(t.Files, file)
-	file.Form = FormOf(head)
+	file.Origin, file.Form = file.Path, FormOf(head)
 	if !file.Form.Binary() && (file.Form == Script || file.steersBuild() || slices.Contains(extensions, file.Ext())) {
 		data, err := io.ReadAll(content)
 		if err != nil {
