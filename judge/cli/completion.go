@@ -96,9 +96,9 @@ func complete(app *cli.App, words []string) {
 
 // contestNames lists those that a shell takes as they are, since bash expands what it is offered.
 func contestNames() []string {
-	event, err := config.Load(config.DefaultFile)
+	event, err := config.Load(games.All, config.DefaultFile)
 	if err != nil {
-		return games.Names()
+		return games.All.Names()
 	}
 	var names []string
 	for _, contest := range event.Contests {

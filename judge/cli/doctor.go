@@ -8,9 +8,9 @@ import (
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/setup"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", doctorCommand) }
@@ -62,7 +62,7 @@ func examineTask(c *cli.Context) error {
 	if contest.Task == nil {
 		return badInput("%s is a built-in game, which has no example submissions; `podium doctor` alone checks this machine", contest.GameName)
 	}
-	bench := engine.ExampleRunner{Contest: contest, Meter: progress.New(c.App.ErrWriter)}
+	bench := engine.ExampleRunner{Contest: contest, Meter: tui.NewMeter(c.App.ErrWriter)}
 	var findings []game.Finding
 	err = withLocal(c, event, bench.Meter, func(executor job.Executor) (err error) {
 		bench.Executor = executor

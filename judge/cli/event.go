@@ -12,12 +12,14 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/games"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func configFlag() cli.Flag {
@@ -45,7 +47,7 @@ func jobsFlag() cli.Flag {
 }
 
 func loadEvent(c *cli.Context) (*config.Event, error) {
-	return config.Load(c.String("config"))
+	return config.Load(games.All, c.String("config"))
 }
 
 // loadContest returns the event, and one of its contests.
@@ -64,7 +66,7 @@ func roundName(c *cli.Context, event *config.Event) string {
 
 // loadRound returns the event without its contests, and the stored round that the flags name.
 func loadRound(c *cli.Context) (*config.Event, *round.Round, error) {
-	event, err := config.LoadHead(c.String("config"))
+	event, err := config.LoadHead(games.All, c.String("config"))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -88,7 +90,7 @@ func loadJudged(c *cli.Context) (*config.Event, *round.Round, error) {
 // findContest returns a contest of the event if there is one of that name, and
 // otherwise a built-in game with its defaults. The event is nil if there is none.
 func findContest(c *cli.Context, name string) (*config.Event, *config.Contest, error) {
-	builtIn, unknown := config.Default(name)
+	builtIn, unknown := config.Default(games.All, name)
 	if _, err := os.Stat(c.String("config")); errors.Is(err, fs.ErrNotExist) && !c.IsSet("config") {
 		if unknown != nil {
 			return nil, nil, badInput("%w", unknown)
@@ -108,7 +110,7 @@ func findContest(c *cli.Context, name string) (*config.Event, *config.Contest, e
 
 // openSandbox opens the strongest sandbox of this machine, and refuses one that
 // is weaker than asked. It hides the secrets, and those of the event, which may be nil.
-func openSandbox(event *config.Event, weakest sandbox.Isolation, meter *progress.Meter, secrets ...string) (*sandbox.Sandbox, error) {
+func openSandbox(event *config.Event, weakest sandbox.Isolation, meter human.Meter, secrets ...string) (*sandbox.Sandbox, error) {
 	// The cache holds rivals' sources, and a worker's levels.
 	options := sandbox.Options{Hide: append([]string{build.DefaultCache()}, secrets...)}
 	if event != nil {
@@ -130,7 +132,7 @@ func openSandbox(event *config.Event, weakest sandbox.Isolation, meter *progress
 }
 
 // withLocal calls use with this machine as the executor of an event's jobs.
-func withLocal(c *cli.Context, event *config.Event, meter *progress.Meter, use func(job.Executor) error) error {
+func withLocal(c *cli.Context, event *config.Event, meter human.Meter, use func(job.Executor) error) error {
 	if err := event.MakePrivate(); err != nil {
 		return err
 	}
@@ -138,12 +140,12 @@ func withLocal(c *cli.Context, event *config.Event, meter *progress.Meter, use f
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(job.Local{Runner: job.NewRunner(store.Store{Dir: event.StoreDir()}, box), Jobs: c.Int("jobs")}), box.Close())
+	return errors.Join(use(job.Local{Runner: job.NewRunner(games.All, store.Store{Dir: event.StoreDir()}, box), Jobs: c.Int("jobs")}), box.Close())
 }
 
 // look says how tables are to be drawn on a writer.
 func look(w io.Writer) report.Options {
-	options := report.Options{Color: progress.Lively(w)}
+	options := report.Options{Color: tui.Lively(w)}
 	if file, ok := w.(*os.File); ok {
 		options.Width, _, _ = term.GetSize(int(file.Fd())) // a pipe has no width
 	}

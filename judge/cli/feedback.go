@@ -7,10 +7,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", feedbackCommand) }
@@ -44,7 +44,7 @@ func feedback(c *cli.Context) error {
 		return err
 	}
 	if contest.Sandbox == sandbox.None && !round.Revealed {
-		progress.New(c.App.ErrWriter).Warn("this round ran without a sandbox, so an entry may have copied a hidden level into its log; read the files before you mail them")
+		tui.NewMeter(c.App.ErrWriter).Warn("this round ran without a sandbox, so an entry may have copied a hidden level into its log; read the files before you mail them")
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s into %s\n", report.Count(count, "file", "files"), dir)
 	return err

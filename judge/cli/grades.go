@@ -9,9 +9,9 @@ import (
 
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", gradesCommand) }
@@ -45,7 +45,7 @@ func grades(c *cli.Context) error {
 		return err
 	}
 	for _, warning := range warnings {
-		progress.New(c.App.ErrWriter).Warn("%s", human.SafeLine(warning))
+		tui.NewMeter(c.App.ErrWriter).Warn("%s", human.SafeLine(warning))
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s\n", file)
 	return err

@@ -9,10 +9,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/game"
 	hamstergame "github.com/podium/podium/judge/internal/games/hamster"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
@@ -69,7 +69,7 @@ func watchLive(c *cli.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	meter, files := progress.New(c.App.ErrWriter), store.Store{Dir: dir}
+	meter, files := tui.NewMeter(c.App.ErrWriter), store.Store{Dir: dir}
 	mazes, err := level.Loader{Store: files, Dir: dir, Meter: meter}.Load(c.Context, withMazesToWatch(c, *contest))
 	if err != nil {
 		return err
@@ -154,7 +154,7 @@ func notHamster(contest string) error {
 }
 
 // chooseMaze returns the index of the level that --level names, or of the first.
-func chooseMaze(c *cli.Context, mazes []level.Level) (int, error) {
+func chooseMaze(c *cli.Context, mazes []game.Level) (int, error) {
 	var names []string
 	for _, maze := range mazes {
 		names = append(names, maze.Name)

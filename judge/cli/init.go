@@ -10,10 +10,11 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/setup"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", initCommand) }
@@ -39,12 +40,12 @@ func initEvent(c *cli.Context) error {
 	if err := wantArgs(c, fewest, 1); err != nil {
 		return err
 	}
-	dir, meter := c.Args().First(), progress.New(c.App.ErrWriter)
+	dir, meter := c.Args().First(), tui.NewMeter(c.App.ErrWriter)
 	box, err := openSandbox(nil, sandbox.None, meter)
 	if err != nil {
 		return err
 	}
-	options := setup.InitOptions{Sandbox: box.Level(), Language: starterLanguage(c, meter)}
+	options := setup.InitOptions{Games: games.All, Sandbox: box.Level(), Language: starterLanguage(c, meter)}
 	if err := box.Close(); err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func initPackage(c *cli.Context, dir string, options setup.InitOptions) error {
 	return err
 }
 
-func starterLanguage(c *cli.Context, meter *progress.Meter) string {
+func starterLanguage(c *cli.Context, meter human.Meter) string {
 	if !c.IsSet("lang") {
 		toolchains := build.Toolchains(c.Context)
 		if at := slices.IndexFunc(toolchains, func(t build.Toolchain) bool { return t.Found }); at >= 0 {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/engine"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/publish"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", kitCommand) }
@@ -31,7 +31,7 @@ func kit(c *cli.Context) (err error) {
 	if err := wantArgs(c, 1, 1); err != nil {
 		return err
 	}
-	options := engine.SelfTestOptions{Meter: progress.New(c.App.ErrWriter)}
+	options := engine.SelfTestOptions{Meter: tui.NewMeter(c.App.ErrWriter)}
 	if options.Event, options.Contest, err = loadContest(c, c.Args().First()); err != nil {
 		return err
 	}

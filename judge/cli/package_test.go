@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/store"
 )
 
@@ -61,7 +62,7 @@ func TestAPackageOutsideTheEventIsHiddenFromEntries(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	event, err := config.Parse(filepath.Join(t.TempDir(), "contests.yaml"), []byte("contests: {own: {game: package, path: '"+task+"'}}"))
+	event, err := config.Parse(games.All, filepath.Join(t.TempDir(), "contests.yaml"), []byte("contests: {own: {game: package, path: '"+task+"'}}"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/store"
 )
@@ -68,7 +68,7 @@ func queueServer(c *cli.Context) cluster.Server {
 	}
 }
 
-func dial(c *cli.Context, meter *progress.Meter) (*cluster.Conn, error) {
+func dial(c *cli.Context, meter human.Meter) (*cluster.Conn, error) {
 	conn, err := cluster.Dial(c.Context, queueServer(c), meter)
 	if errors.As(err, new(cluster.SetupError)) {
 		return nil, badInput("%w", err)

@@ -4,9 +4,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", revealCommand) }
@@ -33,7 +33,7 @@ func reveal(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	meter, dir := progress.New(c.App.ErrWriter), event.Results(stored.Name)
+	meter, dir := tui.NewMeter(c.App.ErrWriter), event.Results(stored.Name)
 	if err := publish.Reveal(c.Context, event, stored.Name, meter); err != nil {
 		return err
 	}

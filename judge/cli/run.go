@@ -10,12 +10,13 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/engine"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", runCommand) }
@@ -48,7 +49,7 @@ func roundOptions(c *cli.Context) (*config.Event, engine.Options, error) {
 	if err != nil {
 		return nil, engine.Options{}, err
 	}
-	options := engine.Options{Name: roundName(c, event), From: c.String("from"), Top: c.Int("top"), Meter: progress.New(c.App.ErrWriter)}
+	options := engine.Options{Name: roundName(c, event), From: c.String("from"), Top: c.Int("top"), Meter: tui.NewMeter(c.App.ErrWriter)}
 	switch {
 	case (c.IsSet("from") || c.IsSet("top")) && (options.From == "" || options.Top < 1):
 		err = usage(c, "a final needs both --from ROUND and --top N, with N at least 1")
@@ -107,7 +108,7 @@ func runRound(c *cli.Context) error {
 
 // publishJudged publishes a round that was just stored. Results that lie under
 // the name of a new round are set aside first.
-func publishJudged(c *cli.Context, event *config.Event, before *round.Round, meter *progress.Meter) error {
+func publishJudged(c *cli.Context, event *config.Event, before *round.Round, meter human.Meter) error {
 	return engine.WithLock(event, before.Name, func(stored *round.Round, _ *journal.Journal) error {
 		if len(before.Contests) == 0 {
 			aside, err := publish.SetAside(event, before)

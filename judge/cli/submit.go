@@ -12,10 +12,10 @@ import (
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/submission"
+	"github.com/podium/podium/judge/internal/tui"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -55,7 +55,7 @@ func submit(c *cli.Context) error {
 	if len(submissions) == 0 {
 		return listVersions(c.App.Writer, event, contest)
 	}
-	meter := progress.New(c.App.ErrWriter)
+	meter := tui.NewMeter(c.App.ErrWriter)
 	receipts, err := submission.Submit(event, contest, submissions, time.Now(), meter)
 	if err != nil {
 		return err

@@ -11,11 +11,12 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/engine"
+	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", testCommand) }
@@ -46,7 +47,7 @@ func test(c *cli.Context) (err error) {
 	options := engine.SelfTestOptions{
 		Path: c.Args().Get(1), Against: c.String("against"),
 		Levels: c.StringSlice("levels"), Generate: c.Int("generate"), Seed: c.Uint64("seed"), Level: c.String("level"),
-		Jobs: c.Int("jobs"), Meter: progress.New(c.App.ErrWriter),
+		Jobs: c.Int("jobs"), Meter: tui.NewMeter(c.App.ErrWriter),
 	}
 	if c.IsSet("generate") && (options.Generate < 1 || options.Generate > config.MaxLevels) {
 		return usage(c, "--generate takes a number from 1 to %d", config.MaxLevels)
@@ -59,6 +60,7 @@ func test(c *cli.Context) (err error) {
 
 // withTestBench gives a self-test its sandbox, whichever the machine has, and its temporary folder.
 func withTestBench(options engine.SelfTestOptions, use func(engine.SelfTestOptions) error) (err error) {
+	options.Games = games.All
 	if options.Sandbox, err = openSandbox(options.Event, sandbox.None, options.Meter); err != nil {
 		return err
 	}

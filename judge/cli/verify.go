@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/publish"
 )
@@ -25,7 +26,7 @@ func verify(c *cli.Context) error {
 	if err := wantArgs(c, 1, 1); err != nil {
 		return err
 	}
-	findings, err := publish.Verify(c.Context, c.Args().First())
+	findings, err := publish.Verify(c.Context, games.All, c.Args().First())
 	if err != nil {
 		return err
 	}

@@ -10,9 +10,10 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/cluster"
+	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", workerCommand) }
@@ -37,7 +38,7 @@ func work(c *cli.Context) error {
 	if !c.IsSet("queue") || c.Args().Present() {
 		return usage(c, "a worker needs --queue URL, and takes no arguments")
 	}
-	worker := cluster.Worker{Name: human.SafeLine(c.String("name")), Jobs: c.Int("jobs"), Home: filepath.Join(build.DefaultCache(), "workers")}
+	worker := cluster.Worker{Games: games.All, Name: human.SafeLine(c.String("name")), Jobs: c.Int("jobs"), Home: filepath.Join(build.DefaultCache(), "workers")}
 	if worker.Name == "" {
 		name, err := os.Hostname()
 		if err != nil {
@@ -45,7 +46,7 @@ func work(c *cli.Context) error {
 		}
 		worker.Name, _, _ = strings.Cut(name, ".")
 	}
-	meter := progress.New(c.App.ErrWriter)
+	meter := tui.NewMeter(c.App.ErrWriter)
 	conn, err := dial(c, meter)
 	if err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/podium/podium/reference/text"
@@ -27,13 +26,10 @@ func texts(data []byte) []string {
 func TestEveryWayToSaveGivesTheSameLines(t *testing.T) {
 	want := []string{"# Größe €", "", " 1  2", "last"}
 	encodings := map[string]encoding.Encoding{
-		"UTF-8":             unicode.UTF8,
-		"UTF-8 with a BOM":  unicode.UTF8BOM,
-		"Windows-1252":      charmap.Windows1252,
-		"UTF-16LE":          unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":          unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16LE, no mark": unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		"UTF-16BE, no mark": unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
+		"UTF-8":            unicode.UTF8,
+		"UTF-8 with a BOM": unicode.UTF8BOM,
+		"UTF-16LE":         unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+		"UTF-16BE":         unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	}
 	for name, e := range encodings {
 		for _, end := range []string{"\n", "\r\n", "\r", "\r\r\n", " \t\n"} {

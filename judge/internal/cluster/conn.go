@@ -12,8 +12,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/progress"
 )
 
 const (
@@ -37,7 +37,7 @@ type Conn struct {
 	js                jetstream.JetStream
 	notices, statuses jetstream.KeyValue
 	build             string
-	meter             *progress.Meter
+	meter             human.Meter
 
 	mu sync.Mutex
 	// link ends when the connection breaks, and with it all that waits for an answer.
@@ -46,7 +46,7 @@ type Conn struct {
 }
 
 // Dial connects to a server. What the user must mend is a [SetupError].
-func Dial(ctx context.Context, server Server, meter *progress.Meter) (*Conn, error) {
+func Dial(ctx context.Context, server Server, meter human.Meter) (*Conn, error) {
 	address, user, err := server.split()
 	if err != nil {
 		return nil, SetupError{err}

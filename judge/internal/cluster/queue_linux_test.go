@@ -23,10 +23,9 @@ import (
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/tui"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -72,7 +71,7 @@ func newRig(t *testing.T) *rig {
 }
 
 func (r *rig) dial() *Conn {
-	c := must(Dial(r.ctx, Server{URL: r.server.URL()}, progress.New(r.log)))
+	c := must(Dial(r.ctx, Server{URL: r.server.URL()}, tui.NewMeter(r.log)))
 	r.Cleanup(c.Close)
 	return c
 }
@@ -84,7 +83,7 @@ func (r *rig) queue() *Queue {
 }
 
 func (r *rig) worker(jobs int) Worker {
-	w, c := Worker{Name: "busy", Jobs: jobs, Home: r.TempDir(), Sandbox: must(sandbox.Open(sandbox.Options{}))}, r.dial()
+	w, c := Worker{Games: games.All, Name: "busy", Jobs: jobs, Home: r.TempDir(), Sandbox: must(sandbox.Open(sandbox.Options{}))}, r.dial()
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		if err := errors.Join(w.Serve(r.ctx, c), w.Sandbox.Close()); err != nil {
@@ -97,14 +96,14 @@ func (r *rig) worker(jobs int) Worker {
 
 // job has a shell script play a maze.
 func (r *rig) job(script string, mode job.Mode) job.Job {
-	hamster := must(games.New("hamster"))
+	hamster := must(games.All.New("hamster"))
 	limits := hamster.Rules().Limits
 	limits.Step, limits.Total, limits.Startup = time.Minute, time.Minute, time.Minute
 	source := must(r.round.Store.PutTree(store.Tree{{Path: "entry.sh", Data: []byte("#!/bin/sh\n" + script + "\n")}}))
 	return job.Job{
-		Contest:  &job.Contest{Name: "hamster", Game: must(games.Describe("hamster", hamster)), Limits: limits},
+		Contest:  &job.Contest{Name: "hamster", Game: must(game.Describe("hamster", hamster)), Limits: limits},
 		Programs: []job.Program{{Entry: &job.Entry{Name: "script", Build: build.Request{Source: source}, Keys: []byte("{}")}}},
-		Level:    &level.Level{Level: game.Level{Name: "m"}, Hash: must(r.round.Store.Put([]byte(maze)))}, Mode: mode,
+		Level:    &game.Level{Name: "m", Hash: must(r.round.Store.Put([]byte(maze)))}, Mode: mode,
 	}
 }
 

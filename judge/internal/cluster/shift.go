@@ -47,7 +47,7 @@ type lane struct {
 func (s *service) newShift(ctx context.Context, n notice) *shift {
 	sh := &shift{service: s, notice: n, life: ctx, lanes: map[string]bool{}}
 	sh.store = store.Store{Dir: filepath.Join(s.folder.dir, shortHash(n.ID)), NoSync: true}
-	sh.runner = job.NewRunner(sh.store, s.Sandbox)
+	sh.runner = job.NewRunner(s.Games, sh.store, s.Sandbox)
 	sh.ctx, sh.cancel = context.WithCancel(ctx)
 	s.meter.Say("Working on %s.", human.SafeLine(n.Name))
 	return sh

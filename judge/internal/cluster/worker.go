@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/sandbox"
@@ -19,6 +20,7 @@ import (
 
 // A Worker does the jobs of the rounds on a server.
 type Worker struct {
+	Games game.List
 	// Name is published with each run.
 	Name string
 	// Jobs is the most jobs at once. With 0, all cores are used as far as memory allows.

@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/reference/text"
 )
@@ -29,7 +29,7 @@ func fixture(t testing.TB) []byte {
 
 func mustParse(t *testing.T, data []byte) *Event {
 	t.Helper()
-	event, err := Parse("contests.yaml", data)
+	event, err := Parse(games.All, "contests.yaml", data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -56,10 +56,9 @@ func TestFormat1InEveryWayToSaveIt(t *testing.T) {
 		3 * time.Minute, time.Duration(0), 1200.0, false, []string{"*.pdf"}, true,
 	}
 	clean := string(fixture(t))
-	latin, _ := charmap.Windows1252.NewEncoder().String(clean)
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	for name, saved := range map[string]string{
-		"clean": clean, "Latin-1": latin, "UTF-16": wide, "BOM": "\uFEFF" + clean,
+		"clean": clean, "Latin-1 comment": "# M\xfcnster\n" + clean, "UTF-16": wide, "BOM": "\uFEFF" + clean,
 		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
 		"trailing space":   strings.ReplaceAll(clean, "\n", " \t\n\n"),
 		"no final newline": strings.TrimSpace(clean),
@@ -76,6 +75,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 	const in = "contests:\n  sokoslide:\n    "
 	for _, c := range []struct{ file, want string }{
 		{"", "contests.yaml: there is no contest"},
+		{"round: a\ntitle: M\xfcnster", ":2: this line is not in UTF-8"},
 		{"titel: x", `:1: unknown key "titel"; did you mean "title"?`},
 		{"sandbox full\ncontests: {hashi: {}}", ":2: not valid YAML"},
 		{"sandbox: landlok", `:1: sandbox: "landlok" is not valid; did you mean "landlock"?`},
@@ -111,7 +111,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		{in + "require: a.pdf, b.txt", ":3: require: \"a.pdf, b.txt\" could be one value or several"},
 		{in + "pass-mark: {score: 3.000}", ":3: score: \"3.000\" could be a fraction or thousands"},
 	} {
-		_, err := Parse("contests.yaml", []byte(c.file))
+		_, err := Parse(games.All, "contests.yaml", []byte(c.file))
 		if !errors.As(err, new(*text.Error)) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q:\n got %v\nwant %s", c.file, err, c.want)
 		}
@@ -150,7 +150,7 @@ func TestEntryKeysAreLayered(t *testing.T) {
 }
 
 func TestAuthorsSurviveAMistakeAndMayShareALine(t *testing.T) {
-	contest, err := Default("hashi")
+	contest, err := Default(games.All, "hashi")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -191,12 +191,12 @@ func FuzzConfig(f *testing.F) {
 	f.Add(fixture(f))
 	f.Add([]byte("name: x\nauthors: [a, b]\nanswer: out\nunsolvable: {exit: 1}"))
 	f.Add([]byte("contests: {a: &x {game: hashi, inputs: [xy]}, b: {<<: [*x], limits: {time: 1,5s}}}"))
-	hashi, err := Default("hashi")
+	hashi, err := Default(games.All, "hashi")
 	if err != nil {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		_, eventErr := Parse("contests.yaml", data)
+		_, eventErr := Parse(games.All, "contests.yaml", data)
 		_, entryErr := hashi.Entry("a", EntryFile, data)
 		for _, err := range []error{eventErr, entryErr} {
 			if err != nil && !errors.As(err, new(*text.Error)) {

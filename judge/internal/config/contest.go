@@ -10,7 +10,6 @@ import (
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/judge/internal/timing"
@@ -70,9 +69,9 @@ type Timing struct {
 }
 
 // Default returns the contest that a built-in game is without a contests.yaml.
-func Default(gameName string) (*Contest, error) {
+func Default(games game.List, gameName string) (*Contest, error) {
 	contest := &Contest{Name: gameName, GameName: gameName}
-	if err := contest.setGame(); err != nil {
+	if err := contest.setGame(games); err != nil {
 		return nil, err
 	}
 	contest.Limits = contest.Game.Rules().Limits.Complete()
@@ -80,7 +79,7 @@ func Default(gameName string) (*Contest, error) {
 }
 
 // setGame looks the game up, and sets the defaults that follow from it.
-func (c *Contest) setGame() (err error) {
+func (c *Contest) setGame(games game.List) (err error) {
 	c.GameName = strings.ToLower(c.GameName)
 	if c.Game, err = games.New(c.GameName); err != nil {
 		return err
@@ -133,7 +132,7 @@ func (c *Contest) readGame(pair strictyaml.Pair) error {
 	if err := named.Decode(&c.GameName); err != nil {
 		return err
 	}
-	err := c.setGame()
+	err := c.setGame(c.Event.Games)
 	switch {
 	case err == nil:
 		return nil

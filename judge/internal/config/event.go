@@ -3,6 +3,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/strictyaml"
@@ -28,6 +30,8 @@ const format = 1
 type Event struct {
 	// File is the path of contests.yaml, and Dir its folder.
 	File, Dir string
+	// Games are those that a contest may be.
+	Games game.List
 
 	Title string `yaml:"title"`
 	// Round is what --round defaults to.
@@ -53,8 +57,8 @@ type Publish struct {
 }
 
 // Load reads an event.
-func Load(file string) (*Event, error) {
-	event, err := LoadHead(file)
+func Load(games game.List, file string) (*Event, error) {
+	event, err := LoadHead(games, file)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +67,7 @@ func Load(file string) (*Event, error) {
 
 // LoadHead reads an event without its contests. That is all that a stored round
 // needs, which so stays open when a contest's files are gone.
-func LoadHead(file string) (*Event, error) {
+func LoadHead(games game.List, file string) (*Event, error) {
 	if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
 		return nil, text.Errorf(file, 0, "no such file; go to the event's folder, name the file with --config, or start an event with `podium init DIR`")
 	}
@@ -71,21 +75,21 @@ func LoadHead(file string) (*Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseHead(file, data)
+	return parseHead(games, file, data)
 }
 
 // Parse reads an event from the content of its file.
-func Parse(file string, data []byte) (*Event, error) {
-	event, err := parseHead(file, data)
+func Parse(games game.List, file string, data []byte) (*Event, error) {
+	event, err := parseHead(games, file, data)
 	if err != nil {
 		return nil, err
 	}
 	return event, event.readContests()
 }
 
-func parseHead(file string, data []byte) (*Event, error) {
+func parseHead(games game.List, file string, data []byte) (*Event, error) {
 	event := &Event{
-		File: file, Dir: filepath.Dir(file),
+		File: file, Dir: filepath.Dir(file), Games: games,
 		Round: "round-1", Sandbox: sandbox.Landlock, Publish: Publish{Authors: true, Passed: true}, Zone: time.Local,
 	}
 	rest := struct {
@@ -95,7 +99,7 @@ func parseHead(file string, data []byte) (*Event, error) {
 		Contests  strictyaml.Node           `yaml:"contests"`
 	}{Format: format}
 	root, err := strictyaml.Parse(file, data, strictyaml.Keys(event, &rest))
-	if err != nil {
+	if err = cmp.Or(human.CheckEncoding(file, data), err); err != nil {
 		return nil, err
 	}
 	event.node = root

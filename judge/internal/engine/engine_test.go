@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -13,8 +12,9 @@ import (
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/games"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
@@ -64,7 +64,7 @@ func eventOf(t *testing.T, gameName string, names ...string) *config.Event {
 	if err := tree.Write(dir); err != nil {
 		t.Fatal(err)
 	}
-	event, err := config.Load(dir + "/contests.yaml")
+	event, err := config.Load(games.All, dir+"/contests.yaml")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -75,7 +75,7 @@ func eventOf(t *testing.T, gameName string, names ...string) *config.Event {
 func (s *scripted) judge(t *testing.T, event *config.Event, want ...string) {
 	t.Helper()
 	s.runs, s.sandbox = map[string]int{}, cmp.Or(s.sandbox, sandbox.None)
-	judged, _, err := Run(t.Context(), event, Options{Name: "r", Contests: event.Contests, Executor: s, Meter: progress.New(io.Discard)})
+	judged, _, err := Run(t.Context(), event, Options{Name: "r", Contests: event.Contests, Executor: s, Meter: human.Silent})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -168,7 +168,7 @@ func TestAnEntryThatCannotBeReadHoldsNoOtherUp(t *testing.T) {
 	event, executor := eventOf(t, "hashi", "a"), scripted{outcome: right, sandbox: sandbox.None, runs: map[string]int{}}
 	contest := Contest{Contest: event.Contests[0]}
 	contest.Require = []string{"*.pdf"}
-	judge := Judge{Executor: &executor, Store: store.Store{Dir: event.StoreDir()}, Meter: progress.New(io.Discard)}
+	judge := Judge{Executor: &executor, Store: store.Store{Dir: event.StoreDir()}, Meter: human.Silent}
 	// Permissions do not bind root, so this entry is one that vanished after it was found.
 	for _, name := range []string{"a", "gone"} {
 		entry, err := submission.Found{Name: name, Path: event.Submissions("c", name)}.Load(contest.Contest, judge.Store)

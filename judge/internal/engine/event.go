@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
 )
 
@@ -27,7 +27,7 @@ type Options struct {
 	Preview bool
 
 	Executor job.Executor
-	Meter    *progress.Meter
+	Meter    human.Meter
 }
 
 // WithLock opens a round for one command that changes it, and keeps every other out

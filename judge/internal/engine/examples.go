@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -13,10 +12,10 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
@@ -29,7 +28,7 @@ type ExampleRunner struct {
 	Contest *config.Contest
 	// Executor must work from the event's store.
 	Executor job.Executor
-	Meter    *progress.Meter
+	Meter    human.Meter
 }
 
 const limitsFormat = 1
@@ -105,7 +104,7 @@ func (b ExampleRunner) with(ctx context.Context, use func(game.RunExample) error
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	b.Meter.Begin(b.Contest.Name+": trials of examples", 0)
 	defer b.Meter.End()
-	judge := Judge{Executor: b.Executor, Store: store.Store{Dir: event.StoreDir()}, Meter: progress.New(io.Discard), Weakest: sandbox.None}
+	judge := Judge{Executor: b.Executor, Store: store.Store{Dir: event.StoreDir()}, Meter: human.Silent, Weakest: sandbox.None}
 	all, err := level.Loader{Store: judge.Store, Dir: dir, Meter: judge.Meter}.Load(ctx, b.Contest)
 	if err != nil {
 		return err
@@ -127,7 +126,7 @@ func (j *Judge) try(ctx context.Context, contest Contest, example game.Example) 
 		contest.SetTime(example.Time)
 	}
 	if example.Only != nil {
-		contest.Levels = slices.DeleteFunc(contest.Levels, func(l level.Level) bool { return !example.Only(l.Name) })
+		contest.Levels = slices.DeleteFunc(contest.Levels, func(l game.Level) bool { return !example.Only(l.Name) })
 	}
 	if _, err := j.Store.PutTree(example.Files); err != nil {
 		return game.ExampleResult{}, err

@@ -13,11 +13,10 @@ import (
 	"sync"
 
 	"github.com/podium/podium/judge/internal/config"
-	"github.com/podium/podium/judge/internal/games"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
-	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
@@ -31,7 +30,7 @@ type Judge struct {
 	Executor job.Executor
 	Journal  *journal.Journal
 	Store    store.Store
-	Meter    *progress.Meter
+	Meter    human.Meter
 	// Weakest is the weakest sandbox whose recorded runs still count.
 	Weakest sandbox.Isolation
 	// Untimed leaves the heats out.
@@ -41,7 +40,7 @@ type Judge struct {
 // A Contest is one with its levels and entries, ready to be judged.
 type Contest struct {
 	*config.Contest
-	Levels  []level.Level
+	Levels  []game.Level
 	Entries []submission.Entry
 	Late    []results.Late
 	// example says that its one entry is a task's example, which may be skipped.
@@ -107,7 +106,7 @@ func (j *Judge) Build(ctx context.Context, contest Contest) (*round.Contest, err
 }
 
 func (j *Judge) sit(contest Contest) (*contestRun, error) {
-	spec, err := games.Describe(contest.GameName, contest.Game)
+	spec, err := game.Describe(contest.GameName, contest.Game)
 	if err == nil && spec.Assets != "" {
 		_, err = j.Store.PutTree(contest.Task.Assets())
 	}

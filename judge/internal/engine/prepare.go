@@ -7,8 +7,9 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
@@ -17,7 +18,7 @@ import (
 
 // prepare loads the entries and levels of contests, so that whatever is wrong
 // with any of them stops the round before anything runs.
-func prepare(ctx context.Context, event *config.Event, planned *round.Round, configs []*config.Contest, meter *progress.Meter) ([]Contest, error) {
+func prepare(ctx context.Context, event *config.Event, planned *round.Round, configs []*config.Contest, meter human.Meter) ([]Contest, error) {
 	contests := make([]Contest, len(configs))
 	for i, c := range configs {
 		contests[i].Contest = c
@@ -41,7 +42,7 @@ func prepare(ctx context.Context, event *config.Event, planned *round.Round, con
 
 // loadLevels returns a contest's levels in a round. A final leaves out the hidden
 // levels of the rounds that led to it.
-func loadLevels(ctx context.Context, event *config.Event, planned *round.Round, contest *config.Contest, meter *progress.Meter) ([]level.Level, error) {
+func loadLevels(ctx context.Context, event *config.Event, planned *round.Round, contest *config.Contest, meter human.Meter) ([]game.Level, error) {
 	loader := level.ForRound(event, planned.Name)
 	loader.Spent, loader.Meter = map[string]bool{}, meter
 	seen := map[string]bool{planned.Name: true}
@@ -58,16 +59,16 @@ func loadLevels(ctx context.Context, event *config.Event, planned *round.Round, 
 		seen[name], name = true, earlier.From
 	}
 	all, err := loader.Load(ctx, contest)
-	if contest.Task != nil && slices.ContainsFunc(all, func(l level.Level) bool { return l.Hidden && loader.Spent[l.Hash] }) {
+	if contest.Task != nil && slices.ContainsFunc(all, func(l game.Level) bool { return l.Hidden && loader.Spent[l.Hash] }) {
 		meter.Warn("%s: this final has hidden levels that an earlier round has used", contest.Name)
 	}
-	if err == nil && planned.From != "" && len(contest.Hidden) > 0 && !slices.ContainsFunc(all, func(l level.Level) bool { return l.Hidden }) {
+	if err == nil && planned.From != "" && len(contest.Hidden) > 0 && !slices.ContainsFunc(all, func(l game.Level) bool { return l.Hidden }) {
 		err = contest.Hidden[0].Errorf("%s has used all of these levels; add new files, or `generate: {count: N}`", planned.From)
 	}
 	return all, err
 }
 
-func (c *Contest) loadEntries(event *config.Event, planned *round.Round, meter *progress.Meter) error {
+func (c *Contest) loadEntries(event *config.Event, planned *round.Round, meter human.Meter) error {
 	dir := event.Submissions(c.Name)
 	var err error
 	if c.Late, err = submission.Sync(event, c.Contest, meter); err != nil {

@@ -7,9 +7,10 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/reference/text"
 )
@@ -84,7 +85,7 @@ func checkFixed(stored *round.Round, sealed *level.Seal, contest Contest) error 
 }
 
 // warnOfKnown names a hidden level that another round has revealed.
-func warnOfKnown(event *config.Event, current string, all []level.Level, meter *progress.Meter) error {
+func warnOfKnown(event *config.Event, current string, all []game.Level, meter human.Meter) error {
 	for _, name := range round.Names(event) {
 		if name == current {
 			continue
@@ -99,7 +100,7 @@ func warnOfKnown(event *config.Event, current string, all []level.Level, meter *
 				known[level.Hash] = other.Revealed
 			}
 		}
-		if at := slices.IndexFunc(all, func(l level.Level) bool { return l.Hidden && known[l.Hash] }); at >= 0 {
+		if at := slices.IndexFunc(all, func(l game.Level) bool { return l.Hidden && known[l.Hash] }); at >= 0 {
 			meter.Warn("the hidden level %s is no secret: the round %s has revealed it", all[at].Name, name)
 		}
 	}

@@ -8,11 +8,11 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
@@ -28,6 +28,7 @@ type SelfTestOptions struct {
 	// Event is nil where the contest is a built-in game with its defaults.
 	Event   *config.Event
 	Contest *config.Contest
+	Games   game.List
 	// Path is the entry, and Against another to compare it with, if any.
 	Path, Against string
 	// Levels and Generate, if either is set, take the place of the public levels.
@@ -41,7 +42,7 @@ type SelfTestOptions struct {
 	Dir     string
 	Sandbox *sandbox.Sandbox
 	Jobs    int
-	Meter   *progress.Meter
+	Meter   human.Meter
 }
 
 // A SelfTestResult is a finished self-test.
@@ -67,7 +68,7 @@ func SelfTest(ctx context.Context, options SelfTestOptions) (result SelfTestResu
 		if err != nil {
 			return err
 		}
-		stored := &round.Round{Name: "self-test", Contests: []*round.Contest{judged}, Dir: options.Dir, Store: judge.Store}
+		stored := &round.Round{Name: "self-test", Contests: []*round.Contest{judged}, Dir: options.Dir, Store: judge.Store, Games: options.Games}
 		if result.Own, err = round.FindEntry(stored, judged, tested[0].Name); err == nil && len(tested) > 1 {
 			result.Other = new(round.EntryResult)
 			*result.Other, err = round.FindEntry(stored, judged, tested[1].Name)
@@ -92,7 +93,7 @@ func (o SelfTestOptions) sit(ctx context.Context, use func(Judge, Contest) error
 	}
 	defer func() { err = errors.Join(err, record.Close()) }()
 	judge := Judge{
-		Executor: job.Local{Runner: job.NewRunner(o.Store(), o.Sandbox), Jobs: o.Jobs},
+		Executor: job.Local{Runner: job.NewRunner(o.Games, o.Store(), o.Sandbox), Jobs: o.Jobs},
 		Journal:  record, Store: o.Store(), Meter: o.Meter, Weakest: sandbox.None, Untimed: true,
 	}
 	if contest.PassMark, err = o.adaptMark(ctx, judge, contest); err != nil {
@@ -106,7 +107,7 @@ func (o SelfTestOptions) settleTime(ctx context.Context) error {
 	if o.Contest.Task == nil {
 		return nil
 	}
-	runner := job.NewRunner(store.Store{Dir: o.Contest.Event.StoreDir()}, o.Sandbox)
+	runner := job.NewRunner(o.Games, store.Store{Dir: o.Contest.Event.StoreDir()}, o.Sandbox)
 	return ExampleRunner{Contest: o.Contest, Executor: job.Local{Runner: runner, Jobs: o.Jobs}, Meter: o.Meter}.SettleTime(ctx)
 }
 

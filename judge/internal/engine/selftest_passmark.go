@@ -7,14 +7,14 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
 )
 
 // PublicLevels returns a contest's public levels, which are then in the options' store,
 // and its pass mark as it can be stated for them without its source.
-func PublicLevels(ctx context.Context, options SelfTestOptions) (public []level.Level, mark config.PassMark, err error) {
+func PublicLevels(ctx context.Context, options SelfTestOptions) (public []game.Level, mark config.PassMark, err error) {
 	// A task may have no public level, and still has a kit.
 	if task := options.Contest.Task; task != nil {
 		if own, err := task.Levels(false); err != nil || len(own) == 0 {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -27,6 +28,15 @@ type Level struct {
 	Fetch func() ([]byte, error) `json:"-"`
 	// Answer is what the file states, until the reference's takes its place.
 	Answer Answer `json:"answer"`
+	// Hash names its data in the store, once it is there.
+	Hash string `json:"hash,omitempty"`
+}
+
+// Load returns a stored level with its data.
+func (l Level) Load(s store.Store) (Level, error) {
+	var err error
+	l.Data, err = s.Get(l.Hash)
+	return l, err
 }
 
 // Location says in a message which level is meant.

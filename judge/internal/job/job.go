@@ -8,8 +8,6 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/games"
-	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/results"
 )
@@ -19,8 +17,8 @@ type Job struct {
 	Contest  *Contest  `json:"contest"`
 	Programs []Program `json:"players"`
 	// Level is nil in a job that only builds its one player.
-	Level *level.Level `json:"level,omitempty"`
-	Mode  Mode         `json:"mode,omitempty"`
+	Level *game.Level `json:"level,omitempty"`
+	Mode  Mode        `json:"mode,omitempty"`
 	// Block tells a timed block from every other of the same players and level.
 	Block string `json:"block,omitempty"`
 }
@@ -41,7 +39,7 @@ const (
 // A Contest is what all jobs of one contest share.
 type Contest struct {
 	Name   string      `json:"name"`
-	Game   games.Spec  `json:"game"`
+	Game   game.Spec   `json:"game"`
 	Limits game.Limits `json:"limits"`
 }
 

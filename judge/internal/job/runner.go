@@ -17,6 +17,7 @@ import (
 
 // A Runner does single jobs on this machine. Many goroutines may use it at once.
 type Runner struct {
+	games   game.List
 	store   store.Store
 	sandbox *sandbox.Sandbox
 	builder *build.Builder
@@ -25,8 +26,8 @@ type Runner struct {
 }
 
 // NewRunner returns a runner for the entries and levels in a store.
-func NewRunner(s store.Store, box *sandbox.Sandbox) *Runner {
-	return &Runner{store: s, sandbox: box, builder: build.New(build.Options{Cache: build.DefaultCache(), Sandbox: box})}
+func NewRunner(games game.List, s store.Store, box *sandbox.Sandbox) *Runner {
+	return &Runner{games: games, store: s, sandbox: box, builder: build.New(build.Options{Cache: build.DefaultCache(), Sandbox: box})}
 }
 
 // Execute does a job. Its only error is the end of the context.
@@ -44,7 +45,7 @@ func (r *Runner) Execute(ctx context.Context, job Job) (Report, error) {
 }
 
 func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
-	g, err := job.Contest.Game.Open()
+	g, err := r.games.Open(job.Contest.Game)
 	if err != nil {
 		return Report{}, err
 	}
@@ -89,7 +90,7 @@ func play(ctx context.Context, g game.Game, match game.Run, mode Mode) (outcome 
 
 // NewRun builds a player of a job, and returns it ready for the game's referee.
 func (r *Runner) NewRun(ctx context.Context, job Job, player Program, level game.Level) (game.Run, error) {
-	g, err := job.Contest.Game.Open()
+	g, err := r.games.Open(job.Contest.Game)
 	if err != nil {
 		return game.Run{}, err
 	}

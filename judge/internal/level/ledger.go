@@ -17,7 +17,7 @@ const ledgerFormat = 1
 type ledger struct {
 	Format int `json:"format"`
 	// Levels is the present set, for the organizer to read.
-	Levels []Level `json:"levels"`
+	Levels []game.Level `json:"levels"`
 	// Drawn maps a recipe to the hash of the level that it gave.
 	Drawn map[string]string `json:"drawn"`
 	// Answers is keyed by the hash of a level, its rules and its stated answer.
@@ -37,7 +37,7 @@ func openLedger(dir string) (*ledger, error) {
 
 func (l *ledger) path() string { return filepath.Join(l.dir, "levels.json") }
 
-func (l *ledger) save(levels []Level) error {
+func (l *ledger) save(levels []game.Level) error {
 	l.Levels = levels
 	return disk.WriteJSON(l.path(), l)
 }

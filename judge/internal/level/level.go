@@ -21,23 +21,10 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/reference/text"
 )
-
-// A Level is a game's level whose data lies in the store.
-type Level struct {
-	game.Level
-	Hash string `json:"hash"`
-}
-
-// Load returns the level with its data.
-func (l Level) Load(s store.Store) (game.Level, error) {
-	data, err := s.Get(l.Hash)
-	l.Data = data
-	return l.Level, err
-}
 
 // A Loader loads the levels of one round.
 type Loader struct {
@@ -50,7 +37,7 @@ type Loader struct {
 	// Spent holds the hashes of levels that an earlier round has used. Hidden
 	// levels among them are left out.
 	Spent map[string]bool
-	Meter *progress.Meter
+	Meter human.Meter
 }
 
 // ForRound returns the loader of an event's round, which draws from the event's secret.
@@ -68,14 +55,14 @@ func ForRound(event *config.Event, round string) Loader {
 
 // A draft is a level on its way into a set.
 type draft struct {
-	Level
+	game.Level
 	// For a generated level: its source, and its place in the source and in the contest.
 	source        *config.Source
 	index, number int
 }
 
 // Load returns a contest's levels, the public ones first.
-func (l Loader) Load(ctx context.Context, contest *config.Contest) ([]Level, error) {
+func (l Loader) Load(ctx context.Context, contest *config.Contest) ([]game.Level, error) {
 	drafts, err := l.draft(contest)
 	if err != nil {
 		return nil, err
@@ -103,7 +90,7 @@ func (l Loader) Load(ctx context.Context, contest *config.Contest) ([]Level, err
 	if group.Wait() != nil {
 		return nil, cmp.Or(faults...)
 	}
-	var levels []Level
+	var levels []game.Level
 	for _, d := range drafts {
 		levels = append(levels, d.Level)
 	}
@@ -127,7 +114,7 @@ func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 		for _, level := range levels {
 			// A task's levels are scored as a whole, so none of them is ever spent.
 			if level.Hidden = level.Hidden || hidden; !level.Hidden || level.Fetch != nil || !l.Spent[store.Hash(level.Data)] {
-				drafts = append(drafts, draft{Level: Level{Level: level}})
+				drafts = append(drafts, draft{Level: level})
 			}
 		}
 	}
@@ -150,7 +137,7 @@ func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 			generated++
 			name := fmt.Sprintf("generated-%d", generated)
 			level := game.Level{Name: name, Hidden: hidden, Origin: name}
-			drafts = append(drafts, draft{Level: Level{Level: level}, source: &source, index: index, number: generated})
+			drafts = append(drafts, draft{Level: level, source: &source, index: index, number: generated})
 		}
 	}
 	return drafts, checkSet(contest, drafts)
@@ -218,7 +205,7 @@ func (l Loader) finish(ctx context.Context, contest *config.Contest, d *draft, l
 	}
 	rules := contest.Game.Rules()
 	d.Answer, err = remember(ledger, ledger.Answers, store.HashOf(contest.GameName, rules.Revision, d.Hash, d.Answer), func() (game.Answer, error) {
-		return contest.Game.Solve(ctx, d.Level.Level)
+		return contest.Game.Solve(ctx, d.Level)
 	})
 	if err != nil {
 		if ctx.Err() == nil && !errors.As(err, new(*text.Error)) {
@@ -259,11 +246,11 @@ func (l Loader) draw(ctx context.Context, contest *config.Contest, d *draft, led
 }
 
 // inForms sets each level once in each form.
-func inForms(levels []Level, forms []string) []Level {
+func inForms(levels []game.Level, forms []string) []game.Level {
 	if len(forms) == 0 {
 		return levels
 	}
-	var all []Level
+	var all []game.Level
 	for _, level := range levels {
 		name := level.Name
 		for _, level.Form = range forms {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/reference/text"
 )
@@ -18,7 +19,6 @@ import (
 // A seal commits an organizer to a round's hidden levels before entries are
 // in. The commitment is a salted hash: it tells nothing of the levels, and once
 // the salt is revealed anyone can see that they were not changed.
-
 
 const (
 	format = 1
@@ -98,7 +98,7 @@ func (s *Seal) Contest(name string) (SealedContest, bool) {
 }
 
 // Add seals a contest's hidden levels. For one that is sealed, it only checks them.
-func (s *Seal) Add(contest string, all []Level, now time.Time) error {
+func (s *Seal) Add(contest string, all []game.Level, now time.Time) error {
 	if _, sealed := s.Contest(contest); sealed {
 		return s.Check(contest, all)
 	}
@@ -110,7 +110,7 @@ func (s *Seal) Add(contest string, all []Level, now time.Time) error {
 }
 
 // Check refuses other hidden levels than those that a contest was sealed with.
-func (s *Seal) Check(contest string, all []Level) error {
+func (s *Seal) Check(contest string, all []game.Level) error {
 	sealed, isSealed := s.Contest(contest)
 	if !isSealed {
 		return nil
@@ -125,7 +125,7 @@ func (s *Seal) Check(contest string, all []Level) error {
 }
 
 // SealDifference names one way in which the hidden levels differ from those that the lines describe, if any.
-func SealDifference(before []string, all []Level) string {
+func SealDifference(before []string, all []game.Level) string {
 	now := SealLines(all)
 	name := func(line string) string {
 		_, quoted, _ := strings.Cut(line, " ")
@@ -145,13 +145,13 @@ func SealDifference(before []string, all []Level) string {
 }
 
 // Commit returns the commitment to the hidden ones among the levels.
-func Commit(salt, round, contest string, all []Level) string {
+func Commit(salt, round, contest string, all []game.Level) string {
 	head := []string{fmt.Sprintf("podium-seal %d", format), salt, round, contest}
 	return store.Hash([]byte(strings.Join(append(head, SealLines(all)...), "\n") + "\n"))
 }
 
 // SealLines describes each hidden level by its hash and its name, in sorted order.
-func SealLines(all []Level) []string {
+func SealLines(all []game.Level) []string {
 	var lines []string
 	for _, level := range all {
 		if level.Hidden {

@@ -1,6 +1,7 @@
 package level
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
@@ -9,8 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"strings"
-
-	"github.com/gofrs/flock"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
@@ -24,16 +23,16 @@ const secretHead = "podium-secret 1"
 type Secret []byte
 
 // LoadSecret reads the event's secret, and makes it on first use.
-func LoadSecret(event *config.Event) (_ Secret, err error) {
+func LoadSecret(event *config.Event) (Secret, error) {
 	if err := event.MakePrivate(); err != nil {
 		return nil, err
 	}
 	// Two rounds that start at once must not each make their own.
-	lock := flock.New(event.Private("secret.lock"))
-	if err := lock.Lock(); err != nil {
+	unlock, err := disk.Lock(context.Background(), event.Private("secret.lock"))
+	if err != nil {
 		return nil, err
 	}
-	defer func() { err = errors.Join(err, lock.Close()) }()
+	defer unlock()
 
 	path := event.Private("secret")
 	data, err := os.ReadFile(path)

@@ -19,7 +19,6 @@ import (
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
 )
@@ -63,7 +62,7 @@ func Kit(ctx context.Context, test engine.SelfTestOptions) ([]byte, error) {
 	return pack(k.files)
 }
 
-func (k *kit) addTask(meter *progress.Meter) (err error) {
+func (k *kit) addTask(meter human.Meter) (err error) {
 	if k.task, err = k.contest.Task.Handout(); k.task.Warning != "" {
 		meter.Warn("%s", k.task.Warning)
 	}
@@ -72,7 +71,7 @@ func (k *kit) addTask(meter *progress.Meter) (err error) {
 	return err
 }
 
-func (k *kit) addLevels(public []level.Level, s store.Store) error {
+func (k *kit) addLevels(public []game.Level, s store.Store) error {
 	listed := []string{}
 	var answers bytes.Buffer
 	rules := k.contest.Game.Rules()

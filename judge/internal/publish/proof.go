@@ -4,8 +4,7 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/podium/podium/judge/internal/games"
-	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/report"
 )
@@ -25,8 +24,8 @@ const (
 
 // A proof is the content of one contest's proof.json.
 type proof struct {
-	Format int        `json:"format"`
-	Game   games.Spec `json:"game"`
+	Format int       `json:"format"`
+	Game   game.Spec `json:"game"`
 	// Salt opens the seal, if there is one.
 	Salt   string        `json:"salt,omitempty"`
 	Levels []provenLevel `json:"levels"`
@@ -36,7 +35,7 @@ type proof struct {
 }
 
 type provenLevel struct {
-	level.Level
+	game.Level
 	// File is its path within the contest's folder.
 	File string `json:"file"`
 }

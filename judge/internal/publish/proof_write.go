@@ -61,7 +61,7 @@ func (w writer) write(salt string, show config.Publish) (err error) {
 }
 
 func (w writer) levels() ([]provenLevel, error) {
-	g, err := w.contest.Game.Open()
+	g, err := w.round.Games.Open(w.contest.Game)
 	if err != nil {
 		return nil, err
 	}

@@ -8,15 +8,15 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/engine"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/reference/text"
 )
 
 // Reveal publishes a round's hidden levels, with all that it takes to verify the round.
-func Reveal(ctx context.Context, event *config.Event, name string, meter *progress.Meter) error {
+func Reveal(ctx context.Context, event *config.Event, name string, meter human.Meter) error {
 	return engine.WithLock(event, name, func(stored *round.Round, _ *journal.Journal) error {
 		sealed, err := level.OpenSeal(stored.Dir, event.Results(name))
 		if err != nil {
@@ -42,7 +42,7 @@ func Reveal(ctx context.Context, event *config.Event, name string, meter *progre
 }
 
 // warnOfEarlyReveal names what may still depend on the round's hidden levels.
-func warnOfEarlyReveal(event *config.Event, stored *round.Round, meter *progress.Meter) error {
+func warnOfEarlyReveal(event *config.Event, stored *round.Round, meter human.Meter) error {
 	hidden := map[string]string{}
 	for _, judged := range stored.Contests {
 		if contest, err := event.Contest(judged.Results.Name); err == nil && time.Now().Before(contest.Deadline.End) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
@@ -34,11 +33,11 @@ func replay(ctx context.Context, round *round.Round, contestName, entryName, lev
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(contest.Levels, func(l level.Level) bool { return l.Name == levelName })
+	at := slices.IndexFunc(contest.Levels, func(l game.Level) bool { return l.Name == levelName })
 	if at < 0 || contest.Levels[at].Hidden && !round.Revealed {
 		return nil, nil
 	}
-	g, err := contest.Game.Open()
+	g, err := round.Games.Open(contest.Game)
 	if err != nil {
 		return nil, err
 	}

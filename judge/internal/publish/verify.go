@@ -33,7 +33,7 @@ type Findings struct {
 
 // Verify checks the published round in a folder, which may come from anyone. An
 // error means that there is no revealed round to check.
-func Verify(ctx context.Context, dir string) (Findings, error) {
+func Verify(ctx context.Context, games game.List, dir string) (Findings, error) {
 	file := filepath.Join(dir, "results.json")
 	data, err := os.ReadFile(file)
 	if err != nil {
@@ -58,7 +58,7 @@ func Verify(ctx context.Context, dir string) (Findings, error) {
 
 	var findings Findings
 	for _, contest := range round.Contests {
-		v := verifier{findings: &findings, files: root.FS(), round: round.Round, contest: contest}
+		v := verifier{games: games, findings: &findings, files: root.FS(), round: round.Round, contest: contest}
 		if err := disk.ReadJSON(filepath.Join(dir, contestDir(contest.Name), fileName), format, &v.proof); err != nil {
 			v.differs("%v", err)
 		} else {
@@ -103,6 +103,7 @@ func (f *Findings) checkPages(files fs.FS, round results.Round) {
 
 // A verifier checks one contest.
 type verifier struct {
+	games    game.List
 	findings *Findings
 	files    fs.FS
 	round    string

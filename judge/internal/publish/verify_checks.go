@@ -17,7 +17,7 @@ import (
 )
 
 func (v *verifier) verify(ctx context.Context, sealed *level.Seal) {
-	g, err := v.proof.Game.Open()
+	g, err := v.games.Open(v.proof.Game)
 	if err == nil {
 		err = v.proof.Sheet.Check(v.contest.Levels)
 	}
@@ -50,7 +50,7 @@ func (v *verifier) verify(ctx context.Context, sealed *level.Seal) {
 }
 
 // readLevels returns the levels with the data and the hashes of their files as they are now.
-func (v *verifier) readLevels() (all []level.Level, whole bool) {
+func (v *verifier) readLevels() (all []game.Level, whole bool) {
 	var listed []results.Level
 	for _, l := range v.proof.Levels {
 		var err error
@@ -72,7 +72,7 @@ func (v *verifier) readLevels() (all []level.Level, whole bool) {
 	return all, true
 }
 
-func (v *verifier) checkSeal(sealed *level.Seal, all []level.Level) string {
+func (v *verifier) checkSeal(sealed *level.Seal, all []game.Level) string {
 	commitment, isSealed := sealed.Contest(v.contest.Name)
 	switch {
 	case !isSealed && v.proof.Salt != "":
@@ -88,12 +88,12 @@ func (v *verifier) checkSeal(sealed *level.Seal, all []level.Level) string {
 	return "the hidden levels match the commitment " + commitment.Commitment
 }
 
-func (v *verifier) checkAnswers(ctx context.Context, g game.Game, all []level.Level) string {
+func (v *verifier) checkAnswers(ctx context.Context, g game.Game, all []game.Level) string {
 	bound := 0.0
 	for i, l := range all {
 		stated := l.Answer
 		l.Answer = game.Answer{}
-		answer, err := g.Solve(ctx, l.Level)
+		answer, err := g.Solve(ctx, l)
 		switch {
 		case err != nil:
 			v.differs("the level %s cannot be solved: %v", l.Name, err)
@@ -112,13 +112,13 @@ func (v *verifier) checkAnswers(ctx context.Context, g game.Game, all []level.Le
 	return "the stated answers follow from the files of " + report.Count(len(all), "level", "levels")
 }
 
-func (v *verifier) checkTranscripts(g game.Game, all []level.Level) string {
+func (v *verifier) checkTranscripts(g game.Game, all []game.Level) string {
 	replayed, unprovable := 0, 0
 	var cause error
 	for _, entry := range v.proof.Sheet.Entries {
 		for i, attempt := range entry.Attempts {
 			for j, run := range attempt.Runs {
-				switch err := v.checkRun(g, all[j].Level, run, transcriptFile(entry, i, run.Level)); {
+				switch err := v.checkRun(g, all[j], run, transcriptFile(entry, i, run.Level)); {
 				case errors.Is(err, game.ErrUnprovable):
 					unprovable, cause = unprovable+1, fmt.Errorf("%s on %s: %w", entry.Standing.Entry, run.Level, err)
 				case err != nil:
@@ -159,13 +159,13 @@ func (v *verifier) checkRun(g game.Game, level game.Level, run results.Run, file
 	return nil
 }
 
-func (v *verifier) checkReference(ctx context.Context, rules game.Rules, all []level.Level) string {
+func (v *verifier) checkReference(ctx context.Context, rules game.Rules, all []game.Level) string {
 	if !v.proof.Reference || rules.Reference == nil {
 		return ""
 	}
 	total := 0.0
 	for _, l := range all {
-		outcome, err := rules.Reference(ctx, l.Level)
+		outcome, err := rules.Reference(ctx, l)
 		if err != nil {
 			v.differs("the reference fails on %s: %v", l.Name, err)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/job"
 )
 
@@ -27,7 +28,7 @@ func tampered(t *testing.T, file string, change func([]byte) []byte) (Findings, 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Verify(t.Context(), dir)
+	return Verify(t.Context(), games.All, dir)
 }
 
 func TestEveryKindOfTamperingIsNamed(t *testing.T) {

@@ -6,10 +6,8 @@ import (
 
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/journal"
-	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/results"
@@ -21,9 +19,9 @@ type Contest struct {
 	Results results.Contest `json:"results"`
 	// Sandbox is the weakest that was in force, or empty if nothing ran.
 	Sandbox sandbox.Isolation `json:"sandbox"`
-	Game    games.Spec        `json:"game"`
+	Game    game.Spec         `json:"game"`
 	// Levels are in the order of every entry's runs.
-	Levels []level.Level `json:"levels"`
+	Levels []game.Level `json:"levels"`
 	// Entries are in the order of the sheet's.
 	Entries []Entry    `json:"entries"`
 	Input   rank.Input `json:"sheet"`

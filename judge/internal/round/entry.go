@@ -71,7 +71,7 @@ func (e EntryResult) Run(ctx context.Context, w io.Writer, index int, detail Det
 	}
 	fmt.Fprintf(w, "\n%s\n", heading)
 	if detail.Picture && run.Verdict != results.Skipped && run.Verdict != results.JudgeError {
-		g, err := e.Contest.Game.Open()
+		g, err := e.Round.Games.Open(e.Contest.Game)
 		if err != nil {
 			return err
 		}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
@@ -41,6 +42,8 @@ type Round struct {
 	// Dir is the round's private folder, and Store has its entries and levels.
 	Dir   string      `json:"-"`
 	Store store.Store `json:"-"`
+	// Games can open each contest's game.
+	Games game.List `json:"-"`
 }
 
 // CheckName refuses what cannot be the name of a round.
@@ -56,7 +59,7 @@ func Open(event *config.Event, name string) (*Round, error) {
 	if err := CheckName(name); err != nil {
 		return nil, err
 	}
-	round := &Round{Name: name, Dir: event.RoundDir(name), Store: store.Store{Dir: event.StoreDir()}}
+	round := &Round{Name: name, Dir: event.RoundDir(name), Store: store.Store{Dir: event.StoreDir()}, Games: event.Games}
 	if err := disk.ReadJSON(filepath.Join(round.Dir, fileName), format, round); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/reference/text"
@@ -30,6 +31,7 @@ var ignored = []string{"/private/", "/submissions/"}
 
 // InitOptions say what an event starts with.
 type InitOptions struct {
+	Games   game.List
 	Sandbox sandbox.Isolation
 	// Language is that of the starter entries.
 	Language string
@@ -41,7 +43,7 @@ func InitEvent(dir string, options InitOptions) error {
 	if err := template.Must(template.New("").Parse(configTemplate)).Execute(&file, options); err != nil {
 		return err
 	}
-	event, err := config.Parse(filepath.Join(dir, config.DefaultFile), file.Bytes())
+	event, err := config.Parse(options.Games, filepath.Join(dir, config.DefaultFile), file.Bytes())
 	if err != nil {
 		return err
 	}

@@ -5,8 +5,6 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
-
-	"github.com/podium/podium/reference/text"
 )
 
 func (c *collector) readGzip(content io.Reader) error {
@@ -46,11 +44,11 @@ func (c *collector) tarMember(member *tar.Header, content io.Reader) error {
 	if err := c.charge(member.Size); err != nil {
 		return err
 	}
-	clean, err := c.admit(text.Decode([]byte(member.Name)))
+	clean, err := c.admit(member.Name)
 	if err != nil || clean == "" {
 		return err
 	}
-	switch target := text.Decode([]byte(member.Linkname)); member.Typeflag {
+	switch target := member.Linkname; member.Typeflag {
 	case tar.TypeDir, tar.TypeXGlobalHeader:
 	case tar.TypeSymlink:
 		c.symlink(clean, target)

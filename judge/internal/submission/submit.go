@@ -12,7 +12,6 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/progress"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/reference/text"
 )
@@ -37,7 +36,7 @@ type Receipt struct {
 
 // Submit takes all of the submissions in, or else none: every refusal is a
 // [*text.Error] within the error.
-func Submit(event *config.Event, contest *config.Contest, submissions []Upload, now time.Time, meter *progress.Meter) (receipts []Receipt, err error) {
+func Submit(event *config.Event, contest *config.Contest, submissions []Upload, now time.Time, meter human.Meter) (receipts []Receipt, err error) {
 	now = now.Truncate(time.Second)
 	err = change(event, contest, func(l *Ledger) error {
 		if err := l.checkAll(submissions, now); err != nil {

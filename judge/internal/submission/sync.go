@@ -11,14 +11,14 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/progress"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/results"
 )
 
 // Sync brings submissions/ in line with the deadlines as they are now, and
 // returns the versions that are late.
-func Sync(event *config.Event, contest *config.Contest, meter *progress.Meter) (late []results.Late, err error) {
+func Sync(event *config.Event, contest *config.Contest, meter human.Meter) (late []results.Late, err error) {
 	err = change(event, contest, func(l *Ledger) error {
 		for _, v := range l.Versions {
 			if l.late(v) {
@@ -45,7 +45,7 @@ func (l *Ledger) presentNames() (map[string]bool, error) {
 }
 
 // warnOfRemoved names the entries that have a version that counts, and no folder.
-func (l *Ledger) warnOfRemoved(meter *progress.Meter) error {
+func (l *Ledger) warnOfRemoved(meter human.Meter) error {
 	present, err := l.presentNames()
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (l *Ledger) warnOfRemoved(meter *progress.Meter) error {
 // settle touches an entry's folder only when another version comes to count, so
 // that what the organizer mends or removes by hand stays so until then. If
 // the contest's whole folder is gone, as beside a backup of private/, it is made again.
-func (l *Ledger) settle(meter *progress.Meter) error {
+func (l *Ledger) settle(meter human.Meter) error {
 	if _, err := os.Stat(l.event.Submissions(l.contest.Name)); errors.Is(err, fs.ErrNotExist) {
 		clear(l.Placed)
 	}
@@ -88,7 +88,7 @@ func (l *Ledger) settle(meter *progress.Meter) error {
 }
 
 // place puts a stored tree into submissions/ as an entry, or with no hash takes the entry out.
-func (l *Ledger) place(name, hash string, meter *progress.Meter) (err error) {
+func (l *Ledger) place(name, hash string, meter human.Meter) (err error) {
 	dir := l.event.Submissions(l.contest.Name)
 	if err := errors.Join(os.MkdirAll(dir, 0o755), disk.WriteGoMod(l.event.Submissions())); err != nil {
 		return err
@@ -115,7 +115,7 @@ func (l *Ledger) place(name, hash string, meter *progress.Meter) (err error) {
 
 // clear moves an entry out of submissions/: to trash if it is one of the kept
 // versions, and otherwise to where the organizer finds it again.
-func (l *Ledger) clear(name, trash string, meter *progress.Meter) error {
+func (l *Ledger) clear(name, trash string, meter human.Meter) error {
 	present, err := l.present(name)
 	if err != nil || present.Path == "" {
 		return err

@@ -8,7 +8,7 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/games"
+	"github.com/podium/podium/judge/internal/games/hamster"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
@@ -24,11 +24,11 @@ func Build(ctx context.Context, contest *config.Contest, path string, level game
 	if err != nil {
 		return Source{}, err
 	}
-	spec, err := games.Describe(contest.GameName, contest.Game)
+	spec, err := game.Describe(contest.GameName, contest.Game)
 	if err != nil {
 		return Source{}, err
 	}
-	runner, player := job.NewRunner(files, box), job.Program{Entry: &entry.Entry}
+	runner, player := job.NewRunner(game.List{contest.GameName: hamster.New}, files, box), job.Program{Entry: &entry.Entry}
 	work := job.Job{Contest: &job.Contest{Name: contest.Name, Game: spec, Limits: contest.Limits}, Programs: []job.Program{player}}
 	report, err := runner.Execute(ctx, work)
 	switch {

@@ -1,6 +1,4 @@
-// Package progress tells the user how far the work is: with bars on a terminal,
-// and with plain lines anywhere else.
-package progress
+package tui
 
 import (
 	"fmt"
@@ -27,7 +25,7 @@ func Lively(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
-// A Meter shows one task at a time. Any goroutine may call it.
+// A Meter is a [human.Meter] that shows bars on a terminal, and plain lines anywhere else.
 type Meter struct {
 	out io.Writer
 
@@ -46,8 +44,8 @@ type task struct {
 	shown       atomic.Value // the status, for the goroutine that draws
 }
 
-// New returns a meter that writes to out.
-func New(out io.Writer) *Meter {
+// NewMeter returns a meter that writes to out.
+func NewMeter(out io.Writer) *Meter {
 	return &Meter{out: out}
 }
 
