@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// MaxFrames bounds a film. The last frame of a longer run jumps to its end.
+// MaxFrames bounds an animation. The last frame of a longer run jumps to its end.
 const MaxFrames = 1_000_000
 
 // A sprite's slots, in order. The page has the same list.
@@ -18,7 +18,7 @@ const (
 	slotsPerSprite
 )
 
-// A Animation records the frames of a scene.
+// An Animation records the frames of a scene.
 type Animation struct {
 	scene Scene
 	// shown holds the slots as of the last frame, and next as they are now.
@@ -30,7 +30,7 @@ type Animation struct {
 	cut       bool
 }
 
-// NewAnimation starts a film from a scene that has all its gauges and sprites.
+// NewAnimation starts an animation from a scene that has all its gauges and sprites.
 func NewAnimation(start Scene) *Animation {
 	slots := start.slots()
 	return &Animation{scene: start, shown: slots, next: slices.Clone(slots), isTouched: make([]bool, len(slots))}
@@ -51,71 +51,71 @@ func (s Scene) slot(sprite, field int) int {
 	return len(s.Gauges) + sprite*slotsPerSprite + field
 }
 
-func (f *Animation) set(slot, value int) {
-	if f.next[slot] != value && !f.isTouched[slot] {
-		f.isTouched[slot] = true
-		f.touched = append(f.touched, slot)
+func (a *Animation) set(slot, value int) {
+	if a.next[slot] != value && !a.isTouched[slot] {
+		a.isTouched[slot] = true
+		a.touched = append(a.touched, slot)
 	}
-	f.next[slot] = value
+	a.next[slot] = value
 }
 
 // Gauges sets the values of the gauges, in their order.
-func (f *Animation) Gauges(values ...int) {
+func (a *Animation) Gauges(values ...int) {
 	for gauge, value := range values {
-		f.set(gauge, value)
+		a.set(gauge, value)
 	}
 }
 
 // Move puts a sprite on a cell.
-func (f *Animation) Move(sprite, layer, x, y int) {
-	f.set(f.scene.slot(sprite, slotLayer), layer)
-	f.set(f.scene.slot(sprite, slotX), x)
-	f.set(f.scene.slot(sprite, slotY), y)
+func (a *Animation) Move(sprite, layer, x, y int) {
+	a.set(a.scene.slot(sprite, slotLayer), layer)
+	a.set(a.scene.slot(sprite, slotX), x)
+	a.set(a.scene.slot(sprite, slotY), y)
 }
 
 // Turn sets [Sprite.Turn].
-func (f *Animation) Turn(sprite, turn int) {
-	f.set(f.scene.slot(sprite, slotTurn), turn)
+func (a *Animation) Turn(sprite, turn int) {
+	a.set(a.scene.slot(sprite, slotTurn), turn)
 }
 
-// Fill sets [Sprite.Amount].
-func (f *Animation) Fill(sprite, amount int) {
-	f.set(f.scene.slot(sprite, slotAmount), amount)
+// SetAmount sets [Sprite.Amount].
+func (a *Animation) SetAmount(sprite, amount int) {
+	a.set(a.scene.slot(sprite, slotAmount), amount)
 }
 
 // Frame makes a frame of all changes since the last one, if there are any.
-func (f *Animation) Frame() {
-	if f.frames < MaxFrames-1 {
-		f.write()
+func (a *Animation) Frame() {
+	if a.frames < MaxFrames-1 {
+		a.write()
 	} else {
-		f.cut = true
+		a.cut = true
 	}
 }
 
-func (f *Animation) write() {
-	frames := append(f.scene.Frames, 0)
+func (a *Animation) write() {
+	frames := append(a.scene.Frames, 0)
 	count := len(frames) - 1
-	for _, slot := range f.touched {
-		if difference := f.next[slot] - f.shown[slot]; difference != 0 {
+	for _, slot := range a.touched {
+		if difference := a.next[slot] - a.shown[slot]; difference != 0 {
 			frames = append(frames, slot, difference)
 			frames[count]++
 		}
-		f.shown[slot], f.isTouched[slot] = f.next[slot], false
+		a.shown[slot], a.isTouched[slot] = a.next[slot], false
 	}
-	f.touched = f.touched[:0]
+	a.touched = a.touched[:0]
 	if frames[count] > 0 {
-		f.scene.Frames = frames
-		f.frames++
+		a.scene.Frames = frames
+		a.frames++
 	}
 }
 
-// Scene ends the film, with a last frame for the changes that have none yet.
-func (f *Animation) Scene() Scene {
-	f.write()
-	if f.cut {
-		f.scene.Notes = append(f.scene.Notes, Note{Text: fmt.Sprintf("The run is longer than a replay's %d frames; the last one jumps to its end.", MaxFrames)})
+// Scene ends the animation, with a last frame for the changes that have none yet.
+func (a *Animation) Scene() Scene {
+	a.write()
+	if a.cut {
+		a.scene.Notes = append(a.scene.Notes, Note{Text: fmt.Sprintf("The run is longer than a replay's %d frames; the last one jumps to its end.", MaxFrames)})
 	}
-	return f.scene
+	return a.scene
 }
 
 // Last returns the picture that a scene ends on, without frames.

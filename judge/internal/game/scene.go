@@ -13,14 +13,13 @@ import (
 // five for each sprite. A frame is the differences that it makes to them, so a
 // page can go backwards as cheaply as forwards.
 
-
 // A Drawer is a game whose runs can be shown.
 type Drawer interface {
 	// Draw shows a run. It quotes no text that the entry wrote.
-	Draw(ctx context.Context, level Level, outcome RunResult) (Scene, error)
+	Draw(ctx context.Context, level Level, result RunResult) (Scene, error)
 }
 
-// A Scene is a picture, or a film of one run.
+// A Scene is a picture, or an animation of one run.
 type Scene struct {
 	// Layers never change, and are best kept the same for all runs on a level.
 	Layers []Layer `json:"layers,omitempty"`
@@ -56,7 +55,7 @@ func (l Layer) Equal(m Layer) bool {
 // A Shape stands on the cell X, Y. A line ends DX, DY from there.
 type Shape struct {
 	Kind  ShapeKind `json:"kind"`
-	Ink   Ink       `json:"ink"`
+	Color Color     `json:"color"`
 	X     int       `json:"x"`
 	Y     int       `json:"y"`
 	DX    int       `json:"dx,omitempty"`
@@ -82,20 +81,20 @@ const (
 	Runner     ShapeKind = "runner" // looks the way that it is turned
 )
 
-// An Ink is a colour, which the page chooses to suit its theme.
-type Ink string
+// A Color is a name, for which the page chooses a colour that suits its theme.
+type Color string
 
-// The inks.
+// The colours.
 const (
-	Plain  Ink = "plain"
-	Solid  Ink = "solid" // for walls
-	Red    Ink = "red"
-	Green  Ink = "green"
-	Blue   Ink = "blue"
-	Gold   Ink = "gold"
-	Violet Ink = "violet"
-	Orange Ink = "orange"
-	Fault  Ink = "fault" // for what breaks a rule
+	Plain  Color = "plain"
+	Solid  Color = "solid" // for walls
+	Red    Color = "red"
+	Green  Color = "green"
+	Blue   Color = "blue"
+	Gold   Color = "gold"
+	Violet Color = "violet"
+	Orange Color = "orange"
+	Fault  Color = "fault" // for what breaks a rule
 )
 
 // A Sprite is a shape that frames may change. Its fields are those before the first frame.

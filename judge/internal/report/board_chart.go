@@ -9,24 +9,24 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// A Chart compares entries by the figure that ranks them. Its places run from 0
+// A barChart compares entries by the figure that ranks them. Its places run from 0
 // at the left to 1 at the right.
-type Chart struct {
+type barChart struct {
 	// Figure names what is shown, and Reading says how to read it.
 	Figure, Reading string
-	Bars            []Bar
-	Ticks           []Tick
+	Bars            []chartBar
+	Ticks           []axisTick
 	// PassMark is nil where the contest has no score to beat.
-	PassMark *Tick
+	PassMark *axisTick
 }
 
 // Title is the figure with its reading.
-func (c Chart) Title() string {
+func (c barChart) Title() string {
 	return c.Figure + ". " + c.Reading
 }
 
-// A Bar is one entry's figure.
-type Bar struct {
+// A chartBar is one entry's figure.
+type chartBar struct {
 	Standing results.Standing
 	Label    string
 	From, To float64
@@ -34,14 +34,28 @@ type Bar struct {
 	Low, High float64
 }
 
-// A Tick is a labelled place on the axis.
-type Tick struct {
+// Length is the share of the axis that the bar takes.
+func (b chartBar) Length() float64 { return b.To - b.From }
+
+// Class names the bar's colour in the style sheets.
+func (b chartBar) Class() string {
+	switch {
+	case b.Standing.Rank == 0:
+		return "aside"
+	case isWinner(b.Standing):
+		return "first"
+	}
+	return "bar"
+}
+
+// An axisTick is a labelled place on the axis.
+type axisTick struct {
 	At    float64
 	Label string
 }
 
-// TopChart charts as much of the leaderboard as a reader can take in.
-func TopChart(contest results.Contest) Chart {
+// topChart charts as much of the leaderboard as a reader can take in.
+func topChart(contest results.Contest) barChart {
 	const mostBars = 25
 	listed := Listed(contest)
 	chart := chartOf(contest, listed[:min(len(listed), mostBars)])
@@ -52,15 +66,15 @@ func TopChart(contest results.Contest) Chart {
 }
 
 // chartOf charts times in a contest of speed, and otherwise scores.
-func chartOf(contest results.Contest, standings []results.Standing) Chart {
+func chartOf(contest results.Contest, standings []results.Standing) barChart {
 	if onSpeed(contest) {
 		return timeChart(standings)
 	}
 	return scoreChart(contest, standings)
 }
 
-func scoreChart(contest results.Contest, standings []results.Standing) Chart {
-	chart := Chart{Figure: "Total score", Reading: "More is better."}
+func scoreChart(contest results.Contest, standings []results.Standing) barChart {
+	chart := barChart{Figure: "Total score", Reading: "More is better."}
 	scores := each(standings, func(s results.Standing) float64 { return s.Score })
 	extent := append([]float64{0, 1}, scores...)
 	if !contest.Ranking.Points {
@@ -75,19 +89,19 @@ func scoreChart(contest results.Contest, standings []results.Standing) Chart {
 	place := func(v float64) float64 { return (v - low) / (high - low) }
 	step := max(1, roundStep(high-low))
 	for n := math.Ceil(low / step); n*step <= high; n++ {
-		chart.Ticks = append(chart.Ticks, Tick{place(n * step), Number(n * step)})
+		chart.Ticks = append(chart.Ticks, axisTick{place(n * step), Number(n * step)})
 	}
 	if hasMark {
-		chart.PassMark = &Tick{place(*contest.PassMark.Score), "pass mark"}
+		chart.PassMark = &axisTick{place(*contest.PassMark.Score), "pass mark"}
 	}
 	decimals := decimalsFor(scores...)
 	for _, s := range standings {
-		chart.Bars = append(chart.Bars, Bar{Standing: s, Label: fixed(s.Score, decimals), From: place(min(0, s.Score)), To: place(max(0, s.Score))})
+		chart.Bars = append(chart.Bars, chartBar{Standing: s, Label: fixed(s.Score, decimals), From: place(min(0, s.Score)), To: place(max(0, s.Score))})
 	}
 	return chart
 }
 
-func timeChart(standings []results.Standing) Chart {
+func timeChart(standings []results.Standing) barChart {
 	var extent []float64
 	for _, s := range standings {
 		extent = append(extent, s.Seconds)
@@ -97,7 +111,7 @@ func timeChart(standings []results.Standing) Chart {
 	}
 	chart, place := timeAxis(slices.DeleteFunc(extent, func(s float64) bool { return s <= 0 }))
 	for _, s := range standings {
-		bar := Bar{Standing: s, Label: Time(s.Seconds), To: place(s.Seconds)}
+		bar := chartBar{Standing: s, Label: Time(s.Seconds), To: place(s.Seconds)}
 		if s.Speed != nil {
 			bar.Low, bar.High = place(s.Speed.Low), place(s.Speed.High)
 		}
@@ -107,17 +121,17 @@ func timeChart(standings []results.Standing) Chart {
 }
 
 // timeAxis is logarithmic where a linear axis would squeeze the winners into a sliver.
-func timeAxis(seconds []float64) (Chart, func(float64) float64) {
+func timeAxis(seconds []float64) (barChart, func(float64) float64) {
 	const widestLinear = 30
 	if len(seconds) == 0 {
 		seconds = []float64{1}
 	}
 	low, high := slices.Min(seconds), slices.Max(seconds)
-	chart := Chart{Figure: "Total time", Reading: "Less is better; whiskers span the 95% interval."}
+	chart := barChart{Figure: "Total time", Reading: "Less is better; whiskers span the 95% interval."}
 	if high/low <= widestLinear {
 		step := roundStep(high)
 		for n := 0.0; n*step <= high; n++ {
-			chart.Ticks = append(chart.Ticks, Tick{n * step / high, roundTime(n * step)})
+			chart.Ticks = append(chart.Ticks, axisTick{n * step / high, roundTime(n * step)})
 		}
 		return chart, func(s float64) float64 { return max(0, s/high) }
 	}
@@ -127,7 +141,7 @@ func timeAxis(seconds []float64) (Chart, func(float64) float64) {
 		return (math.Log10(max(s, math.Pow(10, start))) - start) / (math.Log10(high) - start)
 	}
 	for power := int(start); math.Pow10(power) <= high; power++ {
-		chart.Ticks = append(chart.Ticks, Tick{place(math.Pow10(power)), roundTime(math.Pow10(power))})
+		chart.Ticks = append(chart.Ticks, axisTick{place(math.Pow10(power)), roundTime(math.Pow10(power))})
 	}
 	return chart, place
 }

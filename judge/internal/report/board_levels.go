@@ -8,8 +8,8 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// A Grid holds a contest's runs by entry and level.
-type Grid struct {
+// A runGrid holds a contest's runs by entry and level.
+type runGrid struct {
 	Contest results.Contest
 	// Entries are the standings that have runs.
 	Entries []results.Standing
@@ -22,9 +22,9 @@ type Grid struct {
 	decimals int
 }
 
-// NewGrid sorts a contest's runs into a grid.
-func NewGrid(contest results.Contest) Grid {
-	g := Grid{Contest: contest, best: make([]*results.Run, len(contest.Levels))}
+// newRunGrid sorts a contest's runs into a grid.
+func newRunGrid(contest results.Contest) runGrid {
+	g := runGrid{Contest: contest, best: make([]*results.Run, len(contest.Levels))}
 	g.Entries = where(contest.Standings, func(s results.Standing) bool { return len(s.Runs) > 0 })
 	index := map[string]int{}
 	for i, level := range contest.Levels {
@@ -54,7 +54,7 @@ func NewGrid(contest results.Contest) Grid {
 	return g
 }
 
-func (g Grid) merit(run results.Run) float64 {
+func (g runGrid) merit(run results.Run) float64 {
 	if g.Contest.Ranking.Points {
 		return run.Score
 	}
@@ -62,17 +62,17 @@ func (g Grid) merit(run results.Run) float64 {
 }
 
 // Empty says that there is no run to show.
-func (g Grid) Empty() bool {
+func (g runGrid) Empty() bool {
 	return len(g.Entries) == 0 || len(g.Contest.Levels) == 0
 }
 
 // Run returns an entry's run on a level. It has no verdict if there was none.
-func (g Grid) Run(entry, level int) results.Run {
+func (g runGrid) Run(entry, level int) results.Run {
 	return g.runs[entry][level]
 }
 
 // Share compares a run with the best on its level, from 0 to 1.
-func (g Grid) Share(entry, level int) float64 {
+func (g runGrid) Share(entry, level int) float64 {
 	run, best := g.runs[entry][level], g.best[level]
 	switch {
 	case g.Contest.Ranking.Points && run.Score <= 0:
@@ -86,7 +86,7 @@ func (g Grid) Share(entry, level int) float64 {
 }
 
 // Cell shows a run by its score or its time, or by what went wrong.
-func (g Grid) Cell(entry, level int) Cell {
+func (g runGrid) Cell(entry, level int) Cell {
 	run := g.runs[entry][level]
 	cell := g.clock.cell(run.Seconds)
 	if g.Contest.Ranking.Points {
@@ -109,7 +109,7 @@ func (g Grid) Cell(entry, level int) Cell {
 }
 
 // Figures has a row for each level and a column for each entry.
-func (g Grid) Figures() Table {
+func (g runGrid) Figures() Table {
 	t := Table{Rows: make([][]Cell, len(g.Contest.Levels))}
 	t.add(Column{Title: "Level"}, func(level int) Cell { return Cell{Text: Line(g.Contest.Levels[level].Name)} })
 	for entry, standing := range g.Entries {
@@ -119,7 +119,7 @@ func (g Grid) Figures() Table {
 }
 
 // Levels has a row for each level: how many entries got through it, and the best of them.
-func (g Grid) Levels() Table {
+func (g runGrid) Levels() Table {
 	t := Table{Rows: make([][]Cell, len(g.Contest.Levels))}
 	t.add(Column{Title: "Level"}, func(level int) Cell { return Cell{Text: Line(g.Contest.Levels[level].Name)} })
 	t.add(Column{Title: "Set"}, func(level int) Cell { return set(g.Contest.Levels[level].Hidden) })
@@ -140,7 +140,7 @@ func (g Grid) Levels() Table {
 	return t
 }
 
-func (g Grid) passedLevel(level int) Cell {
+func (g runGrid) passedLevel(level int) Cell {
 	ok, ran := 0, 0
 	for _, row := range g.runs {
 		if row[level].Verdict == results.OK {
@@ -153,7 +153,7 @@ func (g Grid) passedLevel(level int) Cell {
 	return Cell{Text: fmt.Sprintf("%d/%d", ok, ran)}
 }
 
-func (g Grid) leaders(level int) []int {
+func (g runGrid) leaders(level int) []int {
 	var leaders []int
 	for entry := range g.Entries {
 		if g.Cell(entry, level).Tone == Best {
@@ -181,7 +181,7 @@ var faults = []struct {
 }
 
 // Mark shows a run in one ASCII character.
-func (g Grid) Mark(entry, level int) Cell {
+func (g runGrid) Mark(entry, level int) Cell {
 	verdict := g.runs[entry][level].Verdict
 	switch {
 	case verdict == "" || verdict == results.Skipped:
@@ -202,7 +202,7 @@ func (g Grid) Mark(entry, level int) Cell {
 }
 
 // FaultKey explains the marks of the faults that occur.
-func (g Grid) FaultKey() []string {
+func (g runGrid) FaultKey() []string {
 	var key []string
 	for _, fault := range faults {
 		occurs := func(run results.Run) bool { return run.Verdict == fault.verdict }
@@ -214,7 +214,7 @@ func (g Grid) FaultKey() []string {
 }
 
 // Key explains all marks that occur.
-func (g Grid) Key() []string {
+func (g runGrid) Key() []string {
 	key := []string{". ok"}
 	if g.Contest.Ranking.Points {
 		key = []string{"* the best score", "0-9 tenths of it"}
@@ -224,7 +224,7 @@ func (g Grid) Key() []string {
 
 // Numbering says which level has which number. Levels that differ only in a
 // running number are named as a range.
-func (g Grid) Numbering() []string {
+func (g runGrid) Numbering() []string {
 	var ranges []string
 	levels := g.Contest.Levels
 	stem := func(i int) string { return strings.TrimRight(levels[i].Name, "0123456789") }

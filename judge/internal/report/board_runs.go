@@ -21,21 +21,21 @@ func RunsTable(contest results.Contest, standing results.Standing) Table {
 	}
 
 	t.add(Column{Title: "Level"}, func(i int) Cell { return Cell{Text: Line(runs[i].Level)} })
-	t.add(Column{Title: "Set", Spare: 4}, func(i int) Cell { return set(runs[i].Hidden) })
+	t.add(Column{Title: "Set", Optional: 4}, func(i int) Cell { return set(runs[i].Hidden) })
 	t.add(Column{Title: "Verdict"}, func(i int) Cell { return Verdict(runs[i].Verdict) })
 	if contest.Ranking.Points {
 		figures(Column{Title: "Score", Numeric: true}, func(r results.Run) float64 { return r.Score })
 	}
 	for _, column := range contest.Columns {
-		figures(Column{Title: Line(column.Title), Numeric: true, Spare: 1}, func(r results.Run) float64 { return r.Details[column.Key] })
+		figures(Column{Title: Line(column.Title), Numeric: true, Optional: 1}, func(r results.Run) float64 { return r.Details[column.Key] })
 	}
 	times(Column{Title: "Time", Numeric: true}, func(r results.Run) float64 { return r.Seconds })
-	times(Column{Title: "Start-up", Numeric: true, Spare: 5}, func(r results.Run) float64 { return r.StartupSeconds })
-	times(Column{Title: "CPU", Numeric: true, Spare: 3}, func(r results.Run) float64 { return r.CPUSeconds })
-	t.add(Column{Title: "Memory", Numeric: true, Spare: 2}, func(i int) Cell {
+	times(Column{Title: "Start-up", Numeric: true, Optional: 5}, func(r results.Run) float64 { return r.StartupSeconds })
+	times(Column{Title: "CPU", Numeric: true, Optional: 3}, func(r results.Run) float64 { return r.CPUSeconds })
+	t.add(Column{Title: "Memory", Numeric: true, Optional: 2}, func(i int) Cell {
 		return Cell{Text: memory(runs[i].MemoryBytes), Value: float64(runs[i].MemoryBytes)}
 	})
-	t.add(Column{Title: "Worker", Spare: 6}, func(i int) Cell { return Cell{Text: Line(runs[i].Worker), Tone: Faint} })
+	t.add(Column{Title: "Worker", Optional: 6}, func(i int) Cell { return Cell{Text: Line(runs[i].Worker), Tone: Faint} })
 	return t
 }
 

@@ -19,8 +19,8 @@ type Sentence struct {
 
 func (s Sentence) String() string { return s.Subject + s.Rest }
 
-// Winners names the entries of rank 1, or the first few of very many.
-func Winners(contest results.Contest) string {
+// winnerNames names the entries of rank 1, or the first few of very many.
+func winnerNames(contest results.Contest) string {
 	const most = 4
 	names := each(first(contest), func(s results.Standing) string { return Name(contest, s) })
 	if len(names) > most {
@@ -30,7 +30,7 @@ func Winners(contest results.Contest) string {
 }
 
 func first(contest results.Contest) []results.Standing {
-	return where(contest.Standings, func(s results.Standing) bool { return s.Rank == 1 })
+	return where(contest.Standings, isWinner)
 }
 
 // Headline says who won a contest, and with what.
@@ -39,18 +39,20 @@ func Headline(contest results.Contest) Sentence {
 	switch {
 	case len(contest.Standings) == 0:
 		return Sentence{Rest: "No entries."}
+	case len(winners) == 0 && contest.Standings[0].Rank > 0:
+		return Sentence{Rest: "No winner: " + nothingAchieved(contest) + "."}
 	case len(winners) == 0:
 		return Sentence{Rest: "No winner: no entry is ranked."}
 	case len(contest.Standings) == 1:
-		return Sentence{Winners(contest), " scores " + Feat(contest, winners[0]) + "."}
+		return Sentence{winnerNames(contest), " scores " + describeResult(contest, winners[0]) + "."}
 	case len(winners) == 1:
-		return Sentence{Winners(contest), " wins with " + Feat(contest, winners[0]) + "."}
+		return Sentence{winnerNames(contest), " wins with " + describeResult(contest, winners[0]) + "."}
 	}
-	return Sentence{Winners(contest), " share first place with " + Feat(contest, winners[0]) + "."}
+	return Sentence{winnerNames(contest), " share first place with " + describeResult(contest, winners[0]) + "."}
 }
 
-// Feat says what an entry reached, in the terms that rank it.
-func Feat(contest results.Contest, standing results.Standing) string {
+// describeResult says what an entry reached, in the terms that rank it.
+func describeResult(contest results.Contest, standing results.Standing) string {
 	feat := Number(standing.Score) + " of " + Count(len(contest.Levels), "level", "levels")
 	if contest.Ranking.Points {
 		feat = Number(standing.Score) + " points"
@@ -85,20 +87,20 @@ func Size(contest results.Contest) string {
 	return size
 }
 
-// Unexplained returns the standings without a rank whose story the leaderboard does not tell.
-func Unexplained(contest results.Contest) []results.Standing {
+// unranked returns the standings without a rank whose story the leaderboard does not tell.
+func unranked(contest results.Contest) []results.Standing {
 	return where(contest.Standings, func(s results.Standing) bool {
 		return s.Status != results.Ranked && (s.Status != results.OutOfCompetition || s.Reason != "")
 	})
 }
 
-// Out says of each of the [Unexplained] entries why it has no rank.
-func Out(contest results.Contest) []Sentence {
-	return each(Unexplained(contest), func(s results.Standing) Sentence { return WhyOut(contest, s) })
+// unrankedSentences says of each of the [Unexplained] entries why it has no rank.
+func unrankedSentences(contest results.Contest) []Sentence {
+	return each(unranked(contest), func(s results.Standing) Sentence { return whyUnranked(contest, s) })
 }
 
-// WhyOut says in one line why an entry is not ranked.
-func WhyOut(contest results.Contest, standing results.Standing) Sentence {
+// whyUnranked says in one line why an entry is not ranked.
+func whyUnranked(contest results.Contest, standing results.Standing) Sentence {
 	why := Sentence{Name(contest, standing), " " + Status(standing.Status)}
 	if standing.Status != results.BuildError {
 		why.Rest = " is" + why.Rest

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,33 @@ func Listed(contest results.Contest) []results.Standing {
 
 func isListed(s results.Standing) bool {
 	return s.Status == results.Ranked || s.Status == results.OutOfCompetition
+}
+
+// achieved says that an entry solved a level or earned points. One that did not
+// keeps its rank, but wins nothing. Where a score is a cost, it is below 0 for a solved level too.
+func achieved(s results.Standing) bool {
+	return s.Score > 0 || s.Score < 0 && slices.ContainsFunc(s.Runs, func(run results.Run) bool { return run.Verdict == results.OK })
+}
+
+func isWinner(s results.Standing) bool {
+	return s.Rank == 1 && achieved(s)
+}
+
+// medal returns 1, 2 or 3 for an entry that stands on the podium, else 0.
+func medal(s results.Standing) int {
+	if s.Rank > podiumSteps || !achieved(s) {
+		return 0
+	}
+	return s.Rank
+}
+
+const podiumSteps = 3
+
+func nothingAchieved(contest results.Contest) string {
+	if contest.Ranking.Points {
+		return "no ranked entry earned any points"
+	}
+	return "no ranked entry solved a level"
 }
 
 // onSpeed says that time alone orders the ranked entries, as all of them are right.
@@ -35,15 +63,15 @@ func Rank(contest results.Contest, standing results.Standing) string {
 	return strconv.Itoa(standing.Rank)
 }
 
-// NameColumn is the index of the entries' names in a leaderboard.
-const NameColumn = 1
+// nameColumn is the index of the entries' names in a leaderboard.
+const nameColumn = 1
 
 // Leaderboard has a row for each of the standings, and the columns that say something.
 func Leaderboard(contest results.Contest, standings []results.Standing) Table {
 	b := leaderboard{Table{Rows: make([][]Cell, len(standings))}, contest, standings}
 	b.column(Column{Title: "Rank", Numeric: true}, b.rank)
-	b.column(Column{Title: "Entry"}, b.name)
-	b.column(Column{Title: "Authors", Spare: 4}, func(s results.Standing) Cell {
+	b.column(Column{Title: "Entry", Wraps: true}, b.name)
+	b.column(Column{Title: "Authors", Wraps: true, Optional: 4}, func(s results.Standing) Cell {
 		const longest = 80
 		return Cell{Text: Clip(Line(strings.Join(s.Authors, ", ")), longest)}
 	})
@@ -80,11 +108,11 @@ func (b *leaderboard) rank(s results.Standing) Cell {
 	if s.Rank == 0 {
 		return Cell{Text: Rank(b.contest, s), Value: float64(len(b.contest.Standings) + 1), Tone: Faint}
 	}
-	return Cell{Text: Rank(b.contest, s), Value: float64(s.Rank)}
+	return Cell{Text: Rank(b.contest, s), Value: float64(s.Rank), Medal: medal(s)}
 }
 
 func (b *leaderboard) name(s results.Standing) Cell {
-	if s.Rank == 1 {
+	if isWinner(s) {
 		return Cell{Text: Name(b.contest, s), Tone: Best}
 	}
 	return Cell{Text: Name(b.contest, s)}
@@ -93,7 +121,7 @@ func (b *leaderboard) name(s results.Standing) Cell {
 func (b *leaderboard) results() {
 	b.scores()
 	b.times()
-	b.column(Column{Title: "Language", Spare: 3}, language)
+	b.column(Column{Title: "Language", Optional: 3}, language)
 	b.column(Column{Title: "Pass"}, passed)
 	b.column(Column{Title: "Remark"}, remark)
 }
@@ -112,7 +140,7 @@ func (b *leaderboard) scores() {
 		})
 	}
 	for _, column := range b.contest.Columns {
-		b.figures(Column{Title: Line(column.Title), Numeric: true, Spare: 1}, func(s results.Standing) float64 { return s.Details[column.Key] })
+		b.figures(Column{Title: Line(column.Title), Numeric: true, Optional: 1}, func(s results.Standing) float64 { return s.Details[column.Key] })
 	}
 }
 
@@ -120,10 +148,10 @@ func (b *leaderboard) times() {
 	total := clockFor(each(b.standings, func(s results.Standing) float64 { return s.Seconds })...)
 	column := Column{Title: "Time", Numeric: true}
 	if !b.contest.Ranking.Timed {
-		column.Spare = 5
+		column.Optional = 5
 	}
 	b.column(column, func(s results.Standing) Cell { return total.cell(s.Seconds) })
-	b.column(Column{Title: "95% interval", Numeric: true, Spare: 1}, func(s results.Standing) Cell {
+	b.column(Column{Title: "95% interval", Numeric: true, Optional: 1}, func(s results.Standing) Cell {
 		if s.Speed == nil {
 			return Cell{}
 		}
@@ -136,7 +164,7 @@ func (b *leaderboard) times() {
 		return Cell{Text: ratio(s.Speed.Ratio), Value: s.Speed.Ratio}
 	})
 	start := clockFor(each(b.standings, startup)...)
-	b.column(Column{Title: "Start-up", Numeric: true, Spare: 2}, func(s results.Standing) Cell { return start.cell(startup(s)) })
+	b.column(Column{Title: "Start-up", Numeric: true, Optional: 2}, func(s results.Standing) Cell { return start.cell(startup(s)) })
 }
 
 func startup(s results.Standing) float64 {

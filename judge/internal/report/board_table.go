@@ -12,7 +12,6 @@ import (
 // disagree. Text leaves them on one line and without control
 // characters; escaping markup is up to each format.
 
-
 // A Table has one cell for each column in each row.
 type Table struct {
 	Columns []Column
@@ -23,8 +22,25 @@ type Table struct {
 type Column struct {
 	Title   string
 	Numeric bool
-	// Spare is above 0 for a column that a narrow page may leave out, highest first.
-	Spare int
+	// Wraps marks text of any length, such as names, which a page breaks into lines.
+	Wraps bool
+	// Optional is above 0 for a column that a narrow page may leave out, highest first.
+	Optional int
+}
+
+// Class names the column's kind in the style sheets.
+func (c Column) Class() string {
+	switch {
+	case c.Numeric && c.Optional > 0:
+		return "number optional"
+	case c.Numeric:
+		return "number"
+	case c.Wraps:
+		return "wraps"
+	case c.Optional > 0:
+		return "optional"
+	}
+	return ""
 }
 
 // A Cell is a text, with the number that it sorts by in a numeric column.
@@ -32,6 +48,8 @@ type Cell struct {
 	Text  string
 	Value float64
 	Tone  Tone
+	// Medal is 1, 2 or 3 in the rank of an entry that stands on the podium.
+	Medal int
 }
 
 // A Tone is the emphasis of a cell.
@@ -60,12 +78,12 @@ func (t *Table) add(column Column, cell func(row int) Cell) {
 	}
 }
 
-// Narrower returns the table without its sparest column, if it has one.
-func (t Table) Narrower() (Table, bool) {
+// narrower returns the table without its sparest column, if it has one.
+func (t Table) narrower() (Table, bool) {
 	sparest, spare := 0, 0
 	for i, column := range t.Columns {
-		if column.Spare > 0 && column.Spare >= spare {
-			sparest, spare = i, column.Spare
+		if column.Optional > 0 && column.Optional >= spare {
+			sparest, spare = i, column.Optional
 		}
 	}
 	if spare == 0 {
@@ -78,9 +96,9 @@ func (t Table) Narrower() (Table, bool) {
 	return narrow, true
 }
 
-// Turned swaps the rows and columns of a table of figures whose first column
+// transposed swaps the rows and columns of a table of figures whose first column
 // names its rows. The corner is the title of the new first column.
-func (t Table) Turned(corner string) Table {
+func (t Table) transposed(corner string) Table {
 	turned := Table{Columns: []Column{{Title: corner}}}
 	for _, row := range t.Rows {
 		turned.Columns = append(turned.Columns, Column{Title: row[0].Text, Numeric: true})
@@ -95,8 +113,8 @@ func (t Table) Turned(corner string) Table {
 	return turned
 }
 
-// Numbered returns the table with a first column that counts its rows from 1.
-func (t Table) Numbered() Table {
+// numbered returns the table with a first column that counts its rows from 1.
+func (t Table) numbered() Table {
 	numbered := Table{Columns: append([]Column{{Title: "No.", Numeric: true}}, t.Columns...)}
 	for i, row := range t.Rows {
 		numbered.Rows = append(numbered.Rows, append([]Cell{{Text: strconv.Itoa(i + 1)}}, row...))

@@ -50,7 +50,7 @@ func TestHeadlines(t *testing.T) {
 	for i := range crowd.Standings {
 		crowd.Standings[i].Rank, crowd.Standings[i].Score = 1, 7
 	}
-	nobody.Standings = Unexplained(nobody)
+	nobody.Standings = unranked(nobody)
 	for want, contest := range map[string]results.Contest{
 		"entry-1, entry-2, entry-3 and 6 others share first place with 7 points.": crowd,
 		"No winner: no entry is ranked.":                                          nobody,
@@ -73,7 +73,7 @@ func TestMarksCompareWithTheBestRunThatCounts(t *testing.T) {
 	enter(results.Ranked, results.OK, -20)
 	enter(results.Ranked, results.Starved, 80)
 	enter(results.Disqualified, results.OK, 1000)
-	grid, marks := NewGrid(contest), ""
+	grid, marks := newRunGrid(contest), ""
 	for entry := range grid.Entries {
 		marks += grid.Mark(entry, 0).Text
 	}

@@ -38,13 +38,13 @@ func WriteCSV(w io.Writer, rows [][]string) error {
 	cells := make([][]string, len(rows))
 	for i, row := range rows {
 		for _, text := range row {
-			cells[i] = append(cells[i], sheetCell(text))
+			cells[i] = append(cells[i], csvCell(text))
 		}
 	}
 	return out.WriteAll(cells)
 }
 
-func sheetCell(text string) string {
+func csvCell(text string) string {
 	switch {
 	case plainNumber.MatchString(text):
 		return text

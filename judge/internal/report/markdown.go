@@ -21,7 +21,7 @@ func markdownRound(round results.Round, link linker) []byte {
 		d.standings(2, contest, link)
 		d.list(3, "Late submissions", Late(contest))
 		d.list(3, "Notes", Notes(contest))
-		d.byLevel(NewGrid(contest))
+		d.byLevel(newRunGrid(contest))
 		d.list(3, "Method", Method(round, contest))
 	}
 	if link != nil {
@@ -34,8 +34,8 @@ func (d *document) overview(round results.Round) {
 	t := Table{Columns: []Column{{Title: "Contest"}, {Title: "Winner"}, {Title: "Result"}, {Title: "Field"}}}
 	for _, contest := range round.Contests {
 		winner, feat := Cell{Text: "none"}, Cell{}
-		if names := Winners(contest); names != "" {
-			winner, feat = Cell{Text: names, Tone: Best}, Cell{Text: Feat(contest, contest.Standings[0])}
+		if names := winnerNames(contest); names != "" {
+			winner, feat = Cell{Text: names, Tone: Best}, Cell{Text: describeResult(contest, contest.Standings[0])}
 		}
 		t.Rows = append(t.Rows, []Cell{{Text: Line(contest.Name)}, winner, feat, {Text: Size(contest)}})
 	}
@@ -57,14 +57,14 @@ func (d *document) standings(depth int, contest results.Contest, link linker) {
 		}
 		d.block(legend...)
 		if link != nil {
-			d.block("![" + TopChart(contest).Title() + "](" + link(chartFile(contest)) + ")")
+			d.block("![" + topChart(contest).Title() + "](" + link(chartFile(contest)) + ")")
 		}
 	}
-	d.list(depth+1, "Not ranked", Out(contest))
+	d.list(depth+1, "Not ranked", unrankedSentences(contest))
 }
 
 // byLevel adds each run's figure where a page is wide enough for them, else its mark.
-func (d *document) byLevel(grid Grid) {
+func (d *document) byLevel(grid runGrid) {
 	const mostColumns, mostUnfolded, stripWidth = 8, 20, 100
 	if grid.Empty() {
 		return
@@ -81,16 +81,16 @@ func (d *document) byLevel(grid Grid) {
 		d.table(grid.Figures())
 	case levels <= mostColumns:
 		d.block(caption)
-		d.table(grid.Figures().Turned("Entry"))
+		d.table(grid.Figures().transposed("Entry"))
 	default:
-		d.code(strips(grid, stripWidth, func(_ Tone, text string) string { return text }))
+		d.code(markLines(grid, stripWidth, func(_ Tone, text string) string { return text }))
 		d.folded("All "+Count(levels, "level", "levels"), func() {
 			if len(grid.Entries) > mostColumns {
-				d.table(grid.Levels().Numbered())
+				d.table(grid.Levels().numbered())
 				return
 			}
 			d.block(caption)
-			d.table(grid.Figures().Numbered())
+			d.table(grid.Figures().numbered())
 		})
 	}
 }
@@ -99,7 +99,7 @@ func (d *document) data(round results.Round, link linker) {
 	d.heading(2, "Data")
 	files := []string{"[results.json](" + link("results.json") + ")"}
 	for _, contest := range round.Contests {
-		files = append(files, "["+escape(sheetFile(contest))+"]("+link(sheetFile(contest))+")")
+		files = append(files, "["+escape(csvFile(contest))+"]("+link(csvFile(contest))+")")
 	}
 	d.block("Every run is in " + List(files) + ".")
 	if round.Revealed {

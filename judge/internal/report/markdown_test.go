@@ -141,7 +141,7 @@ func TestChartsAreWellFormedWhateverTheyShow(t *testing.T) {
 	}}}}
 	for _, round := range []results.Round{sample.Round(), sample.Hostile(), sample.Large(80, 3), empty} {
 		for _, contest := range round.Contests {
-			svg := chart(contest)
+			svg := svgChart(contest)
 			found := elements(t, svg)
 			if bars := len(found["rect"]) - 1; bars != min(len(Listed(contest)), 25) || len(found["script"]) > 0 || bytes.Contains(svg, []byte("NaN")) {
 				t.Errorf("the chart of %q has %d bars:\n%s", contest.Name, bars, svg)

@@ -60,15 +60,15 @@ func Files(round results.Round) (map[string][]byte, error) {
 		"README.md":    markdownRound(round, func(file string) string { return file }),
 	}
 	for _, contest := range round.Contests {
-		if files[sheetFile(contest)], err = csvContest(contest); err != nil {
+		if files[csvFile(contest)], err = csvContest(contest); err != nil {
 			return nil, err
 		}
-		files[chartFile(contest)] = chart(contest)
+		files[chartFile(contest)] = svgChart(contest)
 	}
 	return files, nil
 }
 
-func sheetFile(contest results.Contest) string { return Slug(contest.Name) + ".csv" }
+func csvFile(contest results.Contest) string   { return Slug(contest.Name) + ".csv" }
 func chartFile(contest results.Contest) string { return Slug(contest.Name) + ".svg" }
 
 func jsonRound(round results.Round) ([]byte, error) {
@@ -76,11 +76,11 @@ func jsonRound(round results.Round) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("writing the results as JSON: %w", err)
 	}
-	return append(inertJSON(data), '\n'), nil
+	return append(escapeControls(data), '\n'), nil
 }
 
-// inertJSON escapes the characters that JSON allows in a string and a terminal acts on.
-func inertJSON(data []byte) []byte {
+// escapeControls escapes the characters that JSON allows in a string and a terminal acts on.
+func escapeControls(data []byte) []byte {
 	// The pattern is slow on megabytes, so it sees only the lines that are not plain ASCII.
 	inert := make([]byte, 0, len(data)+1)
 	for line := range bytes.Lines(data) {

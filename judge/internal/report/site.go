@@ -3,13 +3,10 @@ package report
 import (
 	"bytes"
 	"context"
-	"embed"
 	"fmt"
-	"html/template"
 	"io/fs"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/results"
@@ -25,17 +22,8 @@ import (
 //	site/CONTEST/ENTRY.html             one entry's runs
 //	site/CONTEST/replays/LEVEL.html     the player, with the scenes in LEVEL/
 
-
-// SiteFolder holds every file of the site but index.html.
-const SiteFolder = "site"
-
-//go:embed pages/*.html assets/*.css assets/*.js
-var files embed.FS
-
-// templates is parsed on first use, so that no other command pays for it.
-var templates = sync.OnceValue(func() *template.Template {
-	return template.Must(template.ParseFS(files, "pages/*.html"))
-})
+// siteFolder holds every file of the site but index.html.
+const siteFolder = "site"
 
 // WriteSite hands each file of the site to put, with its path in the round's folder.
 // replay returns a run's scene, or nil if there is none to show; it is never
@@ -43,44 +31,42 @@ var templates = sync.OnceValue(func() *template.Template {
 func WriteSite(ctx context.Context, round results.Round,
 	replay func(contest, entry, level string) (*game.Scene, error), put func(path string, data []byte) error,
 ) error {
-	w := writer{round, replay, put}
+	w := siteWriter{round, replay, put}
 	if err := w.assets(); err != nil {
 		return err
 	}
-	var fronts []standingsView
+	var front frontView
 	for _, contest := range round.Contests {
 		replays, err := w.contest(ctx, contest)
 		if err != nil {
 			return err
 		}
-		front := newStandingsView(contest, contestFolder(contest)+"/")
-		front.HasReplays = len(replays) > 0
-		fronts = append(fronts, front)
+		front.Contests = append(front.Contests, newFrontContest(contest, len(replays) > 0))
 	}
-	return w.page("index.html", "front.html", "", nil, fronts)
+	return w.page("index.html", "front.html", "", nil, front)
 }
 
-type writer struct {
+type siteWriter struct {
 	round  results.Round
 	replay func(contest, entry, level string) (*game.Scene, error)
 	put    func(path string, data []byte) error
 }
 
-func (w writer) assets() error {
-	return fs.WalkDir(files, "assets", func(name string, entry fs.DirEntry, err error) error {
+func (w siteWriter) assets() error {
+	return fs.WalkDir(Assets(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		data, err := files.ReadFile(name)
+		data, err := fs.ReadFile(Assets(), name)
 		if err != nil {
 			return err
 		}
-		return w.put(path.Join(SiteFolder, entry.Name()), data)
+		return w.put(path.Join(siteFolder, name), data)
 	})
 }
 
-func (w writer) contest(ctx context.Context, contest results.Contest) (replaySet, error) {
-	grid := NewGrid(contest)
+func (w siteWriter) contest(ctx context.Context, contest results.Contest) (replaySet, error) {
+	grid := newRunGrid(contest)
 	replays, err := w.replays(ctx, grid)
 	if err != nil {
 		return nil, err
@@ -97,35 +83,30 @@ func (w writer) contest(ctx context.Context, contest results.Contest) (replaySet
 }
 
 func contestFolder(contest results.Contest) string {
-	return path.Join(SiteFolder, Slug(contest.Name))
+	return path.Join(siteFolder, Slug(contest.Name))
 }
 
 func entryPage(standing results.Standing) string {
 	return Slug(standing.Entry) + ".html"
 }
 
-// A frame is what surrounds the body of every page.
-type frame struct {
-	// Root leads from the page to the round's folder.
-	Root         string
-	Title, Round string
-	Contests     []link
-	Body         any
+// entryHrefs returns the addresses of the entries' pages, from a page that reaches their folder by a path.
+func entryHrefs(folder string) func(results.Standing) string {
+	return func(standing results.Standing) string { return path.Join(folder, entryPage(standing)) }
 }
 
-type link struct {
-	Text, Href string
-	Current    bool
-}
-
-func (w writer) page(file, layout, title string, within *results.Contest, body any) error {
-	f := frame{Root: strings.Repeat("../", strings.Count(file, "/")), Title: title, Round: Title(w.round), Body: body}
+func (w siteWriter) page(file, layout, title string, within *results.Contest, body any) error {
+	root := strings.Repeat("../", strings.Count(file, "/"))
+	page := Page{
+		Assets: root + siteFolder + "/", Home: Link{Text: Title(w.round), Href: root + "index.html"},
+		Title: title, Static: true, Body: body,
+	}
 	for _, contest := range w.round.Contests {
 		current := within != nil && within.Name == contest.Name
-		f.Contests = append(f.Contests, link{Line(contest.Name), f.Root + contestFolder(contest) + "/index.html", current})
+		page.Nav = append(page.Nav, Link{Line(contest.Name), root + contestFolder(contest) + "/index.html", current})
 	}
 	var out bytes.Buffer
-	if err := templates().ExecuteTemplate(&out, layout, f); err != nil {
+	if err := templates().ExecuteTemplate(&out, layout, page); err != nil {
 		return fmt.Errorf("writing %s: %w", file, err)
 	}
 	return w.put(file, out.Bytes())

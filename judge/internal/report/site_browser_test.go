@@ -39,7 +39,7 @@ func browse(tb testing.TB, round results.Round, replay replayer) *browser {
 	}
 	b := &browser{TB: tb, dir: tb.TempDir()}
 	b.root = (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(b.dir), "/") + "/"}).String()
-	for name, data := range writtenPage(tb, round, replay) {
+	for name, data := range writtenSite(tb, round, replay) {
 		file := filepath.Join(b.dir, name)
 		b.check(os.MkdirAll(filepath.Dir(file), 0o755))
 		b.check(os.WriteFile(file, []byte(data), 0o644))

@@ -27,16 +27,16 @@ type heatView struct {
 }
 
 type heatRow struct {
-	link
+	Link
 	Cells []heatCell
 }
 
 type heatCell struct {
-	link
+	Link
 	Class, Title string
 }
 
-func newHeatView(grid Grid, replays replaySet) *heatView {
+func newHeatView(grid runGrid, replays replaySet) *heatView {
 	if grid.Empty() {
 		return nil
 	}
@@ -50,7 +50,7 @@ func newHeatView(grid Grid, replays replaySet) *heatView {
 		view.Levels = append(view.Levels, Line(level.Name))
 	}
 	for entry, standing := range grid.Entries {
-		row := heatRow{link: link{Text: Name(contest, standing), Href: entryPage(standing)}}
+		row := heatRow{Link: Link{Text: Name(contest, standing), Href: entryPage(standing)}}
 		for i, level := range contest.Levels {
 			figure := grid.Cell(entry, i).Text
 			cell := heatCell{Class: shade(grid, entry, i), Title: view.Levels[i] + ": " + figure}
@@ -68,7 +68,7 @@ func newHeatView(grid Grid, replays replaySet) *heatView {
 }
 
 // shade returns the class of a run's cell. Times spread over decades, so their shades are logarithmic.
-func shade(grid Grid, entry, level int) string {
+func shade(grid runGrid, entry, level int) string {
 	if grid.Run(entry, level).Verdict != results.OK {
 		return string(grid.Mark(entry, level).Tone)
 	}

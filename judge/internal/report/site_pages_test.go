@@ -19,7 +19,7 @@ import (
 const (
 	standingsNames = ".standings tbody td:nth-child(2)"
 	scoreGauges    = ".gauges div:first-child dd"
-	stagePixels    = `document.querySelector(".stage").toDataURL()`
+	viewportPixels = `document.querySelector(".viewport").toDataURL()`
 )
 
 func TestPagesInABrowser(t *testing.T) {
@@ -67,15 +67,15 @@ func checkHostileText(b *browser, folder string) {
 	b.open(folder + Slug(markup) + ".html")
 	b.wantTexts("h1, "+acted, markup)
 	b.open(folder + replayPage(markup) + "#a=" + Slug(markup))
-	b.wantTexts("h1, .pane h2, .notes li, "+acted, markup, markup, markup)
+	b.wantTexts("h1, .run h2, .notes li, "+acted, markup, markup, markup)
 }
 
 func checkThemes(b *browser) {
 	b.open("site/harvest/replays/sample-1.html")
-	light := evaluate[string](b, stagePixels)
+	light := evaluate[string](b, viewportPixels)
 	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
 	must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, dark))
-	b.await(fmt.Sprintf("%s !== %q", stagePixels, light))
+	b.await(fmt.Sprintf("%s !== %q", viewportPixels, light))
 	if page := evaluate[string](b, "getComputedStyle(document.body).backgroundColor"); page != "rgb(14, 17, 24)" {
 		b.Errorf("the dark page is %s", page)
 	}
@@ -103,16 +103,16 @@ func TestReplaysInABrowser(t *testing.T) {
 	mapper, wanderer := p.round.Contests[0].Standings[0], p.round.Contests[0].Standings[1]
 
 	b.open("site/hamster/replays/level.html#a=mapper&b=" + Slug(wanderer.Entry))
-	b.wantTexts(".pane h2", mapper.Entry, wanderer.Entry)
+	b.wantTexts(".run h2", mapper.Entry, wanderer.Entry)
 	b.wantTexts(scoreGauges, "0", "0")
-	first := evaluate[string](b, stagePixels)
+	first := evaluate[string](b, viewportPixels)
 	b.do(chromedp.KeyEvent(kb.End))
 	b.wantTexts(scoreGauges, Number(mapper.Score), Number(wanderer.Score))
-	if mapper.Score <= 0 || evaluate[string](b, stagePixels) == first {
+	if mapper.Score <= 0 || evaluate[string](b, viewportPixels) == first {
 		t.Errorf("the mapper scored %v, or its last frame looks like its first", mapper.Score)
 	}
 	b.do(chromedp.KeyEvent(kb.Home))
-	if evaluate[string](b, stagePixels) != first {
+	if evaluate[string](b, viewportPixels) != first {
 		t.Error("winding back does not restore the first frame")
 	}
 	checkControls(b, Number(mapper.Score))
@@ -138,7 +138,7 @@ func checkControls(b *browser, finalScore string) {
 	b.do(chromedp.SetValue(chromedp.ID("speed"), "10000"))
 	b.await(`document.querySelector("#play").ariaLabel === "Play"`)
 	b.do(chromedp.SetValue(chromedp.ID("b"), ""))
-	b.await(`document.querySelectorAll(".pane").length === 1`)
+	b.await(`document.querySelectorAll(".run").length === 1`)
 	b.wantTexts(scoreGauges, finalScore)
 }
 

@@ -1,10 +1,13 @@
 package report
 
 import (
+	"compress/gzip"
 	"context"
+	"encoding/json"
 	"fmt"
 	"path"
 
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -23,28 +26,46 @@ func replayPage(level string) string {
 	return "replays/" + Slug(level) + ".html"
 }
 
-type replayView struct {
-	Contest, Level string
-	Runs           []replayRun
+// A ReplayView is the player for the runs on one level.
+type ReplayView struct {
+	// Parent is the page that the level belongs to.
+	Parent Link
+	Level  string
+	Runs   []ReplayRun
 }
 
-type replayRun struct {
-	Name, Slug, Result string
-	Verdict            Cell
-	// Layers and Film lead to the two parts of its scene.
-	Layers, Film string
+// A ReplayRun is one of the runs that a player offers.
+type ReplayRun struct {
+	// Entry may lead to the entry's page.
+	Entry Link
+	// Key names the run in the page's address, as in #a=KEY.
+	Key, Result string
+	Verdict     Cell
+	// Packed is the whole scene. Without it, LayersHref and RunHref lead to its two parts.
+	Packed, LayersHref, RunHref string
 }
 
-func newReplayRun(contest results.Contest, standing results.Standing, run results.Run) replayRun {
+// NewReplayRun returns a run that brings its scene along, so that its page needs no other file.
+func NewReplayRun(contest results.Contest, standing results.Standing, run results.Run, scene game.Scene) (ReplayRun, error) {
+	data, err := json.Marshal(scene)
+	if err != nil {
+		return ReplayRun{}, err
+	}
+	offered := describeRun(contest, standing, run)
+	offered.Packed, err = pack(gzip.NewWriter(nil), data)
+	return offered, err
+}
+
+func describeRun(contest results.Contest, standing results.Standing, run results.Run) ReplayRun {
 	result := Time(run.Seconds)
 	if contest.Ranking.Points {
 		result = Number(run.Score) + " points"
 	}
-	return replayRun{Name: Name(contest, standing), Slug: Slug(standing.Entry), Verdict: Verdict(run.Verdict), Result: result}
+	return ReplayRun{Entry: Link{Text: Name(contest, standing)}, Key: Slug(standing.Entry), Verdict: Verdict(run.Verdict), Result: result}
 }
 
 // replays writes the player and the scenes of each level that may be shown.
-func (w writer) replays(ctx context.Context, grid Grid) (replaySet, error) {
+func (w siteWriter) replays(ctx context.Context, grid runGrid) (replaySet, error) {
 	set := replaySet{}
 	for i, level := range grid.Contest.Levels {
 		if level.Hidden && !w.round.Revealed {
@@ -62,10 +83,10 @@ func (w writer) replays(ctx context.Context, grid Grid) (replaySet, error) {
 }
 
 // levelReplays returns the entries that have a replay on a level.
-func (w writer) levelReplays(ctx context.Context, grid Grid, index int) (map[string]bool, error) {
+func (w siteWriter) levelReplays(ctx context.Context, grid runGrid, index int) (map[string]bool, error) {
 	contest, level := grid.Contest, grid.Contest.Levels[index].Name
-	view := replayView{Contest: Line(contest.Name), Level: Line(level)}
-	parts := newPartStore(w.put, path.Join(contestFolder(contest), replayPage(level)))
+	view := ReplayView{Parent: Link{Text: Line(contest.Name), Href: "../index.html"}, Level: Line(level)}
+	parts := newSceneWriter(w.put, path.Join(contestFolder(contest), replayPage(level)))
 	entries := map[string]bool{}
 	for entry, standing := range grid.Entries {
 		run := grid.Run(entry, index)
@@ -82,8 +103,9 @@ func (w writer) levelReplays(ctx context.Context, grid Grid, index int) (map[str
 		if shown == nil {
 			continue
 		}
-		listed := newReplayRun(contest, standing, run)
-		if listed.Layers, listed.Film, err = parts.scene(*shown); err != nil {
+		listed := describeRun(contest, standing, run)
+		listed.Entry.Href = "../" + entryPage(standing)
+		if listed.LayersHref, listed.RunHref, err = parts.scene(*shown); err != nil {
 			return nil, err
 		}
 		view.Runs, entries[standing.Entry] = append(view.Runs, listed), true

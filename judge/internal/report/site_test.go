@@ -26,11 +26,11 @@ type replayer = func(contest, entry, level string) (*game.Scene, error)
 
 // labelled gives all runs the same layer, and each entry a note of its own.
 func labelled(_, entry, level string) (*game.Scene, error) {
-	layer := game.Layer{Name: level, Width: 1, Height: 1, Shapes: []game.Shape{{Kind: game.Badge, Ink: game.Plain, Label: level}}}
+	layer := game.Layer{Name: level, Width: 1, Height: 1, Shapes: []game.Shape{{Kind: game.Badge, Color: game.Plain, Label: level}}}
 	return &game.Scene{Layers: []game.Layer{layer}, Notes: []game.Note{{Text: entry}}}, nil
 }
 
-func writtenPage(tb testing.TB, round results.Round, replay replayer) map[string]string {
+func writtenSite(tb testing.TB, round results.Round, replay replayer) map[string]string {
 	tb.Helper()
 	site := map[string]string{}
 	err := WriteSite(tb.Context(), round, replay, func(name string, data []byte) error {
@@ -47,15 +47,15 @@ func writtenPage(tb testing.TB, round results.Round, replay replayer) map[string
 }
 
 func TestEveryLinkLeadsToAFileOfTheSite(t *testing.T) {
-	address := regexp.MustCompile(`(?:href|src|data-layers|data-film)="([^"]*)"`)
+	address := regexp.MustCompile(`(?:href|src|data-layers|data-run)="([^"]*)"`)
 	bare := results.Round{Contests: []results.Contest{{Name: "index"}}}
 	for _, round := range []results.Round{sample.Round(), sample.Hostile(), bare} {
-		site := writtenPage(t, round, labelled)
-		if !reflect.DeepEqual(site, writtenPage(t, round, labelled)) {
+		site := writtenSite(t, round, labelled)
+		if !reflect.DeepEqual(site, writtenSite(t, round, labelled)) {
 			t.Error("two sites of one round differ")
 		}
 		for name, page := range site {
-			if !fs.ValidPath(name) || name != strings.ToLower(name) || name != "index.html" && !strings.HasPrefix(name, SiteFolder+"/") {
+			if !fs.ValidPath(name) || name != strings.ToLower(name) || name != "index.html" && !strings.HasPrefix(name, siteFolder+"/") {
 				t.Errorf("a file is named %q", name)
 			}
 			if strings.Contains(page, "ZgotmplZ") {
@@ -75,7 +75,7 @@ func TestHiddenLevelsHaveReplaysOnlyOnceRevealed(t *testing.T) {
 	for _, revealed := range []bool{false, true} {
 		round, asked := sample.Round(), false
 		round.Revealed = revealed
-		site := writtenPage(t, round, func(contest, entry, level string) (*game.Scene, error) {
+		site := writtenSite(t, round, func(contest, entry, level string) (*game.Scene, error) {
 			asked = asked || strings.HasPrefix(level, "generated")
 			return labelled(contest, entry, level)
 		})
@@ -87,26 +87,26 @@ func TestHiddenLevelsHaveReplaysOnlyOnceRevealed(t *testing.T) {
 
 func TestRunsOnALevelShareItsLayers(t *testing.T) {
 	parts := 0
-	for name := range writtenPage(t, sample.Large(30, 1), labelled) {
+	for name := range writtenSite(t, sample.Large(30, 1), labelled) {
 		if strings.HasPrefix(name, "site/marathon/replays/sample-1/") {
 			parts++
 		}
 	}
 	if parts != 31 {
-		t.Errorf("%d parts, want a film for each of 30 entries and the layers once", parts)
+		t.Errorf("%d parts, want a part for each of 30 entries and the layers once", parts)
 	}
 }
 
 func TestRunsWithLayersOfTheirOwnKeepThem(t *testing.T) {
 	own := func(_, entry, level string) (*game.Scene, error) { return labelled("", level, entry) }
-	page := writtenPage(t, sample.Large(3, 1), own)["site/marathon/replays/sample-1.html"]
+	page := writtenSite(t, sample.Large(3, 1), own)["site/marathon/replays/sample-1.html"]
 	if layers := slices.Compact(regexp.MustCompile(`data-layers="[^"]+"`).FindAllString(page, -1)); len(layers) != 3 {
 		t.Errorf("three runs have the layers %q", layers)
 	}
 }
 
 func TestWithoutScenesNothingOffersAReplay(t *testing.T) {
-	for name, page := range writtenPage(t, sample.Round(), func(_, _, _ string) (*game.Scene, error) { return nil, nil }) {
+	for name, page := range writtenSite(t, sample.Round(), func(_, _, _ string) (*game.Scene, error) { return nil, nil }) {
 		if strings.HasSuffix(name, ".html") && strings.Contains(strings.ToLower(page), "replay") {
 			t.Errorf("%s offers one", name)
 		}

@@ -7,87 +7,93 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// A tableView is a sortable table whose rows may lead to other pages.
-type tableView struct {
-	Table
-	Label string
-	// Hrefs has an address, or none, for each row. The cell in LinkColumn carries it.
-	Hrefs      []string
-	LinkColumn int
-}
-
-// A standingsView is what the front page and a contest's own page have in common.
-type standingsView struct {
-	Name, Size, Href string
+// A StandingsView is a contest's leaderboard, with the entries that it has no row for and its legend.
+type StandingsView struct {
+	Name, Size       string
 	Headline         Sentence
-	Podium           []step
 	Warnings, Legend []string
-	Table            tableView
-	Out              []outEntry
-	HasReplays       bool
-	// Crowded counts the entries that share a rank on the podium and find no room on it.
-	Crowded int
+	Table            TableView
+	Unranked         []LinkedSentence
 }
 
-// A step is a place on the podium.
-type step struct {
-	link
-	Rank   int
-	Figure string
-}
-
-type outEntry struct {
+// A LinkedSentence has a subject that may lead to another page.
+type LinkedSentence struct {
 	Sentence
 	Href string
 }
 
-// newStandingsView takes the way from the page to the contest's folder.
-func newStandingsView(contest results.Contest, folder string) standingsView {
-	const steps = 3
+// NewStandingsView takes a function that gives the address of an entry's page, or none.
+func NewStandingsView(contest results.Contest, href func(results.Standing) string) StandingsView {
 	listed := Listed(contest)
-	view := standingsView{
-		Name: Line(contest.Name), Size: Size(contest), Href: folder + "index.html",
+	view := StandingsView{
+		Name: Line(contest.Name), Size: Size(contest),
 		Headline: Headline(contest), Warnings: Warnings(contest), Legend: Legend(contest),
 	}
-	view.Table = tableView{Table: Leaderboard(contest, listed), Label: "Standings of " + view.Name, LinkColumn: NameColumn}
-	for i, s := range listed {
-		view.Table.Hrefs = append(view.Table.Hrefs, folder+entryPage(s))
-		if i < steps && s.Rank > 0 {
-			view.Podium = append(view.Podium, step{link{Text: Name(contest, s), Href: folder + entryPage(s)}, s.Rank, Brief(contest, s)})
-		} else if s.Rank > 0 && s.Rank <= steps {
-			view.Crowded++
-		}
+	view.Table = TableView{Table: Leaderboard(contest, listed), Label: "Standings of " + view.Name, Hrefs: each(listed, href), LinkColumn: nameColumn}
+	for _, s := range unranked(contest) {
+		view.Unranked = append(view.Unranked, LinkedSentence{whyUnranked(contest, s), href(s)})
 	}
-	for _, s := range Unexplained(contest) {
-		view.Out = append(view.Out, outEntry{WhyOut(contest, s), folder + entryPage(s)})
+	return view
+}
+
+type frontView struct {
+	Contests []frontContest
+}
+
+type frontContest struct {
+	StandingsView
+	Href       string
+	HasReplays bool
+	Podium     []podiumStep
+	// Omitted counts the entries that share a rank on the podium and find no room on it.
+	Omitted int
+}
+
+type podiumStep struct {
+	Link
+	Rank   int
+	Figure string
+}
+
+func newFrontContest(contest results.Contest, hasReplays bool) frontContest {
+	href := entryHrefs(contestFolder(contest))
+	view := frontContest{StandingsView: NewStandingsView(contest, href), Href: contestFolder(contest) + "/index.html", HasReplays: hasReplays}
+	for _, s := range contest.Standings {
+		switch {
+		case medal(s) == 0:
+		case len(view.Podium) < podiumSteps:
+			view.Podium = append(view.Podium, podiumStep{Link{Text: Name(contest, s), Href: href(s)}, s.Rank, Brief(contest, s)})
+		default:
+			view.Omitted++
+		}
 	}
 	return view
 }
 
 type contestView struct {
-	Standings       standingsView
-	Chart           Chart
-	ChartNames      []link
+	Standings       StandingsView
+	Chart           barChart
+	ChartNames      []Link
 	Heat            *heatView
-	Replays         []link
+	Replays         []Link
 	Remarks, Method []Sentence
 }
 
-func newContestView(round results.Round, grid Grid, replays replaySet) contestView {
+func newContestView(round results.Round, grid runGrid, replays replaySet) contestView {
 	contest := grid.Contest
 	view := contestView{
-		Standings: newStandingsView(contest, ""),
-		Chart:     TopChart(contest),
+		Standings: NewStandingsView(contest, entryHrefs("")),
+		Chart:     topChart(contest),
 		Heat:      newHeatView(grid, replays),
 		Remarks:   append(Late(contest), Notes(contest)...),
 		Method:    Method(round, contest),
 	}
 	for _, bar := range view.Chart.Bars {
-		view.ChartNames = append(view.ChartNames, link{Text: Name(contest, bar.Standing), Href: entryPage(bar.Standing)})
+		view.ChartNames = append(view.ChartNames, Link{Text: Name(contest, bar.Standing), Href: entryPage(bar.Standing)})
 	}
 	for _, level := range contest.Levels {
 		if replays[level.Name] != nil {
-			view.Replays = append(view.Replays, link{Text: Line(level.Name), Href: replayPage(level.Name)})
+			view.Replays = append(view.Replays, Link{Text: Line(level.Name), Href: replayPage(level.Name)})
 		}
 	}
 	return view
@@ -99,7 +105,7 @@ type entryView struct {
 	Status, Reason string
 	Facts          []fact
 	Notes          []string
-	Runs           tableView
+	Runs           TableView
 	HasReplays     bool
 	// Messages are only in the results of a self-test.
 	Messages []Sentence
@@ -114,7 +120,7 @@ func newEntryView(contest results.Contest, standing results.Standing, replays re
 	view := entryView{
 		Name: Name(contest, standing), Contest: Line(contest.Name),
 		Authors: Line(strings.Join(standing.Authors, ", ")), Reason: human.SafeText(standing.Reason),
-		Runs: tableView{Table: RunsTable(contest, standing), Label: "Runs"},
+		Runs: TableView{Table: RunsTable(contest, standing), Label: "Runs"},
 	}
 	if standing.Status != results.Ranked {
 		view.Status = Status(standing.Status)

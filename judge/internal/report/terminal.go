@@ -11,10 +11,10 @@ import (
 // WriteRuns prints one entry: its row of the leaderboard, the judge's remarks on it,
 // and its runs without their messages.
 func WriteRuns(w io.Writer, contest results.Contest, standing results.Standing, opts Options) error {
-	s := screen{Options: opts}
+	s := terminal{Options: opts}
 	contest.Standings = []results.Standing{standing}
 	s.fitted(Leaderboard(contest, contest.Standings))
-	for _, remark := range append(Out(contest), Notes(contest)...) {
+	for _, remark := range append(unrankedSentences(contest), Notes(contest)...) {
 		s.line("")
 		s.sentence("", Bad, remark)
 	}
@@ -43,25 +43,25 @@ func WriteTable(w io.Writer, header []string, rows [][]string) error {
 		}
 		t.Columns = append(t.Columns, column)
 	}
-	var s screen
+	var s terminal
 	s.table(t)
 	return s.flush(w)
 }
 
 func terminalRound(round results.Round, opts Options) ([]byte, error) {
-	s := screen{Options: opts}
+	s := terminal{Options: opts}
 	s.summary(round)
 	for _, contest := range round.Contests {
 		s.leaderboard(contest)
 	}
 	for _, contest := range round.Contests {
-		s.byLevel(NewGrid(contest))
+		s.byLevel(newRunGrid(contest))
 	}
 	return s.out.Bytes(), s.err
 }
 
 // summary is the first screen: every winner, then who is out and why.
-func (s *screen) summary(round results.Round) {
+func (s *terminal) summary(round results.Round) {
 	s.line(s.paint(Best, Title(round)) + s.paint(Faint, " (sandbox: "+Line(round.Sandbox)+")"))
 	widest := 0
 	for _, contest := range round.Contests {
@@ -80,7 +80,7 @@ func (s *screen) summary(round results.Round) {
 		}
 	}
 	section("Winners", Good, func(c results.Contest) []Sentence { return []Sentence{Headline(c)} })
-	section("Not ranked", Bad, Out)
+	section("Not ranked", Bad, unrankedSentences)
 	section("Warnings", "", func(c results.Contest) (warnings []Sentence) {
 		for _, warning := range Warnings(c) {
 			warnings = append(warnings, Sentence{Rest: warning})
@@ -89,13 +89,13 @@ func (s *screen) summary(round results.Round) {
 	})
 }
 
-func (s *screen) heading(title, aside string) {
+func (s *terminal) heading(title, aside string) {
 	s.line("")
 	s.line(s.paint(Best, title) + columnGap + s.paint(Faint, aside))
 }
 
 // sentence prints a sentence after a lead. In a terminal it wraps under its own start.
-func (s *screen) sentence(lead string, tone Tone, sentence Sentence) {
+func (s *terminal) sentence(lead string, tone Tone, sentence Sentence) {
 	lines := []string{sentence.String()}
 	if s.Width > 0 {
 		lines = wrap(strings.Split(sentence.String(), " "), " ", s.Width-Width(lead))
@@ -109,7 +109,7 @@ func (s *screen) sentence(lead string, tone Tone, sentence Sentence) {
 	}
 }
 
-func (s *screen) leaderboard(contest results.Contest) {
+func (s *terminal) leaderboard(contest results.Contest) {
 	s.heading(Line(contest.Name), Size(contest))
 	listed := Listed(contest)
 	if len(listed) == 0 {
@@ -131,7 +131,7 @@ func (s *screen) leaderboard(contest results.Contest) {
 }
 
 // byLevel prints each run's figure where they fit on about a screen, else its mark.
-func (s *screen) byLevel(grid Grid) {
+func (s *terminal) byLevel(grid runGrid) {
 	const mostRows = 30
 	if grid.Empty() {
 		return
@@ -139,7 +139,7 @@ func (s *screen) byLevel(grid Grid) {
 	s.heading(Line(grid.Contest.Name)+" by level", "")
 	s.line("")
 	figures := grid.Figures()
-	if turned := figures.Turned("Entry"); tableWidth(turned) <= s.width() {
+	if turned := figures.transposed("Entry"); tableWidth(turned) <= s.width() {
 		s.table(turned)
 		return
 	}
@@ -147,7 +147,7 @@ func (s *screen) byLevel(grid Grid) {
 		s.table(figures)
 		return
 	}
-	for _, line := range strips(grid, s.width(), s.paint) {
+	for _, line := range markLines(grid, s.width(), s.paint) {
 		s.line(line)
 	}
 	for _, line := range wrap(grid.Numbering(), "   ", s.width()) {

@@ -13,38 +13,38 @@ import (
 	"github.com/podium/podium/reference/hamster"
 )
 
-// Draw implements [scene.Drawer], with a frame for each command that changes
+// Draw implements [game.Drawer], with a frame for each command that changes
 // something. The score leaves out the penalty until the run has ended.
-func (*Game) Draw(ctx context.Context, level game.Level, outcome game.RunResult) (game.Scene, error) {
+func (*Game) Draw(ctx context.Context, level game.Level, result game.RunResult) (game.Scene, error) {
 	maze, err := mazeOf(level)
 	if err != nil {
 		return game.Scene{}, err
 	}
-	start, heaps := openingScene(maze, outcome.Transcript)
+	start, heaps := openingScene(maze, result.Transcript)
 	runner := len(start.Sprites) - 1
-	film, run := game.NewAnimation(start), hamster.NewRun(maze)
-	err = replayIfAny(run, outcome.Transcript, func(hamster.Command) {
+	animation, run := game.NewAnimation(start), hamster.NewRun(maze)
+	err = replayIfAny(run, result.Transcript, func(hamster.Command) {
 		state, score := run.State(), run.Score(false)
 		score.Penalty = 0
-		film.Move(runner, state.Place.Floor, state.Place.X, state.Place.Y)
-		film.Turn(runner, int(state.Heading))
+		animation.Move(runner, state.Place.Floor, state.Place.X, state.Place.Y)
+		animation.Turn(runner, int(state.Heading))
 		if heap, found := heaps[state.Place]; found {
-			film.Fill(heap, state.Field.Total())
+			animation.SetAmount(heap, state.Field.Total())
 		}
-		film.Gauges(score.Points(), score.Corn, state.Cheeks.Total(), state.Energy, score.Steps, score.Collisions)
-		film.Frame()
+		animation.Gauges(score.Points(), score.Corn, state.Cheeks.Total(), state.Energy, score.Steps, score.Collisions)
+		animation.Frame()
 	})
 	var notes []game.Note
-	switch score := run.Score(Faulted(outcome.Verdict)); {
+	switch score := run.Score(Faulted(result.Verdict)); {
 	case errors.Is(err, game.ErrUnprovable):
 		notes = []game.Note{{Text: "The run was too long to be kept whole; this is its beginning."}}
 	case err != nil:
 		return game.Scene{}, err
 	case score.Penalty > 0:
-		film.Gauges(score.Points())
-		notes = []game.Note{{Text: fmt.Sprintf("The verdict %s costs %d points, in the last frame.", outcome.Verdict, score.Penalty), Fault: true}}
+		animation.Gauges(score.Points())
+		notes = []game.Note{{Text: fmt.Sprintf("The verdict %s costs %d points, in the last frame.", result.Verdict, score.Penalty), Fault: true}}
 	}
-	shown := film.Scene()
+	shown := animation.Scene()
 	shown.Notes = append(shown.Notes, notes...)
 	return shown, ctx.Err()
 }
@@ -100,8 +100,8 @@ func floorLayers(maze *hamster.Maze) []game.Layer {
 		width, height := floor.Size()
 		layers[i] = game.Layer{Name: fmt.Sprint("floor ", i), X: floor.X, Y: floor.Y, Width: width, Height: height, Shapes: wallEdges(floor)}
 	}
-	put := func(p hamster.Place, kind game.ShapeKind, ink game.Ink, label string) {
-		shape := shapeAt(p, kind, ink)
+	put := func(p hamster.Place, kind game.ShapeKind, color game.Color, label string) {
+		shape := shapeAt(p, kind, color)
 		shape.Label = label
 		layers[p.Floor].Shapes = append(layers[p.Floor].Shapes, shape)
 	}
@@ -125,7 +125,7 @@ func wallEdges(floor *hamster.Floor) []game.Shape {
 		if n := len(edges) - 1; n >= 0 && edges[n].X+edges[n].DX == x && edges[n].Y+edges[n].DY == y && (edges[n].DX == 0) == (dx == 0) {
 			edges[n].DX, edges[n].DY = edges[n].DX+dx, edges[n].DY+dy
 		} else {
-			edges = append(edges, game.Shape{Kind: game.Edge, Ink: game.Solid, X: x, Y: y, DX: dx, DY: dy})
+			edges = append(edges, game.Shape{Kind: game.Edge, Color: game.Solid, X: x, Y: y, DX: dx, DY: dy})
 		}
 	}
 	for y := floor.Y; y <= floor.Y+height; y++ {
@@ -145,8 +145,8 @@ func wallEdges(floor *hamster.Floor) []game.Shape {
 	return edges
 }
 
-func shapeAt(p hamster.Place, kind game.ShapeKind, ink game.Ink) game.Shape {
-	return game.Shape{Kind: kind, Ink: ink, X: p.X, Y: p.Y}
+func shapeAt(p hamster.Place, kind game.ShapeKind, color game.Color) game.Shape {
+	return game.Shape{Kind: kind, Color: color, X: p.X, Y: p.Y}
 }
 
 func inFileOrder[V any](byPlace map[hamster.Place]V) []hamster.Place {

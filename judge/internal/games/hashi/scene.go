@@ -12,15 +12,15 @@ import (
 	"github.com/podium/podium/reference/hashi"
 )
 
-// Draw implements [scene.Drawer] with a picture of the entry's bridges, in which
+// Draw implements [game.Drawer] with a picture of the entry's bridges, in which
 // every broken rule is marked. Of several solutions it shows the first that is wrong.
-func (*Game) Draw(_ context.Context, level game.Level, outcome game.RunResult) (game.Scene, error) {
+func (*Game) Draw(_ context.Context, level game.Level, result game.RunResult) (game.Scene, error) {
 	p, err := puzzleOf(level)
 	if err != nil {
 		return game.Scene{}, err
 	}
 	// An answer that cannot be read has no bridges to draw.
-	answer, _ := hashi.ReadAnswer(p, "", outcome.Transcript)
+	answer, _ := hashi.ReadAnswer(p, "", result.Transcript)
 	bridges, faults := firstWrong(p, answer)
 	if len(faults) == 0 && len(answer.Solutions) > 0 {
 		bridges = answer.Solutions[0]
@@ -30,7 +30,7 @@ func (*Game) Draw(_ context.Context, level game.Level, outcome game.RunResult) (
 	return game.Scene{
 		Layers: []game.Layer{{Width: width, Height: height, Shapes: shapes}},
 		Legend: "Red marks a broken rule. Places are column, then row, from 0 at the top left.",
-		Notes:  sceneNotes(answer, faults, outcome.Verdict),
+		Notes:  sceneNotes(answer, faults, result.Verdict),
 	}, nil
 }
 
@@ -57,11 +57,11 @@ func bridgeShapes(p *hashi.Puzzle, bridges []hashi.Bridge, faults []hashi.Fault)
 		}
 		index[pair] = len(shapes)
 		from, to := pair[0], pair[1]
-		shapes = append(shapes, game.Shape{Kind: game.Link, Ink: game.Blue, X: from.X, Y: from.Y, DX: to.X - from.X, DY: to.Y - from.Y})
+		shapes = append(shapes, game.Shape{Kind: game.Link, Color: game.Blue, X: from.X, Y: from.Y, DX: to.X - from.X, DY: to.Y - from.Y})
 	}
 	for _, fault := range faults {
 		for _, bridge := range fault.Bridges {
-			shapes[index[ends(bridge)]].Ink = game.Fault
+			shapes[index[ends(bridge)]].Color = game.Fault
 		}
 	}
 	return shapes
@@ -74,15 +74,15 @@ func islandShapes(p *hashi.Puzzle, faults []hashi.Fault) []game.Shape {
 	for _, fault := range faults {
 		for _, cell := range fault.Cells {
 			if _, onIsland := p.At(cell); !onIsland && !marked[cell] {
-				shapes = append(shapes, game.Shape{Kind: game.Ring, Ink: game.Fault, X: cell.X, Y: cell.Y})
+				shapes = append(shapes, game.Shape{Kind: game.Ring, Color: game.Fault, X: cell.X, Y: cell.Y})
 			}
 			marked[cell] = true
 		}
 	}
 	for _, island := range p.Islands() {
-		shape := game.Shape{Kind: game.Badge, Ink: game.Plain, X: island.X, Y: island.Y, Label: strconv.Itoa(island.Count)}
+		shape := game.Shape{Kind: game.Badge, Color: game.Plain, X: island.X, Y: island.Y, Label: strconv.Itoa(island.Count)}
 		if marked[island.Point] {
-			shape.Ink = game.Fault
+			shape.Color = game.Fault
 		}
 		shapes = append(shapes, shape)
 	}

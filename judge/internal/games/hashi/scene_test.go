@@ -33,7 +33,7 @@ func TestDrawShowsTheAnswerAndMarksItsFaults(t *testing.T) {
 			}
 			var shapes []string
 			for _, s := range shown.Layers[0].Shapes {
-				shapes = append(shapes, fmt.Sprintf("%s %s %d,%d+%d,%d", s.Kind, s.Ink, s.X, s.Y, s.DX, s.DY))
+				shapes = append(shapes, fmt.Sprintf("%s %s %d,%d+%d,%d", s.Kind, s.Color, s.X, s.Y, s.DX, s.DY))
 			}
 			if !slices.Equal(shapes, test.shapes) {
 				t.Errorf("shapes %q, want %q", shapes, test.shapes)

@@ -9,12 +9,12 @@ import (
 	"github.com/podium/podium/reference/sokoslide"
 )
 
-// targetLetters and pieceInks are in the order of [sokoslide.Level.Positions].
+// targetLetters and pieceColors are in the order of [sokoslide.Level.Positions].
 const targetLetters = "RGB"
 
-var pieceInks = [...]game.Ink{game.Red, game.Green, game.Blue}
+var pieceColors = [...]game.Color{game.Red, game.Green, game.Blue}
 
-// Draw implements [scene.Drawer] with the reference's shortest solution, since
+// Draw implements [game.Drawer] with the reference's shortest solution, since
 // an entry gives only the number of its moves.
 func (*Game) Draw(ctx context.Context, level game.Level, _ game.RunResult) (game.Scene, error) {
 	grid, err := gridOf(level)
@@ -33,17 +33,17 @@ func (*Game) Draw(ctx context.Context, level game.Level, _ game.RunResult) (game
 	}
 	positions := grid.Positions(moves)
 	for piece, at := range positions[0] {
-		disc := game.Shape{Kind: game.Disc, Ink: pieceInks[piece], X: at[1], Y: at[0], Label: targetLetters[piece : piece+1]}
+		disc := game.Shape{Kind: game.Disc, Color: pieceColors[piece], X: at[1], Y: at[0], Label: targetLetters[piece : piece+1]}
 		start.Sprites = append(start.Sprites, game.Sprite{Shape: disc, Amount: 1, Trail: true})
 	}
-	film := game.NewAnimation(start)
+	animation := game.NewAnimation(start)
 	for _, position := range positions[1:] {
 		for piece, at := range position {
-			film.Move(piece, 0, at[1], at[0])
+			animation.Move(piece, 0, at[1], at[0])
 		}
-		film.Frame()
+		animation.Frame()
 	}
-	return film.Scene(), nil
+	return animation.Scene(), nil
 }
 
 // iceLayer draws the walls and the targets.
@@ -52,9 +52,9 @@ func iceLayer(grid sokoslide.Level) game.Layer {
 	for y, row := range grid {
 		for x, cell := range row {
 			if piece := strings.IndexByte(targetLetters, cell); piece >= 0 {
-				layer.Shapes = append(layer.Shapes, game.Shape{Kind: game.Ring, Ink: pieceInks[piece], X: x, Y: y, Label: string(cell)})
+				layer.Shapes = append(layer.Shapes, game.Shape{Kind: game.Ring, Color: pieceColors[piece], X: x, Y: y, Label: string(cell)})
 			} else if cell == '#' {
-				layer.Shapes = append(layer.Shapes, game.Shape{Kind: game.Tile, Ink: game.Solid, X: x, Y: y})
+				layer.Shapes = append(layer.Shapes, game.Shape{Kind: game.Tile, Color: game.Solid, X: x, Y: y})
 			}
 		}
 	}

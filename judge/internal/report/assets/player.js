@@ -1,19 +1,19 @@
 // Plays one or two runs on one clock. The address says what is shown:
 // #a=ENTRY&b=ENTRY&frame=N.
-/* global loadScene, Film, Pane, part, digits */
+/* global loadScene, Timeline, RunView, element, digits */
 "use strict";
 
 class Player {
   constructor() {
-    this.choices = ["#a", "#b"].map((id) => part(document, id, HTMLSelectElement));
-    this.area = part(document, "#panes", HTMLElement);
-    this.failure = part(document, "#failure", HTMLElement);
-    this.playButton = part(document, "#play", HTMLElement);
-    this.scrub = part(document, "#scrub", HTMLInputElement);
-    this.speed = part(document, "#speed", HTMLSelectElement);
-    this.counter = part(document, "#counter", HTMLElement);
-    /** @type {Pane[]} */
-    this.panes = [];
+    this.choices = ["#a", "#b"].map((id) => element(document, id, HTMLSelectElement));
+    this.area = element(document, "#runs", HTMLElement);
+    this.failure = element(document, "#failure", HTMLElement);
+    this.playButton = element(document, "#play", HTMLElement);
+    this.scrub = element(document, "#scrub", HTMLInputElement);
+    this.speed = element(document, "#speed", HTMLSelectElement);
+    this.counter = element(document, "#counter", HTMLElement);
+    /** @type {RunView[]} */
+    this.views = [];
     this.length = 0;
     /** In frames; between two while it plays. */
     this.moment = 0;
@@ -26,7 +26,7 @@ class Player {
   }
 
   listen() {
-    const redraw = () => this.panes.forEach((pane) => pane.draw());
+    const redraw = () => this.views.forEach((view) => view.draw());
     addEventListener("resize", redraw);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
     addEventListener("hashchange", () => this.open());
@@ -35,8 +35,8 @@ class Player {
     this.playButton.addEventListener("click", () => this.toggle());
     this.scrub.addEventListener("input", () => this.stopAt(this.scrub.valueAsNumber));
     this.scrub.addEventListener("change", () => this.remember());
-    part(document, "#back", HTMLElement).addEventListener("click", () => this.step(-1));
-    part(document, "#forward", HTMLElement).addEventListener("click", () => this.step(1));
+    element(document, "#back", HTMLElement).addEventListener("click", () => this.step(-1));
+    element(document, "#forward", HTMLElement).addEventListener("click", () => this.step(1));
   }
 
   /** Shows what the address names. */
@@ -63,49 +63,49 @@ class Player {
     const load = ++this.loads;
     this.area.ariaBusy = "true";
     const runs = this.choices.filter((choice) => choice.value).map((choice) => choice.selectedOptions[0]);
-    /** @type {Pane[]} */
-    let panes = [];
+    /** @type {RunView[]} */
+    let views = [];
     let failure = "";
     try {
-      panes = await Promise.all(runs.map(async (run) => new Pane(run, new Film(await loadScene(run.dataset)))));
+      views = await Promise.all(runs.map(async (run) => new RunView(run, new Timeline(await loadScene(run.dataset)))));
     } catch (error) {
       failure = `This replay cannot be shown: ${error instanceof Error ? error.message : error}.`;
     }
     if (load === this.loads) {
       Object.assign(this.failure, { textContent: failure, hidden: !failure });
-      this.mount(panes);
+      this.mount(views);
       this.area.ariaBusy = "false";
     }
   }
 
-  /** @param {Pane[]} panes */
-  mount(panes) {
-    if (this.panes.length === 0 && panes.length > 0) {
-      const frames = panes[0].film.length;
+  /** @param {RunView[]} views */
+  mount(views) {
+    if (this.views.length === 0 && views.length > 0) {
+      const frames = views[0].timeline.length;
       this.speed.selectedIndex = Number(frames > 100) + Number(frames > 1000);
     }
-    this.panes = panes;
-    this.area.replaceChildren(...panes.map((pane) => pane.root));
-    this.length = Math.max(0, ...panes.map((pane) => pane.film.length));
+    this.views = views;
+    this.area.replaceChildren(...views.map((view) => view.root));
+    this.length = Math.max(0, ...views.map((view) => view.timeline.length));
     this.scrub.max = String(this.length);
     for (const id of ["#controls", "#keys"]) {
-      part(document, id, HTMLElement).hidden = this.length === 0;
+      element(document, id, HTMLElement).hidden = this.length === 0;
     }
-    part(document, "#legend", HTMLElement).textContent = panes[0]?.film.scene.legend ?? "";
+    element(document, "#legend", HTMLElement).textContent = views[0]?.timeline.scene.legend ?? "";
     this.counter.style.setProperty("--longest", `${0.9 * this.count(this.length).length}ch`);
     this.stopAt(Math.ceil(this.moment));
   }
 
   /** @param {number} frame */
   count(frame) {
-    const unit = this.panes[0]?.film.scene.unit ?? "frame";
+    const unit = this.views[0]?.timeline.scene.unit ?? "frame";
     return `${unit} ${digits.format(frame)} of ${digits.format(this.length)}`;
   }
 
   /** @param {number} moment */
   show(moment) {
     this.moment = Math.min(Math.max(moment, 0), this.length);
-    this.panes.forEach((pane) => pane.seek(this.moment));
+    this.views.forEach((view) => view.seek(this.moment));
     this.scrub.valueAsNumber = Math.ceil(this.moment);
     this.scrub.ariaValueText = this.counter.textContent = this.count(Math.ceil(this.moment));
   }
@@ -157,12 +157,12 @@ class Player {
       ArrowRight: () => this.step(1),
       Home: () => this.stopAt(0),
       End: () => this.stopAt(this.length),
-      "+": () => this.panes.forEach((pane) => pane.zoom(1)),
-      "-": () => this.panes.forEach((pane) => pane.zoom(-1)),
-      ShiftArrowLeft: () => this.panes.forEach((pane) => pane.pan(-1, 0)),
-      ShiftArrowRight: () => this.panes.forEach((pane) => pane.pan(1, 0)),
-      ShiftArrowUp: () => this.panes.forEach((pane) => pane.pan(0, -1)),
-      ShiftArrowDown: () => this.panes.forEach((pane) => pane.pan(0, 1)),
+      "+": () => this.views.forEach((view) => view.zoom(1)),
+      "-": () => this.views.forEach((view) => view.zoom(-1)),
+      ShiftArrowLeft: () => this.views.forEach((view) => view.pan(-1, 0)),
+      ShiftArrowRight: () => this.views.forEach((view) => view.pan(1, 0)),
+      ShiftArrowUp: () => this.views.forEach((view) => view.pan(0, -1)),
+      ShiftArrowDown: () => this.views.forEach((view) => view.pan(0, 1)),
     };
     const action = (event.shiftKey && actions[`Shift${event.key}`]) || actions[event.key];
     const ownUse = event.target instanceof HTMLSelectElement || (event.key === " " && event.target instanceof HTMLButtonElement);

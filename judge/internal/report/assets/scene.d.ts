@@ -2,7 +2,7 @@
 
 interface Shape {
   kind: string;
-  ink: string;
+  color: string;
   x: number;
   y: number;
   dx?: number;

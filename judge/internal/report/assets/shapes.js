@@ -8,25 +8,25 @@ const FULL_TURN = 2 * Math.PI;
 const LEGIBLE = 13;
 /** Labels are scaled from this, since browsers round a font that is a fraction of a pixel high. */
 const FONT_SIZE = 20;
-/** For marks on a bright ink, in either theme. */
+/** For marks on a bright color, in either theme. */
 const DARK = "#2a2110";
 
 class Painter {
   /**
-   * @param {CanvasRenderingContext2D} pen
+   * @param {CanvasRenderingContext2D} context
    * @param {number} cell its size in pixels
    */
-  constructor(pen, cell) {
-    this.pen = pen;
+  constructor(context, cell) {
+    this.context = context;
     this.cell = cell;
-    this.style = getComputedStyle(pen.canvas);
+    this.style = getComputedStyle(context.canvas);
     /** @type {Record<string, string>} */
     this.colours = {};
-    /** The ink that the pen holds between shapes. */
-    this.edgeInk = "";
-    pen.lineCap = pen.lineJoin = "round";
-    pen.textAlign = "center";
-    pen.font = `600 ${FONT_SIZE}px ${this.style.fontFamily}`;
+    /** The color that the context holds between shapes. */
+    this.edgeColor = "";
+    context.lineCap = context.lineJoin = "round";
+    context.textAlign = "center";
+    context.font = `600 ${FONT_SIZE}px ${this.style.fontFamily}`;
   }
 
   /** @param {string} name of a colour in the style sheet */
@@ -36,30 +36,30 @@ class Painter {
 
   /** @param {Shape} shape */
   draw(shape) {
-    const pen = this.pen;
+    const context = this.context;
     if (shape.kind === "edge") {
       this.edge(shape);
       return;
     }
-    pen.save();
-    pen.translate(shape.x + 0.5, shape.y + 0.5);
-    pen.fillStyle = pen.strokeStyle = this.colour(`ink-${shape.ink}`);
-    pen.beginPath();
+    context.save();
+    context.translate(shape.x + 0.5, shape.y + 0.5);
+    context.fillStyle = context.strokeStyle = this.colour(`color-${shape.color}`);
+    context.beginPath();
     KINDS[shape.kind](this, shape);
-    pen.restore();
+    context.restore();
   }
 
   /**
    * Edges come by the thousand, so each is one rectangle and no path.
    * @param {Shape} shape
    */
-  edge({ ink, x, y, dx = 0, dy = 0 }) {
+  edge({ color, x, y, dx = 0, dy = 0 }) {
     const width = this.visibleWidth(0.1);
-    if (ink !== this.edgeInk) {
-      this.edgeInk = ink;
-      this.pen.fillStyle = this.colour(`ink-${ink}`);
+    if (color !== this.edgeColor) {
+      this.edgeColor = color;
+      this.context.fillStyle = this.colour(`color-${color}`);
     }
-    this.pen.fillRect(x - width / 2, y - width / 2, dx + width, dy + width);
+    this.context.fillRect(x - width / 2, y - width / 2, dx + width, dy + width);
   }
 
   /** @param {number} width in cells; small cells get a wider line, or it would fade away */
@@ -69,26 +69,26 @@ class Painter {
 
   /** @param {number} width in cells */
   stroke(width) {
-    this.pen.lineWidth = this.visibleWidth(width);
-    this.pen.stroke();
+    this.context.lineWidth = this.visibleWidth(width);
+    this.context.stroke();
   }
 
   /**
-   * Fills the path with a pale form of its ink.
+   * Fills the path with a pale form of its color.
    * @param {number} strength from 0 to 1
    */
   tint(strength) {
-    this.pen.globalAlpha = strength;
-    this.pen.fill();
-    this.pen.globalAlpha = 1;
+    this.context.globalAlpha = strength;
+    this.context.fill();
+    this.context.globalAlpha = 1;
   }
 
   /** Covers what lies beneath the path. */
   cover() {
-    this.pen.save();
-    this.pen.fillStyle = this.colour("card");
-    this.pen.fill();
-    this.pen.restore();
+    this.context.save();
+    this.context.fillStyle = this.colour("card");
+    this.context.fill();
+    this.context.restore();
   }
 
   /**
@@ -98,16 +98,16 @@ class Painter {
    * @param {string} [colour]
    */
   dot(x, y, radius, colour) {
-    this.pen.fillStyle = colour ?? this.pen.fillStyle;
-    this.pen.beginPath();
-    this.pen.arc(x, y, radius, 0, FULL_TURN);
-    this.pen.fill();
+    this.context.fillStyle = colour ?? this.context.fillStyle;
+    this.context.beginPath();
+    this.context.arc(x, y, radius, 0, FULL_TURN);
+    this.context.fill();
   }
 
   /** @param {number[][]} corners */
   polygon(corners) {
-    corners.forEach(([x, y]) => this.pen.lineTo(x, y));
-    this.pen.closePath();
+    corners.forEach(([x, y]) => this.context.lineTo(x, y));
+    this.context.closePath();
   }
 
   /**
@@ -119,8 +119,8 @@ class Painter {
     const length = Math.hypot(dx, dy) || 1;
     for (const shift of shifts) {
       const [x, y] = [(-dy / length) * shift, (dx / length) * shift];
-      this.pen.moveTo(x, y);
-      this.pen.lineTo(x + dx, y + dy);
+      this.context.moveTo(x, y);
+      this.context.lineTo(x + dx, y + dy);
     }
     this.stroke(0.07);
   }
@@ -134,9 +134,9 @@ class Painter {
     if (!text || this.cell < LEGIBLE) {
       return;
     }
-    this.pen.scale(size / FONT_SIZE, size / FONT_SIZE);
-    this.pen.fillStyle = colour ?? this.pen.strokeStyle;
-    this.pen.fillText(text, 0, 0.36 * FONT_SIZE, (0.56 * FONT_SIZE) / size);
+    this.context.scale(size / FONT_SIZE, size / FONT_SIZE);
+    this.context.fillStyle = colour ?? this.context.strokeStyle;
+    this.context.fillText(text, 0, 0.36 * FONT_SIZE, (0.56 * FONT_SIZE) / size);
   }
 }
 
@@ -145,21 +145,21 @@ const KINDS = {
   link: (p, shape) => p.lines(shape, [0]),
   "double-link": (p, shape) => p.lines(shape, [-0.1, 0.1]),
   tile(p) {
-    p.pen.roundRect(-0.47, -0.47, 0.94, 0.94, 0.14);
-    p.pen.fill();
+    p.context.roundRect(-0.47, -0.47, 0.94, 0.94, 0.14);
+    p.context.fill();
   },
   disc(p, shape) {
     p.dot(0, 0, 0.35);
     p.label(shape.label, 0.42, p.colour("ground"));
   },
   ring(p, shape) {
-    p.pen.arc(0, 0, 0.42, 0, FULL_TURN);
+    p.context.arc(0, 0, 0.42, 0, FULL_TURN);
     p.tint(0.14);
     p.stroke(0.07);
     p.label(shape.label, 0.42);
   },
   badge(p, shape) {
-    p.pen.arc(0, 0, 0.42, 0, FULL_TURN);
+    p.context.arc(0, 0, 0.42, 0, FULL_TURN);
     p.cover();
     p.tint(0.1);
     p.stroke(0.055);
@@ -174,7 +174,7 @@ const KINDS = {
   },
   house(p) {
     p.polygon([[0, -0.48], [0.4, -0.18], [0.4, 0.39], [-0.4, 0.39], [-0.4, -0.18]]);
-    p.pen.fill();
+    p.context.fill();
     p.stroke(0.06);
   },
   heap(p, { amount = 0 }) {
@@ -185,12 +185,12 @@ const KINDS = {
   },
   runner(p, { turn = 0 }) {
     const size = Math.max(1.1, LEGIBLE / p.cell);
-    p.pen.rotate((turn * FULL_TURN) / 4);
-    p.pen.scale(size, size);
-    p.pen.ellipse(0, 0.08, 0.28, 0.32, 0, 0, FULL_TURN);
-    p.pen.strokeStyle = p.colour("ground");
+    p.context.rotate((turn * FULL_TURN) / 4);
+    p.context.scale(size, size);
+    p.context.ellipse(0, 0.08, 0.28, 0.32, 0, 0, FULL_TURN);
+    p.context.strokeStyle = p.colour("ground");
     p.stroke(0.08);
-    p.pen.fill();
+    p.context.fill();
     p.dot(0, -0.16, 0.23);
     p.dot(0, -0.28, 0.11, "#ffe6cf");
     for (const side of [-1, 1]) {

@@ -1,7 +1,7 @@
-// Shows one layer of a film on a canvas. A layer that is too large to be seen
+// Shows one layer of a timeline on a canvas. A layer that is too large to be seen
 // whole is shown around the sprite that the view follows.
 /* global Painter */
-/* exported Stage */
+/* exported Viewport */
 "use strict";
 
 /** Sizes of a cell, in pixels. */
@@ -12,17 +12,17 @@ const WIDEST_WHOLE = 40;
 /** The number of frames of a trail that stand out as recent. */
 const RECENT = 24;
 
-class Stage {
+class Viewport {
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {Film} film
+   * @param {Timeline} timeline
    */
-  constructor(canvas, film) {
+  constructor(canvas, timeline) {
     this.canvas = canvas;
-    this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.film = film;
+    this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.timeline = timeline;
     // A wide layer is shown in part, and so has use for all the height that it can get.
-    const aspects = film.scene.layers.map(({ width, height }) => (width > WIDEST_WHOLE ? 1 : (width + 1) / (height + 1)));
+    const aspects = timeline.scene.layers.map(({ width, height }) => (width > WIDEST_WHOLE ? 1 : (width + 1) / (height + 1)));
     canvas.style.setProperty("--aspect", String(Math.min(...aspects)));
     this.zoom = 1;
     /** @type {number | null} the layer that the reader chose */
@@ -37,9 +37,9 @@ class Stage {
 
   /** Sets the layer, the size of a cell and the area in view. */
   aim() {
-    const followed = this.film.trails.length > 0 ? this.film.sprite(this.film.trails[0].index) : null;
+    const followed = this.timeline.trails.length > 0 ? this.timeline.sprite(this.timeline.trails[0].index) : null;
     this.layer = this.chosenLayer ?? followed?.layer ?? 0;
-    const layer = this.film.scene.layers[this.layer];
+    const layer = this.timeline.scene.layers[this.layer];
     const { clientWidth, clientHeight } = this.canvas;
     const whole = Math.min((clientWidth - 2 * MARGIN) / layer.width, (clientHeight - 2 * MARGIN) / layer.height, CELL.most);
     const usual = followed && whole < CELL.leastWhole ? CELL.following : whole;
@@ -67,7 +67,7 @@ class Stage {
 
   /** Returns the whole cells of the layer that are in view, and one more all round. */
   visible() {
-    const layer = this.film.scene.layers[this.layer];
+    const layer = this.timeline.scene.layers[this.layer];
     const x = Math.max(layer.x, Math.floor(this.view.x) - 1);
     const y = Math.max(layer.y, Math.floor(this.view.y) - 1);
     const right = Math.min(layer.x + layer.width, Math.ceil(this.view.x + this.view.width) + 1);
@@ -77,26 +77,26 @@ class Stage {
 
   draw() {
     this.aim();
-    clear(this.pen, Math.round(this.canvas.clientWidth * devicePixelRatio), Math.round(this.canvas.clientHeight * devicePixelRatio));
+    clear(this.context, Math.round(this.canvas.clientWidth * devicePixelRatio), Math.round(this.canvas.clientHeight * devicePixelRatio));
     const scale = this.cell * devicePixelRatio;
-    this.pen.setTransform(scale, 0, 0, scale, -this.view.x * scale, -this.view.y * scale);
+    this.context.setTransform(scale, 0, 0, scale, -this.view.x * scale, -this.view.y * scale);
 
-    const painter = new Painter(this.pen, this.cell);
+    const painter = new Painter(this.context, this.cell);
     const area = this.visible();
     this.drawGround(painter, area);
-    for (const trail of this.film.trails) {
-      this.pen.save();
-      this.pen.fillStyle = this.pen.strokeStyle = painter.colour(`ink-${trail.sprite.ink}`);
+    for (const trail of this.timeline.trails) {
+      this.context.save();
+      this.context.fillStyle = this.context.strokeStyle = painter.colour(`color-${trail.sprite.color}`);
       this.drawWays(trail, area);
       this.drawRecent(trail);
-      this.pen.restore();
+      this.context.restore();
     }
-    for (const shape of this.film.scene.layers[this.layer].shapes ?? []) {
+    for (const shape of this.timeline.scene.layers[this.layer].shapes ?? []) {
       if (touches(shape, area)) {
         painter.draw(shape);
       }
     }
-    this.film.spritesIn(this.layer, area).forEach((sprite) => painter.draw(sprite));
+    this.timeline.spritesIn(this.layer, area).forEach((sprite) => painter.draw(sprite));
   }
 
   /**
@@ -104,18 +104,18 @@ class Stage {
    * @param {Area} area
    */
   drawGround(painter, { x, y, width, height }) {
-    this.pen.fillStyle = painter.colour("ground");
-    this.pen.fillRect(x, y, width, height);
+    this.context.fillStyle = painter.colour("ground");
+    this.context.fillRect(x, y, width, height);
     if (this.cell < CELL.leastGrid) {
       return;
     }
     const hair = 1 / this.cell;
-    this.pen.fillStyle = painter.colour("grid");
+    this.context.fillStyle = painter.colour("grid");
     for (let column = x; column <= x + width; column++) {
-      this.pen.fillRect(column - hair / 2, y, hair, height);
+      this.context.fillRect(column - hair / 2, y, hair, height);
     }
     for (let row = y; row <= y + height; row++) {
-      this.pen.fillRect(x, row - hair / 2, width, hair);
+      this.context.fillRect(x, row - hair / 2, width, hair);
     }
   }
 
@@ -125,21 +125,21 @@ class Stage {
    * @param {Area} area
    */
   drawWays(trail, area) {
-    const layer = this.film.scene.layers[this.layer];
+    const layer = this.timeline.scene.layers[this.layer];
     const used = trail.firstUse[this.layer] ?? [];
     const half = Math.max(0.06, 0.5 / this.cell);
-    this.pen.globalAlpha = 0.28;
+    this.context.globalAlpha = 0.28;
     for (let y = area.y; y < area.y + area.height; y++) {
       for (let x = area.x; x < area.x + area.width; x++) {
         for (let down = 0; down < 2; down++) {
           const first = used[2 * ((y - layer.y) * layer.width + x - layer.x) + down];
-          if (first > 0 && first <= this.film.frame - this.film.lag) {
-            this.pen.fillRect(x + 0.5 - half * down, y + 0.5 - half * (1 - down), down ? 2 * half : 1, down ? 1 : 2 * half);
+          if (first > 0 && first <= this.timeline.frame - this.timeline.lag) {
+            this.context.fillRect(x + 0.5 - half * down, y + 0.5 - half * (1 - down), down ? 2 * half : 1, down ? 1 : 2 * half);
           }
         }
       }
     }
-    this.pen.lineWidth = 2 * half;
+    this.context.lineWidth = 2 * half;
   }
 
   /**
@@ -147,18 +147,18 @@ class Stage {
    * @param {Trail} trail
    */
   drawRecent(trail) {
-    this.pen.lineCap = "butt";
+    this.context.lineCap = "butt";
     /** @type {{x: number, y: number}} */
-    let to = this.film.sprite(trail.index);
-    for (let age = 0; age < Math.min(RECENT, this.film.frame); age++) {
-      const frame = this.film.frame - age;
+    let to = this.timeline.sprite(trail.index);
+    for (let age = 0; age < Math.min(RECENT, this.timeline.frame); age++) {
+      const frame = this.timeline.frame - age;
       const [layer, x, y] = trail.places.subarray(3 * (frame - 1));
       if (layer === this.layer && trail.walked(frame) && (x !== to.x || y !== to.y)) {
-        this.pen.beginPath();
-        this.pen.moveTo(x + 0.5, y + 0.5);
-        this.pen.lineTo(to.x + 0.5, to.y + 0.5);
-        this.pen.globalAlpha = 0.6 * (1 - age / RECENT);
-        this.pen.stroke();
+        this.context.beginPath();
+        this.context.moveTo(x + 0.5, y + 0.5);
+        this.context.lineTo(to.x + 0.5, to.y + 0.5);
+        this.context.globalAlpha = 0.6 * (1 - age / RECENT);
+        this.context.stroke();
       }
       to = { x, y };
     }
@@ -169,38 +169,38 @@ class Stage {
    * @param {HTMLCanvasElement} canvas
    */
   drawOverview(canvas) {
-    const { width, height } = this.film.scene.layers[this.layer];
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    const { width, height } = this.timeline.scene.layers[this.layer];
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     const pixels = new Uint8ClampedArray(4 * width * height);
-    for (const trail of this.film.trails) {
+    for (const trail of this.timeline.trails) {
       const used = trail.firstUse[this.layer] ?? [];
       for (let way = 0; way < used.length; way++) {
-        if (used[way] > 0 && used[way] <= this.film.frame) {
+        if (used[way] > 0 && used[way] <= this.timeline.frame) {
           const cell = way >> 1;
           pixels[4 * cell + 3] = pixels[4 * (cell + (way & 1 ? width : 1)) + 3] = 180;
         }
       }
     }
-    clear(pen, width, height);
-    pen.putImageData(new ImageData(pixels, width, height), 0, 0);
-    pen.globalCompositeOperation = "source-in";
-    pen.fillStyle = new Painter(pen, 1).colour(`ink-${this.film.trails[0]?.sprite.ink ?? "plain"}`);
-    pen.fillRect(0, 0, width, height);
+    clear(context, width, height);
+    context.putImageData(new ImageData(pixels, width, height), 0, 0);
+    context.globalCompositeOperation = "source-in";
+    context.fillStyle = new Painter(context, 1).colour(`color-${this.timeline.trails[0]?.sprite.color ?? "plain"}`);
+    context.fillRect(0, 0, width, height);
   }
 }
 
 /**
  * Empties a canvas and gives it a size, in pixels.
- * @param {CanvasRenderingContext2D} pen
+ * @param {CanvasRenderingContext2D} context
  * @param {number} width
  * @param {number} height
  */
-function clear(pen, width, height) {
-  if (pen.canvas.width !== width || pen.canvas.height !== height) {
-    Object.assign(pen.canvas, { width, height });
+function clear(context, width, height) {
+  if (context.canvas.width !== width || context.canvas.height !== height) {
+    Object.assign(context.canvas, { width, height });
   }
-  pen.resetTransform();
-  pen.clearRect(0, 0, width, height);
+  context.resetTransform();
+  context.clearRect(0, 0, width, height);
 }
 
 /**

@@ -34,9 +34,9 @@ text{fill:var(--ink,#1f2430)}.faint{fill:var(--faint,#667085);font-size:12px}.st
 </style>
 `
 
-// chart draws the figure that ranks a contest as an SVG, one bar an entry.
-func chart(contest results.Contest) []byte {
-	c := TopChart(contest)
+// svgChart draws the figure that ranks a contest as an SVG, one bar an entry.
+func svgChart(contest results.Contest) []byte {
+	c := topChart(contest)
 	names := make([]string, len(c.Bars))
 	nameWidth, labelWidth := 0, 0
 	for i, bar := range c.Bars {
@@ -76,8 +76,8 @@ func (p *plot) x(place float64) float64 {
 	return p.left + place*(p.right-p.left)
 }
 
-func (p *plot) axis(c Chart) {
-	upright := func(class string, tick Tick, labelY int) {
+func (p *plot) axis(c barChart) {
+	upright := func(class string, tick axisTick, labelY int) {
 		p.printf(`<path class="%s" d="M%.1f %dV%d"/>`, class, p.x(tick.At), chartTop-4, p.bottom+4)
 		p.printf(`<text class="faint" x="%.1f" y="%d" text-anchor="middle">%s</text>`, p.x(tick.At), labelY, tick.Label)
 	}
@@ -89,17 +89,10 @@ func (p *plot) axis(c Chart) {
 	}
 }
 
-func (p *plot) bar(y int, name string, bar Bar) {
-	class := "bar"
-	switch bar.Standing.Rank {
-	case 0:
-		class = "aside"
-	case 1:
-		class = "first"
-	}
+func (p *plot) bar(y int, name string, bar chartBar) {
 	p.printf(`<text x="%d" y="%d">%s</text>`, chartMargin, y+4, html.EscapeString(name))
 	p.printf(`<rect class="%s" x="%.1f" y="%d" width="%.1f" height="%d" rx="3"/>`,
-		class, p.x(bar.From), y-barHeight/2, max(1, p.x(bar.To)-p.x(bar.From)), barHeight)
+		bar.Class(), p.x(bar.From), y-barHeight/2, max(1, p.x(bar.To)-p.x(bar.From)), barHeight)
 	if bar.Low < bar.High {
 		p.printf(`<path class="interval" d="M%.1f %dv8m0 -4H%.1fm0 -4v8"/>`, p.x(bar.Low), y-4, p.x(bar.High))
 	}

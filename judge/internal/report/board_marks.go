@@ -6,17 +6,17 @@ import (
 )
 
 const (
-	marksPerGroup  = 10
-	stripNameWidth = 28
+	marksPerGroup = 10
+	markNameWidth = 28
 )
 
-// strips shows any number of entries and levels in lines of a width: a line for
+// markLines shows any number of entries and levels in lines of a width: a line for
 // each entry with a mark for each level, in as many blocks as it takes, and a key.
-func strips(grid Grid, width int, paint func(Tone, string) string) []string {
+func markLines(grid runGrid, width int, paint func(Tone, string) string) []string {
 	names := make([]string, len(grid.Entries))
 	widest := len("Level")
 	for i, standing := range grid.Entries {
-		names[i] = Clip(Name(grid.Contest, standing), stripNameWidth)
+		names[i] = Clip(Name(grid.Contest, standing), markNameWidth)
 		widest = max(widest, Width(names[i]))
 	}
 	levels := len(grid.Contest.Levels)
@@ -38,7 +38,7 @@ func strips(grid Grid, width int, paint func(Tone, string) string) []string {
 	return append(lines, wrap(grid.Key(), "   ", width)...)
 }
 
-func marks(grid Grid, entry, from, to int, paint func(Tone, string) string) string {
+func marks(grid runGrid, entry, from, to int, paint func(Tone, string) string) string {
 	var line strings.Builder
 	for level := from; level < to; level++ {
 		if level%marksPerGroup == 0 {

@@ -1,6 +1,6 @@
 // Loads a scene and winds it to any frame. A frame is only differences to a row
 // of numbers, so winding is adding or subtracting them.
-/* exported loadScene, Film */
+/* exported loadScene, Timeline */
 "use strict";
 
 /** A sprite's slots, in the order of Go's package scene. */
@@ -19,25 +19,36 @@ async function loadPart(href) {
     script.src = href;
     document.head.append(script);
   }).finally(() => script.remove());
-  const packed = Uint8Array.from(atob(script.dataset.packed ?? ""), (char) => char.charCodeAt(0));
-  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+  return unpack(script.dataset.packed ?? "");
 }
 
 /**
- * @param {DOMStringMap} parts the addresses of the layers and the film
- * @returns {Promise<Scene>}
+ * @param {string} packed JSON, in gzip and then in the base64 of addresses
+ * @returns {Promise<any>}
  */
-async function loadScene(parts) {
-  const [layers, film] = await Promise.all([loadPart(parts.layers ?? ""), loadPart(parts.film ?? "")]);
-  return { ...film, layers };
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed.replaceAll("-", "+").replaceAll("_", "/")), (char) => char.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-/** The way that one sprite goes during a whole film. */
+/**
+ * @param {DOMStringMap} source the packed scene, or the addresses of its layers and of the rest
+ * @returns {Promise<Scene>}
+ */
+async function loadScene(source) {
+  if (source.packed) {
+    return unpack(source.packed);
+  }
+  const [layers, run] = await Promise.all([loadPart(source.layers ?? ""), loadPart(source.run ?? "")]);
+  return { ...run, layers };
+}
+
+/** The way that one sprite goes during a whole timeline. */
 class Trail {
   /**
    * @param {Scene} scene
    * @param {number} index of the sprite
-   * @param {number} length of the film
+   * @param {number} length of the timeline
    */
   constructor(scene, index, length) {
     this.layers = scene.layers;
@@ -93,7 +104,7 @@ class Trail {
 }
 
 /** A scene, wound to one moment. */
-class Film {
+class Timeline {
   /** @param {Scene} scene */
   constructor(scene) {
     this.scene = scene;

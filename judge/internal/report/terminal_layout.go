@@ -19,29 +19,29 @@ const (
 
 var escapeCodes = map[Tone]string{Best: "1", Good: "32", Bad: "31", Faint: "2"}
 
-// A screen collects output for a terminal, and keeps its first error.
-type screen struct {
+// A terminal collects output for a terminal, and keeps its first error.
+type terminal struct {
 	Options
 	out bytes.Buffer
 	err error
 }
 
-func (s *screen) width() int {
+func (s *terminal) width() int {
 	return cmp.Or(s.Width, pipeWidth)
 }
 
-func (s *screen) paint(tone Tone, text string) string {
+func (s *terminal) paint(tone Tone, text string) string {
 	if !s.Color || tone == "" || text == "" {
 		return text
 	}
 	return "\x1b[" + escapeCodes[tone] + "m" + text + "\x1b[0m"
 }
 
-func (s *screen) line(text string) {
+func (s *terminal) line(text string) {
 	s.out.WriteString(strings.TrimRight(text, " ") + "\n")
 }
 
-func (s *screen) flush(w io.Writer) error {
+func (s *terminal) flush(w io.Writer) error {
 	if s.err != nil {
 		return s.err
 	}
@@ -50,14 +50,14 @@ func (s *screen) flush(w io.Writer) error {
 }
 
 // fitted prints a table, without as many spare columns as the terminal has no room for.
-func (s *screen) fitted(t Table) {
+func (s *terminal) fitted(t Table) {
 	for narrowed := true; narrowed && s.Width > 0 && tableWidth(t) > s.Width; {
-		t, narrowed = t.Narrower()
+		t, narrowed = t.narrower()
 	}
 	s.table(t)
 }
 
-func (s *screen) table(t Table) {
+func (s *terminal) table(t Table) {
 	if len(t.Columns) == 0 {
 		return
 	}

@@ -15,10 +15,10 @@ import (
 	"github.com/podium/podium/judge/internal/game"
 )
 
-// A partStore writes the scenes of one level's page, each in two parts: its
+// A sceneWriter writes the scenes of one level's page, each in two parts: its
 // layers, and the rest. A part is named for its content, so that what the runs
 // have in common is stored once.
-type partStore struct {
+type sceneWriter struct {
 	put    func(path string, data []byte) error
 	page   string
 	stored map[string]bool
@@ -28,12 +28,12 @@ type partStore struct {
 	lastHref   string
 }
 
-func newPartStore(put func(string, []byte) error, page string) *partStore {
-	return &partStore{put: put, page: page, stored: map[string]bool{}, zip: gzip.NewWriter(nil)}
+func newSceneWriter(put func(string, []byte) error, page string) *sceneWriter {
+	return &sceneWriter{put: put, page: page, stored: map[string]bool{}, zip: gzip.NewWriter(nil)}
 }
 
 // scene returns the ways from the page to the two parts.
-func (p *partStore) scene(shown game.Scene) (layers, film string, err error) {
+func (p *sceneWriter) scene(shown game.Scene) (layers, run string, err error) {
 	if p.lastHref == "" || !slices.EqualFunc(shown.Layers, p.lastLayers, game.Layer.Equal) {
 		p.lastLayers = shown.Layers
 		if p.lastHref, err = p.store(shown.Layers); err != nil {
@@ -41,12 +41,12 @@ func (p *partStore) scene(shown game.Scene) (layers, film string, err error) {
 		}
 	}
 	shown.Layers = nil
-	film, err = p.store(shown)
-	return p.lastHref, film, err
+	run, err = p.store(shown)
+	return p.lastHref, run, err
 }
 
 // store writes a part as a script, the only kind of data that a page may load from file://.
-func (p *partStore) store(part any) (href string, err error) {
+func (p *sceneWriter) store(part any) (href string, err error) {
 	data, err := json.Marshal(part)
 	if err != nil {
 		return "", err
@@ -58,12 +58,19 @@ func (p *partStore) store(part any) (href string, err error) {
 	}
 	p.stored[href] = true
 
-	var packed bytes.Buffer
-	p.zip.Reset(&packed)
-	_, err = p.zip.Write(data)
-	if err = errors.Join(err, p.zip.Close()); err != nil {
+	packed, err := pack(p.zip, data)
+	if err != nil {
 		return "", err
 	}
-	script := `document.currentScript.dataset.packed = "` + base64.StdEncoding.EncodeToString(packed.Bytes()) + "\";\n"
+	script := `document.currentScript.dataset.packed = "` + packed + "\";\n"
 	return href, p.put(path.Join(path.Dir(p.page), href), []byte(script))
+}
+
+// pack compresses JSON into the text that timeline.js unpacks.
+func pack(zip *gzip.Writer, data []byte) (string, error) {
+	var packed bytes.Buffer
+	zip.Reset(&packed)
+	_, err := zip.Write(data)
+	err = errors.Join(err, zip.Close())
+	return base64.RawURLEncoding.EncodeToString(packed.Bytes()), err
 }
