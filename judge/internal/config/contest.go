@@ -46,6 +46,7 @@ type Contest struct {
 	PublishSources bool `yaml:"publish-sources"`
 	// Rulings are keyed by [disk.Fold] of the entry's name.
 	Rulings map[string]EntryOverride
+	Live    Live
 
 	node, entryDefaults strictyaml.Node
 }
@@ -103,6 +104,7 @@ func (e *Event) readContest(pair strictyaml.Pair) (*Contest, error) {
 		Limits        strictyaml.Node `yaml:"limits"`
 		EntryDefaults strictyaml.Node `yaml:"entry-defaults"`
 		Entries       strictyaml.Node `yaml:"entries"`
+		Live          liveKeys        `yaml:",inline"`
 	}
 	c.Policy.Defined = e.languages
 	if err := c.node.Fill(c, &c.Policy, &rest, c.Game); err != nil {
@@ -121,6 +123,7 @@ func (e *Event) readContest(pair strictyaml.Pair) (*Contest, error) {
 	}
 	return c, cmp.Or(
 		c.readLimits(rest.Limits),
+		c.readLive(rest.Live),
 		c.entryDefaults.Fill(c.newEntry().targets()...),
 		c.readRulings(rest.Entries),
 		c.PassMark.check(c),

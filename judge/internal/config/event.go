@@ -45,9 +45,11 @@ type Event struct {
 	Zone *time.Location
 	// Contests are in the order of the file.
 	Contests []*Contest
+	Server   Server `yaml:",inline"`
 
 	node      strictyaml.Node
 	languages map[string]build.Language
+	live      liveKeys
 }
 
 // Publish says what published results may show.
@@ -97,6 +99,7 @@ func parseHead(games game.List, file string, data []byte) (*Event, error) {
 		Timezone  string                    `yaml:"timezone"`
 		Languages map[string]build.Language `yaml:"languages"`
 		Contests  strictyaml.Node           `yaml:"contests"`
+		Live      liveKeys                  `yaml:",inline"`
 	}{Format: format}
 	root, err := strictyaml.Parse(file, data, strictyaml.Keys(event, &rest))
 	if err = cmp.Or(human.CheckEncoding(file, data), err); err != nil {
@@ -117,7 +120,8 @@ func parseHead(games game.List, file string, data []byte) (*Event, error) {
 			return nil, root.Lookup("timezone").Errorf("%v", err)
 		}
 	}
-	event.languages = rest.Languages
+	event.languages, event.live = rest.Languages, rest.Live
+	event.Server.resolve(event.Dir)
 	return event, nil
 }
 

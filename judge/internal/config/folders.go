@@ -58,7 +58,7 @@ func holds(dir, path string) bool {
 func (e *Event) Unseen() []string {
 	paths := []string{e.Dir, e.Private(), e.Submissions()}
 	for _, contest := range e.Contests {
-		for _, source := range contest.Hidden {
+		for _, source := range slices.Concat(contest.Hidden, contest.Live.Sources) {
 			files, _ := source.Files() // what cannot be listed is not in any round
 			paths = append(paths, files...)
 		}

@@ -22,7 +22,6 @@ import (
 // nothing, and refuses an archive whole if any part of it leads outside or passes
 // the limits of a tree.
 
-
 // maxMembers counts folders and clutter too.
 const maxMembers = 10 * MaxTreeFiles
 
@@ -38,18 +37,19 @@ func Unpack(name string) (tree Tree, isArchive bool, err error) {
 		return nil, false, err
 	}
 	defer func() { _ = file.Close() }()
-	tree, isArchive, err = read(name, io.NewSectionReader(file, 0, info.Size()))
+	tree, isArchive, err = UnpackFrom(name, io.NewSectionReader(file, 0, info.Size()), MaxTreeSize)
 	if err != nil {
 		return nil, true, text.Errorf(name, 0, "%v", err)
 	}
 	return tree, isArchive, nil
 }
 
-func read(name string, content *io.SectionReader) (tree Tree, isArchive bool, err error) {
+// UnpackFrom is [Unpack] for the content of a file, which may unpack to limit bytes.
+func UnpackFrom(name string, content *io.SectionReader, limit int64) (tree Tree, isArchive bool, err error) {
 	head := make([]byte, 4)
 	n, _ := content.ReadAt(head, 0) // a shorter file is no archive by its content
 	head = head[:n]
-	var c collector
+	c := collector{limit: limit}
 	switch ext := strings.ToLower(filepath.Ext(name)); {
 	case ext == ".jar": // a zip, but one that is run as it is
 		return nil, false, nil
@@ -76,6 +76,7 @@ type collector struct {
 	links   []link
 	members int
 	size    int64
+	limit   int64
 }
 
 type link struct{ path, target string }
@@ -109,8 +110,8 @@ func inside(clean string) bool {
 
 // charge counts unpacked bytes against the limit, before they are read.
 func (c *collector) charge(size int64) error {
-	if size < 0 || size > MaxTreeSize-c.size {
-		return fmt.Errorf("unpacked, it is past the limit of %d MiB; pack only what is needed", MaxTreeSize>>20)
+	if size < 0 || size > c.limit-c.size {
+		return fmt.Errorf("unpacked, it is past the limit of %g MiB; pack only what is needed", float64(c.limit)/(1<<20))
 	}
 	c.size += size
 	return nil

@@ -13,7 +13,7 @@ func (c *collector) readGzip(content io.Reader) error {
 		return damaged(err)
 	}
 	// Headers and padding are not charged to any file, and must end too.
-	stream := io.LimitReader(unpacker, 2*MaxTreeSize)
+	stream := io.LimitReader(unpacker, c.limit+MaxTreeSize)
 	if err := c.readTar(stream); err != nil {
 		return err
 	}

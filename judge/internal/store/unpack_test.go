@@ -63,7 +63,7 @@ func tarOf(t testing.TB, members ...string) []byte {
 }
 
 func unpacked(name string, data []byte) (Tree, error) {
-	tree, _, err := read(name, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+	tree, _, err := UnpackFrom(name, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), MaxTreeSize)
 	return tree, err
 }
 
