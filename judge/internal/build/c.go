@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/source"
 )
@@ -38,7 +37,7 @@ func (j *job) buildC(p plan) error {
 	}
 	j.usage.add(units...)
 	var refusal error
-	checked := true
+	var accepted []CCompiler
 	for i, b := range builds {
 		b.units = units
 		output := binary(fmt.Sprint("entry", i))
@@ -51,20 +50,12 @@ func (j *job) buildC(p plan) error {
 			return err
 		}
 		j.add(Program{Compiler: b.name, Toolchain: b.tool.Version, Spec: sandbox.Spec{Command: []string{output}, Dir: j.tree.Dir, Read: b.tool.Read}})
-		if j.iface.SourceRules {
-			done, err := b.checkRules()
-			if err != nil {
-				return err
-			}
-			checked = checked && done
-		}
+		accepted = append(accepted, &b)
 	}
 	if len(j.result.Programs) == 0 {
 		return refusal
 	}
-	j.result.Findings = check.Tidy(j.result.Findings)
-	j.result.Unchecked = j.iface.SourceRules && (j.own || !checked)
-	return nil
+	return j.checkCRules(accepted)
 }
 
 // findCompilers wants every compiler of the contest, since the better result counts.
@@ -123,7 +114,7 @@ func (b *cBuild) link(output string) error {
 func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
 	command := []string{b.tool.Path, "-O2", "-pthread", "-include", ours("visualc.h")}
 	if b.driven() {
-		command = append(command, "-include", ours("podium.h"), "-Dmain="+check.OwnMain)
+		command = append(command, "-include", ours("podium.h"), "-Dmain="+OwnMain)
 	}
 	for _, folder := range includeFolders(b.tree) {
 		if command = append(command, "-iquote", "./"+folder); path.Base(folder) == "include" {
@@ -137,7 +128,7 @@ func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
 	for _, unit := range units {
 		command = append(command, "-x", b.dialect(unit), unit.Arg())
 	}
-	return b.spec(slices.Concat(command, []string{"-x", "none"}, b.flags, last), b.tool)
+	return b.spec(slices.Concat(command, []string{"-x", "none"}, b.flags, b.req.DebugFlags, last), b.tool)
 }
 
 // dialect is the language of a unit. Headers and the drivers take the entry's.

@@ -36,7 +36,7 @@ func (j *job) build() error {
 	settings := j.req.Settings
 	p := j.detect()
 	j.result.Language, j.result.Kind = p.language.name, p.kind
-	j.result.Unchecked = j.iface.SourceRules
+	j.result.Unchecked = j.iface.SourceRules != nil
 	switch {
 	case len(j.tree.Files) == 0:
 		return fault("the entry has no files")

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/source"
 )
@@ -75,8 +74,8 @@ func (j *job) buildGo(p plan) error {
 		}
 	}
 	folder := strings.TrimPrefix(path.Dir(p.start.Path)+"/", module+"/")
-	if j.iface.SourceRules {
-		j.result.Findings, j.result.Unchecked = check.Go(j.goPackages(p, module, name), path.Join(name, folder), p.driven()), j.own
+	if j.iface.SourceRules != nil {
+		j.result.Findings, j.result.Unchecked = j.iface.SourceRules.Go(j.goPackages(p, module, name), path.Join(name, folder), p.driven()), j.own
 	}
 	packageName, output, args := "main", binary("entry"), []string{"./" + folder}
 	switch {

@@ -118,7 +118,7 @@ func try(t *testing.T, examples []example) {
 			t.Parallel()
 			r := newRig(t, strings.Fields(e.needs)...)
 			iface := *cmp.Or(e.iface, &sokoslide.Interface)
-			iface.SourceRules = false
+			iface.SourceRules = nil
 			result := r.build(e.files, build.Request{Settings: e.settings, Policy: e.policy}, iface)
 			said := result.Failure + "\n" + result.Log
 			if e.fails != "" {

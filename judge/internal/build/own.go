@@ -193,6 +193,9 @@ func (j *job) runBuildCommand(name, command, install string) error {
 	}
 	spec := j.spec(argv, tools...)
 	spec.Env = append(spec.Env, goOffline...)
+	if err := j.wrapCompilers(&spec); err != nil {
+		return err
+	}
 	logged := len(j.result.Log)
 	err = j.compile(name, spec)
 	if match := notFound.FindStringSubmatch(j.result.Log[logged:]); isFault(err) && match != nil {
@@ -235,7 +238,7 @@ func (j *job) compileForRun(p plan, run []string) error {
 		return err
 	}
 	built := j.result.Programs[0]
-	j.own, j.result.Programs, j.result.Unchecked = true, nil, j.iface.SourceRules
+	j.own, j.result.Programs, j.result.Unchecked = true, nil, j.iface.SourceRules != nil
 	var err error
 	if p.language.name == "java" {
 		err = os.CopyFS(j.tree.Abs(classes), os.DirFS(j.tree.Abs(javaClasses)))

@@ -44,9 +44,9 @@ type Interface struct {
 	Functions map[string]Function
 	// Ready says that the drivers print the line `ready` before they read.
 	Ready bool
-	// SourceRules says that sources are checked for kept state, threads,
+	// SourceRules is nil unless sources are checked for kept state, threads,
 	// assembler and libraries that are not standard.
-	SourceRules bool
+	SourceRules SourceChecker
 }
 
 // A Function is the game's function or class in one language.
@@ -70,6 +70,8 @@ type Request struct {
 	// Fresh, if set, passes over every kept build that was not made under the same
 	// text. A command that must build afresh gives all its requests one random text.
 	Fresh string `json:"fresh,omitempty"`
+	// DebugFlags overrule the flags of every C and C++ compiler, also in the entry's own build.
+	DebugFlags []string `json:"debug_flags,omitempty"`
 }
 
 // A Result is what came of a build. A failure here is the entrant's; the

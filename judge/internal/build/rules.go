@@ -1,15 +1,37 @@
 package build
 
 import (
-	"bytes"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/source"
 )
+
+// OwnMain is what the build renames a function entry's main to. It never runs, and so may do as it likes.
+const OwnMain = "podium_own_main"
+
+// A SourceChecker holds an entry to a game's source rules, with what only its
+// build knows. Each finding is a line "file:line: what".
+type SourceChecker interface {
+	// Go checks the package root. Packages maps the entry's import paths to their files.
+	Go(packages map[string][]*source.File, root string, driven bool) []string
+	// C checks an entry in C or C++, and says whether the whole check could be
+	// made. The tolerated headers count as standard.
+	C(tree *source.Tree, tolerated []string, compilers []CCompiler) (findings []string, complete bool, err error)
+}
+
+// A CCompiler is a compiler that accepted an entry. Its products are nil where it fails.
+type CCompiler interface {
+	// Units lists the entry's own translation units.
+	Units() []*source.File
+	// Preprocess returns a unit's text, with its includes shown (-dI).
+	Preprocess(unit *source.File) ([]byte, error)
+	// LinkUnoptimized returns the program with its debug information, since an
+	// optimizer drops what it finds to be of no effect.
+	LinkUnoptimized() ([]byte, error)
+}
 
 // goPackages maps the import path of each of the module's packages to what would be built of it.
 func (j *job) goPackages(p plan, module, name string) map[string][]*source.File {
@@ -31,25 +53,27 @@ func (j *job) goPackages(p plan, module, name string) map[string][]*source.File 
 	return packages
 }
 
-// checkRules notes the findings, and says whether the whole check could be made.
-// Variables and calls are read from a second, unoptimized build, since an
-// optimizer drops what it finds to be of no effect.
-func (b *cBuild) checkRules() (bool, error) {
-	check := check.C{Tree: b.tree, Tolerated: append([]string{"podium.h", "podium_call.h"}, visualHeaders...)}
-	defer func() { b.result.Findings = append(b.result.Findings, check.Findings()...) }()
-	for _, unit := range source.Filter(b.units, func(f *source.File) bool { return b.tree.Find(f.Path) != nil }) {
-		text, err := b.product([]*source.File{unit}, "-E", "-dI")
-		if text == nil {
-			return false, err
-		}
-		check.Unit(strings.ReplaceAll(string(text), "\r\n", "\n"))
+// checkCRules notes the findings in what these compilers built.
+func (j *job) checkCRules(compilers []CCompiler) error {
+	if j.iface.SourceRules == nil {
+		return nil
 	}
-	if source.Native() != source.Linux {
-		return false, nil
-	}
+	findings, complete, err := j.iface.SourceRules.C(j.tree, append([]string{"podium.h", "podium_call.h"}, visualHeaders...), compilers)
+	j.result.Findings, j.result.Unchecked = findings, j.own || !complete
+	return err
+}
+
+func (b *cBuild) Units() []*source.File {
+	return source.Filter(b.units, func(f *source.File) bool { return b.tree.Find(f.Path) != nil })
+}
+
+func (b *cBuild) Preprocess(unit *source.File) ([]byte, error) {
+	return b.product([]*source.File{unit}, "-E", "-dI")
+}
+
+func (b *cBuild) LinkUnoptimized() ([]byte, error) {
 	// It never runs, and may lack what only an optimizer makes needless, such as the body of an `inline` in C.
-	program, err := b.product(b.units, append(b.linkFlags(), "-O0", "-g", "-gdwarf-4", "-fno-lto", "-w", "-no-pie", "-Wl,--unresolved-symbols=ignore-all")...)
-	return program != nil && check.Program(bytes.NewReader(program)) == nil, err
+	return b.product(b.units, append(b.linkFlags(), "-O0", "-g", "-gdwarf-4", "-fno-lto", "-w", "-no-pie", "-Wl,--unresolved-symbols=ignore-all")...)
 }
 
 // product returns what the compiler writes with these flags, or nil if it fails.

@@ -1,8 +1,3 @@
-// Package check checks sources for what a speed contest forbids: state that is
-// kept outside the call, code that runs before `ready`, threads, assembler and
-// intrinsics, and libraries that are not standard. It reads what the compiler
-// made of a source, so that comments, unused macros and constant tables raise no
-// alarm. Each finding is a line "file:line: what".
 package check
 
 import (
@@ -14,6 +9,12 @@ import (
 
 	"github.com/podium/podium/judge/internal/human"
 )
+
+// SourceRules checks sources for what a speed contest forbids: state that is kept
+// outside the call, code that runs before `ready`, threads, assembler and
+// intrinsics, and libraries that are not standard. It reads what the compiler
+// made of a source, so that comments, unused macros and constant tables raise no alarm.
+type SourceRules struct{}
 
 // A place is a line in one of the entry's files.
 type place struct {
@@ -27,9 +28,8 @@ func (p place) finding(format string, args ...any) string {
 
 var findingPlace = regexp.MustCompile(`^(.*?):(\d+): `)
 
-// Tidy sorts findings by file and line, and drops repeats and all past the fiftieth.
-func Tidy(findings []string) []string {
-	const most = 50
+// tidy sorts findings by file and line, and drops repeats and all past the fiftieth.
+func tidy(findings []string) []string {
 	places := map[string]place{}
 	for _, finding := range findings {
 		if match := findingPlace.FindStringSubmatch(finding); match != nil {
@@ -41,5 +41,5 @@ func Tidy(findings []string) []string {
 		return cmp.Or(cmp.Compare(places[a].file, places[b].file), cmp.Compare(places[a].line, places[b].line), cmp.Compare(a, b))
 	})
 	findings = slices.Compact(findings)
-	return findings[:min(len(findings), most)]
+	return findings[:min(len(findings), mostFindings)]
 }

@@ -39,6 +39,8 @@ type Contest struct {
 	SourceRules SourceRules  `yaml:"rules"`
 	PassMark    PassMark     `yaml:"pass-mark"`
 	Timing      Timing       `yaml:"timing"`
+	Checks      Checks       `yaml:"checks"`
+	Grading     Grading      `yaml:"grading"`
 	// Require lists the files that an entry must hold, as names or globs.
 	Require []string `yaml:"require"`
 	// MaxTeam is the most authors of an entry, or 0 for any number.
@@ -86,7 +88,7 @@ func (c *Contest) setGame(games game.List) (err error) {
 		return err
 	}
 	rules := c.Game.Rules()
-	c.SourceRules, c.Timing.Budget, c.PublishSources = Warn, timing.DefaultBudget, rules.PublishSources
+	c.SourceRules, c.Timing.Budget, c.PublishSources = Enforce, timing.DefaultBudget, rules.PublishSources
 	c.PassMark.Reference = rules.Reference != nil
 	return nil
 }
@@ -127,6 +129,8 @@ func (e *Event) readContest(pair strictyaml.Pair) (*Contest, error) {
 		c.entryDefaults.Fill(c.newEntry().targets()...),
 		c.readRulings(rest.Entries),
 		c.PassMark.check(c),
+		c.readChecks(e),
+		c.checkGrading(),
 	)
 }
 

@@ -41,6 +41,9 @@ type Event struct {
 	Publish Publish           `yaml:"publish"`
 	// Overall is empty unless the event ranks over all its contests.
 	Overall Overall `yaml:"overall"`
+	// Roster is the path of the list of people as it is written, or empty.
+	Roster string `yaml:"roster"`
+	Total  Total  `yaml:"grading"`
 	// Zone applies to moments that name none. It is [time.Local] unless the file has `timezone`.
 	Zone *time.Location
 	// Contests are in the order of the file.

@@ -18,7 +18,7 @@ func TestDuration(t *testing.T) {
 	for written, want := range map[string]string{
 		"5": "has no unit", "1m30": "has no unit", "": "is not a duration", "-1s": "is not a duration", "1:30": "has no unit",
 		"0s": "not above zero", "1,500s": "fraction or thousands", "1.000 ms": "fraction or thousands",
-		"5 days": "unknown unit", "1s 1m": "is not a duration", "9999999999h": "too large",
+		"5 weeks": "unknown unit", "1s 1m": "is not a duration", "9999999999h": "too large",
 	} {
 		if _, err := ParseDuration(written); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "like 90s") {
 			t.Errorf("%q: got %v, want %q and an example", written, err, want)

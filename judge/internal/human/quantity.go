@@ -27,6 +27,7 @@ var durations = quantity{"duration", "90s, 3 min or 1h30m", map[string]float64{
 	"s sec secs second seconds":        float64(time.Second),
 	"m min mins minute minutes":        float64(time.Minute),
 	"h hr hrs hour hours":              float64(time.Hour),
+	"d day days":                       float64(24 * time.Hour),
 }}
 
 // Sizes count in powers of two however they are spelled, as contests do.

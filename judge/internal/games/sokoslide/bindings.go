@@ -4,6 +4,7 @@ import (
 	"embed"
 
 	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/check"
 )
 
 //go:embed drivers starters
@@ -13,7 +14,7 @@ var files embed.FS
 var Interface = build.Interface{
 	Files:       files,
 	Ready:       true,
-	SourceRules: true,
+	SourceRules: check.SourceRules{},
 	Functions: map[string]build.Function{
 		"go":     {Name: "NumMovesToSolve", Signature: "func NumMovesToSolve(level [16][16]byte) int"},
 		"c":      {Name: "numMovesToSolve", Signature: "int numMovesToSolve(const Level level)"},

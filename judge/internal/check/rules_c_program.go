@@ -9,11 +9,13 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/podium/podium/judge/internal/build"
 )
 
-// Program reads the entry as it was linked with -O0 and -g. Where the linker put
+// readProgram reads the entry as it was linked with -O0 and -g. Where the linker put
 // a variable tells a constant from state, however it was declared.
-func (c *C) Program(file io.ReaderAt) (err error) {
+func (c *cCheck) readProgram(file io.ReaderAt) (err error) {
 	defer func() { // these packages are not hardened against what an entry's assembler can emit
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("reading the program: %v", cause)
@@ -38,7 +40,7 @@ func (c *C) Program(file io.ReaderAt) (err error) {
 }
 
 // checkCalls reports the suspects that the linker confirms.
-func (c *C) checkCalls(program *elf.File) {
+func (c *cCheck) checkCalls(program *elf.File) {
 	symbols, _ := program.Symbols() // a program without any calls nothing
 	imported, _ := program.ImportedSymbols()
 	isLinked := func(part string) bool {
@@ -55,7 +57,7 @@ func (c *C) checkCalls(program *elf.File) {
 	}
 }
 
-func (c *C) checkVariable(at place, v variable, section *elf.Section) {
+func (c *cCheck) checkVariable(at place, v variable, section *elf.Section) {
 	// Constants with addresses in them are written once, by the loader.
 	if !v.perThread && (section == nil || section.Flags&elf.SHF_WRITE == 0 || strings.HasPrefix(section.Name, ".data.rel.ro")) {
 		return
@@ -123,7 +125,7 @@ func staticVariables(data *dwarf.Data) ([]variable, error) {
 			if files, err = filesOf(data, entry); err != nil {
 				return nil, err
 			}
-		case entry.Tag == dwarf.TagSubprogram && attributeOf(data, entry, dwarf.AttrName) == OwnMain:
+		case entry.Tag == dwarf.TagSubprogram && attributeOf(data, entry, dwarf.AttrName) == build.OwnMain:
 			reader.SkipChildren()
 			continue
 		case entry.Tag == dwarf.TagVariable:

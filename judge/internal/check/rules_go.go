@@ -15,7 +15,7 @@ import (
 
 // Go checks the package root, and those of the entry's that it imports. Packages
 // maps their import paths to their files. A driven entry's own main never runs.
-func Go(packages map[string][]*source.File, root string, driven bool) []string {
+func (SourceRules) Go(packages map[string][]*source.File, root string, driven bool) []string {
 	g := &goCheck{
 		packages: packages, driven: driven, set: token.NewFileSet(), checked: map[string]*types.Package{},
 		info: &types.Info{
@@ -35,7 +35,7 @@ func Go(packages map[string][]*source.File, root string, driven bool) []string {
 	for _, file := range g.files {
 		g.inspect(file, g.checkStatement)
 	}
-	return Tidy(g.findings)
+	return tidy(g.findings)
 }
 
 // A goCheck resolves names and types within the entry. What comes from the

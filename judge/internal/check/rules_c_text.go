@@ -1,6 +1,7 @@
 package check
 
 import (
+	"bytes"
 	"maps"
 	"path"
 	"regexp"
@@ -8,38 +9,62 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/source"
 )
 
-// OwnMain is what the build renames a function entry's main to. It never runs, and so may do as it likes.
-const OwnMain = "podium_own_main"
+// C checks an entry in C or C++: each unit, and then the linked program.
+func (SourceRules) C(tree *source.Tree, tolerated []string, compilers []build.CCompiler) (findings []string, complete bool, err error) {
+	complete = true
+	for _, compiler := range compilers {
+		c := cCheck{tree: tree, tolerated: tolerated}
+		done, err := c.read(compiler)
+		if err != nil {
+			return nil, false, err
+		}
+		findings, complete = append(findings, c.findings...), complete && done
+	}
+	return tidy(findings), complete, nil
+}
 
-// C checks an entry in C or C++. Give it each unit, and then the linked program.
-type C struct {
-	// Tree is the entry. Nothing outside its files is a finding.
-	Tree *source.Tree
-	// Tolerated lists the headers that count as standard, beside those that are.
-	Tolerated []string
+// A cCheck checks what one compiler makes of an entry.
+type cCheck struct {
+	// tree is the entry. Nothing outside its files is a finding.
+	tree *source.Tree
+	// tolerated lists the headers that count as standard, beside those that are.
+	tolerated []string
 
 	findings []string
 	// suspects holds where each name stands that may be a call of the system's.
 	suspects map[string][]place
 }
 
-// Findings returns what was found so far.
-func (c *C) Findings() []string { return Tidy(c.findings) }
+func (c *cCheck) read(compiler build.CCompiler) (complete bool, err error) {
+	for _, unit := range compiler.Units() {
+		text, err := compiler.Preprocess(unit)
+		if text == nil {
+			return false, err
+		}
+		c.readUnit(strings.ReplaceAll(string(text), "\r\n", "\n"))
+	}
+	if source.Native() != source.Linux {
+		return false, nil
+	}
+	program, err := compiler.LinkUnoptimized()
+	return program != nil && c.readProgram(bytes.NewReader(program)) == nil, err
+}
 
-func (c *C) report(at place, format string, args ...any) {
+func (c *cCheck) report(at place, format string, args ...any) {
 	c.findings = append(c.findings, at.finding(format, args...))
 }
 
 // own returns the entry's file that a compiler calls by this name, or nil.
-func (c *C) own(name string) *source.File {
+func (c *cCheck) own(name string) *source.File {
 	name = path.Clean(strings.ReplaceAll(name, `\`, "/"))
-	if inside, ok := strings.CutPrefix(name, strings.ReplaceAll(c.Tree.Dir, `\`, "/")+"/"); ok {
+	if inside, ok := strings.CutPrefix(name, strings.ReplaceAll(c.tree.Dir, `\`, "/")+"/"); ok {
 		name = inside
 	}
-	return c.Tree.Find(name)
+	return c.tree.Find(name)
 }
 
 var (
@@ -53,8 +78,8 @@ var (
 	identifier    = regexp.MustCompile(`\b[a-z_]\w*`)
 )
 
-// Unit reads what the preprocessor printed for one unit, with its includes shown (-dI).
-func (c *C) Unit(preprocessed string) {
+// readUnit reads what the preprocessor printed for one unit, with its includes shown (-dI).
+func (c *cCheck) readUnit(preprocessed string) {
 	texts, places := map[*source.File]*strings.Builder{}, map[*source.File][]int{}
 	var file *source.File
 	var name string
@@ -88,7 +113,7 @@ func (c *C) Unit(preprocessed string) {
 }
 
 // firstFile returns the unit itself, which the first line names.
-func (c *C) firstFile(preprocessed string) []*source.File {
+func (c *cCheck) firstFile(preprocessed string) []*source.File {
 	if marker := lineMarker.FindStringSubmatch(preprocessed); marker != nil {
 		if name, _ := strconv.Unquote(marker[2]); c.own(name) != nil {
 			return []*source.File{c.own(name)}
@@ -98,7 +123,7 @@ func (c *C) firstFile(preprocessed string) []*source.File {
 }
 
 // checkText reads the preprocessed lines of one file, which have these numbers.
-func (c *C) checkText(file *source.File, text string, numbers []int) {
+func (c *cCheck) checkText(file *source.File, text string, numbers []int) {
 	expanded := &source.File{Path: file.Path, Text: text}
 	code := strings.Split(withoutOwnMain(expanded), "\n")
 	for i, line := range strings.Split(text, "\n")[:len(numbers)] {
@@ -113,7 +138,7 @@ func (c *C) checkText(file *source.File, text string, numbers []int) {
 
 func withoutOwnMain(file *source.File) string {
 	code := []byte(file.Code())
-	for _, definition := range file.Definitions(OwnMain) {
+	for _, definition := range file.Definitions(build.OwnMain) {
 		for i, depth := definition.Offset, 0; i < len(code); i++ {
 			switch code[i] {
 			case '\n':
@@ -131,7 +156,7 @@ func withoutOwnMain(file *source.File) string {
 	return string(code)
 }
 
-func (c *C) checkLine(at place, code string) {
+func (c *cCheck) checkLine(at place, code string) {
 	if openMP.MatchString(code) {
 		c.report(at, "OpenMP")
 	}
@@ -154,12 +179,12 @@ func (c *C) checkLine(at place, code string) {
 	}
 }
 
-func (c *C) checkInclude(at place, header string) {
+func (c *cCheck) checkInclude(at place, header string) {
 	brought := func(f *source.File) bool {
 		return f.Path == path.Join(path.Dir(at.file), header) || strings.HasSuffix("/"+f.Path, "/"+path.Clean(header))
 	}
 	switch {
-	case slices.Contains(standardHeaders, header) || slices.Contains(c.Tolerated, header) || slices.ContainsFunc(c.Tree.Files, brought):
+	case slices.Contains(standardHeaders, header) || slices.Contains(c.tolerated, header) || slices.ContainsFunc(c.tree.Files, brought):
 	case strings.HasSuffix(header, "intrin.h") || strings.HasPrefix(header, "arm_"):
 		c.report(at, "intrinsics from <%s>", header)
 	case header == "omp.h":

@@ -1,0 +1,140 @@
+package check
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/human"
+)
+
+// The bounds of what a result keeps.
+const (
+	mostFindings   = 50
+	longestFinding = 400
+	longestLog     = 8 << 10
+)
+
+// A Result is what came of one check of one entry.
+type Result struct {
+	Name   string `json:"name"`
+	Passed bool   `json:"passed"`
+	// Share is the part of the check's points that the entry earned, from 0 to 1.
+	Share float64 `json:"share"`
+	// Summary is one line in the judge's own words, as in "7 of 9 tests passed".
+	Summary string `json:"summary"`
+	// Findings and Log may hold anything that the entry's code printed.
+	Findings []Finding `json:"findings,omitempty"`
+	Log      string    `json:"log,omitempty"`
+	Secret   bool      `json:"secret,omitempty"`
+	// Error is the cause of the judge's failure. Nothing else then counts.
+	Error string `json:"error,omitempty"`
+}
+
+// A Finding is one fault. File is empty and Line is 0 where they are not known.
+type Finding struct {
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	Text string `json:"text"`
+}
+
+func (f Finding) String() string {
+	switch {
+	case f.File == "":
+		return f.Text
+	case f.Line == 0:
+		return f.File + ": " + f.Text
+	}
+	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Text)
+}
+
+// Failed is the result of a check that the judge could not do.
+func (s Spec) Failed(cause string) Result {
+	return Result{Name: s.Name, Secret: s.Secret, Summary: "the judge could not run it", Error: cause}
+}
+
+// NotRun is the result of a check of an entry that gives it nothing to work on.
+func (s Spec) NotRun(why string) Result {
+	return Result{Name: s.Name, Secret: s.Secret, Summary: "not run: " + why}
+}
+
+// RulesName is the name of the check that a game's source rules are.
+const RulesName = "rules"
+
+// OfRules turns the findings of [SourceRules], which are made during the build, into a result.
+func OfRules(lines []string) Result {
+	var findings []Finding
+	for _, line := range lines {
+		finding := Finding{Text: line}
+		if match := findingPlace.FindStringSubmatch(line); match != nil {
+			finding.Line, _ = strconv.Atoi(match[2])
+			finding.File, finding.Text = match[1], line[len(match[0]):]
+		}
+		findings = append(findings, finding)
+	}
+	result := Spec{}.byFindings(findings)
+	result.Name = RulesName
+	return result
+}
+
+// Verdict is pass, fail or judge-error.
+func (r Result) Verdict() string {
+	switch {
+	case r.Error != "":
+		return "judge-error"
+	case r.Passed:
+		return "pass"
+	}
+	return "fail"
+}
+
+// ForEntrant returns what the entry's owner may see. The entry's code can read a
+// secret check's files and print them, so only the summary is left of such a check.
+func (r Result) ForEntrant() Result {
+	if r.Secret {
+		r.Findings, r.Log = nil, ""
+	}
+	if r.Error != "" {
+		r.Error = r.Summary // the cause may name the judge's paths
+	}
+	return r
+}
+
+// Write prints the result for a person.
+func (r Result) Write(w io.Writer) {
+	fmt.Fprintf(w, "\nCheck %s: %s: %s\n", human.SafeLine(r.Name), r.Verdict(), r.Summary)
+	if r.Error != "" && r.Error != r.Summary {
+		fmt.Fprintf(w, "  %s\n", human.SafeLine(r.Error))
+	}
+	for _, finding := range r.Findings {
+		fmt.Fprintf(w, "  %s\n", human.SafeLine(finding.String()))
+	}
+	if strings.TrimSpace(r.Log) == "" {
+		return
+	}
+	fmt.Fprintln(w, "  It printed:")
+	for line := range strings.Lines(human.SafeText(strings.Trim(r.Log, "\n"))) {
+		fmt.Fprintln(w, strings.TrimRight("    "+line, " \n"))
+	}
+}
+
+// trimmed bounds what is stored of a result.
+func (r Result) trimmed() Result {
+	if more := len(r.Findings) - mostFindings; more > 0 {
+		r.Findings = append(r.Findings[:mostFindings:mostFindings], Finding{Text: fmt.Sprintf("and %d more", more)})
+	}
+	for i, finding := range r.Findings {
+		r.Findings[i].Text = shorten(strings.Join(strings.Fields(finding.Text), " "), longestFinding)
+	}
+	r.Log = shorten(r.Log, longestLog)
+	return r
+}
+
+// shorten keeps the head and the tail of a text.
+func shorten(text string, longest int) string {
+	if len(text) > longest {
+		text = text[:longest/2] + " [...] " + text[len(text)-longest/2:]
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
