@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/podium/podium/judge/internal/games"
 )
 
 func TestLiveKeysAreInheritedAndOverridden(t *testing.T) {
@@ -39,7 +41,7 @@ func TestMistakesInTheServersKeysAreNamed(t *testing.T) {
 		"oidc: {issuer: 'https://a.test'}": "client-id",
 		"oidc: {issuer: 'http://a.test', client-id: x}": "https://",
 	} {
-		_, err := Parse("contests.yaml", []byte(keys+"\ncontests: {hashi: {deadline: 2027-03-03}}"))
+		_, err := Parse(games.All, "contests.yaml", []byte(keys+"\ncontests: {hashi: {deadline: 2027-03-03}}"))
 		if err == nil || !strings.Contains(err.Error(), "contests.yaml:1: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", keys, err, want)
 		}
