@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/job"
@@ -20,7 +21,7 @@ func doctorCommand() *cli.Command {
 		Name:      "doctor",
 		Category:  forOrganizers,
 		ArgsUsage: "[CONTEST]",
-		Usage:     "check this machine: try the sandbox with misbehaving entries, and look for toolchains",
+		Usage:     "check this machine: try the sandbox with misbehaving entries, and each language with a small program",
 		Description: "With a CONTEST whose game is a package, it judges the package's example submissions instead.\nThe exit status is 1 if one misses the verdict that its folder promises.\n\n" +
 			examples("podium doctor", "podium doctor guess"),
 		Flags: []cli.Flag{configFlag(), jobsFlag()},
@@ -42,6 +43,9 @@ func examineMachine(c *cli.Context) error {
 		return err
 	}
 	report, err := setup.Doctor(c.Context, box)
+	if err == nil {
+		report.Toolchains, err = build.New(build.Options{Sandbox: box}).ProveToolchains(c.Context)
+	}
 	if err := errors.Join(err, box.Close()); err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func newCommand() *cli.Command {
 			examples("podium new hamster my-hamster --lang java", "podium test hamster my-hamster"),
 		Flags: []cli.Flag{
 			configFlag(),
-			&cli.StringFlag{Name: "lang", Value: "go", Usage: "the entry's `LANGUAGE`: " + strings.Join(build.LanguageNames(), ", ")},
+			&cli.StringFlag{Name: "lang", Value: "go", DefaultText: "go, or the contest's only one", Usage: "the entry's `LANGUAGE`: " + strings.Join(build.LanguageNames(), ", ")},
 		},
 		Action: newEntry,
 	}
@@ -44,9 +44,21 @@ func newEntry(c *cli.Context) error {
 		return err
 	}
 	iface := contest.Game.Rules().Build
-	files, err := build.Starter(iface, c.String("lang"))
+	language := c.String("lang")
+	if !c.IsSet("lang") {
+		refused := func(language string) bool { return contest.Policy.CheckStarter(iface, language) != nil }
+		switch taken := slices.DeleteFunc(build.LanguageNames(), refused); {
+		case len(taken) == 0:
+			return badInput("there is no starter that fits: %w", contest.Policy.CheckStarter(iface, language))
+		case len(taken) == 1:
+			language = taken[0]
+		case !slices.Contains(taken, language):
+			return badInput("this contest takes several languages; choose one with --lang: %s", strings.Join(taken, ", "))
+		}
+	}
+	files, err := build.Starter(iface, language)
 	if err == nil {
-		err = contest.Policy.CheckStarter(iface, c.String("lang"))
+		err = contest.Policy.CheckStarter(iface, language)
 	}
 	if err != nil {
 		return badInput("--lang: %w", err)

@@ -25,16 +25,18 @@ func (r rig) compiler(line string) build.Compiler {
 }
 
 // onEntry is a line for a compiler that builds the sample, and does something else with an entry.
-func onEntry(line string) string { return "[ $1 = sample.c ] && exit; " + line }
+func onEntry(line string) string { return `case "$*" in *sample.c*) exec gcc "$@" ;; esac; ` + line }
 
 func TestMachinesFailureIsNotTheEntrys(t *testing.T) {
 	t.Parallel()
 	for line, want := range map[string]string{
-		"echo 'sample.c:1: fatal error: stdio.h: No such file'; exit 1":                  "cannot build even an empty program here (sample.c:1: fatal error: stdio.h",
+		"echo 'sample.c:1: fatal error: stdio.h: No such file'; exit 1":                  "own test program in the sandbox (sample.c:1: fatal error: stdio.h",
 		onEntry("echo 'gcc: fatal error: Killed signal terminated program cc1'; exit 1"): "killed from outside",
-		onEntry("kill -KILL $$"): "killed from outside",
+		`exec gcc "$@" -Wl,--dynamic-linker=/absent/ld.so`:                               "own test program in the sandbox",
+		`exec gcc "$@" -Dputs=atoi`:                                                      "own test program in the sandbox (no output",
+		onEntry("kill -KILL $$"):                                                         "killed from outside",
 	} {
-		r := newRig(t)
+		r := newRig(t, "gcc")
 		req := build.Request{Policy: build.Policy{Compilers: []build.Compiler{r.compiler(line)}}}
 		if result, err := r.Build(t.Context(), r.write(files{"a.c": cProgram}), req, build.Interface{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %+v and %v", line, result, err)
@@ -62,10 +64,10 @@ func TestMistakenFlagIsTheJudgesError(t *testing.T) {
 
 func TestOnlyLastingFailuresAreKept(t *testing.T) {
 	t.Parallel()
-	for said, kept := range map[string]bool{"error: expected a name": true, "fork: Cannot allocate memory": false} {
-		r := newRig(t)
+	for said, kept := range map[string]bool{"error: expected a name": true, "fork: Cannot allocate memory": false, "error: lib.h: No such file": false} {
+		r := newRig(t, "gcc")
 		refusing := r.compiler(onEntry("od -An -N8 -tx8 /dev/urandom; echo '" + said + "'; exit 1"))
-		for _, compilers := range [][]build.Compiler{{refusing}, {refusing, r.compiler("exit 0")}} {
+		for _, compilers := range [][]build.Compiler{{refusing}, {refusing, r.compiler(`exec gcc "$@"`)}} {
 			req := build.Request{Policy: build.Policy{Compilers: compilers}}
 			first := r.build(files{"a.c": cProgram}, req, build.Interface{})
 			second := r.build(files{"a.c": cProgram}, req, build.Interface{})

@@ -9,19 +9,19 @@ import (
 
 func TestWhoIsToBlameForALateBuild(t *testing.T) {
 	for name, c := range map[string]struct {
-		own              bool
-		waited           time.Duration
-		judges, fleeting bool
+		own             bool
+		waited          time.Duration
+		judges, noCache bool
 	}{
 		"starved":          {own: true, waited: 8 * time.Minute, judges: true},
-		"slowed":           {own: true, waited: 2 * time.Minute, fleeting: true},
+		"slowed":           {own: true, waited: 2 * time.Minute, noCache: true},
 		"idle own command": {own: true},
-		"idle compiler":    {fleeting: true},
+		"idle compiler":    {noCache: true},
 	} {
 		j := &job{own: c.own}
-		err := j.mishap(ending{Usage: sandbox.Usage{Exceeded: sandbox.WallLimit, Wall: 10 * time.Minute, Waited: c.waited}})
-		if (err != nil) != c.judges || j.noCache != c.fleeting {
-			t.Errorf("%s: got %v, and fleeting is %v", name, err, j.noCache)
+		err := j.machineError(ending{Usage: sandbox.Usage{Exceeded: sandbox.WallLimit, Wall: 10 * time.Minute, Waited: c.waited}})
+		if (err != nil) != c.judges || j.noCache != c.noCache {
+			t.Errorf("%s: got %v, and noCache is %v", name, err, j.noCache)
 		}
 	}
 }

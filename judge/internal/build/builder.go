@@ -28,7 +28,10 @@ type Builder struct {
 	// limits bound each command of a build.
 	limits sandbox.Limits
 	swept  sync.Once
+	proofs memo[struct{}]
 }
+
+var usualLimits = sandbox.Limits{CPU: 3 * time.Minute, Wall: 10 * time.Minute, Memory: 2 << 30}
 
 // New returns a builder. It touches no file yet.
 func New(options Options) *Builder {
@@ -44,27 +47,39 @@ func New(options Options) *Builder {
 		goCache: filepath.Join(root, "go"),
 		box:     options.Sandbox,
 		finder:  &ToolFinder{Dir: filepath.Join(root, "toolchains")},
-		limits:  sandbox.Limits{CPU: 3 * time.Minute, Wall: 10 * time.Minute, Memory: 2 << 30},
+		limits:  usualLimits,
 	}
 }
 
 // Build returns what comes of the entry in dir, which it does not change. An error
-// is the judge's own, such as a [*MissingToolchain].
+// is the judge's own, such as a [*MissingToolchain], or a toolchain that does not work.
 func (b *Builder) Build(ctx context.Context, dir string, req Request, iface Interface) (Result, error) {
+	return b.build(ctx, dir, req, iface, func(r record, built bool) error {
+		// A toolchain may have broken since its sample was built.
+		return b.proveUsed(ctx, req.Policy, r, built && (r.Result.Failure != "" || r.NoCache))
+	})
+}
+
+// build asks accept about a record before it is kept or returned.
+func (b *Builder) build(ctx context.Context, dir string, req Request, iface Interface, accept func(r record, built bool) error) (Result, error) {
 	key, err := b.key(dir, req, iface)
 	if err != nil {
 		return Result{}, err
 	}
-	if result, ok := b.lookup(ctx, key, req, iface); ok {
-		return result, nil
+	kept, ok := b.lookup(ctx, key, req, iface)
+	if !ok {
+		unlock, err := b.cache.lock(ctx, key)
+		if err != nil {
+			return Result{}, err
+		}
+		defer unlock()
+		kept, ok = b.lookup(ctx, key, req, iface)
 	}
-	unlock, err := b.cache.lock(ctx, key)
-	if err != nil {
-		return Result{}, err
-	}
-	defer unlock()
-	if result, ok := b.lookup(ctx, key, req, iface); ok {
-		return result, nil
+	if ok {
+		if err := accept(kept, false); err != nil {
+			return Result{}, err
+		}
+		return kept.Result, nil
 	}
 	b.swept.Do(b.cache.sweep)
 	j := &job{Builder: b, ctx: ctx, req: req, iface: iface, limits: req.Policy.Bounds.over(b.limits)}
@@ -72,6 +87,9 @@ func (b *Builder) Build(ctx context.Context, dir string, req Request, iface Inte
 		return Result{}, err
 	}
 	made, err := j.run(dir)
+	if err == nil {
+		err = accept(made, true)
+	}
 	if err != nil {
 		return Result{}, errors.Join(err, removeAll(j.dir))
 	}
@@ -84,7 +102,7 @@ func (b *Builder) Build(ctx context.Context, dir string, req Request, iface Inte
 type MissingToolchain struct {
 	// Command is the program, and Install says how to get it.
 	Command, Install string
-	// Cause wraps [toolchain.ErrMissing].
+	// Cause wraps [ErrMissingTool].
 	Cause error
 }
 

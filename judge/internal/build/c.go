@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -49,7 +50,7 @@ func (j *job) buildC(p plan) error {
 		} else if err != nil {
 			return err
 		}
-		j.add(Program{Compiler: b.name, Toolchain: b.tool.Version, Spec: sandbox.Spec{Command: []string{output}, Dir: j.tree.Dir, Read: b.tool.Read}})
+		j.add(Program{Compiler: b.name, Toolchain: b.tool.Version, Spec: j.nativeSpec([]string{output}, b.tool)})
 		accepted = append(accepted, &b)
 	}
 	if len(j.result.Programs) == 0 {
@@ -77,37 +78,46 @@ func (j *job) findCompilers(p plan) ([]cBuild, error) {
 	return []cBuild{{job: j, plan: p, tool: tool, flags: p.language.flags}}, err
 }
 
-// link builds the program. C++ that the current standard refuses gets a second
-// chance under C++14, the last with `register` and exception lists.
+// standards lists the versions of each language in the order in which they are tried: the
+// newest finished one, the draft, and then older ones, such as the last with `register`.
+var standards = map[string][]string{
+	"c":   {"-std=gnu2x", "-std=gnu17"},
+	"cpp": {"-std=gnu++2b", "-std=gnu++2c", "-std=gnu++2a", "-std=gnu++17", "-std=gnu++14"},
+}
+
+// unknownStandard is how gcc and clang refuse one that is too new for them.
+var unknownStandard = regexp.MustCompile(`\A\S+: error: (unrecognized|invalid value).*-std=`)
+
+// link builds the program under the first standard that accepts it. If none does,
+// the message is that of the one that came furthest, or else of the first.
 func (b *cBuild) link(output string) error {
-	standards := []string{"-std=gnu17"}
-	if b.language.name == "cpp" {
-		standards = []string{"-std=gnu++2a", "-std=gnu++14"}
-		// A C++ entry may bring C files, which clang refuses under any C++ standard.
-		if slices.ContainsFunc(b.units, func(unit *source.File) bool { return b.dialect(unit) == "c" }) {
-			standards = slices.Insert(standards, 0, "")
-		}
+	tried := standards[b.language.name]
+	switch {
+	case slices.ContainsFunc(b.flags, func(flag string) bool { return strings.HasPrefix(flag, "-std=") }):
+		tried = []string{""}
+	case slices.ContainsFunc(b.units, func(unit *source.File) bool { return b.dialect(unit) == "c" }) && b.language.name == "cpp":
+		tried = append([]string{""}, tried...) // clang refuses a C file under any C++ standard
 	}
-	var first ending
-	for i, standard := range standards {
+	var shown ending
+	for i, standard := range tried {
 		b.standard = standard
 		end, err := b.attempt(b.command(b.units, append(b.linkFlags(), "-o", output)...))
 		if err != nil {
 			return err
 		}
-		if i == 0 || end.ok() {
-			first = end
+		compiled := end.ok() || linkerSummary.MatchString(end.log)
+		if i == 0 || compiled || unknownStandard.MatchString(shown.log) {
+			shown = end
 		}
-		if end.Exit != 1 || end.Exceeded != "" || slices.ContainsFunc(b.flags, func(flag string) bool { return strings.HasPrefix(flag, "-std=") }) {
+		if end.Exit != 1 || end.Exceeded != "" || compiled {
 			break
 		}
 	}
-	if first.log != "" && b.name != "" {
+	if shown.log != "" && b.name != "" {
 		b.result.Log += b.name + ":\n"
 	}
-	b.result.Log += first.log
-	refusal := b.blame(cmp.Or(b.name, strings.Fields(b.tool.Version)[0]), first)
-	return b.vouch(refusal, b.language.name, slices.Concat([]string{b.tool.Path}, b.flags), b.tool)
+	b.result.Log += shown.log
+	return b.blame(cmp.Or(b.name, strings.Fields(b.tool.Version)[0]), shown)
 }
 
 // command calls the compiler on units, with the last flags overruling all others.

@@ -18,7 +18,7 @@ var visualHeaders = []string{"stdafx.h", "pch.h", "targetver.h", "tchar.h", "SDK
 var (
 	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]`)
 	testLibrary = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](gtest/|gmock/|catch2?[./]|doctest[./]|boost/test/)`)
-	voidMain    = regexp.MustCompile(`\bvoid(\s+(?:main|_tmain)\s*\()`)
+	voidMain    = regexp.MustCompile(`\bvoid\s+(?:main|_tmain)\s*\(`)
 	// visualType is how a portable source gives other compilers the types that visualc.h defines.
 	visualType = regexp.MustCompile(`\btypedef[ \t][\w \t:]+[ \t](__int(8|16|32|64)|_TCHAR)[ \t]*;|\busing[ \t]+__int(8|16|32|64)[ \t]*=[\w \t:]+;`)
 	// openScope ends the text before a brace that leaves its functions global.
@@ -45,7 +45,7 @@ func surveyC(tree *source.Tree, sources []*source.File, function Function) (defi
 	return definers, mains
 }
 
-// prepareC mends the sources, adds the judge's, and returns the files to compile.
+// prepareC normalizes the sources, adds the judge's, and returns the files to compile.
 func (j *job) prepareC(p plan) ([]*source.File, error) {
 	if _, err := j.unpack(support, "support/c", source.Reserved); err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (j *job) prepareC(p plan) ([]*source.File, error) {
 	includes := map[*source.File][]*source.File{}
 	for _, file := range slices.Concat(all, j.tree.Sources(headerExtensions...)) {
 		var err error
-		if includes[file], err = j.mendC(file); err != nil {
+		if includes[file], err = j.normalizeC(file); err != nil {
 			return nil, err
 		}
 	}
@@ -77,6 +77,9 @@ func (j *job) prepareC(p plan) ([]*source.File, error) {
 	}
 	units = source.Prefer(units, func(f *source.File) bool { return reached[f] == nil })
 	if !p.driven() {
+		if !slices.Contains(all, p.start) { // a header
+			units = append(units, p.start)
+		}
 		return units, nil
 	}
 	caller := p.start
@@ -92,26 +95,48 @@ func (j *job) prepareC(p plan) ([]*source.File, error) {
 	return append([]*source.File{{Path: ours("driver.c")}}, units...), err
 }
 
-// mendC mends what only Windows forgives: `void main`, and includes with
-// backslashes or in the wrong case. It returns the entry's files that are included.
-func (j *job) mendC(file *source.File) (included []*source.File, err error) {
-	text := visualType.ReplaceAllString(voidMain.ReplaceAllString(file.Text, "int$1"), "")
-	text = includeLine.ReplaceAllStringFunc(text, func(line string) string {
-		written := includeLine.FindStringSubmatch(line)[1]
-		name := strings.ReplaceAll(written, `\`, "/")
+// normalizeC fixes what only Windows forgives: `void main`, and includes with backslashes
+// or in the wrong case. It changes no literal, and returns the entry's files that are included.
+func (j *job) normalizeC(file *source.File) (included []*source.File, err error) {
+	type edit struct {
+		start, end int
+		text       string
+	}
+	var edits []edit
+	code := file.Code()
+	for _, span := range voidMain.FindAllStringIndex(code, -1) {
+		edits = append(edits, edit{span[0], span[0] + len("void"), "int"})
+	}
+	for _, span := range visualType.FindAllStringIndex(code, -1) {
+		edits = append(edits, edit{span[0], span[1], ""})
+	}
+	for _, span := range includeLine.FindAllStringSubmatchIndex(file.Text, -1) {
+		if !strings.Contains(code[span[0]:span[2]], "#") {
+			continue
+		}
+		name := strings.ReplaceAll(file.Text[span[2]:span[3]], `\`, "/")
 		if at := slices.IndexFunc(visualHeaders, func(known string) bool { return strings.EqualFold(known, name) }); at >= 0 {
 			name = visualHeaders[at]
 		}
-		if target := findHeader(j.tree.Files, file, name); target != nil && strings.HasSuffix(line, `"`) {
+		if target := findHeader(j.tree.Files, file, name); target != nil && file.Text[span[3]] == '"' {
 			included = append(included, target)
 			if tail := strings.TrimLeft(name, "./"); len(tail) <= len(target.Path) && strings.EqualFold(tail, target.Path[len(target.Path)-len(tail):]) {
 				name = name[:len(name)-len(tail)] + target.Path[len(target.Path)-len(tail):]
 			}
 		}
-		return strings.Replace(line, written+line[len(line)-1:], name+line[len(line)-1:], 1)
-	})
-	if text != file.Text {
-		err = j.tree.Rewrite(file, text)
+		edits = append(edits, edit{span[2], span[3], name})
+	}
+	slices.SortFunc(edits, func(a, b edit) int { return a.start - b.start })
+	var text strings.Builder
+	done := 0
+	for _, e := range edits {
+		if e.start >= done {
+			text.WriteString(file.Text[done:e.start] + e.text)
+			done = e.end
+		}
+	}
+	if text.WriteString(file.Text[done:]); text.String() != file.Text {
+		err = j.tree.Rewrite(file, text.String())
 	}
 	return included, err
 }

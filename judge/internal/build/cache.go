@@ -14,8 +14,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 
@@ -69,15 +68,15 @@ func (c cache) builds(key string) []string {
 }
 
 // lookup returns the kept build that the request would lead to now.
-func (b *Builder) lookup(ctx context.Context, key string, req Request, iface Interface) (Result, bool) {
+func (b *Builder) lookup(ctx context.Context, key string, req Request, iface Interface) (record, bool) {
 	for _, dir := range b.cache.builds(key) {
 		r, ok := loadRecord(dir)
 		if ok && !r.NoCache && (req.Fresh == "" || req.Fresh == r.Fresh) && b.current(ctx, r, req, iface) && r.intact(dir) {
 			touch(b.cache.folder(key))
-			return r.Result, true
+			return r, true
 		}
 	}
-	return Result{}, false
+	return record{}, false
 }
 
 // current says that a build was made with the tools, settings and drivers that would be used now.
@@ -167,9 +166,8 @@ func (c cache) lock(ctx context.Context, key string) (unlock func(), err error) 
 	// Rivals' sources are in here, which other users of the machine must not read.
 	if err = errors.Join(os.MkdirAll(string(c), 0o700), os.MkdirAll(c.folder(key), 0o755)); err == nil {
 		touch(c.folder(key))
-		lock := flock.New(filepath.Join(c.folder(key), "lock"))
-		if _, err = lock.TryLockContext(ctx, 10*time.Millisecond); err == nil {
-			return func() { _ = lock.Close() }, nil // the lock goes with the descriptor in any case
+		if unlock, err = disk.Lock(ctx, filepath.Join(c.folder(key), "lock")); err == nil {
+			return unlock, nil
 		}
 	}
 	if ctx.Err() != nil {

@@ -37,7 +37,22 @@ func (j *job) addCommand(argv []string, tools []Tool) {
 			program.Spec.Command = slices.Insert(argv, 1, j.javaFlags()...)
 		}
 	}
+	if j.built {
+		program.Spec = j.nativeSpec(program.Spec.Command, append(j.nativeTools(), tools...)...)
+	} else {
+		program.Spec.Env = append(program.Spec.Env, noLeakCheck)
+	}
 	j.add(program)
+}
+
+// nativeTools returns the compilers whose libraries a program may need that the entry's own build made.
+func (j *job) nativeTools() (tools []Tool) {
+	for _, language := range []string{"cpp", "c"} {
+		if tool, err := j.find(j.req.Policy.language(language).tool); err == nil {
+			tools = append(tools, tool)
+		}
+	}
+	return tools
 }
 
 // checkScriptArgument reports `run: python3 gone.py`, which would crash on every level.

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/podium/podium/judge/internal/source"
 )
@@ -42,7 +43,7 @@ func (j *job) build() error {
 		return fault("the entry has no files")
 	case settings.Build != "" || settings.Run != "":
 		return j.buildOwn(p)
-	case !p.driven() && p.language.name != "python" && j.makefile() != nil && j.req.Policy.allowsOwnBuild():
+	case !p.driven() && p.language.name != "python" && j.makefile(p) != nil && j.req.Policy.allowsOwnBuild():
 		return j.buildOwn(p)
 	}
 	return j.buildDetected(p)
@@ -77,10 +78,27 @@ func (j *job) buildSources(p plan, preferred string) (err error) {
 		return err
 	}
 	j.usage.add(p.start)
+	if err := j.fixComments(p); err != nil {
+		return err
+	}
 	if err := j.tree.Remove(stale); err != nil {
 		return err
 	}
 	return p.language.build(j, p)
+}
+
+// fixComments lets a comment in an old encoding pass a compiler that takes only UTF-8.
+// In a literal such bytes stay, since nothing says what they mean.
+func (j *job) fixComments(p plan) error {
+	if !slices.Contains([]string{"go", "java", "python", "rust"}, p.language.name) {
+		return nil
+	}
+	for _, file := range source.Filter(p.sources, func(f *source.File) bool { return !utf8.ValidString(f.Text) }) {
+		if err := j.tree.Rewrite(file, file.ValidComments()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // stale says that a file beside sources is the output of an earlier build.
@@ -94,10 +112,17 @@ func (j *job) detect() plan {
 	best, bestScore := plan{kind: cmp.Or(j.req.Settings.Kind, KindProgram)}, 0
 	for _, language := range j.req.Policy.table() {
 		p := plan{language: language, function: j.iface.Functions[language.name], sources: j.tree.Sources(language.extensions...)}
+		headersOnly := language.name == j.headerLanguage()
+		if headersOnly {
+			p.sources = j.tree.Sources(headerExtensions...)
+		}
 		if len(p.sources) == 0 {
 			continue
 		}
 		p.definers, p.mains = language.survey(j.tree, p.sources, p.function)
+		if headersOnly && len(p.definers)+len(p.mains) == 0 {
+			continue
+		}
 		p.kind = j.kindOf(p)
 		score := 1
 		if p.driven() && len(p.definers) > 0 {
@@ -110,6 +135,17 @@ func (j *job) detect() plan {
 		}
 	}
 	return best
+}
+
+// headerLanguage is the language of headers that come without any source in C or C++.
+func (j *job) headerLanguage() string {
+	switch policy := j.req.Policy; {
+	case len(j.tree.Sources(append(policy.language("cpp").extensions, ".c")...)) > 0:
+		return ""
+	case policy.allowsLanguage("c") && !policy.allowsLanguage("cpp"):
+		return "c"
+	}
+	return "cpp"
 }
 
 // kindOf returns the first kind that the sources can be and the contest allows.

@@ -112,7 +112,7 @@ func (j *job) addGo(g goTools, function Function, host, built string) error {
 			return err
 		}
 	}
-	spec := j.spec(command)
+	spec := j.nativeSpec(command, g.cc)
 	if j.req.Memory > 0 { // without it, garbage may double the heap
 		spec.Env = append(spec.Env, fmt.Sprintf("GOMEMLIMIT=%d", j.req.Memory/8*7))
 	}
@@ -167,7 +167,7 @@ func (j *job) goModule(g goTools, p plan) (folder, name string, err error) {
 	}
 }
 
-// renameMainModule mends `go mod init main`: a package of that path can be neither imported nor a plugin.
+// renameMainModule fixes `go mod init main`: a package of that path can be neither imported nor a plugin.
 func (j *job) renameMainModule(module *source.File, sources []*source.File) error {
 	err := j.tree.Rewrite(module, moduleLine.ReplaceAllStringFunc(module.Text, func(line string) string { return strings.TrimSuffix(line, "main") + "entry" }))
 	for _, file := range sources {

@@ -24,7 +24,8 @@ func identify(content string, programs []Program) (string, error) {
 			command[0] = filepath.Base(command[0])
 		}
 		env := slices.DeleteFunc(slices.Clone(program.Spec.Env), func(pair string) bool {
-			return strings.HasPrefix(pair, "PATH=") || strings.HasPrefix(pair, "LD_LIBRARY_PATH=")
+			key, _, _ := strings.Cut(pair, "=")
+			return key == "PATH" || slices.Contains(searchVariables, key)
 		})
 		parts = append(parts, command, env, program.Ready, program.Driven, program.Toolchain)
 		for _, tool := range program.runtime {

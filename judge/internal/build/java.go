@@ -3,6 +3,7 @@ package build
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,6 +16,7 @@ const javaClasses = source.Reserved + "/classes"
 
 var (
 	javaPackage = regexp.MustCompile(`\bpackage\s+([\pL\w.]+)\s*;`)
+	javaName    = regexp.MustCompile(`^[\pL_][\pL\w]*$`)
 	javaTest    = regexp.MustCompile(`\bimport\s+(static\s+)?(org\.)?(junit|testng)\.`)
 	javaType    = regexp.MustCompile(`((?:\b(?:public|abstract|final|static)\s+)*)\b(?:class|interface|enum|record)\s+([\pL\w$]+)\s*(?:<[^{]*?>\s*)?(?:extends\s+([\pL\w.$]+))?[^{;]*\{|[{}]`)
 )
@@ -25,7 +27,7 @@ type javaClass struct {
 	// name is the one that the JVM knows, such as maze.Outer$Inner.
 	name, simple, parent string
 	modifiers            string
-	// brace is the offset at which its body opens.
+	// brace is the offset at which its body opens, or -1 for a compact source file.
 	brace int
 }
 
@@ -35,6 +37,14 @@ func classesOf(files ...*source.File) []javaClass {
 		code, prefix := file.Code(), ""
 		if match := javaPackage.FindStringSubmatch(code); match != nil {
 			prefix = match[1] + "."
+		}
+		// A compact source file, whose main stands in no class, is itself the class.
+		if slices.ContainsFunc(file.Definitions("main"), func(d source.Definition) bool { return len(d.Blocks) == 0 }) {
+			name := file.Stem()
+			if !javaName.MatchString(name) {
+				name = "Main"
+			}
+			classes, prefix = append(classes, javaClass{file: file, name: name, simple: name, modifiers: "public", brace: -1}), name+"$"
 		}
 		prefixes := []string{prefix}
 		for _, span := range javaType.FindAllStringSubmatchIndex(code, -1) {
@@ -63,7 +73,7 @@ func javaOwners(sources []*source.File, name string) []javaClass {
 	if dot < 0 {
 		return slices.DeleteFunc(classes, func(c javaClass) bool {
 			return name == "" || !slices.ContainsFunc(c.file.Definitions(name), func(d source.Definition) bool {
-				return len(d.Blocks) > 0 && d.Blocks[len(d.Blocks)-1] == c.brace
+				return len(d.Blocks) == 0 && c.brace < 0 || len(d.Blocks) > 0 && d.Blocks[len(d.Blocks)-1] == c.brace
 			})
 		})
 	}
@@ -135,18 +145,19 @@ func (j *job) buildJava(p plan) error {
 		j.usage.add(jars...)
 	}
 	j.usage.add(sources...)
-	path := strings.Join(classPath, string(filepath.ListSeparator))
-	command := slices.Concat([]string{javac.Path}, javacFlags, []string{"-cp", path, "-d", javaClasses}, p.language.flags, driver, source.Args(sources))
+	const separator = string(filepath.ListSeparator)
+	command := slices.Concat([]string{javac.Path}, javacFlags, []string{"-cp", strings.Join(classPath, separator), "-d", javaClasses}, p.language.flags, driver, source.Args(sources))
 	if err := j.compile("javac", j.spec(command, javac)); err != nil {
-		return j.vouch(err, "java", slices.Concat([]string{javac.Path}, javacFlags, p.language.flags), javac)
+		return err
 	}
 	owners := javaOwners(sources, name)
 	start := []string{owners[max(slices.IndexFunc(owners, func(c javaClass) bool { return c.file == p.start }), 0)].name}
 	if p.driven() {
 		start = []string{"podium.Driver", start[0]}
 	}
+	classPath = append(classPath, j.javaResources(p)...)
 	java := filepath.Join(filepath.Dir(javac.Path), Executable("java"))
-	spec := j.spec(slices.Concat([]string{java}, j.javaFlags(), []string{"-cp", path}, start), javac)
+	spec := j.spec(slices.Concat([]string{java}, j.javaFlags(), []string{"-cp", strings.Join(classPath, separator)}, start), javac)
 	if p.driven() {
 		if err := j.checkFunction(spec, p.function); err != nil {
 			return err
@@ -154,6 +165,22 @@ func (j *job) buildJava(p plan) error {
 	}
 	j.add(Program{Toolchain: javac.Version, Spec: spec, runtime: []Tool{javac}})
 	return nil
+}
+
+// javaResources returns the folders whose files a build tool or an IDE would copy beside
+// the classes: those of Maven and Gradle, and the top of the sources' packages.
+func (j *job) javaResources(p plan) []string {
+	top := path.Dir(p.start.Path)
+	if match := javaPackage.FindStringSubmatch(p.start.Code()); match != nil {
+		top = path.Clean("./" + strings.TrimSuffix("/"+top, "/"+strings.ReplaceAll(match[1], ".", "/")))
+	}
+	resources := path.Join(top, "../resources")
+	files := source.Filter(j.tree.Files, func(f *source.File) bool { return strings.HasPrefix(f.Path, resources+"/") })
+	if len(files) == 0 {
+		return []string{top}
+	}
+	j.usage.addData(files...)
+	return []string{resources, top}
 }
 
 // readJavaCommand returns the simple name of the class that a java command starts,

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,6 +41,8 @@ type job struct {
 	usage  *usage
 	// own says that the entry's own commands or files are in play.
 	own bool
+	// built says that the entry's own build commands have run.
+	built bool
 	// noCache says that a step failed which might not fail again, so that the result serves only once.
 	noCache bool
 }
@@ -140,18 +143,35 @@ func (j *job) find(n need) (Tool, error) {
 // spec is a command in the job's tree, which may use the tools.
 func (j *job) spec(command []string, tools ...Tool) sandbox.Spec {
 	spec := sandbox.Spec{Command: command, Dir: j.tree.Dir}
-	var bins []string
+	lists := map[string][]string{}
 	for _, tool := range tools {
 		spec.Read = append(spec.Read, tool.Read...)
-		if bin := filepath.Dir(tool.Path); tool.Path != "" && bin != "/usr/bin" && !slices.Contains(bins, bin) {
-			bins = append(bins, bin)
+		for key, folders := range tool.Search {
+			for _, folder := range folders {
+				if !slices.Contains(lists[key], folder) {
+					lists[key] = append(lists[key], folder)
+				}
+			}
 		}
 	}
 	slices.Sort(spec.Read)
 	spec.Read = slices.Compact(spec.Read)
-	if len(bins) > 0 {
-		spec.Env = []string{"PATH=" + strings.Join(append(bins, systemPath()), string(filepath.ListSeparator))}
+	if len(lists["PATH"]) > 0 {
+		lists["PATH"] = append(lists["PATH"], systemPath())
 	}
+	for _, key := range slices.Sorted(maps.Keys(lists)) {
+		spec.Env = append(spec.Env, key+"="+strings.Join(lists[key], string(filepath.ListSeparator)))
+	}
+	return spec
+}
+
+// noLeakCheck lets a program with a sanitizer end well. Its search for leaks traces the program, which the sandbox refuses.
+const noLeakCheck = "LSAN_OPTIONS=detect_leaks=0"
+
+// nativeSpec is the command of a program that these compilers may have linked.
+func (j *job) nativeSpec(command []string, tools ...Tool) sandbox.Spec {
+	spec := j.spec(command, tools...)
+	spec.Env = append(spec.Env, noLeakCheck)
 	return spec
 }
 

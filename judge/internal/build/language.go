@@ -107,6 +107,8 @@ type Toolchain struct {
 	Found    bool
 	// Version is its name and version, and Install says how to get one that was not found.
 	Version, Install string
+	// Problem says why one that was found does not work in the sandbox. Only [Builder.ProveToolchains] tries that.
+	Problem string
 }
 
 // Toolchains asks the machine for the toolchain of each built-in language.

@@ -98,6 +98,21 @@ func TestCAndCPlusPlus(t *testing.T) {
 			name: "a test main for each system", needs: "g++", is: "cpp function", prints: driven,
 			files: files{"a.cpp": "#ifdef _WIN32\nint main(int, char**) {\n#else\nint main() {\n#endif\nreturn 0; }\n" + cppFunction},
 		},
+		{
+			name: "literals keep their bytes", needs: "g++", is: "cpp program", prints: "\xe4 void main( typedef long __int64;\n#include \"a\\B.H\"\n)\" void main(\n",
+			files: files{"a/b.h": "", "a.cpp": "#include <cstdio>\nvoid main() { puts(\"\xe4 void main( typedef long __int64;\" R\"x-(\n#include \"a\\B.H\"\n)\" void main()x-\"); }\n"},
+		},
+		{name: "function in a header alone", needs: "g++", is: "cpp function", prints: driven, files: files{"a.hpp": "#pragma once\ninline " + cppFunction}},
+		{name: "program in a header alone", needs: "gcc", policy: build.Policy{Languages: []string{"c"}}, is: "c program", prints: "7\n", files: files{"a.h": cProgram}},
+		{
+			name: "C++23", needs: "g++ clang++", policy: both, is: "cpp program", prints: "7\n",
+			files: files{"a.cpp": "#include <cstdio>\nstatic_assert(__cplusplus > 202002L, \"\");\nint main() { printf(\"%zu\\n\", 7uz); }\n"},
+		},
+		{
+			name: "sanitizer", needs: "gcc", policy: build.Policy{Compilers: []build.Compiler{{Command: "gcc -fsanitize=address,undefined"}}},
+			files: files{"a.c": cProgram}, is: "c program", prints: "7\n",
+		},
+		{name: "undefined function", needs: "gcc", files: files{"a.c": "int f(void);\nint main() { return f(); }"}, fails: `^gcc: [^\n/]*undefined reference to .f'\n`},
 		{name: "open bracket", files: files{"a.cpp": "int numMovesToSolve(const Level& level { return 1; }\n"}, fails: `a\.cpp names numMovesToSolve.*brackets`},
 		{name: "compiler error", needs: "g++", files: files{"a.cpp": "int main() {\n  return x;\n}\n"}, fails: `a\.cpp:2:10: error: .*x`},
 		{name: "two mains", files: files{"a.c": cProgram, "b.c": cProgram}, fails: "a.c and b.c both could start"},
@@ -108,10 +123,10 @@ func TestJava(t *testing.T) {
 	t.Parallel()
 	try(t, []example{
 		{
-			name: "function, renamed and in Windows-1252", needs: "javac", is: "java function", prints: driven, logs: "ä",
+			name: "function, renamed and with a comment in Windows-1252", needs: "javac", is: "java function", prints: driven, logs: "ä",
 			files: files{
 				"mailed.JAVA": "package a.b;\r\npublic class Fast<T> {\r\n static class Cell {}\r\n" +
-					" int numMovesToSolve(char[][] l) throws Exception { System.out.println(\"\xe4\"); return l[1][2]; }\r\n" +
+					" int numMovesToSolve(char[][] l) throws Exception { System.out.println(\"\\u00e4\"); return l[1][2]; } // gr\xf6\xdfer\r\n" +
 					" public static void main(String[] x) { System.exit(1); }\r\n}\r\n",
 				"FastTest.java": "import org.junit.Test;\nclass FastTest {}\n", "bin/Fast.class": "stale",
 			},
@@ -139,6 +154,18 @@ class Start {
 		{
 			name: "wrong parameter", needs: "javac", fails: "exactly `static int numMovesToSolve.*NoSuchMethod",
 			files: files{"A.java": "class A { static int numMovesToSolve(String l) { return 0; } }"},
+		},
+		{
+			name: "Maven's resources", needs: "javac", is: "java program", prints: "78\n",
+			files: files{
+				"pom.xml": "<project/>", "src/main/resources/n.txt": "7", "src/main/java/a/beside.txt": "8",
+				"src/main/java/a/A.java": "package a; class A { public static void main(String[] x) throws Exception {" +
+					`System.out.printf("%c%c%n", A.class.getResourceAsStream("/n.txt").read(), A.class.getResourceAsStream("beside.txt").read()); } }`,
+			},
+		},
+		{
+			name: "literal in Windows-1252", needs: "javac", fails: `^javac: A\.java:1: error: unmappable character`,
+			files: files{"A.java": "class A { public static void main(String[] x) { System.out.println(\"\xe4\"); } }"},
 		},
 		{name: "compiler error", needs: "javac", files: files{"A.java": "class A { void main() { x; } }"}, fails: `A\.java:1: error`},
 	})
@@ -174,6 +201,12 @@ func TestPython(t *testing.T) {
 		{
 			name: "function under another name", fails: "neither a main nor `def num_moves_to_solve",
 			files: files{"a.py": "\"\"\"A solver.\"\"\"\nimport sys\n\nSIDE = 16\ndef numMovesToSolve(level):\n    return len(level)\n"},
+		},
+		{
+			name: "function with processes", needs: "python3", is: "python function", prints: driven, logs: "in a child",
+			files: files{"my-solver.py": "import multiprocessing\ndef code(c):\n    print('in a child', flush=True)\n    return ord(c)\n" +
+				"def num_moves_to_solve(level):\n    found = set()\n    for method in multiprocessing.get_all_start_methods():\n" +
+				"        with multiprocessing.get_context(method).Pool(1) as pool:\n            found.add(pool.apply(code, level[1][2]))\n    return sum(found)\n"},
 		},
 		{name: "syntax error", needs: "python3", files: files{"a.py": "import b\n", "b.py": "\ndef (\n"}, fails: `b\.py.*SyntaxError`},
 	})

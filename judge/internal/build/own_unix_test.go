@@ -44,6 +44,25 @@ func TestOwnBuilds(t *testing.T) {
 			files: files{"Makefile": "all: style SolverMain\nstyle:\n\tfalse\n", "SolverMain.c": cProgram},
 		},
 		{
+			name: "course Makefile", needs: "gcc make", is: "c program", prints: "7\n",
+			files: files{
+				"Makefile": "all: style Solver SolverTest\nstyle:\n\tabsent-checker *.c\n",
+				"Solver.c": cProgram, "SolverTest.c": "#include <absent/gtest.h>\n",
+			},
+		},
+		{
+			name: "Makefile in a subfolder", needs: "gcc make", is: "c program", prints: "7\n",
+			files: files{"README.md": "", "my src/Makefile": "x: a.c\n\tcc -DN='\"7\"' -o x a.c\n", "my src/a.c": strings.Replace(cProgram, `"7"`, "N", 1)},
+		},
+		{
+			name: "Makefile of a report", needs: "gcc", is: "c program", prints: "7\n",
+			files: files{"doc/Makefile": "all:\n\tfalse\n", "a.c": cProgram},
+		},
+		{
+			name: "Makefile that makes only its own tool", needs: "gcc make", fails: `^make: a\.c:1:\d+: error: `,
+			files: files{"Makefile": "all: generate a\n", "generate.c": cProgram, "a.c": "int main() { return x; }"},
+		},
+		{
 			name: "run names what the sources become", needs: "gcc", settings: run("./SolverMain puzzle.xy out"), is: "c program", prints: "7\n",
 			files: files{"SolverMain.c": cProgram, "GameMain.c": "int main(void) { return 1; }", "SolverMain": "\xcf\xfa\xed\xfe"},
 		},

@@ -127,7 +127,7 @@ func (j *job) checkBinary(file *source.File) error {
 		}
 		loader, _ := io.ReadAll(io.LimitReader(segment.Open(), source.HeadSize))
 		name := string(bytes.TrimRight(loader, "\x00"))
-		if _, err := os.Stat(name); err != nil || !InSystemFolder(name) && j.req.Settings.Build == "" && j.makefile() == nil {
+		if _, err := os.Stat(name); err != nil || !InSystemFolder(name) && !j.built {
 			return faultf("%s needs a system loader that the judge's machine lacks; link it statically, or %s", file.Path, advice)
 		}
 	}

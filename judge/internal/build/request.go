@@ -1,4 +1,4 @@
-// Package build turns an entry's sources into something runnable. It mends a copy
+// Package build turns an entry's sources into something runnable. It normalizes a copy
 // of the entry, detects its language and kind, and builds it in the sandbox, with
 // the game's driver if it is a function. What comes of it, a failure too, is kept
 // in a cache under the hash of all that went in.
@@ -88,8 +88,8 @@ type Result struct {
 	// Programs has one element for each compiler that accepted the entry, and
 	// none if the build failed.
 	Programs []Program `json:"programs,omitempty"`
-	// Failure says in one line why there is no program. It may be published, and
-	// so holds nothing that the entry's own code printed.
+	// Failure says in one line why there is no program. It may be published, and so
+	// holds no more of what the entry's own commands printed than a compiler's message.
 	Failure string `json:"failure,omitempty"`
 	// Log is the whole message of the compiler.
 	Log string `json:"log,omitempty"`

@@ -49,8 +49,8 @@ func (j *job) buildRust(p plan) error {
 	for _, flag := range stackFlags(runtime.GOOS, rustc.Target, j.req.Stack) {
 		link = append(link, "-Clink-arg="+flag)
 	}
-	bare := slices.Concat([]string{rustc.Path}, p.language.flags, link)
-	edition, crate := j.readCargo()
+	stated, crate := j.readCargo()
+	edition := cmp.Or(stated, "2021")
 	compile := func(edition string, args ...string) error {
 		command := slices.Concat([]string{rustc.Path, "--edition", edition, "-Copt-level=3", "-Cstrip=debuginfo", "--remap-path-prefix", j.tree.Dir + "=.", "-L", source.Reserved}, p.language.flags, args)
 		return j.compile("rustc", j.spec(command, rustc, linker))
@@ -69,18 +69,27 @@ func (j *job) buildRust(p plan) error {
 		j.usage.add(lib)
 		err = library(edition, crate, lib.Arg())
 	}
-	if err == nil {
-		err = compile(edition, append(link, "--crate-name", "podium_entry", "-o", binary("entry"), root.Arg())...)
+	if err != nil {
+		return err
+	}
+	args := append(link, "--crate-name", "podium_entry", "-o", binary("entry"), root.Arg())
+	if err = compile(edition, args...); isFault(err) && stated == "" {
+		log := j.result.Log
+		if j.result.Log = ""; compile("2024", args...) == nil {
+			err = nil
+		} else {
+			j.result.Log = log
+		}
 	}
 	if err == nil {
-		j.add(Program{Toolchain: rustc.Version, Spec: j.spec([]string{binary("entry")})})
+		j.add(Program{Toolchain: rustc.Version, Spec: j.nativeSpec([]string{binary("entry")}, linker)})
 	}
-	return j.vouch(err, "rust", bare, rustc, linker)
+	return err
 }
 
 // readCargo returns the two facts of a Cargo.toml that a build without other crates needs.
 func (j *job) readCargo() (edition, crate string) {
-	edition, crate = "2021", "entry"
+	crate = "entry"
 	for _, file := range source.Filter(j.tree.Sources(".toml"), func(f *source.File) bool { return f.Stem() == "Cargo" }) {
 		j.usage.add(file)
 		if match := cargoEdition.FindStringSubmatch(file.Text); match != nil {

@@ -48,7 +48,7 @@ func (j *job) attempt(spec sandbox.Spec) (ending, error) {
 	}
 	end, err := j.execute(spec)
 	if err == nil && !end.ok() {
-		err = j.mishap(end)
+		err = j.machineError(end)
 	}
 	return end, err
 }

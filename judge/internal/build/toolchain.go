@@ -9,15 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-
-	"golang.org/x/sync/singleflight"
 )
-
-// A [ToolFinder] finds compilers and interpreters. A sandbox shows nothing of
-// the home folder, so each tool is followed behind its shim (pyenv, rustup) to
-// the folders that it needs. Asking a tool costs a process, so answers are kept
-// on disk for as long as the files behind them stay the same.
 
 // ErrMissingTool marks a tool that is not installed, or does not work.
 var ErrMissingTool = errors.New("not found")
@@ -37,6 +29,8 @@ type Tool struct {
 	Version string `json:"version"`
 	// Read lists what it needs beyond the system's own folders.
 	Read []string `json:"read,omitempty"`
+	// Search holds the folders that it needs in PATH, LD_LIBRARY_PATH and their like.
+	Search map[string][]string `json:"search,omitempty"`
 	// Target is the system that a Rust compiler builds for.
 	Target string `json:"target,omitempty"`
 	// Digest is the hash of the program's file.
@@ -45,16 +39,20 @@ type Tool struct {
 	Stamp string `json:"stamp"`
 }
 
-// A ToolFinder finds tools. It is safe for many goroutines and processes.
+// A ToolFinder finds compilers and interpreters. A sandbox shows nothing of the home
+// folder, so each tool is followed behind its shim (pyenv, rustup) to the folders that it
+// needs. Asking a tool costs a process, so its answer is kept on disk for as long as its
+// file stays the same. A shim may change its mind at any time, and so its answer is kept
+// only in memory, for a short while. A ToolFinder is safe for many goroutines and processes.
 type ToolFinder struct {
-	// Dir keeps the answers. If it is empty, tools are asked every time.
+	// Dir keeps the answers. If it is empty, none is kept on disk.
 	Dir string
 
-	asking singleflight.Group
+	answers memo[Tool]
 }
 
 // Find returns the first of the query's commands that works. The error wraps
-// [ErrMissing], unless the context has ended.
+// [ErrMissingTool], unless the context has ended.
 func (f *ToolFinder) Find(ctx context.Context, query ToolQuery) (Tool, error) {
 	missing := ErrMissingTool
 	for _, command := range query.Commands {
@@ -65,7 +63,7 @@ func (f *ToolFinder) Find(ctx context.Context, query ToolQuery) (Tool, error) {
 		if err != nil {
 			continue
 		}
-		tool, err := f.recall(ctx, found, query.Family)
+		tool, err := f.lookup(ctx, found, query.Family)
 		if err == nil {
 			return tool, nil
 		}
@@ -78,31 +76,43 @@ func (f *ToolFinder) Find(ctx context.Context, query ToolQuery) (Tool, error) {
 }
 
 // format is the version of a kept answer. It is part of the file's name.
-const format = 2
+const format = 3
 
-func (f *ToolFinder) recall(ctx context.Context, found string, family compilerFamily) (Tool, error) {
-	key := fmt.Sprintf("%x.json", sha256.Sum256(fmt.Append(nil, format, family, stamp(found), selection())))
-	var tool Tool
-	if f.Dir != "" {
-		data, err := os.ReadFile(filepath.Join(f.Dir, key))
-		if err == nil && json.Unmarshal(data, &tool) == nil && tool.Stamp == tool.Version+stamp(tool.Path) {
+func (f *ToolFinder) lookup(ctx context.Context, found string, family compilerFamily) (Tool, error) {
+	key := fmt.Sprint(format, family, stamp(found))
+	for _, name := range append([]string{"GOROOT", "GOTOOLCHAIN"}, searchVariables...) {
+		key += "\n" + os.Getenv(name)
+	}
+	if family == C && !fromDistribution(found) { // it leads to the assembler and the linker
+		key += os.Getenv("PATH")
+	}
+	return f.answers.do(key, func() (Tool, error) {
+		file := filepath.Join(f.Dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(key))))
+		var tool Tool
+		if data, err := os.ReadFile(file); f.Dir != "" && err == nil && json.Unmarshal(data, &tool) == nil && tool.Stamp == tool.stamp() {
 			return tool, nil
 		}
-	}
-	answer, err, _ := f.asking.Do(key, func() (any, error) {
 		// Others may wait for this answer, so one caller's end must not spoil it.
 		tool, err := probe(context.WithoutCancel(ctx), found, family)
 		if err != nil {
 			return Tool{}, err
 		}
+		tool.addSurroundings()
 		tool.Digest, _ = digestOf(tool.Path) // one that cannot be read is known by its version alone
-		tool.Stamp = tool.Version + stamp(tool.Path)
-		if data, err := json.Marshal(tool); err == nil && f.Dir != "" && os.MkdirAll(f.Dir, 0o755) == nil {
-			_ = os.WriteFile(filepath.Join(f.Dir, key), data, 0o644) // a lost or torn answer is asked for again
+		tool.Stamp = tool.stamp()
+		if data, err := json.Marshal(tool); err == nil && f.Dir != "" && sameFile(found, tool.Path) && !inShims(found) && os.MkdirAll(f.Dir, 0o755) == nil {
+			_ = os.WriteFile(file, data, 0o644) // a lost or torn answer is asked for again
 		}
 		return tool, nil
 	})
-	return answer.(Tool), err
+}
+
+func (t Tool) stamp() string { return fmt.Sprint(t.Version, stamp(t.Path), t.Search) }
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 func stamp(path string) string {
@@ -111,18 +121,4 @@ func stamp(path string) string {
 		return ""
 	}
 	return fmt.Sprintf(" %s %d %d", path, info.Size(), info.ModTime().UnixNano())
-}
-
-// selection is what the common shims choose a version by.
-func selection() string {
-	var all strings.Builder
-	for _, key := range []string{"PYENV_VERSION", "RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "JAVA_HOME", "GOROOT", "GOTOOLCHAIN"} {
-		all.WriteString(os.Getenv(key) + "\n")
-	}
-	if home, err := os.UserHomeDir(); err == nil {
-		for _, name := range []string{".pyenv/version", ".rustup/settings.toml", ".tool-versions"} {
-			all.WriteString(stamp(filepath.Join(home, name)))
-		}
-	}
-	return all.String()
 }

@@ -17,9 +17,9 @@ func within(path, folder string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// settle follows a program's links. It keeps the name where it can, since
+// followLinks follows a program's links. It keeps the name where it can, since
 // clang++ and its like act by the name that they are called by.
-func settle(path string) string {
+func followLinks(path string) string {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return path
@@ -76,4 +76,74 @@ func personal(folder string) bool {
 
 func present(paths ...string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return InSystemFolder(path) || !exists(path) })
+}
+
+// libraryPath tells the system's loader where else to look.
+const libraryPath = "LD_LIBRARY_PATH"
+
+// searchVariables are what `module load` and `spack load` set for a toolchain.
+var searchVariables = []string{libraryPath, "LIBRARY_PATH", "CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}
+
+// fromDistribution says that a file came with the system, whose tools need no variable.
+func fromDistribution(path string) bool {
+	return slices.ContainsFunc([]string{"/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/bin", "/lib", "/lib64"}, func(folder string) bool { return within(path, folder) })
+}
+
+// addSurroundings adds what a tool from elsewhere than the distribution relies on: the
+// other packages of its package manager, and the folders in the judge's search variables.
+func (t *Tool) addSurroundings() {
+	parts := t.Search["PATH"]
+	delete(t.Search, "PATH")
+	if bin := filepath.Dir(t.Path); bin != "/usr/bin" {
+		t.search("PATH", bin)
+	}
+	t.search("PATH", parts...)
+	if fromDistribution(t.Path) {
+		return
+	}
+	t.Read = append(t.Read, packageFolders(followLinks(t.Path))...)
+	for _, key := range searchVariables {
+		for _, folder := range filepath.SplitList(os.Getenv(key)) {
+			t.addSearchFolder(key, folder)
+		}
+	}
+}
+
+// addSearchFolder shows a folder and lists it in a variable, unless it is a person's own.
+func (t *Tool) addSearchFolder(key, folder string) {
+	if folder = filepath.Clean(folder); filepath.IsAbs(folder) && exists(folder) && !personal(folder) && !personal(followLinks(folder)) {
+		t.Read = append(t.Read, present(folder)...)
+		t.search(key, folder)
+	}
+}
+
+func (t *Tool) search(key string, folders ...string) {
+	for _, folder := range folders {
+		if t.Search == nil {
+			t.Search = map[string][]string{}
+		}
+		t.Search[key] = append(t.Search[key], folder)
+	}
+}
+
+// packageFolders returns where Homebrew, Spack or conda keep their packages, if one of
+// them installed a program. Its libraries and its loader may lie in any of those.
+func packageFolders(program string) []string {
+	inside := func(root string, names ...string) []string {
+		for i, name := range names {
+			names[i] = filepath.Join(root, name)
+		}
+		return present(names...)
+	}
+	for folder := filepath.Dir(program); !personal(folder); folder = filepath.Dir(folder) {
+		switch {
+		case filepath.Base(folder) == "Cellar":
+			return inside(filepath.Dir(folder), "Cellar", "opt", "bin", "include", "lib", "libexec", "share")
+		case exists(filepath.Join(folder, ".spack-db")):
+			return present(folder)
+		case exists(filepath.Join(folder, "conda-meta")):
+			return inside(folder, "bin", "include", "lib", "libexec", "share")
+		}
+	}
+	return nil
 }

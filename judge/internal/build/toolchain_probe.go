@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 )
@@ -39,7 +40,7 @@ func probe(ctx context.Context, found string, family compilerFamily) (Tool, erro
 	case Rust:
 		return probeRust(ctx, found)
 	}
-	path := settle(behindShim(ctx, found))
+	path := followLinks(behindShim(ctx, found))
 	return Tool{Path: path, Version: nameOf(found), Read: beside(path)}, nil
 }
 
@@ -77,9 +78,13 @@ func probeC(ctx context.Context, found string) (Tool, error) {
 	if err != nil {
 		return Tool{}, err
 	}
-	path := settle(behindShim(ctx, found))
+	path := followLinks(behindShim(ctx, found))
 	read := append(beside(path), homes(filepath.Dir(filepath.Dir(path)))...)
-	return Tool{Path: path, Version: nameOf(found) + " " + said[0], Read: read}, nil
+	tool := Tool{Path: path, Version: nameOf(found) + " " + said[0], Read: read}
+	if !fromDistribution(path) {
+		tool.addCompilerParts(ctx)
+	}
+	return tool, nil
 }
 
 func probeJava(ctx context.Context, found string) (Tool, error) {
@@ -105,7 +110,7 @@ func probePython(ctx context.Context, found string) (Tool, error) {
 	}
 	path := said[0]
 	if said[1] == said[2] { // a virtual environment is found only by the link's own place
-		path = settle(path)
+		path = followLinks(path)
 	}
 	return Tool{Path: path, Version: said[3] + " " + said[4], Read: append(beside(path), homes(said[1], said[2])...)}, nil
 }
@@ -123,15 +128,19 @@ func probeRust(ctx context.Context, found string) (Tool, error) {
 	return Tool{Path: path, Version: said[0], Target: said[1], Read: homes(root[0])}, nil
 }
 
-// behindShim asks a version manager such as rbenv or asdf which program its shim starts.
+func inShims(path string) bool { return filepath.Base(filepath.Dir(path)) == "shims" }
+
+// behindShim asks a version manager such as rbenv, asdf or mise which program its shim starts.
 func behindShim(ctx context.Context, found string) string {
-	shims := filepath.Dir(found)
-	if filepath.Base(shims) != "shims" {
+	if !inShims(found) {
 		return found
 	}
-	root := filepath.Dir(shims)
+	root := filepath.Dir(filepath.Dir(found))
 	name := strings.TrimPrefix(filepath.Base(root), ".")
-	for _, manager := range []string{filepath.Join(root, "bin", name), name} {
+	for _, manager := range []string{filepath.Join(root, "bin", name), name, followLinks(found)} {
+		if nameOf(manager) != name { // only mise's shims are links to the manager
+			continue
+		}
 		if said, err := ask(ctx, `(.+)\n$`, manager, "which", filepath.Base(found)); err == nil && exists(said[0]) {
 			return said[0]
 		}
@@ -139,8 +148,28 @@ func behindShim(ctx context.Context, found string) string {
 	return found
 }
 
+// addCompilerParts adds the assembler and the linker that a compiler would take from the judge's
+// PATH, and its C++ library, which may be newer than the one that the system's loader finds.
+func (t *Tool) addCompilerParts(ctx context.Context) {
+	for _, name := range []string{"as", "ld"} {
+		said, err := ask(ctx, `(.+)\n$`, t.Path, "-print-prog-name="+name)
+		if err != nil {
+			continue
+		}
+		if part, err := exec.LookPath(said[0]); err == nil && filepath.IsAbs(part) && !fromDistribution(part) {
+			t.Read = slices.Concat(t.Read, beside(part), packageFolders(followLinks(part)))
+			t.search("PATH", filepath.Dir(part))
+		}
+	}
+	if said, err := ask(ctx, `^(/.+)\n$`, t.Path, "-print-file-name=libstdc++.so"); err == nil {
+		if library, err := filepath.EvalSymlinks(said[0]); err == nil && !fromDistribution(library) {
+			t.addSearchFolder(libraryPath, filepath.Dir(library))
+		}
+	}
+}
+
 func inHome(home, name string) string {
-	return settle(filepath.Join(home, "bin", Executable(name)))
+	return followLinks(filepath.Join(home, "bin", Executable(name)))
 }
 
 // Executable is the name of a program's file on this system.

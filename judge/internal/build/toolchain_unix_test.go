@@ -57,6 +57,46 @@ func TestOnlyTheToolIsShownOfAHome(t *testing.T) {
 	}
 }
 
+func TestASwitchedShimIsFollowed(t *testing.T) {
+	const javac = `echo "java.home = ${0%/bin/*}"; echo "java.version = 1"`
+	home := newHome(t, map[string]string{".rbenv/shims/javac": `read v <"$HOME/version"; exec "$HOME/$v/bin/javac"`, "17/bin/javac": javac, "25/bin/javac": javac})
+	kept := t.TempDir()
+	for _, version := range []string{"17", "25"} {
+		if err := os.WriteFile(home+"/version", []byte(version+"\n"), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		tool, err := (&ToolFinder{Dir: kept}).Find(t.Context(), ToolQuery{Commands: []string{"javac"}, Family: Java})
+		if err != nil || tool.Path != home+"/"+version+"/bin/javac" {
+			t.Errorf("after a switch to %s: %+v, %v", version, tool, err)
+		}
+	}
+}
+
+func TestAToolBringsItsPackagesAndSearchFolders(t *testing.T) {
+	home := newHome(t, map[string]string{
+		"brew/Cellar/x/1/bin/x": "", "brew/opt/gmp/lib/a": "", "brew/lib/ld.so": "", "brew/etc/secret": "",
+		"spack/.spack-db/index": "", "spack/linux/x-1/bin/x": "", "spack/linux/gmp-6/lib/a": "",
+		"conda/conda-meta/history": "", "conda/lib/jvm/bin/x": "", "conda/lib/libz.so": "", "conda/.condarc": "",
+		"modules/lib/a": "",
+	})
+	t.Setenv(libraryPath, home+":.:"+home+"/modules/lib")
+	for program, files := range map[string]map[string]bool{
+		"brew/Cellar/x/1/bin/x": {"brew/opt/gmp/lib/a": true, "brew/lib/ld.so": true, "brew/etc/secret": false},
+		"spack/linux/x-1/bin/x": {"spack/linux/gmp-6/lib/a": true, "modules/lib/a": true, "brew/lib/ld.so": false},
+		"conda/lib/jvm/bin/x":   {"conda/lib/libz.so": true, "conda/.condarc": false},
+	} {
+		tool, err := new(ToolFinder).Find(t.Context(), ToolQuery{Commands: []string{home + "/" + program}})
+		if err != nil || !slices.Equal(tool.Search[libraryPath], []string{home + "/modules/lib"}) {
+			t.Errorf("%s: %+v, %v", program, tool, err)
+		}
+		for file, want := range files {
+			if shown := slices.ContainsFunc(tool.Read, func(folder string) bool { return within(home+"/"+file, folder) }); shown != want {
+				t.Errorf("%s: %s is shown: %v", program, file, shown)
+			}
+		}
+	}
+}
+
 func TestABrokenToolIsMissing(t *testing.T) {
 	newHome(t, map[string]string{"bin/javac": "echo No Java runtime present; exit 1"})
 	_, err := new(ToolFinder).Find(t.Context(), ToolQuery{Commands: []string{"javac"}, Family: Java})

@@ -14,7 +14,6 @@ import (
 // achieved. The entries are the running binary itself, so no toolchain is needed,
 // and they aim only at files, a loopback listener and a process of the doctor's own.
 
-
 // A Box is the part of a [sandbox.Sandbox] that is examined.
 type Box interface {
 	Start(context.Context, sandbox.Spec) (sandbox.Process, error)
@@ -50,7 +49,7 @@ type Report struct {
 	Toolchains []build.Toolchain
 }
 
-// Doctor tries the guards of a sandbox and looks for the toolchains.
+// Doctor tries the guards of a sandbox. The toolchains are left to the caller.
 func Doctor(ctx context.Context, box Box) (Report, error) {
 	findings, err := tryGuards(ctx, box)
 	if err != nil {
@@ -58,7 +57,7 @@ func Doctor(ctx context.Context, box Box) (Report, error) {
 	}
 	return Report{
 		Level: box.Level(), Warnings: box.Warnings(), Slots: sandbox.Slots(int64(game.DefaultMemory)),
-		Guards: findings, Toolchains: build.Toolchains(ctx),
+		Guards: findings,
 	}, nil
 }
 

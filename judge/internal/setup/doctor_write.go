@@ -33,6 +33,9 @@ func (r Report) Write(w io.Writer) error {
 		if !tool.Found {
 			tool.Version = "not found"
 			advice = append(advice, fmt.Sprintf("for entries in %s: %s", tool.Language, tool.Install))
+		} else if tool.Problem != "" {
+			tool.Version += " (does not work)"
+			advice = append(advice, fmt.Sprintf("for entries in %s: %s", tool.Language, human.SafeLine(tool.Problem)))
 		}
 		fmt.Fprintf(out, "  %s\t%s\n", tool.Language, human.SafeLine(tool.Version))
 	}

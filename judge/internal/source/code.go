@@ -1,6 +1,7 @@
 package source
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 )
@@ -15,7 +16,7 @@ const (
 
 var (
 	// A number comes first, so that the marks in 1'000'000 start no character.
-	cNoise      = regexp.MustCompile(`\b\d[\w']*|` + slashComments + `|\bR"\w*\((?s:.*?)\)\w*"|` + quoted + `|` + character)
+	cNoise      = regexp.MustCompile(`\b\d[\w']*|` + slashComments + `|\b(?:u8|[uUL])?R"([^\s()\\]{0,16})\(|` + quoted + `|` + character)
 	javaNoise   = regexp.MustCompile(slashComments + `|` + tripleQuoted + `|` + quoted + `|` + character)
 	rustNoise   = regexp.MustCompile(slashComments + `|\br#+"(?s:.*?)"#+|\br"[^"]*"|"(?s:\\.|[^"\\])*"?|` + character)
 	pythonNoise = regexp.MustCompile(`#[^\n]*|` + tripleQuoted + `|'''(?s:\\.|.)*?(?:'''|\z)|` + quoted + `|'(?:\\(?s:.)|[^'\\\n])*'?`)
@@ -33,27 +34,58 @@ func (f *File) Code() string {
 // Blank is [File.Code] for the text of a file with this extension. Any that it
 // does not know is read as C++.
 func Blank(text, extension string) string {
-	noise := cNoise
-	switch extension {
-	case ".java":
-		noise = javaNoise
-	case ".rs":
-		noise = rustNoise
-	case ".py", ".py3":
-		noise = pythonNoise
-	}
-	return noise.ReplaceAllStringFunc(text, func(match string) string {
-		if match[0] >= '0' && match[0] <= '9' {
-			return match
-		}
-		blank := []byte(match)
-		for i := range blank {
-			if blank[i] != '\n' {
-				blank[i] = ' '
+	code := []byte(text)
+	for start, end := range commentsAndLiterals(text, extension) {
+		for i := start; i < end; i++ {
+			if code[i] != '\n' {
+				code[i] = ' '
 			}
 		}
-		return string(blank)
-	})
+	}
+	return string(code)
+}
+
+// ValidComments returns the text with a question mark for what is not UTF-8 in its comments.
+func (f *File) ValidComments() string {
+	var valid strings.Builder
+	done := 0
+	for start, end := range commentsAndLiterals(f.Text, f.Ext()) {
+		if first := f.Text[start]; first == '/' || first == '#' {
+			valid.WriteString(f.Text[done:start] + strings.ToValidUTF8(f.Text[start:end], "?"))
+			done = end
+		}
+	}
+	return valid.String() + f.Text[done:]
+}
+
+// commentsAndLiterals yields the offsets at which each starts and ends.
+func commentsAndLiterals(text, extension string) iter.Seq2[int, int] {
+	pattern := cNoise
+	switch extension {
+	case ".java":
+		pattern = javaNoise
+	case ".rs":
+		pattern = rustNoise
+	case ".py", ".py3":
+		pattern = pythonNoise
+	}
+	return func(yield func(start, end int) bool) {
+		for at := 0; ; {
+			span := pattern.FindStringSubmatchIndex(text[at:])
+			if span == nil {
+				return
+			}
+			start, end := at+span[0], at+span[1]
+			if len(span) > 2 && span[2] >= 0 { // a raw string of C++ ends with the delimiter that opened it
+				_, rest, _ := strings.Cut(text[end:], ")"+text[at+span[2]:at+span[3]]+`"`)
+				end = len(text) - len(rest)
+			}
+			if number := text[start] >= '0' && text[start] <= '9'; !number && !yield(start, end) {
+				return
+			}
+			at = end
+		}
+	}
 }
 
 // Mentions says whether the text holds the word.

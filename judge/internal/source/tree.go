@@ -1,7 +1,7 @@
 // Package source makes the copy of an entry that is built, and reads it as far
 // as detection needs. Entries arrive by mail from any editor and system, so the
-// copy is mended: sources become UTF-8 with Unix line ends, programs become
-// executable, and what an IDE left behind stays out.
+// copy is normalized: sources get Unix line ends and lose their byte order mark,
+// programs become executable, and what an IDE left behind stays out.
 package source
 
 import (
@@ -17,7 +17,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/reference/text"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Reserved is the folder in a copy that holds the judge's own files.
@@ -117,9 +118,9 @@ func (t *Tree) add(from string, file *File, extensions []string) (err error) {
 		if err != nil {
 			return err
 		}
-		// A script may carry an archive behind its text, which mending would ruin.
-		if decoded := text.Decode(data); file.Form != Script || !strings.Contains(decoded, "\x00") {
-			return t.Rewrite(file, mend(data, decoded))
+		// A script may carry an archive behind its text, which normalizing would ruin.
+		if normal := normalize(data); file.Form != Script || !strings.Contains(normal, "\x00") {
+			return t.Rewrite(file, normal)
 		}
 		content = bufio.NewReader(bytes.NewReader(data))
 	}
@@ -145,7 +146,10 @@ func (f *File) mode() fs.FileMode {
 // coding is the line by which a Python source states its encoding.
 var coding = regexp.MustCompile(`\A((?:#.*\n)?#.*?coding[:=][ \t]*)[-\w.]+`)
 
-func mend(data []byte, decoded string) string {
+// normalize turns UTF-16 into UTF-8. Text without a byte order mark keeps its bytes,
+// whatever its encoding, since they are what a literal in C or C++ stands for.
+func normalize(data []byte) string {
+	decoded, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(data)) // what is malformed is replaced, and is no error
 	if decoded != string(data) {
 		decoded = coding.ReplaceAllString(decoded, "${1}utf-8")
 	}

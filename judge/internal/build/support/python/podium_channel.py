@@ -6,15 +6,33 @@ import importlib.util
 import os
 import sys
 from collections.abc import Callable
+from importlib.machinery import ModuleSpec
 from typing import Any, NoReturn
 
 DEEPEST_RECURSION = 1_000_000
+# These variables tell the processes that multiprocessing starts where the entry is.
+MODULE, PATH = "PODIUM_ENTRY_MODULE", "PODIUM_ENTRY_PATH"
 
-_in = sys.stdin
-_out = os.fdopen(os.dup(1), "w")
-os.dup2(2, 1)
-sys.stdout = sys.stderr
-sys.stdin = os.fdopen(os.open(os.devnull, os.O_RDONLY))
+
+class EntryFinder:
+    """Lets a new process import the entry under the name that `load` gave it."""
+
+    @staticmethod
+    def find_spec(name: str, _path: object = None, _target: object = None, /) -> ModuleSpec | None:
+        """Return the entry's file for its name."""
+        if name != os.environ.get(MODULE):
+            return None
+        return importlib.util.spec_from_file_location(name, os.environ[PATH])
+
+
+_in, _out = sys.stdin, sys.stderr
+if MODULE in os.environ:
+    sys.meta_path.append(EntryFinder)
+else:
+    _out = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    sys.stdin = os.fdopen(os.open(os.devnull, os.O_RDONLY))
 sys.setrecursionlimit(DEEPEST_RECURSION)
 
 
@@ -39,6 +57,7 @@ def load(function: str) -> Any:
         name = f"{package}.{name}"
     sys.path.insert(2, os.path.abspath(folder))
     sys.path.insert(3, os.getcwd())  # an IDE imports from the top of its project
+    os.environ[MODULE], os.environ[PATH] = name, os.path.abspath(path)
     spec = importlib.util.spec_from_file_location(name, path)
     if spec is None or spec.loader is None:
         raise ImportError(path)

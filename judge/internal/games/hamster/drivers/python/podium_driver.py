@@ -13,4 +13,5 @@ def drive() -> None:
     say("stop")
 
 
-serve(drive)
+if __name__ == "__main__":
+    serve(drive)

@@ -15,4 +15,5 @@ def drive() -> None:
         say("\n".join(["# (xy.solution)", *(",".join(map(str, b)) for b in bridges)]))
 
 
-serve(drive)
+if __name__ == "__main__":
+    serve(drive)

@@ -12,4 +12,5 @@ def drive() -> None:
     say(str(load("num_moves_to_solve")(level)))
 
 
-serve(drive)
+if __name__ == "__main__":
+    serve(drive)

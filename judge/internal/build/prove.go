@@ -1,0 +1,140 @@
+package build
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/podium/podium/judge/internal/sandbox"
+)
+
+// A sample is a program that every working toolchain of its language builds, under the
+// strictest flags too. It uses the standard library to print sampleOutput.
+type sample struct{ file, text string }
+
+const sampleOutput = "42"
+
+var samples = map[string]sample{
+	"c":      {"sample.c", "#include <stdio.h>\nint main(void) { return puts(\"42\") < 0; }\n"},
+	"cpp":    {"sample.cpp", "#include <iostream>\nint main() { std::cout << 42 << std::endl; }\n"},
+	"go":     {"sample.go", "package main\n\nimport \"fmt\"\n\nfunc main() { fmt.Println(42) }\n"},
+	"java":   {"Sample.java", "class Sample { public static void main(String[] args) { System.out.println(42); } }\n"},
+	"python": {"sample.py", "import math\n\nprint(math.floor(42.5))\n"},
+	"rust":   {"sample.rs", "fn main() { println!(\"42\"); }\n"},
+}
+
+// proveUsed proves the toolchain of a build's language, if the build used it. One without
+// its headers or its libraries, or with a mistaken flag, fails every entry, and that is
+// the judge's error. With again, the sample is not taken from the cache.
+func (b *Builder) proveUsed(ctx context.Context, policy Policy, r record, again bool) error {
+	language := r.Result.Language
+	if _, builtIn := samples[language]; !builtIn {
+		return nil
+	}
+	own := Policy{Defined: map[string]Language{}}
+	for name, defined := range policy.Defined {
+		if _, builtIn := samples[canonical(name)]; builtIn {
+			own.Defined[name] = defined
+		}
+	}
+	used := func(commands []string) bool {
+		return slices.ContainsFunc(r.Tools, func(t usedTool) bool { return t.Stamp != "" && slices.Equal(t.Query.Commands, commands) })
+	}
+	for _, compiler := range policy.Compilers {
+		if argv := compiler.argv(); compiler.language() == language && len(argv) > 0 && used(argv[:1]) && !r.Own {
+			own.Compilers = append(own.Compilers, compiler)
+		}
+	}
+	if len(own.Compilers) == 0 && !used(policy.language(language).tool.Commands) {
+		return nil
+	}
+	key, err := hashValues(language, own, r.Tools, again)
+	if err != nil {
+		return err
+	}
+	for {
+		_, err = b.proofs.do(key, func() (struct{}, error) { return struct{}{}, b.prove(ctx, own, language, again) })
+		if err == nil || errors.As(err, new(brokenToolchain)) {
+			return err
+		}
+		b.proofs.forget(key)
+		// The proof may have been that of another caller, who gave up.
+		if ctx.Err() != nil || !errors.Is(err, context.Canceled) && !errors.Is(err, context.DeadlineExceeded) {
+			return err
+		}
+	}
+}
+
+// A brokenToolchain is the error of a sample that did not build or run.
+type brokenToolchain struct{ language, cause string }
+
+func (b brokenToolchain) Error() string {
+	return fmt.Sprintf("the toolchain for %s fails on the judge's own test program in the sandbox (%s); fix its installation, or its flags in contests.yaml", b.language, b.cause)
+}
+
+// prove builds and runs a language's sample just as it would an entry.
+func (b *Builder) prove(ctx context.Context, policy Policy, language string, again bool) error {
+	s := samples[language]
+	dir, err := os.MkdirTemp("", "podium-sample-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // at worst a small file stays
+	if err := os.WriteFile(filepath.Join(dir, s.file), []byte(s.text), 0o644); err != nil {
+		return err
+	}
+	req := Request{Policy: policy, Stack: 8 << 20, Memory: 256 << 20}
+	if again {
+		req.Fresh = rand.Text()
+	}
+	shared := &Builder{cache: cache(filepath.Dir(b.goCache)), goCache: b.goCache, box: b.box, finder: b.finder, limits: usualLimits}
+	shared.swept.Do(func() {}) // that is left to b
+	_, err = shared.build(ctx, dir, req, Interface{}, func(r record, _ bool) error {
+		if len(r.Specs) < max(len(policy.Compilers), 1) {
+			return brokenToolchain{language, cmp.Or(firstDiagnostic(r.Result.Log), r.Result.Failure)}
+		}
+		for _, spec := range r.Specs {
+			if err := (&job{Builder: shared, ctx: ctx}).runSample(language, spec); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return err
+}
+
+func (j *job) runSample(language string, spec sandbox.Spec) error {
+	spec.Limits = sandbox.Limits{CPU: time.Minute, Wall: usualLimits.Wall, Memory: usualLimits.Memory}
+	end, err := j.execute(spec)
+	switch {
+	case errors.As(err, new(*sandbox.CommandError)):
+		return brokenToolchain{language, err.Error()}
+	case err != nil:
+		return err
+	case !end.ok() || !slices.Contains(strings.Fields(end.log), sampleOutput):
+		printed := strings.Replace(end.log, sampleOutput+"\n", "", 1)
+		return brokenToolchain{language, cmp.Or(firstDiagnostic(printed), end.Signal, fmt.Sprint("no output, and exit status ", end.Exit))}
+	}
+	return nil
+}
+
+// ProveToolchains is [Toolchains], and also builds and runs a small program with each.
+func (b *Builder) ProveToolchains(ctx context.Context) ([]Toolchain, error) {
+	all := Toolchains(ctx)
+	for i, toolchain := range all {
+		if !toolchain.Found {
+			continue
+		}
+		if err := b.prove(ctx, Policy{}, toolchain.Language, true); err != nil {
+			all[i].Problem = err.Error()
+		}
+	}
+	return all, ctx.Err()
+}
