@@ -35,6 +35,9 @@ func (p plan) compiled() bool {
 // function, a Makefile, sources with a main, and last a prebuilt file.
 func (j *job) build() error {
 	settings := j.req.Settings
+	if err := j.fixComments(); err != nil {
+		return err
+	}
 	p := j.detect()
 	j.result.Language, j.result.Kind = p.language.name, p.kind
 	j.result.Unchecked = j.iface.SourceRules != nil
@@ -78,9 +81,6 @@ func (j *job) buildSources(p plan, preferred string) (err error) {
 		return err
 	}
 	j.usage.add(p.start)
-	if err := j.fixComments(p); err != nil {
-		return err
-	}
 	if err := j.tree.Remove(stale); err != nil {
 		return err
 	}
@@ -89,11 +89,8 @@ func (j *job) buildSources(p plan, preferred string) (err error) {
 
 // fixComments lets a comment in an old encoding pass a compiler that takes only UTF-8.
 // In a literal such bytes stay, since nothing says what they mean.
-func (j *job) fixComments(p plan) error {
-	if !slices.Contains([]string{"go", "java", "python", "rust"}, p.language.name) {
-		return nil
-	}
-	for _, file := range source.Filter(p.sources, func(f *source.File) bool { return !utf8.ValidString(f.Text) }) {
+func (j *job) fixComments() error {
+	for _, file := range source.Filter(j.tree.Sources(".go", ".java", ".py", ".py3", ".rs"), func(f *source.File) bool { return !utf8.ValidString(f.Text) }) {
 		if err := j.tree.Rewrite(file, file.ValidComments()); err != nil {
 			return err
 		}

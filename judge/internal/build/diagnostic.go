@@ -20,7 +20,7 @@ var (
 	// linkerSummary is what a compiler adds to the linker's own message.
 	linkerSummary = regexp.MustCompile("(?m)error: (ld returned|linker command failed|linking with `)")
 	// harmless matches lines that look like errors: warnings, and numbered lines of source.
-	harmless    = regexp.MustCompile(`^\s*\d+ +\||^(\S+ )?(warning|note): `)
+	harmless    = regexp.MustCompile(`^\s*\d+ +\||^(\S+: )?(warning|note): `)
 	linkerCause = regexp.MustCompile(`(?:` + linkerCauses + `).*`)
 	staticData  = regexp.MustCompile(staticDataCauses)
 	// Rust gives the position after the message, and Python before it.
