@@ -2,6 +2,8 @@
 // its reader. A later format may add fields, and never changes or removes one.
 package results
 
+import "cmp"
+
 // Format is the version of the format that these types write.
 const Format = 1
 
@@ -40,7 +42,7 @@ type Contest struct {
 	Judge  Judge             `json:"judge"`
 }
 
-// A Ranking says how runs become standings. The higher total score always comes first.
+// A Ranking says how runs become standings. The higher total score comes first, unless Lower is set.
 type Ranking struct {
 	// Strict disqualifies an entry for one run that is not ok.
 	Strict bool `json:"strict,omitempty"`
@@ -50,6 +52,16 @@ type Ranking struct {
 	Points bool `json:"points,omitempty"`
 	// Relative says that a run's points are its share of the best entry's result on that level.
 	Relative bool `json:"relative,omitempty"`
+	// Lower puts the entries with fewer unscored levels first, and among those the lower score.
+	Lower bool `json:"lower,omitempty"`
+}
+
+// Compare is negative if the first standing has the better score, and 0 for a tie.
+func (r Ranking) Compare(a, b Standing) int {
+	if r.Lower {
+		return cmp.Or(a.Unscored-b.Unscored, cmp.Compare(a.Score, b.Score))
+	}
+	return cmp.Compare(b.Score, a.Score)
 }
 
 // A Column is a figure of the game's own, which adds up over runs.
@@ -110,6 +122,8 @@ type Standing struct {
 	// Reason says why an entry is not ranked.
 	Reason string  `json:"reason,omitempty"`
 	Score  float64 `json:"score"`
+	// Unscored counts the levels that a failure kept out of the score, where the lower score is the better.
+	Unscored int `json:"unscored,omitempty"`
 	// Seconds is the total time over the levels: the estimate from timed runs
 	// where Speed is set, else the sum over Runs.
 	Seconds float64 `json:"seconds"`

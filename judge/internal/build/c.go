@@ -123,6 +123,7 @@ func (b *cBuild) link(output string) error {
 // command calls the compiler on units, with the last flags overruling all others.
 func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
 	command := []string{b.tool.Path, "-O2", "-pthread", "-include", ours("visualc.h")}
+	command = append(command, b.define("-D"+onlineJudge)...)
 	if b.driven() {
 		command = append(command, "-include", ours("podium.h"), "-Dmain="+OwnMain)
 	}

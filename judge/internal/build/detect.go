@@ -44,6 +44,9 @@ func (j *job) build() error {
 	switch {
 	case len(j.tree.Files) == 0:
 		return fault("the entry has no files")
+	case j.iface.Answers:
+		j.result = Result{Kind: KindProgram, Programs: []Program{{Spec: j.spec(nil)}}}
+		return nil
 	case settings.Build != "" || settings.Run != "":
 		return j.buildOwn(p)
 	case !p.driven() && p.language.name != "python" && j.makefile(p) != nil && j.req.Policy.allowsOwnBuild():
@@ -67,7 +70,10 @@ func (j *job) buildSources(p plan, preferred string) (err error) {
 	if err := j.admit(p.kind, p.language.name); err != nil {
 		return err
 	}
-	switch {
+	switch p.start = named(p.sources, j.req.Settings.Main); {
+	case p.start != nil:
+	case j.req.Settings.Main != "":
+		return faultf("no source has the entry point %s", j.req.Settings.Main)
 	case p.driven() && len(p.definers) == 0:
 		return j.nothingToBuild(p)
 	case p.driven():
@@ -84,6 +90,7 @@ func (j *job) buildSources(p plan, preferred string) (err error) {
 	if err := j.tree.Remove(stale); err != nil {
 		return err
 	}
+	j.result.Main = p.start.Path
 	return p.language.build(j, p)
 }
 
@@ -112,6 +119,11 @@ func (j *job) detect() plan {
 		headersOnly := language.name == j.headerLanguage()
 		if headersOnly {
 			p.sources = j.tree.Sources(headerExtensions...)
+		}
+		if stated := j.req.Settings.Language; stated != "" && canonical(stated) != language.name {
+			continue
+		} else if stated != "" && len(p.sources) == 0 {
+			p.sources = j.tree.Sources(j.req.Policy.extensions()...)
 		}
 		if len(p.sources) == 0 {
 			continue

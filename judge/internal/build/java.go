@@ -232,6 +232,7 @@ func javaFileName(file *source.File) string {
 func (j *job) javaFlags() []string {
 	const smallestStack, largestStack = 1 << 20, 1 << 30
 	flags := []string{"-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:+DisplayVMOutputToStderr", "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=."}
+	flags = append(flags, j.define("-D"+onlineJudge+"=1")...)
 	if j.req.Stack > 0 {
 		flags = append(flags, fmt.Sprintf("-Xss%dk", min(max(j.req.Stack, smallestStack), largestStack)>>10))
 	}

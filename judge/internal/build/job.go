@@ -65,6 +65,9 @@ func (j *job) run(from string) (record, error) {
 		err = j.req.Policy.Bounds.checkSize(from)
 	}
 	if err == nil {
+		err = j.include()
+	}
+	if err == nil {
 		err = j.build()
 	}
 	if isFault(err) {

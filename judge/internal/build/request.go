@@ -31,6 +31,10 @@ type Settings struct {
 	Kind  Kind   `yaml:"kind" json:"kind,omitempty"`
 	Build string `yaml:"build" json:"build,omitempty"`
 	Run   string `yaml:"run" json:"run,omitempty"`
+	// Language and Main are set by a task, and take the place of what is detected.
+	// Main is a path or the name of a class.
+	Language string `yaml:"-" json:"language,omitempty"`
+	Main     string `yaml:"-" json:"main,omitempty"`
 }
 
 // An Interface is what a game gives to builds.
@@ -47,6 +51,14 @@ type Interface struct {
 	// SourceRules is nil unless sources are checked for kept state, threads,
 	// assembler and libraries that are not standard.
 	SourceRules SourceChecker
+	// OnlineJudge defines ONLINE_JUDGE for the compilers.
+	OnlineJudge bool `json:",omitempty"`
+	// Include is the hash of the files that are added to every entry, if there are any.
+	// They lie in IncludeDir, in a folder for each language and in default/.
+	Include    string `json:",omitempty"`
+	IncludeDir string `json:"-"`
+	// Answers says that an entry holds answers, and so is kept as it is in [Program.Spec].
+	Answers bool `json:",omitempty"`
 }
 
 // A Function is the game's function or class in one language.
@@ -85,6 +97,8 @@ type Result struct {
 
 	Kind     Kind   `json:"kind,omitempty"`
 	Language string `json:"language,omitempty"`
+	// Main is the source that the program starts with, where the judge chose one.
+	Main string `json:"main,omitempty"`
 	// Programs has one element for each compiler that accepted the entry, and
 	// none if the build failed.
 	Programs []Program `json:"programs,omitempty"`

@@ -52,7 +52,7 @@ func (j *job) buildRust(p plan) error {
 	stated, crate := j.readCargo()
 	edition := cmp.Or(stated, "2021")
 	compile := func(edition string, args ...string) error {
-		command := slices.Concat([]string{rustc.Path, "--edition", edition, "-Copt-level=3", "-Cstrip=debuginfo", "--remap-path-prefix", j.tree.Dir + "=.", "-L", source.Reserved}, p.language.flags, args)
+		command := slices.Concat([]string{rustc.Path, "--edition", edition, "-Copt-level=3", "-Cstrip=debuginfo", "--remap-path-prefix", j.tree.Dir + "=.", "-L", source.Reserved}, j.define("--cfg="+onlineJudge), p.language.flags, args)
 		return j.compile("rustc", j.spec(command, rustc, linker))
 	}
 	library := func(edition, name, file string) error {

@@ -42,7 +42,7 @@ func (s *contestRun) run(ctx context.Context) error {
 		for level := s.cutoff(racer); level < len(s.contest.Levels); level++ {
 			s.count(cell{racer, level}, &journal.Record{Result: game.RunResult{Verdict: results.Skipped}})
 		}
-		if breach := s.sheet.Scoring.CheckRange(s.sheet.Attempt(racer).Runs); breach != nil {
+		if breach := s.sheet.Scoring.CheckRange(s.sheet.Attempt(racer).Runs, s.sheet.Attempt(racer).Grades); breach != nil {
 			s.count(cell{racer, breach.Level}, &journal.Record{Result: game.RunResult{Verdict: results.JudgeError, Message: breach.Cause}})
 		}
 	}

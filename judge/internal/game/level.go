@@ -18,6 +18,8 @@ const MaxLevelSize = 256 << 20
 type Level struct {
 	Name   string `json:"name"`
 	Hidden bool   `json:"hidden"`
+	// FullFeedback says that a hidden level is shown to an entrant who fails on it.
+	FullFeedback bool `json:"full_feedback,omitempty"`
 	// Origin is the file and line that it came from, for messages.
 	Origin string `json:"origin,omitempty"`
 	// Form is one of [Rules.Forms].

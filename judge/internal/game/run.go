@@ -65,4 +65,6 @@ type RunResult struct {
 	Transcript []byte `json:"-"`
 	// Log is the head and the tail of the entry's standard error.
 	Log []byte `json:"-"`
+	// Feedback holds the pictures and the [TeamMessage] that a task's own programs left, by file name.
+	Feedback map[string][]byte `json:"-"`
 }

@@ -44,16 +44,24 @@ func (s Input) needed() []Comparison {
 		return nil
 	}
 	s = s.weighed()
-	byScore := map[float64][]BuildID{}
+	type merit struct {
+		unscored int
+		score    float64
+	}
+	byScore := map[merit][]BuildID{}
 	for i, entry := range s.Entries {
 		attempts, _, _ := entry.contenders(s.Ranking)
 		for _, attempt := range attempts {
-			score := entry.Attempts[attempt].score()
+			standing := entry.Attempts[attempt].merit(s.Ranking)
+			score := merit{standing.Unscored, standing.Score}
 			byScore[score] = append(byScore[score], BuildID{i, attempt})
 		}
 	}
 	var heats []Comparison
-	for _, score := range slices.Backward(slices.Sorted(maps.Keys(byScore))) {
+	bestFirst := func(a, b merit) int {
+		return s.Ranking.Compare(results.Standing{Unscored: a.unscored, Score: a.score}, results.Standing{Unscored: b.unscored, Score: b.score})
+	}
+	for _, score := range slices.SortedFunc(maps.Keys(byScore), bestFirst) {
 		// Where time only breaks ties, a lone entry needs none.
 		if heat := s.heatOf(byScore[score]); len(heat.Levels) > 0 && (len(heat.Racers) > 1 || s.Ranking.Strict) {
 			heats = append(heats, heat)

@@ -19,6 +19,11 @@ type Group struct {
 	Worth float64 `json:"worth,omitempty"`
 	// Accept says when it is accepted. If it is not, it scores 0.
 	Accept Accept `json:"accept,omitempty"`
+	// FirstError gives it the verdict of its first member that is not accepted, and not the worst.
+	FirstError bool `json:"first_error,omitempty"`
+	// Custom leaves its verdict and its score to a [Grader], which gets GraderArgs.
+	Custom     bool     `json:"custom,omitempty"`
+	GraderArgs []string `json:"grader_args,omitempty"`
 	// Break leaves out the members after the first that is not accepted.
 	Break bool `json:"break,omitempty"`
 	// Requires names earlier groups. Unless all their levels are ok, it is not accepted.
@@ -53,8 +58,9 @@ const (
 
 // A GroupScores is what a group makes of an attempt's runs.
 type GroupScores struct {
-	Score    float64
-	Accepted bool
+	Grade
+	// Unscored counts the levels that added nothing because of a failure.
+	Unscored int
 	// Groups has the score of each named group, the inner ones first.
 	Groups     []results.Group
 	RangeError *RangeError
@@ -67,11 +73,16 @@ type RangeError struct {
 	Cause string
 }
 
-// Scores scores runs.
-func (g Group) Scores(runs []results.Run) GroupScores {
-	c := counter{runs: runs, barred: map[string]bool{}}
+// Scores scores runs. The grader is called for the groups that are custom.
+func (g Group) Scores(runs []results.Run, grader Grader) GroupScores {
+	c := counter{runs: runs, grader: grader, barred: map[string]bool{}}
 	top := c.count(g)
-	c.Score, c.Accepted = rounded(top.score), top.accepted
+	c.Grade, c.Unscored = Grade{top.Verdict, rounded(top.Score)}, -top.scored
+	for _, run := range runs {
+		if g.covers(run.Level) {
+			c.Unscored++
+		}
+	}
 	return c.GroupScores
 }
 
@@ -84,30 +95,59 @@ func within(level, group string) bool { return strings.HasPrefix(level, group+"/
 // A counter makes a tally.
 type counter struct {
 	GroupScores
-	runs []results.Run
+	runs   []results.Run
+	grader Grader
 	// barred holds the groups whose requirements are not met.
 	barred map[string]bool
 }
 
 type member struct {
-	name     string
-	score    float64
-	accepted bool
+	name string
+	Grade
+	// scored counts the levels whose scores went into its own.
+	scored int
 }
 
 func (c *counter) count(g Group) member {
-	result := member{name: g.Name}
+	result := member{name: g.Name, Grade: Grade{Verdict: results.WrongAnswer}}
 	if c.barred[g.Name] = slices.ContainsFunc(g.Requires, c.failed); !c.barred[g.Name] {
 		members := c.members(g)
-		if result.accepted = g.accepts(members); result.accepted && len(members) > 0 {
-			result.score = g.combine(members)
-			c.checkRange(g, rounded(result.score))
+		if grade := c.grade(g, members); grade.Verdict != results.OK || len(members) == 0 {
+			result.Verdict = grade.Verdict
+		} else {
+			result.Grade = grade
+			c.checkRange(g, rounded(result.Score))
+			for _, m := range members {
+				result.scored += m.scored
+			}
 		}
 	}
 	if g.Name != "" {
-		c.Groups = append(c.Groups, results.Group{Name: g.Name, Score: rounded(result.score)})
+		c.Groups = append(c.Groups, results.Group{Name: g.Name, Score: rounded(result.Score)})
 	}
 	return result
+}
+
+func (c *counter) grade(g Group, members []member) Grade {
+	switch {
+	case len(members) == 0:
+		return Grade{Verdict: g.verdict(nil)}
+	case !g.Custom:
+		return Grade{g.verdict(members), g.combine(members)}
+	}
+	grades := make([]Grade, len(members))
+	for i, m := range members {
+		grades[i] = m.Grade
+	}
+	return c.grader(g, grades)
+}
+
+// countsScore is 1 for a run that is ok, or whose failure has a penalty as its score.
+func countsScore(run results.Run) int {
+	if run.Verdict == results.OK || run.Score > 0 {
+		return 1
+	}
+	return 0
 }
 
 func (c *counter) failed(group string) bool {
@@ -122,7 +162,7 @@ func (c *counter) members(g Group) (members []member) {
 	}
 	for _, run := range c.runs {
 		if within(run.Level, g.Name) && !(Group{Groups: g.Groups}).covers(run.Level) {
-			members = append(members, member{run.Level, run.Score, run.Verdict == results.OK})
+			members = append(members, member{run.Level, Grade{run.Verdict, run.Score}, countsScore(run)})
 		}
 	}
 	slices.SortStableFunc(members, func(a, b member) int { return strings.Compare(a.name, b.name) })
@@ -132,19 +172,19 @@ func (c *counter) members(g Group) (members []member) {
 	return members
 }
 
-func rejected(m member) bool { return !m.accepted }
+func rejected(m member) bool { return m.Verdict != results.OK }
 
 func (g Group) accepts(members []member) bool {
 	if g.Accept == IfAny {
-		return slices.ContainsFunc(members, func(m member) bool { return m.accepted })
+		return slices.ContainsFunc(members, func(m member) bool { return !rejected(m) })
 	}
 	return g.Accept == Always || !slices.ContainsFunc(members, rejected)
 }
 
 func (g Group) combine(members []member) float64 {
-	sum, least, most := 0.0, members[0].score, members[0].score
+	sum, least, most := 0.0, members[0].Score, members[0].Score
 	for _, m := range members {
-		sum, least, most = sum+m.score, min(least, m.score), max(most, m.score)
+		sum, least, most = sum+m.Score, min(least, m.Score), max(most, m.Score)
 	}
 	return map[Combine]float64{Sum: sum, Average: sum / float64(len(members)), Least: least, Most: most, Whole: g.Worth}[g.Combine]
 }

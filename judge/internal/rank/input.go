@@ -35,6 +35,8 @@ type Entry struct {
 type Attempt struct {
 	Compiler string        `json:"compiler,omitempty"`
 	Runs     []results.Run `json:"runs"`
+	// Grades are set where groups have a grader of their own.
+	Grades Grades `json:"grades,omitempty"`
 
 	// tally is set in a weighed sheet whose groups give the score.
 	tally *GroupScores
@@ -49,6 +51,21 @@ func (a Attempt) score() float64 {
 		total += run.Score
 	}
 	return rounded(total)
+}
+
+// merit is the part of its standing that [results.Ranking.Compare] looks at.
+func (a Attempt) merit(ranking results.Ranking) results.Standing {
+	merit := results.Standing{Score: a.score()}
+	switch {
+	case !ranking.Lower:
+	case a.tally != nil:
+		merit.Unscored = a.tally.Unscored
+	default:
+		for _, run := range a.Runs {
+			merit.Unscored += 1 - countsScore(run)
+		}
+	}
+	return merit
 }
 
 // rounded keeps six decimals, so that equal sums of fractions are equal in any order.
@@ -97,9 +114,9 @@ func (e Entry) contenders(ranking results.Ranking) (attempts []int, status resul
 			return nil, s, why
 		case s != results.Ranked:
 			status, reason = s, cmp.Or(reason, why)
-		case len(attempts) == 0 || attempt.score() > e.Attempts[attempts[0]].score():
+		case len(attempts) == 0 || ranking.Compare(attempt.merit(ranking), e.Attempts[attempts[0]].merit(ranking)) < 0:
 			attempts = []int{i}
-		case attempt.score() == e.Attempts[attempts[0]].score():
+		case ranking.Compare(attempt.merit(ranking), e.Attempts[attempts[0]].merit(ranking)) == 0:
 			attempts = append(attempts, i)
 		}
 	}

@@ -105,6 +105,14 @@ type contestant struct {
 	lastMinute  int
 }
 
+// shareOfLowest turns a score of which less is better into one from 0 to 1 that can be added to others.
+func shareOfLowest(best, standing results.Standing) float64 {
+	if standing.Unscored > 0 {
+		return 0
+	}
+	return Scoring{Method: ByLowest}.relative(standing.Score, best.Score)
+}
+
 func contestantsOf(contests []OverallContest) (all []*contestant) {
 	byName := map[string]*contestant{}
 	named := func(entry string) *contestant {
@@ -119,6 +127,9 @@ func contestantsOf(contests []OverallContest) (all []*contestant) {
 	for i, contest := range contests {
 		for _, standing := range contest.Results.Standings {
 			c := named(standing.Entry)
+			if contest.Results.Ranking.Lower {
+				standing.Score = shareOfLowest(contest.Results.Standings[0], standing)
+			}
 			c.Name, c.standings[i], c.Parts[i].Entered = cmp.Or(c.Name, standing.Name), standing, true
 		}
 		for entry, submissions := range contest.Submissions {

@@ -20,10 +20,11 @@ type PassMark struct {
 
 // apply says of each standing whether it passes, and returns the mark's score if
 // it has one. Nobody passes or fails by a failure of the judge.
-func (m PassMark) apply(standings []results.Standing) *float64 {
+func (m PassMark) apply(ranking results.Ranking, standings []results.Standing) *float64 {
+	unscored := 0
 	for _, s := range standings {
 		if m.Entry != "" && s.Entry == m.Entry && s.Status != results.Unjudged && len(s.Runs) > 0 {
-			m.Beat = &s.Score
+			m.Beat, unscored = &s.Score, s.Unscored
 		}
 	}
 	if m.Beat == nil && m.Reach == nil && !m.Public {
@@ -31,18 +32,18 @@ func (m PassMark) apply(standings []results.Standing) *float64 {
 	}
 	for i, s := range standings {
 		if s.Status != results.Unjudged {
-			standings[i].Passed = new(competes(s.Status) && m.metBy(s))
+			standings[i].Passed = new(competes(s.Status) && m.metBy(ranking, s, unscored))
 		}
 	}
 	return cmp.Or(m.Beat, m.Reach)
 }
 
-func (m PassMark) metBy(s results.Standing) bool {
+func (m PassMark) metBy(ranking results.Ranking, s results.Standing, unscored int) bool {
 	switch {
 	case m.Beat != nil:
-		return s.Score > rounded(*m.Beat)
+		return ranking.Compare(s, results.Standing{Score: rounded(*m.Beat), Unscored: unscored}) < 0
 	case m.Reach != nil:
-		return s.Score >= *m.Reach
+		return ranking.Compare(s, results.Standing{Score: *m.Reach}) <= 0
 	}
 	return !slices.ContainsFunc(s.Runs, func(run results.Run) bool { return !run.Hidden && run.Verdict != results.OK })
 }

@@ -63,7 +63,7 @@ func (r race) time(racers []BuildID, standings []results.Standing, order []int) 
 	for _, place := range places {
 		racer, measured := r.heat.Racers[place], r.result.Times[place]
 		standing := &standings[racer.Entry]
-		r.sheet.Attempt(racer).fill(standing)
+		r.sheet.Attempt(racer).fill(r.sheet.Ranking, standing)
 		var startups []float64
 		for i, level := range r.heat.Levels {
 			standing.Runs[level].Seconds = rounded(measured.Levels[i])

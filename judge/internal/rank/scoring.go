@@ -69,7 +69,7 @@ func (s Input) bestScores() map[int]float64 {
 func (s Scoring) weigh(a Attempt, best map[int]float64) Attempt {
 	whole := hasHidden(a.Runs)
 	if s.Method == ByGroups && whole {
-		a.tally = new(s.Root.Scores(a.Runs))
+		a.tally = new(s.Root.Scores(a.Runs, a.Grades.Grader))
 	}
 	a.Runs = slices.Clone(a.Runs)
 	for level := range a.Runs {
@@ -107,11 +107,11 @@ func (s Scoring) relative(score, best float64) float64 {
 }
 
 // CheckRange says how an attempt's runs put a group's score outside its range, if they do.
-func (s *Scoring) CheckRange(runs []results.Run) *RangeError {
+func (s *Scoring) CheckRange(runs []results.Run, grades Grades) *RangeError {
 	if s == nil || s.Method != ByGroups || !hasHidden(runs) {
 		return nil
 	}
-	return s.Root.Scores(runs).RangeError
+	return s.Root.Scores(runs, grades.Grader).RangeError
 }
 
 func hasHidden(runs []results.Run) bool {

@@ -77,7 +77,7 @@ func TestAScoreOutsideItsRangeIsABreach(t *testing.T) {
 	bounded := secret
 	bounded.Low, bounded.High = new(1.0), new(100.0)
 	for score, breached := range map[float64]bool{0.25: true, 50: false, 51: true} {
-		breach := (&Scoring{ByGroups, bounded}).CheckRange(scored("", results.Ranked, 1, score, score).Attempts[0].Runs)
+		breach := (&Scoring{ByGroups, bounded}).CheckRange(scored("", results.Ranked, 1, score, score).Attempts[0].Runs, nil)
 		if (breach != nil) != breached || breached && breach.Level != 1 {
 			t.Errorf("twice %v: got %+v", score, breach)
 		}
@@ -102,4 +102,34 @@ func TestRelativeScoresIgnoreTheScaleOfALevel(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestWhereLowerIsBetterAFailureIsNoAdvantage(t *testing.T) {
+	sheet := Input{
+		Ranking: results.Ranking{Points: true, Lower: true}, Scoring: &Scoring{ByGroups, secret}, PassMark: PassMark{Reach: new(25.0)},
+		Entries: []Entry{
+			scored("silent", results.Ranked, 1, -1, -1), scored("half", results.Ranked, 1, 1, -1),
+			scored("long", results.Ranked, 1, 20, 20), scored("short", results.Ranked, -1, 10, 10),
+		},
+	}
+	var contest results.Contest
+	sheet.Fill(&contest)
+	var got []string
+	for _, s := range contest.Standings {
+		got = append(got, fmt.Sprint(s.Rank, " ", s.Entry, " ", *s.Passed))
+	}
+	if want := []string{"1 short true", "2 long false", "3 half false", "4 silent false"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAGraderHearsTheWorstOrTheFirstErrorOfAGroup(t *testing.T) {
+	runs := []results.Run{{Level: "a/1", Verdict: results.WrongAnswer}, {Level: "a/2", Verdict: results.Crash}}
+	for first, want := range map[bool]results.Verdict{true: results.WrongAnswer, false: results.Crash} {
+		root := Group{Custom: true, Groups: []Group{{Name: "a", FirstError: first}}}
+		got := root.Scores(runs, func(_ Group, members []Grade) Grade { return members[0] })
+		if got.Verdict != want {
+			t.Errorf("with FirstError %v: got %s, want %s", first, got.Verdict, want)
+		}
+	}
 }

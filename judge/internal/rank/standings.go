@@ -31,15 +31,15 @@ func (s Input) Fill(contest *results.Contest) {
 		}
 		standings[i].Rank = 1
 		for j, other := range standings {
-			if other.Status == results.Ranked && cmp.Or(cmp.Compare(standings[i].Score, other.Score), order[j]-order[i]) < 0 {
+			if other.Status == results.Ranked && cmp.Or(s.Ranking.Compare(other, standings[i]), order[j]-order[i]) < 0 {
 				standings[i].Rank++
 			}
 		}
 	}
-	if score := s.PassMark.apply(standings); contest.PassMark != nil {
+	if score := s.PassMark.apply(s.Ranking, standings); contest.PassMark != nil {
 		contest.PassMark = &results.PassMark{Rule: contest.PassMark.Rule, Score: score}
 	}
-	slices.SortFunc(standings, displayOrder)
+	slices.SortFunc(standings, s.displayOrder)
 	contest.Standings = standings
 }
 
@@ -50,22 +50,22 @@ func (s Input) standing(entry Entry) results.Standing {
 	contenders, standing.Status, standing.Reason = entry.contenders(s.Ranking)
 	switch {
 	case len(contenders) > 0:
-		entry.Attempts[contenders[0]].fill(&standing)
+		entry.Attempts[contenders[0]].fill(s.Ranking, &standing)
 	case len(entry.Attempts) > 0: // the attempt that the reason speaks of
 		at := slices.IndexFunc(entry.Attempts, func(a Attempt) bool {
 			_, reason := a.status(s.Ranking)
 			return reason == standing.Reason
 		})
-		entry.Attempts[max(at, 0)].fill(&standing)
+		entry.Attempts[max(at, 0)].fill(s.Ranking, &standing)
 	default:
 		standing.Runs = []results.Run{}
 	}
 	return standing
 }
 
-func (a Attempt) fill(standing *results.Standing) {
+func (a Attempt) fill(ranking results.Ranking, standing *results.Standing) {
 	standing.Compiler, standing.Runs, standing.Score = a.Compiler, slices.Clone(a.Runs), a.score()
-	standing.Seconds, standing.Details = 0, nil
+	standing.Unscored, standing.Seconds, standing.Details = a.merit(ranking).Unscored, 0, nil
 	if a.tally != nil {
 		standing.Groups = a.tally.Groups
 	}
@@ -83,12 +83,12 @@ func (a Attempt) fill(standing *results.Standing) {
 
 var statusOrder = []results.Status{results.Ranked, results.OutOfCompetition, results.Disqualified, results.BuildError, results.Unjudged}
 
-func displayOrder(a, b results.Standing) int {
+func (s Input) displayOrder(a, b results.Standing) int {
 	byTime := 0
 	if a.Speed != nil && b.Speed != nil {
 		byTime = cmp.Compare(a.Seconds, b.Seconds)
 	}
 	return cmp.Or(
 		slices.Index(statusOrder, a.Status)-slices.Index(statusOrder, b.Status),
-		a.Rank-b.Rank, cmp.Compare(b.Score, a.Score), byTime, cmp.Compare(a.Entry, b.Entry))
+		a.Rank-b.Rank, s.Ranking.Compare(a, b), byTime, cmp.Compare(a.Entry, b.Entry))
 }

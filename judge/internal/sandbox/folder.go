@@ -120,7 +120,7 @@ func (f *furnisher) writeFiles() error {
 // is no regular file, or is reached through a link, counts as not left.
 func collect(spec Spec, work string, usage *Usage) error {
 	usage.Files = map[string][]byte{}
-	for _, name := range spec.Collect {
+	for _, name := range expand(spec.Collect, work) {
 		size, left := regularSize(work, filepath.Clean(name))
 		if !left {
 			continue
@@ -140,6 +140,28 @@ func collect(spec Spec, work string, usage *Usage) error {
 		usage.Files[name] = data
 	}
 	return nil
+}
+
+// expand puts the names of its files in the place of each folder.
+func expand(names []string, work string) (files []string) {
+	for _, name := range names {
+		if !strings.HasSuffix(name, "/") {
+			files = append(files, name)
+			continue
+		}
+		root, err := os.OpenRoot(work)
+		if err != nil {
+			continue
+		}
+		_ = fs.WalkDir(root.FS(), strings.TrimSuffix(name, "/"), func(file string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() {
+				files = append(files, file)
+			}
+			return nil // what cannot be read counts as not left
+		})
+		_ = root.Close()
+	}
+	return files
 }
 
 func regularSize(work, name string) (int64, bool) {

@@ -37,7 +37,7 @@ func follow(ctx context.Context, t tree, ours streams) *process {
 		p.usage, p.err = t.wait()
 		p.drop()
 		p.writersGone()
-		p.usage.Log = log()
+		p.usage.Log, p.usage.Logged = log()
 		if !release() {
 			p.err = ctx.Err()
 		} else if p.err != nil {

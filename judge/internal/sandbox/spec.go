@@ -34,6 +34,7 @@ type Spec struct {
 	// Files are written into the working folder before the start.
 	Files map[string][]byte
 	// Collect names files of the working folder to return in [Usage.Files].
+	// A name that ends in a slash stands for all files in that folder.
 	Collect []string
 	// Read and Write name further host paths that the program may use, under
 	// their own names. The system's programs and libraries are always readable.
@@ -114,6 +115,8 @@ type Usage struct {
 	Memory int64
 	// Log is the head and the tail of its standard error.
 	Log []byte
+	// Logged is the number of bytes that it wrote there.
+	Logged int64
 	// Files holds those of [Spec.Collect] that it left as regular files.
 	Files map[string][]byte
 }

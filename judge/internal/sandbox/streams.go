@@ -134,7 +134,7 @@ func (l *log) bytes() []byte {
 }
 
 // drainLog reads a pipe as it fills. Call the result once the tree has ended.
-func drainLog(pipe *os.File) func() []byte {
+func drainLog(pipe *os.File) func() ([]byte, int64) {
 	var kept log
 	source, done := newOutput(pipe), make(chan struct{})
 	go func() {
@@ -144,7 +144,7 @@ func drainLog(pipe *os.File) func() []byte {
 			_, _ = io.Copy(&kept, source) // it fails only when the pipe is closed below
 		}
 	}()
-	return func() []byte {
+	return func() ([]byte, int64) {
 		source.writersGone()
 		select {
 		case <-done:
@@ -152,6 +152,6 @@ func drainLog(pipe *os.File) func() []byte {
 		}
 		_ = pipe.Close()
 		<-done
-		return kept.bytes()
+		return kept.bytes(), int64(kept.size)
 	}
 }

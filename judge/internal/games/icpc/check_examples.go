@@ -89,7 +89,7 @@ func (t *task) summary(runs []results.Run) string {
 		}
 	}
 	if t.pack.Scoring {
-		parts = append(parts, fmt.Sprintf("score %.10g", t.pack.Root.Scores(runs).Score))
+		parts = append(parts, fmt.Sprintf("score %.10g", t.pack.Root.Scores(runs, nil).Score))
 	}
 	return fmt.Sprintf("%s; slowest %.2f s", strings.Join(parts, ", "), slowest)
 }
@@ -132,12 +132,12 @@ func (t *task) missedScore(promise Promise, runs []results.Run) string {
 	if !t.pack.Scoring {
 		return "it promises a score, and the problem is pass-fail"
 	}
-	tally, best := t.pack.Root.Scores(runs), t.pack.Root.High
+	tally, best := t.pack.Root.Scores(runs, nil), t.pack.Root.High
 	if t.pack.Minimize {
 		best = t.pack.Root.Low
 	}
 	switch {
-	case promise.Partial && !tally.Accepted:
+	case promise.Partial && tally.Verdict != results.OK:
 		return "expected a part of the score, and it is rejected as a whole"
 	case promise.Partial && best != nil && tally.Score == *best:
 		return fmt.Sprintf("expected a part of the score, and it gets the full %.10g", *best)

@@ -202,7 +202,7 @@ func total(p *Package, failed ...string) float64 {
 		}
 		runs = append(runs, run)
 	}
-	return p.Root.Scores(runs).Score
+	return p.Root.Scores(runs, nil).Score
 }
 
 func TestGroupsScoreAsSpecified(t *testing.T) {
