@@ -35,6 +35,8 @@ type Scene struct {
 	Legend string `json:"legend,omitempty"`
 	// Notes stand beside the picture.
 	Notes []Note `json:"notes,omitempty"`
+	// Numbered puts numbers beside the rows and columns, for notes that name places.
+	Numbered bool `json:"numbered,omitempty"`
 }
 
 // A Layer is a rectangle of cells, such as a floor. x grows to the right, y downwards.
@@ -125,4 +127,12 @@ type Gauge struct {
 type Note struct {
 	Text  string `json:"text"`
 	Fault bool   `json:"fault,omitempty"`
+	// Cells are the place that it speaks of, which a click on it shows.
+	Cells []Cell `json:"cells,omitempty"`
+}
+
+// A Cell is a place on the first layer.
+type Cell struct {
+	X int `json:"x"`
+	Y int `json:"y"`
 }

@@ -28,24 +28,26 @@ func (*Game) Draw(_ context.Context, level game.Level, result game.RunResult) (g
 	width, height := p.Size()
 	shapes := append(bridgeShapes(p, bridges, faults), islandShapes(p, faults)...)
 	return game.Scene{
-		Layers: []game.Layer{{Width: width, Height: height, Shapes: shapes}},
-		Legend: "Red marks a broken rule. Places are column, then row, from 0 at the top left.",
-		Notes:  sceneNotes(answer, faults, result.Verdict),
+		Layers:   []game.Layer{{Width: width, Height: height, Shapes: shapes}},
+		Legend:   "Red marks a broken rule. Places are column, then row. Choose a note to see its place.",
+		Numbered: true,
+		Notes:    sceneNotes(p, answer, faults, result.Verdict),
 	}, nil
 }
 
-// bridgeShapes has one shape for the bridges between each two cells. An end far
-// outside the grid is drawn just outside.
-func bridgeShapes(p *hashi.Puzzle, bridges []hashi.Bridge, faults []hashi.Fault) []game.Shape {
+// drawnAt returns where a point is drawn: one far outside the grid lies just outside.
+func drawnAt(p *hashi.Puzzle, at hashi.Point) hashi.Point {
 	width, height := p.Size()
+	return hashi.Point{X: min(max(at.X, -1), width), Y: min(max(at.Y, -1), height)}
+}
+
+// bridgeShapes has one shape for the bridges between each two cells.
+func bridgeShapes(p *hashi.Puzzle, bridges []hashi.Bridge, faults []hashi.Fault) []game.Shape {
 	ends := func(b hashi.Bridge) [2]hashi.Point {
-		near := func(at hashi.Point) hashi.Point {
-			return hashi.Point{X: min(max(at.X, -1), width), Y: min(max(at.Y, -1), height)}
-		}
 		if cmp.Or(cmp.Compare(b.From.X, b.To.X), cmp.Compare(b.From.Y, b.To.Y)) > 0 {
-			return [2]hashi.Point{near(b.To), near(b.From)}
+			return [2]hashi.Point{drawnAt(p, b.To), drawnAt(p, b.From)}
 		}
-		return [2]hashi.Point{near(b.From), near(b.To)}
+		return [2]hashi.Point{drawnAt(p, b.From), drawnAt(p, b.To)}
 	}
 	var shapes []game.Shape
 	index := map[[2]hashi.Point]int{}
@@ -89,7 +91,7 @@ func islandShapes(p *hashi.Puzzle, faults []hashi.Fault) []game.Shape {
 	return shapes
 }
 
-func sceneNotes(answer hashi.Answer, faults []hashi.Fault, verdict results.Verdict) []game.Note {
+func sceneNotes(p *hashi.Puzzle, answer hashi.Answer, faults []hashi.Fault, verdict results.Verdict) []game.Note {
 	switch {
 	case answer.Unsolvable && verdict == results.WrongAnswer:
 		return []game.Note{{Text: "The entry calls the puzzle unsolvable, but it has a solution.", Fault: true}}
@@ -102,10 +104,24 @@ func sceneNotes(answer hashi.Answer, faults []hashi.Fault, verdict results.Verdi
 	}
 	var notes []game.Note
 	for _, fault := range faults[:min(len(faults), mostFaults)] {
-		notes = append(notes, game.Note{Text: strings.ToUpper(fault.Message[:1]) + fault.Message[1:] + ".", Fault: true})
+		notes = append(notes, game.Note{Text: strings.ToUpper(fault.Message[:1]) + fault.Message[1:] + ".", Fault: true, Cells: faultCells(p, fault)})
 	}
 	if more := len(faults) - mostFaults; more > 0 {
 		notes = append(notes, game.Note{Text: fmt.Sprintf("And %d more.", more), Fault: true})
 	}
 	return notes
+}
+
+// faultCells returns the cells of a fault, or else the ends of its bridge.
+func faultCells(p *hashi.Puzzle, fault hashi.Fault) []game.Cell {
+	points := fault.Cells
+	if len(points) == 0 && len(fault.Bridges) > 0 {
+		points = []hashi.Point{fault.Bridges[0].From, fault.Bridges[0].To}
+	}
+	var cells []game.Cell
+	for _, point := range points {
+		at := drawnAt(p, point)
+		cells = append(cells, game.Cell{X: at.X, Y: at.Y})
+	}
+	return cells
 }

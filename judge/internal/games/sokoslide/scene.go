@@ -3,9 +3,11 @@ package sokoslide
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/sokoslide"
 )
 
@@ -16,7 +18,7 @@ var pieceColors = [...]game.Color{game.Red, game.Green, game.Blue}
 
 // Draw implements [game.Drawer] with the reference's shortest solution, since
 // an entry gives only the number of its moves.
-func (*Game) Draw(ctx context.Context, level game.Level, _ game.RunResult) (game.Scene, error) {
+func (*Game) Draw(ctx context.Context, level game.Level, result game.RunResult) (game.Scene, error) {
 	grid, err := gridOf(level)
 	if err != nil {
 		return game.Scene{}, err
@@ -29,7 +31,7 @@ func (*Game) Draw(ctx context.Context, level game.Level, _ game.RunResult) (game
 		Layers: []game.Layer{iceLayer(grid)},
 		Unit:   "move",
 		Legend: "Each disc slides until something stops it, and must come to rest in the ring of its colour.",
-		Notes:  []game.Note{{Text: fmt.Sprintf("A shortest solution, in %d moves. An entry gives only that number; these moves are the reference's.", len(moves))}},
+		Notes:  sceneNotes(result, len(moves)),
 	}
 	positions := grid.Positions(moves)
 	for piece, at := range positions[0] {
@@ -44,6 +46,18 @@ func (*Game) Draw(ctx context.Context, level game.Level, _ game.RunResult) (game
 		animation.Frame()
 	}
 	return animation.Scene(), nil
+}
+
+func sceneNotes(result game.RunResult, shortest int) []game.Note {
+	solution := game.Note{Text: fmt.Sprintf("A shortest solution, in %d moves. An entry gives only that number; these moves are the reference's.", shortest)}
+	if result.Verdict != results.WrongAnswer {
+		return []game.Note{solution}
+	}
+	answer := "a number out of range"
+	if moves, err := strconv.Atoi(string(result.Transcript)); err == nil {
+		answer = strconv.Itoa(moves)
+	}
+	return []game.Note{{Text: fmt.Sprintf("Wrong: answered %s, the shortest is %d.", answer, shortest), Fault: true}, solution}
 }
 
 // iceLayer draws the walls and the targets.

@@ -1,13 +1,18 @@
 // Plays one or two runs on one clock. The address says what is shown:
-// #a=ENTRY&b=ENTRY&frame=N.
+// #a=ENTRY&b=ENTRY&frame=N, and for each run what RunView.save adds.
 /* global loadScene, Timeline, RunView, element, digits */
 "use strict";
+
+/** The default speed is the slowest that ends within so many seconds. */
+const LONGEST_PLAYBACK = 60;
+/** In milliseconds. Safari refuses more than 100 changes of the address in 30 seconds. */
+const ADDRESS_PAUSE = 350;
 
 class Player {
   constructor() {
     this.choices = ["#a", "#b"].map((id) => element(document, id, HTMLSelectElement));
     this.area = element(document, "#runs", HTMLElement);
-    this.failure = element(document, "#failure", HTMLElement);
+    this.notice = element(document, "#notice", HTMLElement);
     this.playButton = element(document, "#play", HTMLElement);
     this.scrub = element(document, "#scrub", HTMLInputElement);
     this.speed = element(document, "#speed", HTMLSelectElement);
@@ -21,22 +26,28 @@ class Player {
     this.playing = 0;
     /** Counts the loads, so that a slow one cannot replace a later one. */
     this.loads = 0;
+    this.speedChosen = false;
+    /** The timer of the next change of the address, or 0. */
+    this.addressTimer = 0;
+    this.addressWritten = -ADDRESS_PAUSE;
     this.choices[1].append(...[...this.choices[0].options].map((option) => option.cloneNode(true)));
     this.listen();
   }
 
   listen() {
     const redraw = () => this.views.forEach((view) => view.draw());
+    const click = (/** @type {string} */ id, /** @type {() => void} */ action) => element(document, id, HTMLElement).addEventListener("click", action);
     addEventListener("resize", redraw);
     matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
     addEventListener("hashchange", () => this.open());
     addEventListener("keydown", (event) => this.press(event));
-    this.choices.forEach((choice) => choice.addEventListener("change", () => this.remember().load()));
-    this.playButton.addEventListener("click", () => this.toggle());
+    this.choices.forEach((choice) => choice.addEventListener("change", () => this.choose()));
     this.scrub.addEventListener("input", () => this.stopAt(this.scrub.valueAsNumber));
-    this.scrub.addEventListener("change", () => this.remember());
-    element(document, "#back", HTMLElement).addEventListener("click", () => this.step(-1));
-    element(document, "#forward", HTMLElement).addEventListener("click", () => this.step(1));
+    this.speed.addEventListener("change", () => (this.speedChosen = true));
+    click("#play", () => this.toggle());
+    click("#back", () => this.step(-1));
+    click("#forward", () => this.step(1));
+    click("#copy", () => this.copyLink());
   }
 
   /** Shows what the address names. */
@@ -45,55 +56,121 @@ class Player {
     if (this.loads > 0 && !wanted.has("a")) {
       return;
     }
+    const unknown = [];
     for (const choice of this.choices) {
-      choice.selectedIndex = Math.max(0, [...choice.options].findIndex((option) => option.value === wanted.get(choice.id)));
+      const key = wanted.get(choice.id);
+      const index = [...choice.options].findIndex((option) => option.value === key);
+      choice.selectedIndex = Math.max(0, index);
+      if (key && index < 0) {
+        unknown.push(`“${key}”`);
+      }
     }
-    this.moment = Math.round(Number(wanted.get("frame"))) || 0;
-    this.load();
+    const shown = this.chosenRuns().map((run) => run.text).join(" and ");
+    this.load(wanted, unknown.length === 0 ? "" : `This level has no replay of ${unknown.join(" or ")}, which the link names. You see the run of ${shown}.`);
   }
 
-  /** Puts what is shown into the address. */
-  remember() {
-    const [a, b] = this.choices.map((choice) => choice.value);
-    history.replaceState(null, "", `#a=${a}${b && `&b=${b}`}&frame=${Math.ceil(this.moment)}`);
-    return this;
+  /** Shows the runs that the reader picked, at the same frame and from the same place. */
+  async choose() {
+    await this.load(this.state(), "");
+    this.updateAddress();
   }
 
-  async load() {
+  chosenRuns() {
+    return this.choices.filter((choice) => choice.value).map((choice) => choice.selectedOptions[0]);
+  }
+
+  /** Returns what is shown, as the address spells it. */
+  state() {
+    const state = new URLSearchParams(this.choices.filter((choice) => choice.value).map((choice) => [choice.id, choice.value]));
+    state.set("frame", String(Math.ceil(this.moment)));
+    this.views.forEach((view, i) => view.save(state, this.choices[i].id));
+    return state;
+  }
+
+  link() {
+    const fragment = String(this.state()).replaceAll("%7E", "~").replaceAll("%2C", ",");
+    return new URL(`#${fragment}`, location.href).href;
+  }
+
+  /** Puts what is shown into the address: at once, or when the pause since the last time is over. */
+  updateAddress() {
+    const write = () => {
+      this.addressTimer = 0;
+      this.addressWritten = performance.now();
+      history.replaceState(history.state, "", this.link());
+    };
+    const wait = this.addressWritten + ADDRESS_PAUSE - performance.now();
+    if (this.area.ariaBusy === "true" || this.addressTimer) {
+      return;
+    }
+    if (wait > 0) {
+      this.addressTimer = setTimeout(write, wait);
+    } else {
+      write();
+    }
+  }
+
+  async copyLink() {
+    const [status, field] = [element(document, "#copied", HTMLElement), element(document, "#link", HTMLInputElement)];
+    field.value = this.link();
+    try {
+      await navigator.clipboard.writeText(field.value);
+      status.textContent = "Copied";
+      setTimeout(() => (status.textContent = ""), 3000);
+    } catch {
+      // A page that came over plain HTTP has no clipboard.
+      field.hidden = false;
+      field.select();
+      status.textContent = "Copy this address:";
+    }
+  }
+
+  /**
+   * @param {URLSearchParams} state
+   * @param {string} notice
+   */
+  async load(state, notice) {
     const load = ++this.loads;
     this.area.ariaBusy = "true";
-    const runs = this.choices.filter((choice) => choice.value).map((choice) => choice.selectedOptions[0]);
+    clearTimeout(this.addressTimer);
+    this.addressTimer = 0;
     /** @type {RunView[]} */
     let views = [];
-    let failure = "";
     try {
-      views = await Promise.all(runs.map(async (run) => new RunView(run, new Timeline(await loadScene(run.dataset)))));
+      const moved = () => this.updateAddress();
+      views = await Promise.all(this.chosenRuns().map(async (run) => new RunView(run, new Timeline(await loadScene(run.dataset)), moved)));
     } catch (error) {
-      failure = `This replay cannot be shown: ${error instanceof Error ? error.message : error}.`;
+      notice = `This replay cannot be shown: ${error instanceof Error ? error.message : error}.`;
     }
-    if (load === this.loads) {
-      Object.assign(this.failure, { textContent: failure, hidden: !failure });
-      this.mount(views);
-      this.area.ariaBusy = "false";
+    if (load !== this.loads) {
+      return;
     }
+    Object.assign(this.notice, { textContent: notice, hidden: !notice });
+    this.mount(views);
+    this.stopAt(Math.round(Number(state.get("frame"))) || 0);
+    views.forEach((view, i) => view.restore(state, this.choices[i].id));
+    // On a phone, two runs fill the screen.
+    if (!notice && views.length > 1 && views[1].root.offsetTop > views[0].root.offsetTop) {
+      this.area.scrollIntoView();
+    }
+    this.area.ariaBusy = "false";
   }
 
   /** @param {RunView[]} views */
   mount(views) {
-    if (this.views.length === 0 && views.length > 0) {
-      const frames = views[0].timeline.length;
-      this.speed.selectedIndex = Number(frames > 100) + Number(frames > 1000);
-    }
     this.views = views;
     this.area.replaceChildren(...views.map((view) => view.root));
     this.length = Math.max(0, ...views.map((view) => view.timeline.length));
     this.scrub.max = String(this.length);
+    if (!this.speedChosen) {
+      const speeds = [...this.speed.options].map((option) => Number(option.value));
+      this.speed.value = String(speeds.find((speed) => this.length / speed <= LONGEST_PLAYBACK) ?? speeds.at(-1));
+    }
     for (const id of ["#controls", "#keys"]) {
       element(document, id, HTMLElement).hidden = this.length === 0;
     }
     element(document, "#legend", HTMLElement).textContent = views[0]?.timeline.scene.legend ?? "";
     this.counter.style.setProperty("--longest", `${0.9 * this.count(this.length).length}ch`);
-    this.stopAt(Math.ceil(this.moment));
   }
 
   /** @param {number} frame */
@@ -108,6 +185,7 @@ class Player {
     this.views.forEach((view) => view.seek(this.moment));
     this.scrub.valueAsNumber = Math.ceil(this.moment);
     this.scrub.ariaValueText = this.counter.textContent = this.count(Math.ceil(this.moment));
+    this.updateAddress();
   }
 
   /** @param {number} frame */
@@ -126,7 +204,6 @@ class Player {
   toggle() {
     if (this.playing) {
       this.step(0);
-      this.remember();
       return;
     }
     if (this.moment === this.length) {
@@ -165,7 +242,7 @@ class Player {
       ShiftArrowDown: () => this.views.forEach((view) => view.pan(0, 1)),
     };
     const action = (event.shiftKey && actions[`Shift${event.key}`]) || actions[event.key];
-    const ownUse = event.target instanceof HTMLSelectElement || (event.key === " " && event.target instanceof HTMLButtonElement);
+    const ownUse = event.target instanceof Element && event.target.matches(event.key === " " ? "select, #link, button" : "select, #link");
     if (action && !ownUse && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
       action();

@@ -35,9 +35,14 @@ class RunView {
   /**
    * @param {HTMLOptionElement} run
    * @param {Timeline} timeline
+   * @param {() => void} moved is called when the reader has changed the view
    */
-  constructor(run, timeline) {
+  constructor(run, timeline, moved) {
     this.timeline = timeline;
+    this.moved = moved;
+    this.notes = timeline.scene.notes ?? [];
+    /** The index of the note whose place is marked, or -1. */
+    this.note = -1;
     this.root = element(document.importNode(element(document, "#run", HTMLTemplateElement).content, true), ".run", HTMLElement);
     this.viewport = new Viewport(element(this.root, ".viewport", HTMLCanvasElement), timeline);
     this.overview = element(this.root, ".overview", HTMLElement);
@@ -47,7 +52,9 @@ class RunView {
       add(group, "dt", gauge.name);
       return Object.assign(add(group, "dd"), { className: gauge.full ? "filled" : "" });
     });
+    this.finished = element(this.root, ".finished", HTMLElement);
     this.describe(run);
+    this.listNotes();
     this.offerLayers();
     this.offerMoves();
   }
@@ -58,9 +65,79 @@ class RunView {
     Object.assign(element(this.root, ".verdict", HTMLElement), { textContent: run.dataset.verdict, className: `verdict ${run.dataset.tone}` });
     element(this.root, ".result", HTMLElement).textContent = run.dataset.result ?? "";
     this.viewport.canvas.ariaLabel = `The run of ${run.text}`;
-    for (const note of this.timeline.scene.notes ?? []) {
-      add(element(this.root, ".notes", HTMLElement), "li", note.text).className = note.fault ? "bad" : "";
+    this.finished.title = `This run ends with ${this.timeline.scene.unit ?? "frame"} ${digits.format(this.timeline.length)}`;
+  }
+
+  listNotes() {
+    this.notes.forEach((note, index) => {
+      const item = Object.assign(add(element(this.root, ".notes", HTMLElement), "li"), { className: note.fault ? "bad" : "" });
+      if (!note.cells) {
+        item.textContent = note.text;
+        return;
+      }
+      const button = Object.assign(add(item, "button", note.text), { title: "Show the place", ariaPressed: "false" });
+      button.dataset.note = String(index);
+      button.addEventListener("click", () => this.toggleNote(index));
+    });
+  }
+
+  /**
+   * Brings a note's place into view, or shows the whole picture again.
+   * @param {number} index
+   */
+  toggleNote(index) {
+    this.mark(index === this.note ? -1 : index);
+    this.viewport.showMarked();
+    this.viewport.canvas.scrollIntoView({ block: "nearest" });
+    this.redraw();
+  }
+
+  /** @param {number} index of a note; any other number marks nothing */
+  mark(index) {
+    this.viewport.marked = this.notes[index]?.cells ?? [];
+    this.note = this.viewport.marked.length > 0 ? index : -1;
+    for (const button of this.root.querySelectorAll("[data-note]")) {
+      button.ariaPressed = String(button.getAttribute("data-note") === String(this.note));
     }
+  }
+
+  /**
+   * Adds to an address what the reader chose, as in a.layer=1&a.zoom=1.5&a.at=3,4.5&a.note=2.
+   * @param {URLSearchParams} state
+   * @param {string} id of the run in it
+   */
+  save(state, id) {
+    const { chosenLayer, chosenCentre, zoom } = this.viewport;
+    const short = (/** @type {number} */ value) => Number(value.toFixed(3));
+    const choices = {
+      layer: chosenLayer,
+      zoom: short(zoom) === 1 ? null : short(zoom),
+      at: chosenCentre && `${short(chosenCentre.x)},${short(chosenCentre.y)}`,
+      note: this.note < 0 ? null : this.note,
+    };
+    for (const [key, value] of Object.entries(choices)) {
+      if (value !== null) {
+        state.set(`${id}.${key}`, String(value));
+      }
+    }
+  }
+
+  /**
+   * Takes over what save wrote, and passes over what makes no sense.
+   * @param {URLSearchParams} state
+   * @param {string} id
+   */
+  restore(state, id) {
+    const numbers = (/** @type {string} */ key) => (state.get(`${id}.${key}`) ?? "").split(",").map(Number.parseFloat);
+    const [[layer], [zoom], [x, y], [note]] = ["layer", "zoom", "at", "note"].map(numbers);
+    if (this.timeline.scene.layers[layer]) {
+      this.viewport.chosenLayer = layer;
+      this.layers.value = String(layer);
+    }
+    this.viewport.zoom = zoom > 0 ? zoom : 1;
+    this.viewport.chosenCentre = Number.isFinite(x + y) ? { x, y } : null;
+    this.mark(note);
+    this.draw();
   }
 
   offerLayers() {
@@ -69,7 +146,7 @@ class RunView {
     this.layers.addEventListener("change", () => {
       this.viewport.chosenLayer = this.layers.value ? Number(this.layers.value) : null;
       this.viewport.chosenCentre = null;
-      this.draw();
+      this.redraw();
     });
   }
 
@@ -77,23 +154,33 @@ class RunView {
     const { viewport, overview } = this;
     element(this.root, ".in", HTMLElement).addEventListener("click", () => this.zoom(1));
     element(this.root, ".out", HTMLElement).addEventListener("click", () => this.zoom(-1));
+    /** @type {PointerEvent | null} the last event of a drag */
+    let last = null;
+    viewport.canvas.addEventListener("pointerdown", (event) => {
+      if (event.isPrimary && event.button === 0 && !overview.hidden) {
+        viewport.canvas.setPointerCapture(event.pointerId);
+        last = event;
+      }
+    });
+    viewport.canvas.addEventListener("lostpointercapture", () => (last = null));
     viewport.canvas.addEventListener("pointermove", (event) => {
-      if (event.buttons === 1) {
-        viewport.drag(event.movementX, event.movementY);
-        this.draw();
+      if (last?.pointerId === event.pointerId) {
+        viewport.drag(event.clientX - last.clientX, event.clientY - last.clientY);
+        last = event;
+        this.redraw();
       }
     });
     overview.addEventListener("click", (event) => {
       const { x, y, width, height } = this.timeline.scene.layers[viewport.layer];
       viewport.chosenCentre = { x: x + (width * event.offsetX) / overview.clientWidth, y: y + (height * event.offsetY) / overview.clientHeight };
-      this.draw();
+      this.redraw();
     });
   }
 
   /** @param {number} steps inwards */
   zoom(steps) {
     this.viewport.zoom *= ZOOM_STEP ** steps;
-    this.draw();
+    this.redraw();
   }
 
   /**
@@ -103,14 +190,21 @@ class RunView {
    */
   pan(right, down) {
     this.viewport.drag((-right * this.viewport.canvas.clientWidth) / 4, (-down * this.viewport.canvas.clientHeight) / 4);
-    this.draw();
+    this.redraw();
   }
 
   /** @param {number} moment in frames */
   seek(moment) {
     this.timeline.seek(moment);
     this.viewport.chosenCentre = null;
+    this.finished.hidden = this.timeline.length === 0 || moment < this.timeline.length;
     this.draw();
+  }
+
+  /** Draws what the reader has changed. */
+  redraw() {
+    this.draw();
+    this.moved();
   }
 
   draw() {

@@ -1,4 +1,4 @@
-// A scene, as Go's package scene writes it. The fields are explained there.
+// A scene, as Go's package game writes it. The fields are explained there.
 
 interface Shape {
   kind: string;
@@ -16,6 +16,11 @@ interface Sprite extends Shape {
   layer?: number;
   trail?: boolean;
   stride?: number;
+}
+
+interface Cell {
+  x: number;
+  y: number;
 }
 
 /** A rectangle, measured in cells. */
@@ -38,5 +43,6 @@ interface Scene {
   frames?: number[];
   unit?: string;
   legend?: string;
-  notes?: { text: string; fault?: boolean }[];
+  notes?: { text: string; fault?: boolean; cells?: Cell[] }[];
+  numbered?: boolean;
 }

@@ -144,6 +144,11 @@ class Painter {
 const KINDS = {
   link: (p, shape) => p.lines(shape, [0]),
   "double-link": (p, shape) => p.lines(shape, [-0.1, 0.1]),
+  highlight(p) {
+    p.context.arc(0, 0, Math.max(0.7, 9 / p.cell), 0, FULL_TURN);
+    p.tint(0.2);
+    p.stroke(0.12);
+  },
   tile(p) {
     p.context.roundRect(-0.47, -0.47, 0.94, 0.94, 0.14);
     p.context.fill();

@@ -3,7 +3,7 @@
 /* exported loadScene, Timeline */
 "use strict";
 
-/** A sprite's slots, in the order of Go's package scene. */
+/** A sprite's slots, in the order of Go's package game. */
 const SLOT = { layer: 0, x: 1, y: 2, turn: 3, amount: 4, count: 5 };
 
 /**

@@ -5,8 +5,10 @@
 "use strict";
 
 /** Sizes of a cell, in pixels. */
-const CELL = { leastWhole: 14, following: 28, most: 72, leastGrid: 8 };
-const MARGIN = 14;
+const CELL = { leastWhole: 14, following: 28, marked: 32, most: 72, leastGrid: 8 };
+/** In pixels: the space around a layer, and what the numbers of its rows and columns add. */
+const MARGIN = 10;
+const RULER = 18;
 /** In cells. */
 const WIDEST_WHOLE = 40;
 /** The number of frames of a trail that stand out as recent. */
@@ -29,6 +31,9 @@ class Viewport {
     this.chosenLayer = null;
     /** @type {{x: number, y: number} | null} the centre that the reader chose */
     this.chosenCentre = null;
+    /** @type {Cell[]} the cells to point out */
+    this.marked = [];
+    this.margin = timeline.scene.numbered ? MARGIN + RULER : MARGIN;
     // As last drawn.
     this.layer = 0;
     this.cell = 1;
@@ -41,13 +46,13 @@ class Viewport {
     this.layer = this.chosenLayer ?? followed?.layer ?? 0;
     const layer = this.timeline.scene.layers[this.layer];
     const { clientWidth, clientHeight } = this.canvas;
-    const whole = Math.min((clientWidth - 2 * MARGIN) / layer.width, (clientHeight - 2 * MARGIN) / layer.height, CELL.most);
+    const whole = Math.min((clientWidth - 2 * this.margin) / layer.width, (clientHeight - 2 * this.margin) / layer.height, CELL.most);
     const usual = followed && whole < CELL.leastWhole ? CELL.following : whole;
     this.cell = Math.min(Math.max(usual * this.zoom, whole), CELL.most);
     this.zoom = this.cell / usual;
 
     const centre = this.chosenCentre ?? (followed?.layer === this.layer ? followed : layer);
-    const margin = MARGIN / this.cell;
+    const margin = this.margin / this.cell;
     /** @type {(wanted: number, seen: number, from: number, size: number) => number} */
     const start = (wanted, seen, from, size) =>
       seen >= size + 2 * margin ? from + (size - seen) / 2 : Math.min(Math.max(wanted + 0.5 - seen / 2, from - margin), from + size + margin - seen);
@@ -63,6 +68,21 @@ class Viewport {
   drag(right, down) {
     const { x, y, width, height } = this.view;
     this.chosenCentre = { x: x + width / 2 - 0.5 - right / this.cell, y: y + height / 2 - 0.5 - down / this.cell };
+  }
+
+  /** Centres the marked cells, as large as they fit. Without any, the view is the usual one again. */
+  showMarked() {
+    this.zoom = 1;
+    this.chosenCentre = null;
+    if (this.marked.length === 0) {
+      return;
+    }
+    this.aim();
+    const [xs, ys] = [this.marked.map((cell) => cell.x), this.marked.map((cell) => cell.y)];
+    const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+    const fitting = Math.min(this.canvas.clientWidth / (right - left + 5), this.canvas.clientHeight / (bottom - top + 5));
+    this.zoom = Math.max(1, Math.min(fitting, CELL.marked) / this.cell);
+    this.chosenCentre = { x: (left + right) / 2, y: (top + bottom) / 2 };
   }
 
   /** Returns the whole cells of the layer that are in view, and one more all round. */
@@ -97,6 +117,40 @@ class Viewport {
       }
     }
     this.timeline.spritesIn(this.layer, area).forEach((sprite) => painter.draw(sprite));
+    this.marked.forEach(({ x, y }) => painter.draw({ kind: "highlight", color: "gold", x, y }));
+    if (this.timeline.scene.numbered) {
+      this.drawRulers(painter, area);
+    }
+  }
+
+  /**
+   * Numbers the columns above the picture and the rows at its left, as closely as the numbers fit.
+   * @param {Painter} painter
+   * @param {Area} area
+   */
+  drawRulers(painter, area) {
+    const { context, view, cell } = this;
+    const size = RULER + 4;
+    const [left, top] = [Math.max(size, (area.x - view.x) * cell), Math.max(size, (area.y - view.y) * cell)];
+    const every = [1, 2, 5, 10, 20, 50].find((cells) => cells * cell >= size) ?? 100;
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.fillStyle = painter.colour("card");
+    context.fillRect(0, 0, this.canvas.clientWidth, size);
+    context.fillRect(0, 0, size, this.canvas.clientHeight);
+    context.fillStyle = painter.colour("faint");
+    context.font = `11px ${painter.style.fontFamily}`;
+    for (let x = every * Math.ceil(area.x / every); x < area.x + area.width; x += every) {
+      const at = (x + 0.5 - view.x) * cell;
+      if (at > size) {
+        context.fillText(String(x), at, top - 7);
+      }
+    }
+    for (let y = every * Math.ceil(area.y / every); y < area.y + area.height; y += every) {
+      const at = (y + 0.5 - view.y) * cell;
+      if (at > size) {
+        context.fillText(String(y), left - size / 2, at + 4);
+      }
+    }
   }
 
   /**
