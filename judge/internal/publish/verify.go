@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,9 +13,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
@@ -77,28 +74,6 @@ func Verify(ctx context.Context, games game.List, dir string) (Findings, error) 
 		"the times, the memory, crashes, passed limits, builds and the organizer's rulings: only a live run shows them, so they are taken as stated",
 		"that each transcript is what the entry printed")
 	return findings, ctx.Err()
-}
-
-// checkPages holds the pages that people read against results.json.
-func (f *Findings) checkPages(files fs.FS, round results.Round) {
-	if slices.ContainsFunc(round.Contests, func(c results.Contest) bool { return c.Judge.Version != job.Version() }) {
-		f.Unproved = append(f.Unproved, "that README.md and the CSV files agree with results.json: another version of podium wrote them")
-		return
-	}
-	pages, err := report.Files(round)
-	if err != nil {
-		f.Differences = append(f.Differences, err.Error())
-	}
-	// git may have changed the line ends.
-	unix := func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")) }
-	for _, name := range slices.Sorted(maps.Keys(pages)) {
-		if data, err := fs.ReadFile(files, name); name != "results.json" && (err != nil || !bytes.Equal(unix(data), unix(pages[name]))) {
-			f.Differences = append(f.Differences, name+" is not what follows from results.json")
-		}
-	}
-	if len(f.Differences) == 0 {
-		f.Confirmed = append(f.Confirmed, "README.md, the charts and the CSV files follow from results.json")
-	}
 }
 
 // A verifier checks one contest.

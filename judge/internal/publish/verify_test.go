@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/podium/podium/judge/internal/games"
-	"github.com/podium/podium/judge/internal/job"
 )
 
 const fixture = "../../cli/testdata/format-1/results/round-1"
@@ -51,8 +50,8 @@ func TestEveryKindOfTamperingIsNamed(t *testing.T) {
 		{"results.json", `"passed": false`, `"passed": true`, "passed: stated as true, but is false"},
 		{"results.json", `"entry": "idle"`, `"entry": "other"`, "idle is missing from the standings"},
 		{"revealed/hamster/proof.json", `"name":"cellar"`, `"name":"attic"`, "the revealed levels are not those that results.json lists"},
-		// With this version's name, the pages are checked too, and still state the old one.
-		{"results.json", `"version": "[^"]*"`, `"version": "` + job.Version() + `"`, "README.md is not what follows from results.json"},
+		{"README.md", `\*\*fetcher\*\* wins`, "**idle** wins", `README.md, the winner of hamster: stated as "idle", but is "fetcher"`},
+		{"hamster.csv", `ranked,138`, "ranked,183", `the row of fetcher has score stated as "183", but it is "138"`},
 	} {
 		findings, err := tampered(t, c.file, func(data []byte) []byte { return regexp.MustCompile(c.pattern).ReplaceAll(data, []byte(c.replacement)) })
 		if named := func(difference string) bool { return strings.Contains(difference, c.want) }; err != nil || !slices.ContainsFunc(findings.Differences, named) {

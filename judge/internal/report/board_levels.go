@@ -170,11 +170,13 @@ func set(hidden bool) Cell {
 	return Cell{Text: "public", Tone: Faint}
 }
 
-// faults are the marks of the verdicts other than ok, in the order of a key.
-var faults = []struct {
+type faultMark struct {
 	verdict results.Verdict
 	mark    string
-}{
+}
+
+// faults are the marks of the verdicts other than ok, in the order of a key.
+var faults = []faultMark{
 	{results.WrongAnswer, "W"}, {results.Crash, "C"}, {results.TimeLimit, "T"}, {results.MemoryLimit, "M"},
 	{results.OutputLimit, "O"}, {results.ProtocolError, "P"}, {results.NotHome, "H"}, {results.Starved, "S"},
 	{results.StepTimeout, "X"}, {results.JudgeError, "J"}, {results.Skipped, "-"},

@@ -19,23 +19,24 @@ type Sentence struct {
 
 func (s Sentence) String() string { return s.Subject + s.Rest }
 
-// winnerNames names the entries of rank 1, or the first few of very many.
-func winnerNames(contest results.Contest) string {
+// nameList names some entries, or the first few of very many.
+func nameList(contest results.Contest, standings []results.Standing) string {
 	const most = 4
-	names := each(first(contest), func(s results.Standing) string { return Name(contest, s) })
+	names := each(standings, func(s results.Standing) string { return Name(contest, s) })
 	if len(names) > most {
 		names = append(names[:most-1], fmt.Sprintf("%d others", len(names)-most+1))
 	}
 	return List(names)
 }
 
-func first(contest results.Contest) []results.Standing {
-	return where(contest.Standings, isWinner)
-}
-
 // Headline says who won a contest, and with what.
 func Headline(contest results.Contest) Sentence {
-	winners := first(contest)
+	return headline(contest, func(winner results.Standing) string { return describeResult(contest, winner) })
+}
+
+func headline(contest results.Contest, result func(results.Standing) string) Sentence {
+	winners := where(contest.Standings, isWinner)
+	names := nameList(contest, winners)
 	switch {
 	case len(contest.Standings) == 0:
 		return Sentence{Rest: "No entries."}
@@ -44,11 +45,11 @@ func Headline(contest results.Contest) Sentence {
 	case len(winners) == 0:
 		return Sentence{Rest: "No winner: no entry is ranked."}
 	case len(contest.Standings) == 1:
-		return Sentence{winnerNames(contest), " scores " + describeResult(contest, winners[0]) + "."}
+		return Sentence{names, " scores " + result(winners[0]) + "."}
 	case len(winners) == 1:
-		return Sentence{winnerNames(contest), " wins with " + describeResult(contest, winners[0]) + "."}
+		return Sentence{names, " wins with " + result(winners[0]) + "."}
 	}
-	return Sentence{winnerNames(contest), " share first place with " + describeResult(contest, winners[0]) + "."}
+	return Sentence{names, " share first place with " + result(winners[0]) + "."}
 }
 
 // describeResult says what an entry reached, in the terms that rank it.
@@ -142,7 +143,7 @@ func Notes(contest results.Contest) []Sentence {
 // Warnings lists what casts doubt on a contest's result.
 func Warnings(contest results.Contest) []string {
 	if contest.Timing != nil && contest.Timing.Noisy {
-		return []string{"the machine was too noisy for this result; judge it again on a quiet one"}
+		return []string{"the machine was noisy during the timed runs, so close times may be in the wrong order"}
 	}
 	return nil
 }
@@ -167,12 +168,8 @@ func Legend(contest results.Contest) []string {
 	if slices.ContainsFunc(listed, func(s results.Standing) bool { return len(s.Groups) > 0 }) {
 		lines = append(lines, "The score follows from groups of levels, and need not be the sum over the levels.")
 	}
-	if mark := contest.PassMark; mark != nil {
-		rule := "To pass, an entry must " + Line(mark.Rule)
-		if mark.Score != nil && !strings.Contains(mark.Rule, fmt.Sprint(*mark.Score)) {
-			rule += " (score " + Number(*mark.Score) + ")"
-		}
-		lines = append(lines, rule+".")
+	if rule := passRule(contest); rule != "" {
+		lines = append(lines, rule)
 	}
 	if contest.Bound > 0 {
 		lines = append(lines, "The bound is "+Number(contest.Bound)+" points: no entry can score more on these levels.")
@@ -184,6 +181,19 @@ func Legend(contest results.Contest) []string {
 		lines = append(lines, "An unchecked entry is one whose source could not be checked against the contest's rules.")
 	}
 	return lines
+}
+
+// passRule says what it takes to pass, or nothing where there is no pass mark.
+func passRule(contest results.Contest) string {
+	mark := contest.PassMark
+	if mark == nil {
+		return ""
+	}
+	rule := "To pass, an entry must " + Line(mark.Rule)
+	if mark.Score != nil && !strings.Contains(mark.Rule, fmt.Sprint(*mark.Score)) {
+		rule += " (score " + Number(*mark.Score) + ")"
+	}
+	return rule + "."
 }
 
 // Method says how a contest was ranked, under which limits and on what.

@@ -42,7 +42,7 @@ func nothingAchieved(contest results.Contest) string {
 	if contest.Ranking.Points {
 		return "no ranked entry earned any points"
 	}
-	return "no ranked entry solved a level"
+	return "no ranked entry solved anything"
 }
 
 // onSpeed says that time alone orders the ranked entries, as all of them are right.
@@ -123,7 +123,7 @@ func (b *leaderboard) results() {
 	b.times()
 	b.column(Column{Title: "Language", Optional: 3}, language)
 	b.column(Column{Title: "Pass"}, passed)
-	b.column(Column{Title: "Remark"}, remark)
+	b.column(Column{Title: remarkTitle}, remark)
 }
 
 func (b *leaderboard) scores() {
@@ -191,6 +191,8 @@ func passed(s results.Standing) Cell {
 	}
 	return Cell{Text: "fail", Tone: Bad}
 }
+
+const remarkTitle = "Remark"
 
 func remark(s results.Standing) Cell {
 	var remarks []string

@@ -7,11 +7,6 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// The board files turn results into tables and sentences that belong to no
-// format. The terminal, the Markdown and the site all show these, and so never
-// disagree. Text leaves them on one line and without control
-// characters; escaping markup is up to each format.
-
 // A Table has one cell for each column in each row.
 type Table struct {
 	Columns []Column
@@ -50,6 +45,8 @@ type Cell struct {
 	Tone  Tone
 	// Medal is 1, 2 or 3 in the rank of an entry that stands on the podium.
 	Medal int
+	// Remark is set small beside the text, on a page only.
+	Remark string
 }
 
 // A Tone is the emphasis of a cell.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"html"
 	"slices"
 	"strings"
 	"testing"
@@ -90,5 +91,57 @@ func TestWithheldFieldsLeaveNoColumn(t *testing.T) {
 	got := each(Leaderboard(contest, Listed(contest)).Columns, func(c Column) string { return c.Title })
 	if want := []string{"Rank", "Entry", "Score", "Of bound", "Corn", "Steps", "Time", "Remark"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// nothingSolved has a contest of levels and one of points, in which every run fails.
+func nothingSolved() results.Round {
+	failed := func(entry string, score float64) []results.Standing {
+		return []results.Standing{
+			{Rank: 1, Entry: entry, Status: results.Ranked, Score: score, Runs: []results.Run{{Level: "only", Verdict: results.Crash, Score: score}}},
+			{Entry: "unfinished", Status: results.BuildError},
+		}
+	}
+	levels := []results.Level{{Name: "only"}}
+	return results.Round{Round: "round-1", Contests: []results.Contest{
+		{Name: "puzzles", Levels: levels, Standings: failed("crasher", 0)},
+		{Name: "harvest", Levels: levels, Standings: failed("crasher", -2000), Ranking: results.Ranking{Points: true}},
+	}}
+}
+
+func TestNobodyWinsWithNothingSolved(t *testing.T) {
+	round := nothingSolved()
+	pages := map[string]string{"terminal": written(t, "table", round, Options{}), "list of rounds": string(Index([]results.Round{round}))}
+	for name, file := range publishedFolder(t, round) {
+		if !strings.HasSuffix(name, ".css") && !strings.HasSuffix(name, ".js") {
+			pages[name] = string(file.Data)
+		}
+	}
+	for name, page := range pages {
+		for _, honour := range []string{"wins", "**crasher**", `class="podium"`, "medal", `class="first"`} {
+			if strings.Contains(page, honour) {
+				t.Errorf("%s has %q", name, honour)
+			}
+		}
+	}
+	if got := strings.Count(pages["terminal"], "No winner"); got != 2 {
+		t.Errorf("got\n%s", pages["terminal"])
+	}
+}
+
+func TestOverallStandingsInEveryFormat(t *testing.T) {
+	round := sample.Overall(results.ByICPC)
+	folder := publishedFolder(t, round)
+	for name, page := range map[string]string{
+		"terminal": written(t, "table", round, Options{}), "README.md": string(folder["README.md"].Data), "site": html.UnescapeString(string(folder["index.html"].Data)),
+	} {
+		for _, want := range []string{"wins with 2 solved and a penalty of 97 minutes", "37 min +2", "1 rejected, 1 pending", "3 rejected"} {
+			if !strings.Contains(page, want) {
+				t.Errorf("%s lacks %q", name, want)
+			}
+		}
+	}
+	if sheet := string(folder["overall.csv"].Data); !strings.Contains(sheet, "\r\n1,planner,,2,97,1,20,0,1,37,2,0,,1\r\n") {
+		t.Errorf("overall.csv is\n%s", sheet)
 	}
 }

@@ -67,16 +67,21 @@ func csvRound(round results.Round) ([]byte, error) {
 			rows = append(rows, append([]string{contest.Name}, standingRow(contest, standing, keys)...))
 		}
 	}
-	var out bytes.Buffer
-	err := WriteCSV(&out, rows)
-	if bare := out.Bytes()[len(byteOrderMark):]; utf8.RuneCount(bare) == len(bare) {
+	data, err := csvBytes(rows)
+	if bare := data[len(byteOrderMark):]; utf8.RuneCount(bare) == len(bare) {
 		return bare, err
 	}
+	return data, err
+}
+
+func csvBytes(rows [][]string) ([]byte, error) {
+	var out bytes.Buffer
+	err := WriteCSV(&out, rows)
 	return out.Bytes(), err
 }
 
-// csvContest is a contest's standings, with each run's score or verdict.
-func csvContest(contest results.Contest) ([]byte, error) {
+// contestRows is a contest's standings, with each run's score or verdict.
+func contestRows(contest results.Contest) [][]string {
 	keys := detailKeys(nil, contest)
 	header := standingHeader(keys)
 	for _, level := range contest.Levels {
@@ -97,9 +102,43 @@ func csvContest(contest results.Contest) ([]byte, error) {
 		}
 		rows = append(rows, row)
 	}
-	var out bytes.Buffer
-	err := WriteCSV(&out, rows)
-	return out.Bytes(), err
+	return rows
+}
+
+// overallRows is the ranking over all contests, with what each of them adds.
+func overallRows(overall results.Overall) [][]string {
+	icpc := overall.Method == results.ByICPC
+	header := []string{"rank", "entry", "name", "score"}
+	if icpc {
+		header = append(header, "penalty")
+	}
+	for _, name := range overall.Contests {
+		header = append(header, "score "+name)
+		if icpc {
+			header = append(header, "minute "+name, "rejected "+name)
+		}
+	}
+	rows := [][]string{header}
+	for _, s := range overall.Standings {
+		row := []string{measured(float64(s.Rank)), s.Entry, s.Name, decimal(s.Score)}
+		if icpc {
+			row = append(row, strconv.Itoa(s.Penalty))
+		}
+		for i := range overall.Contests {
+			part, score, minute := overallPart(s, i), "", ""
+			if part.Entered {
+				score = decimal(part.Score)
+			}
+			if part.Score > 0 {
+				minute = strconv.Itoa(part.Minute)
+			}
+			if row = append(row, score); icpc {
+				row = append(row, minute, strconv.Itoa(part.Rejected))
+			}
+		}
+		rows = append(rows, row)
+	}
+	return rows
 }
 
 // detailKeys appends the keys of a contest's columns that are not among keys yet.

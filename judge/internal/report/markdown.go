@@ -17,6 +17,7 @@ func markdownRound(round results.Round, link linker) []byte {
 	if len(round.Contests) > 1 {
 		d.overview(round)
 	}
+	d.overall(2, round.Overall)
 	for _, contest := range round.Contests {
 		d.standings(2, contest, link)
 		d.list(3, "Late submissions", Late(contest))
@@ -33,13 +34,23 @@ func markdownRound(round results.Round, link linker) []byte {
 func (d *document) overview(round results.Round) {
 	t := Table{Columns: []Column{{Title: "Contest"}, {Title: "Winner"}, {Title: "Result"}, {Title: "Field"}}}
 	for _, contest := range round.Contests {
-		winner, feat := Cell{Text: "none"}, Cell{}
-		if names := winnerNames(contest); names != "" {
-			winner, feat = Cell{Text: names, Tone: Best}, Cell{Text: describeResult(contest, contest.Standings[0])}
+		winner, result := Cell{Text: "none"}, Cell{}
+		if winners := where(contest.Standings, isWinner); len(winners) > 0 {
+			winner, result = Cell{Text: nameList(contest, winners), Tone: Best}, Cell{Text: describeResult(contest, contest.Standings[0])}
 		}
-		t.Rows = append(t.Rows, []Cell{{Text: Line(contest.Name)}, winner, feat, {Text: Size(contest)}})
+		t.Rows = append(t.Rows, []Cell{{Text: Line(contest.Name)}, winner, result, {Text: Size(contest)}})
 	}
 	d.table(t)
+}
+
+func (d *document) overall(depth int, overall *results.Overall) {
+	if overall == nil {
+		return
+	}
+	d.heading(depth, overallTitle)
+	d.block(sentence(overallHeadline(*overall)))
+	d.table(overallTable(*overall))
+	d.block(each(overallLegend(*overall), paragraph)...)
 }
 
 // standings adds what every reader wants: the winner, the leaderboard, and who is out.
@@ -51,11 +62,7 @@ func (d *document) standings(depth int, contest results.Contest, link linker) {
 	}
 	if listed := Listed(contest); len(listed) > 0 {
 		d.table(Leaderboard(contest, listed))
-		var legend []string
-		for _, line := range Legend(contest) {
-			legend = append(legend, paragraph(line))
-		}
-		d.block(legend...)
+		d.block(each(Legend(contest), paragraph)...)
 		if link != nil {
 			d.block("![" + topChart(contest).Title() + "](" + link(chartFile(contest)) + ")")
 		}
@@ -102,6 +109,9 @@ func (d *document) data(round results.Round, link linker) {
 		files = append(files, "["+escape(csvFile(contest))+"]("+link(csvFile(contest))+")")
 	}
 	d.block("Every run is in " + List(files) + ".")
+	if round.Overall != nil {
+		d.block("The overall standings are in [" + overallFile(round) + "](" + link(overallFile(round)) + ").")
+	}
 	if round.Revealed {
 		d.block("The hidden levels are in [revealed/](" + link("revealed/") + "); `podium verify` checks this round against them.")
 	}
@@ -119,6 +129,10 @@ func Index(rounds []results.Round) []byte {
 		name := "[" + escape(Title(round)) + "](" + escapePath(round.Round+"/README.md") + ")"
 		if len(round.Contests) == 0 {
 			rows = append(rows, []string{name, "", ""})
+		}
+		if round.Overall != nil {
+			rows = append(rows, []string{name, overallTitle, sentence(overallHeadline(*round.Overall))})
+			name = ""
 		}
 		for _, contest := range round.Contests {
 			rows = append(rows, []string{name, escape(Line(contest.Name)), sentence(Headline(contest))})

@@ -35,6 +35,7 @@ func Splice(existing []byte, round results.Round, linkBase string) ([]byte, erro
 	}
 	link := func(file string) string { return escapePath(path.Join(linkBase, file)) }
 	var d document
+	d.overall(3, round.Overall)
 	for _, contest := range round.Contests {
 		d.standings(3, contest, link)
 	}

@@ -1,7 +1,11 @@
 // Package report writes results for people: to a terminal, and as Markdown, CSV,
-// JSON and SVG. What is said comes from the board files; every other file knows one
-// format and how to keep entrants' text inert in it. The same results always
-// give the same bytes.
+// JSON, SVG and a site. The same results always give the same bytes.
+//
+// The board files turn results into tables and sentences that belong to no format,
+// so the formats never disagree. Text leaves them on one line and without control
+// characters. The terminal, markdown, csv, svg, html and site files each know one
+// format, and how to keep entrants' text inert in it. The stated files read a
+// published folder back.
 package report
 
 import (
@@ -60,12 +64,23 @@ func Files(round results.Round) (map[string][]byte, error) {
 		"README.md":    markdownRound(round, func(file string) string { return file }),
 	}
 	for _, contest := range round.Contests {
-		if files[csvFile(contest)], err = csvContest(contest); err != nil {
+		if files[csvFile(contest)], err = csvBytes(contestRows(contest)); err != nil {
 			return nil, err
 		}
 		files[chartFile(contest)] = svgChart(contest)
 	}
-	return files, nil
+	if round.Overall != nil {
+		files[overallFile(round)], err = csvBytes(overallRows(*round.Overall))
+	}
+	return files, err
+}
+
+// overallFile gives way to a contest that is named overall.
+func overallFile(round results.Round) string {
+	if slices.ContainsFunc(round.Contests, func(c results.Contest) bool { return c.Name == "overall" }) {
+		return "overall.standings.csv"
+	}
+	return "overall.csv"
 }
 
 func csvFile(contest results.Contest) string   { return Slug(contest.Name) + ".csv" }

@@ -36,6 +36,9 @@ func WriteSite(ctx context.Context, round results.Round,
 		return err
 	}
 	var front frontView
+	if round.Overall != nil {
+		front.Overall = new(NewOverallView(*round.Overall, func(results.Standing) string { return "" }))
+	}
 	for _, contest := range round.Contests {
 		replays, err := w.contest(ctx, contest)
 		if err != nil {

@@ -24,6 +24,8 @@ import (
 
 type replayer = func(contest, entry, level string) (*game.Scene, error)
 
+func noReplays(_, _, _ string) (*game.Scene, error) { return nil, nil }
+
 // labelled gives all runs the same layer, and each entry a note of its own.
 func labelled(_, entry, level string) (*game.Scene, error) {
 	layer := game.Layer{Name: level, Width: 1, Height: 1, Shapes: []game.Shape{{Kind: game.Badge, Color: game.Plain, Label: level}}}
@@ -106,7 +108,7 @@ func TestRunsWithLayersOfTheirOwnKeepThem(t *testing.T) {
 }
 
 func TestWithoutScenesNothingOffersAReplay(t *testing.T) {
-	for name, page := range writtenSite(t, sample.Round(), func(_, _, _ string) (*game.Scene, error) { return nil, nil }) {
+	for name, page := range writtenSite(t, sample.Round(), noReplays) {
 		if strings.HasSuffix(name, ".html") && strings.Contains(strings.ToLower(page), "replay") {
 			t.Errorf("%s offers one", name)
 		}

@@ -29,14 +29,42 @@ func NewStandingsView(contest results.Contest, href func(results.Standing) strin
 		Name: Line(contest.Name), Size: Size(contest),
 		Headline: Headline(contest), Warnings: Warnings(contest), Legend: Legend(contest),
 	}
-	view.Table = TableView{Table: Leaderboard(contest, listed), Label: "Standings of " + view.Name, Hrefs: each(listed, href), LinkColumn: nameColumn}
+	view.Table = TableView{Table: remarksByNames(Leaderboard(contest, listed)), Label: "Standings of " + view.Name, Hrefs: each(listed, href), LinkColumn: nameColumn}
 	for _, s := range unranked(contest) {
 		view.Unranked = append(view.Unranked, LinkedSentence{whyUnranked(contest, s), href(s)})
 	}
 	return view
 }
 
+// NewOverallView is the ranking over all contests. href may give the address of an entry's page.
+func NewOverallView(overall results.Overall, href func(results.Standing) string) StandingsView {
+	view := StandingsView{Name: overallTitle, Size: overallSize(overall), Headline: overallHeadline(overall), Legend: overallLegend(overall)}
+	view.Table = TableView{
+		Table: remarksByNames(overallTable(overall)), Label: overallTitle,
+		Hrefs: each(overallContest(overall).Standings, href), LinkColumn: nameColumn,
+	}
+	// No other page has an entry's parts, so a phone shows them too.
+	for i := range view.Table.Columns {
+		view.Table.Columns[i].Optional = 0
+	}
+	return view
+}
+
+// remarksByNames moves a leaderboard's last column, if it holds remarks, to the few names that have one.
+func remarksByNames(t Table) Table {
+	last := len(t.Columns) - 1
+	if last < 0 || t.Columns[last] != (Column{Title: remarkTitle}) {
+		return t
+	}
+	t.Columns = t.Columns[:last]
+	for i, row := range t.Rows {
+		row[nameColumn].Remark, t.Rows[i] = row[last].Text, row[:last]
+	}
+	return t
+}
+
 type frontView struct {
+	Overall  *StandingsView
 	Contests []frontContest
 }
 
@@ -103,10 +131,12 @@ type entryView struct {
 	Name, Contest, Authors string
 	// Status is empty for a ranked entry.
 	Status, Reason string
-	Facts          []fact
-	Notes          []string
-	Runs           TableView
-	HasReplays     bool
+	// PassRule is set where the entry is said to pass or fail.
+	PassRule   string
+	Facts      []fact
+	Notes      []string
+	Runs       TableView
+	HasReplays bool
 	// Messages are only in the results of a self-test.
 	Messages []Sentence
 }
@@ -125,10 +155,15 @@ func newEntryView(contest results.Contest, standing results.Standing, replays re
 	if standing.Status != results.Ranked {
 		view.Status = Status(standing.Status)
 	}
+	if standing.Passed != nil {
+		view.PassRule = passRule(contest)
+	}
 	if len(standing.Runs) > 0 {
 		figures := Figures(contest, standing)
 		for i, column := range figures.Columns {
-			view.Facts = append(view.Facts, fact{column.Title, figures.Rows[0][i]})
+			if cell := figures.Rows[0][i]; cell.Text != view.Status {
+				view.Facts = append(view.Facts, fact{column.Title, cell})
+			}
 		}
 	}
 	for _, note := range standing.Notes {

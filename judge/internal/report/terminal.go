@@ -18,6 +18,10 @@ func WriteRuns(w io.Writer, contest results.Contest, standing results.Standing, 
 		s.line("")
 		s.sentence("", Bad, remark)
 	}
+	if rule := passRule(contest); rule != "" && standing.Passed != nil {
+		s.line("")
+		s.sentence("", "", Sentence{Rest: rule})
+	}
 	if len(standing.Runs) > 0 {
 		s.line("")
 		s.fitted(RunsTable(contest, standing))
@@ -51,6 +55,9 @@ func WriteTable(w io.Writer, header []string, rows [][]string) error {
 func terminalRound(round results.Round, opts Options) ([]byte, error) {
 	s := terminal{Options: opts}
 	s.summary(round)
+	if round.Overall != nil {
+		s.overall(*round.Overall)
+	}
 	for _, contest := range round.Contests {
 		s.leaderboard(contest)
 	}
@@ -106,6 +113,18 @@ func (s *terminal) sentence(lead string, tone Tone, sentence Sentence) {
 	for _, line := range lines {
 		s.line(lead + line)
 		lead = pad("", Width(lead))
+	}
+}
+
+func (s *terminal) overall(overall results.Overall) {
+	s.heading(overallTitle, overallSize(overall))
+	s.line("")
+	s.sentence("", Good, overallHeadline(overall))
+	s.line("")
+	s.fitted(overallTable(overall))
+	s.line("")
+	for _, line := range overallLegend(overall) {
+		s.sentence("", "", Sentence{Rest: line})
 	}
 }
 

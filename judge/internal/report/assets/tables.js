@@ -107,7 +107,7 @@ function filterEntries() {
   const pageOf = (/** @type {Element} */ row) => row.querySelector("a")?.href;
   const found = [];
   for (const row of rowsOf(".standings tbody tr, .standings .out li")) {
-    const names = fold([...row.querySelectorAll(".wraps, li > :is(a, b)")].map((name) => name.textContent).join(" "));
+    const names = fold([...row.querySelectorAll(".wraps > :not(small), li > :is(a, b)")].map((name) => name.textContent).join(" "));
     row.hidden = !words.every((word) => names.includes(word));
     if (!row.hidden) {
       found.push(pageOf(row));

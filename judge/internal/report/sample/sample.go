@@ -139,3 +139,16 @@ func Hostile() results.Round {
 	hostile.Title = HostileTexts[2]
 	return hostile
 }
+
+// Overall is [Round] with a ranking over its contests.
+func Overall(method results.OverallMethod) results.Round {
+	r := Round()
+	r.Overall = &results.Overall{Method: method, Contests: []string{"sprint", "puzzles", "harvest"}, Standings: []results.OverallStanding{
+		{Rank: 1, Entry: "planner", Score: 2, Penalty: 97, Parts: []results.OverallPart{
+			{Entered: true, Score: 1, Minute: 20, First: true}, {Entered: true, Score: 1, Minute: 37, Rejected: 2}, {Entered: true, Rejected: 1, Pending: 1},
+		}},
+		{Rank: 2, Entry: "mapper", Parts: []results.OverallPart{{Entered: true, Rejected: 3}, {}, {}}},
+		{Entry: "tutor", Score: 1, Penalty: 5, Parts: []results.OverallPart{{}, {}, {Entered: true, Score: 1, Minute: 5}}},
+	}}
+	return r
+}
