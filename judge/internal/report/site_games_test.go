@@ -60,11 +60,11 @@ func playAllGames(tb testing.TB) *played {
 	mapped := must(hamsters.Rules().Reference(tb.Context(), level))
 	p.add(tb, "hamster", hamsters, level, attempt{"mapper", string(mapped.Transcript)}, attempt{"Wanderer/1", wander(maze, 150)})
 
-	puzzle := game.Level{Data: []byte("# 5:3 (xy)\n0,0,2\n0,2,1\n2,0,3\n4,0,3\n4,2,1\n")}
-	p.add(tb, "hashi", hashigame.New(), puzzle, attempt{"careless", "0,0,4,0\n0,0,0,2\n2,0,4,0\n2,0,4,0\n4,2,2,2\n"})
+	puzzle := game.Level{Data: []byte("# 50:50 (xy)\n40,40,2\n40,42,1\n42,40,3\n44,40,3\n44,42,1\n")}
+	p.add(tb, "hashi", hashigame.New(), puzzle, attempt{"careless", "40,40,44,40\n40,40,40,42\n42,40,44,40\n42,40,44,40\n44,42,42,42\n"})
 
 	slides := sokoslidegame.New()
-	p.add(tb, "sokoslide", slides, must(slides.Samples())[0], attempt{"guesser", "3\n"})
+	p.add(tb, "sokoslide", slides, must(slides.Samples())[0], attempt{"guesser", "3"})
 	return &p
 }
 

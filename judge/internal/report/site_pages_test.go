@@ -2,185 +2,171 @@ package report
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/performance"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/podium/podium/judge/internal/report/sample"
 )
 
 const (
-	standingsNames = ".standings tbody td:nth-child(2)"
-	scoreGauges    = ".gauges div:first-child dd"
-	viewportPixels = `document.querySelector(".viewport").toDataURL()`
+	standingsNames = ".standings tbody td:nth-child(2) a"
+	heatNames      = ".heat tbody th"
 )
 
 func TestPagesInABrowser(t *testing.T) {
 	round, hostile := sample.Round(), sample.Hostile().Contests[0]
-	round.Contests = append(round.Contests, hostile)
-	b := browse(t, round, labelled)
+	round.Contests = append(round.Contests, hostile, sample.LongNames())
+	b := browse(t, startChromium, round, labelled)
 	checkSorting(b)
-	checkHeatMapKeys(b)
+	checkHeatMap(b)
+	checkSearch(b)
+	checkPassMark(b)
 	checkHostileText(b, "site/"+Slug(hostile.Name)+"/")
+	checkLongNames(b)
 	checkThemes(b)
-	checkPhone(b)
+	b.check(b.driver.(chromium).becomePhone())
+	checkLongNames(b)
+	for _, page := range []string{"index.html", "site/sprint/index.html", "site/harvest/planner.html", "site/harvest/replays/sample-1.html#a=planner&b=mapper"} {
+		b.open(page)
+		if got := evaluate[int](b, "document.documentElement.scrollWidth"); got != phoneWidth {
+			b.Errorf("%s is %d pixels wide on a phone of %d", page, got, phoneWidth)
+		}
+	}
 }
 
 func checkSorting(b *browser) {
 	b.open("site/harvest/index.html")
-	b.do(chromedp.Click(chromedp.CSS(".standings th:nth-child(4) button")))
+	if cue := evaluate[string](b, `getComputedStyle(document.querySelector(".standings th button"), "::after").content`); !strings.Contains(cue, "↕") {
+		b.Errorf("a header that sorts shows %s", cue)
+	}
+	b.click(".standings th:nth-child(4) button")
 	b.wantTexts("th[aria-sort=ascending]", "Score")
 	b.wantTexts(standingsNames, "drifter", "mapper", "planner", "tutor")
-	b.do(chromedp.KeyEvent(kb.Enter))
+	b.keys(kb.Enter)
 	b.wantTexts(standingsNames, "tutor", "planner", "mapper", "drifter")
-	b.do(chromedp.Click(chromedp.CSS(".standings th:nth-child(1) button")), chromedp.Click(chromedp.CSS(".standings th:nth-child(3) button")))
+
+	b.click(standingsNames)
+	b.await(`document.querySelector("h1")?.textContent === "tutor"`)
+	_, _ = b.evaluate("String(history.back())") // the page may be gone before it answers
+	b.await(`document.querySelector(".heat th button")`)
+	b.wantTexts(standingsNames, "tutor", "planner", "mapper", "drifter")
+
+	b.click(".standings th:nth-child(1) button")
+	b.click(".standings th:nth-child(3) button")
 	b.wantTexts("th[aria-sort]", "Authors")
 	b.wantTexts(standingsNames, "planner", "mapper", "drifter", "tutor")
 }
 
-func checkHeatMapKeys(b *browser) {
+func checkHeatMap(b *browser) {
 	b.open("site/harvest/index.html")
-	b.do(chromedp.Focus(chromedp.CSS(".heat a")), chromedp.KeyEvent(kb.ArrowDown+kb.ArrowRight+kb.ArrowRight))
+	evaluate[any](b, `document.querySelector(".heat a").focus()`)
+	b.keys(kb.ArrowDown, kb.ArrowRight, kb.ArrowRight)
 	if got := evaluate[string](b, `document.activeElement.getAttribute("href")`); got != "replays/sample-2.html#a=mapper" {
 		b.Errorf("the arrow keys lead to %s", got)
 	}
+
+	// On this level greedy is the fastest, and on the second it is wrong.
+	b.open("site/puzzles/index.html")
+	b.click(".heat thead th:nth-child(2) button")
+	if first := b.texts(heatNames)[0]; first != "greedy" {
+		b.Errorf("sorted by a level, the heat map starts with %s", first)
+	}
+	for range 2 {
+		b.click(".heat thead th:nth-child(3) button")
+		if last := b.texts(heatNames)[2]; last != "greedy" {
+			b.Errorf("a failed run is not the last, but that of %s", last)
+		}
+	}
+
+	b.open("site/sprint/index.html")
+	if figures := b.texts(".heat td[class^=shade]"); len(figures) < 45*4 || slices.ContainsFunc(figures, func(text string) bool { return len(figuresIn(text)) != 1 }) {
+		b.Errorf("a heat map of many levels has the figures %q", figures)
+	}
+}
+
+func checkSearch(b *browser) {
+	b.open("site/harvest/index.html")
+	b.click(".search input")
+	b.keys("THIRD auth")
+	b.wantTexts(standingsNames+", "+heatNames, "mapper", "mapper")
+	b.keys("x")
+	b.wantTexts(".search span, "+standingsNames, "No entry matches.")
+
+	b.open("index.html")
+	b.click(".search input")
+	b.keys("grosster")
+	b.wantTexts(standingsNames+", .out a", "Größter Sprung")
+	b.keys(strings.Repeat(kb.Backspace, 8), "off-by")
+	b.wantTexts(standingsNames+", .out a", "off-by-one")
+}
+
+func checkPassMark(b *browser) {
+	b.open("site/harvest/drifter.html")
+	b.wantTexts(".facts .bad, .pass-rule", "fail", "To pass, an entry must beat the reference (score 50,000).")
+	b.open("site/harvest/index.html")
+	b.wantTexts(".pass-rule, .standings th:last-child, .standings small", "To pass, an entry must beat the reference (score 50,000).", "Pass", "out of competition")
 }
 
 func checkHostileText(b *browser, folder string) {
-	const acted = "main img, main script:not([src])"
-	b.open(folder + "index.html")
-	b.wantTexts(acted)
+	const acted = `document.querySelectorAll("main img, main script:not([src])").length`
+	markup := sample.HostileTexts[2]
+	open := func(page string) {
+		b.open(folder + page)
+		if evaluate[int](b, acted) > 0 {
+			b.Errorf("an entrant's markup acts in %s", page)
+		}
+	}
+	open("index.html")
 	names := b.texts(standingsNames)
 	for _, text := range sample.HostileTexts {
 		if !slices.Contains(names, Line(text)) {
 			b.Errorf("no entry is called %q", Line(text))
 		}
 	}
-	markup := sample.HostileTexts[2]
-	b.open(folder + Slug(markup) + ".html")
-	b.wantTexts("h1, "+acted, markup)
-	b.open(folder + replayPage(markup) + "#a=" + Slug(markup))
-	b.wantTexts("h1, .run h2, .notes li, "+acted, markup, markup, markup)
+	open(Slug(markup) + ".html")
+	b.wantTexts("h1", markup)
+	open(replayPage(markup) + "#a=" + Slug(markup))
+	b.wantTexts("h1, .run h2, .notes li", markup, markup, markup)
 }
 
+func checkLongNames(b *browser) {
+	b.open("site/long-names/index.html")
+	b.wantInView(".standings :is(td:is([data-title=Entry], [data-title=Authors], [data-title=Score], [data-title=Pass]) > *, .out li)", false)
+}
+
+// leastContrast is that between the text and the background of the heat map's cells, as WCAG defines it.
+const leastContrast = `(() => {
+	const context = document.createElement("canvas").getContext("2d", {willReadFrequently: true});
+	const luminance = (colour) => {
+		context.fillStyle = colour;
+		context.fillRect(0, 0, 1, 1);
+		const [r, g, b] = [...context.getImageData(0, 0, 1, 1).data].map(c => c <= 10 ? c / 255 / 12.92 : ((c / 255 + 0.055) / 1.055) ** 2.4);
+		return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+	};
+	const cell = document.querySelector(".heat td");
+	return Math.min(...["bad", "faint", ...Array.from({length: 10}, (_, shade) => "shade-" + shade)].map(name => {
+		cell.className = name;
+		const ratio = luminance(getComputedStyle(cell).color) / luminance(getComputedStyle(cell).backgroundColor);
+		return Math.max(ratio, 1 / ratio);
+	}));
+})()`
+
 func checkThemes(b *browser) {
+	for _, theme := range []string{"dark", "light"} {
+		b.driver.(chromium).setTheme(theme)
+		b.open("site/harvest/index.html")
+		if contrast := evaluate[float64](b, leastContrast); contrast < 4.5 {
+			b.Errorf("in the %s theme the heat map has a contrast of %.2f", theme, contrast)
+		}
+	}
 	b.open("site/harvest/replays/sample-1.html")
-	light := evaluate[string](b, viewportPixels)
-	dark := emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}}
-	must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, dark))
-	b.await(fmt.Sprintf("%s !== %q", viewportPixels, light))
+	light := evaluate[string](b, pictures)
+	b.driver.(chromium).setTheme("dark")
+	b.await(fmt.Sprintf("%s !== %q", pictures, light))
 	if page := evaluate[string](b, "getComputedStyle(document.body).backgroundColor"); page != "rgb(14, 17, 24)" {
 		b.Errorf("the dark page is %s", page)
 	}
-}
-
-func checkPhone(b *browser) {
-	const width = 360
-	b.do(chromedp.EmulateViewport(width, 720, chromedp.EmulateMobile))
-	for _, page := range []string{"index.html", "site/sprint/index.html", "site/harvest/planner.html", "site/harvest/replays/sample-1.html#a=planner&b=mapper"} {
-		b.open(page)
-		if got := evaluate[int](b, "document.documentElement.scrollWidth"); got != width {
-			b.Errorf("%s is %d pixels wide on a phone of %d", page, got, width)
-		}
-	}
-	b.open("site/harvest/index.html")
-	b.wantTexts(".standings th:nth-child(4)", "Score")
-	if right := evaluate[float64](b, `document.querySelector(".standings th:nth-child(4)").getBoundingClientRect().right`); right > width {
-		b.Errorf("on a phone the scores end at %v, out of sight", right)
-	}
-}
-
-func TestReplaysInABrowser(t *testing.T) {
-	p := playAllGames(t)
-	b := browse(t, p.round, p.replay)
-	mapper, wanderer := p.round.Contests[0].Standings[0], p.round.Contests[0].Standings[1]
-
-	b.open("site/hamster/replays/level.html#a=mapper&b=" + Slug(wanderer.Entry))
-	b.wantTexts(".run h2", mapper.Entry, wanderer.Entry)
-	b.wantTexts(scoreGauges, "0", "0")
-	first := evaluate[string](b, viewportPixels)
-	b.do(chromedp.KeyEvent(kb.End))
-	b.wantTexts(scoreGauges, Number(mapper.Score), Number(wanderer.Score))
-	if mapper.Score <= 0 || evaluate[string](b, viewportPixels) == first {
-		t.Errorf("the mapper scored %v, or its last frame looks like its first", mapper.Score)
-	}
-	b.do(chromedp.KeyEvent(kb.Home))
-	if evaluate[string](b, viewportPixels) != first {
-		t.Error("winding back does not restore the first frame")
-	}
-	checkControls(b, Number(mapper.Score))
-
-	b.open("site/sokoslide/replays/level.html#a=guesser&frame=999")
-	b.wantTexts("#counter", fmt.Sprintf("move %s of %[1]s", p.answers["sokoslide"]))
-
-	b.open("site/hashi/replays/level.html")
-	if notes := b.texts(".notes .bad"); len(notes) < 2 || !strings.Contains(notes[0], "passes through an island") {
-		t.Errorf("the broken rules are %q", notes)
-	}
-	b.wantTexts("#controls:not([hidden])")
-	checkMissingScene(b)
-}
-
-func checkControls(b *browser, finalScore string) {
-	b.do(chromedp.KeyEvent(kb.ArrowRight+kb.ArrowRight+kb.ArrowRight), chromedp.Click(chromedp.ID("back")))
-	if counter := b.texts("#counter")[0]; !strings.HasPrefix(counter, "action 2 of ") {
-		b.Errorf("three steps on and one back lead to %q", counter)
-	}
-	b.do(chromedp.Click(chromedp.ID("play")))
-	b.await(`document.querySelector("#scrub").value > 2`)
-	b.do(chromedp.SetValue(chromedp.ID("speed"), "10000"))
-	b.await(`document.querySelector("#play").ariaLabel === "Play"`)
-	b.do(chromedp.SetValue(chromedp.ID("b"), ""))
-	b.await(`document.querySelectorAll(".run").length === 1`)
-	b.wantTexts(scoreGauges, finalScore)
-}
-
-func checkMissingScene(b *browser) {
-	b.check(os.RemoveAll(filepath.Join(b.dir, "site/hashi/replays/level")))
-	before := b.takeComplaints()
-	b.open("site/hashi/replays/level.html")
-	b.await(`document.querySelector("#failure").textContent.includes("is missing")`)
-	b.open("index.html")
-	if after := b.takeComplaints(); len(before) > 0 || len(after) == 0 {
-		b.Errorf("the browser complains of %q with its files and of %q without", before, after)
-	}
-}
-
-// BenchmarkLongReplay opens a run of 100,000 steps in a maze of 1000x20 fields.
-// Then it jumps far along the run for each picture that the browser shows.
-func BenchmarkLongReplay(bench *testing.B) {
-	const jumps = 200
-	scrubbing := fmt.Sprintf(`(async () => {
-		const scrub = document.querySelector("#scrub"), jumps = %d;
-		const begin = await new Promise(requestAnimationFrame);
-		for (let i = 1; i <= jumps; i++) {
-			scrub.value = (i * 0.618034 %% 1) * scrub.max;
-			scrub.dispatchEvent(new Event("input"));
-			await new Promise(requestAnimationFrame);
-		}
-		return 1000 * jumps / (performance.now() - begin);
-	})()`, jumps)
-	p := playLongRun(bench, 100_000)
-	b := browse(bench, p.round, p.replay)
-	for bench.Loop() {
-		b.open("site/hamster/replays/level.html")
-	}
-	must(chromedp.Call(b.ctx, performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}))
-	rate := evaluate[float64](b, scrubbing)
-	for _, metric := range must(chromedp.Call(b.ctx, performance.GetMetrics, struct{}{})).Metrics {
-		if metric.Name == "TaskDuration" {
-			bench.ReportMetric(1000*metric.Value/jumps, "cpu-ms/jump")
-		}
-	}
-	b.do(chromedp.KeyEvent(kb.End))
-	b.wantTexts(".gauges div:nth-child(5) dd", "100,000")
-	bench.ReportMetric(float64(bench.Elapsed().Milliseconds())/float64(bench.N), "ms/open")
-	bench.ReportMetric(rate, "jumps/s")
 }

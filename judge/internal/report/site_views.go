@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/podium/podium/judge/internal/human"
@@ -12,8 +13,10 @@ type StandingsView struct {
 	Name, Size       string
 	Headline         Sentence
 	Warnings, Legend []string
-	Table            TableView
-	Unranked         []LinkedSentence
+	// PassRule stands above the table, since a long one puts its legend out of sight.
+	PassRule string
+	Table    TableView
+	Unranked []LinkedSentence
 }
 
 // A LinkedSentence has a subject that may lead to another page.
@@ -27,8 +30,9 @@ func NewStandingsView(contest results.Contest, href func(results.Standing) strin
 	listed := Listed(contest)
 	view := StandingsView{
 		Name: Line(contest.Name), Size: Size(contest),
-		Headline: Headline(contest), Warnings: Warnings(contest), Legend: Legend(contest),
+		Headline: Headline(contest), Warnings: Warnings(contest), PassRule: passRule(contest),
 	}
+	view.Legend = slices.DeleteFunc(Legend(contest), func(line string) bool { return line == view.PassRule })
 	view.Table = TableView{Table: remarksByNames(Leaderboard(contest, listed)), Label: "Standings of " + view.Name, Hrefs: each(listed, href), LinkColumn: nameColumn}
 	for _, s := range unranked(contest) {
 		view.Unranked = append(view.Unranked, LinkedSentence{whyUnranked(contest, s), href(s)})

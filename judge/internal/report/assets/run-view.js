@@ -108,11 +108,10 @@ class RunView {
    */
   save(state, id) {
     const { chosenLayer, chosenCentre, zoom } = this.viewport;
-    const short = (/** @type {number} */ value) => Number(value.toFixed(3));
     const choices = {
       layer: chosenLayer,
-      zoom: short(zoom) === 1 ? null : short(zoom),
-      at: chosenCentre && `${short(chosenCentre.x)},${short(chosenCentre.y)}`,
+      zoom: zoom === 1 ? null : zoom,
+      at: chosenCentre && `${chosenCentre.x},${chosenCentre.y}`,
       note: this.note < 0 ? null : this.note,
     };
     for (const [key, value] of Object.entries(choices)) {
@@ -210,7 +209,7 @@ class RunView {
   draw() {
     this.viewport.draw();
     const layer = this.timeline.scene.layers[this.viewport.layer];
-    this.layers.options[0].text = this.viewport.chosenLayer === null ? `Follow: ${layer.name}` : "Follow";
+    this.layers.options[0].text = this.viewport.chosenLayer === null ? `${layer.name}, following` : "Follow";
     this.drawOverview(layer);
     this.timeline.gauges.forEach((gauge, i) => {
       this.values[i].textContent = digits.format(this.timeline.slots[i]);

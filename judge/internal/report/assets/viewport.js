@@ -48,8 +48,11 @@ class Viewport {
     const { clientWidth, clientHeight } = this.canvas;
     const whole = Math.min((clientWidth - 2 * this.margin) / layer.width, (clientHeight - 2 * this.margin) / layer.height, CELL.most);
     const usual = followed && whole < CELL.leastWhole ? CELL.following : whole;
-    this.cell = Math.min(Math.max(usual * this.zoom, whole), CELL.most);
-    this.zoom = this.cell / usual;
+    // What the reader chose is rounded, so that a short address gives the very same picture.
+    const short = (/** @type {number} */ value) => Number(value.toFixed(3));
+    this.zoom = short(Math.min(Math.max(usual * this.zoom, whole), CELL.most) / usual);
+    this.cell = usual * this.zoom;
+    this.chosenCentre &&= { x: short(this.chosenCentre.x), y: short(this.chosenCentre.y) };
 
     const centre = this.chosenCentre ?? (followed?.layer === this.layer ? followed : layer);
     const margin = this.margin / this.cell;

@@ -5,6 +5,7 @@ package sample
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/podium/podium/judge/results"
 )
@@ -151,4 +152,15 @@ func Overall(method results.OverallMethod) results.Round {
 		{Entry: "tutor", Score: 1, Penalty: 5, Parts: []results.OverallPart{{}, {}, {Entered: true, Score: 1, Minute: 5}}},
 	}}
 	return r
+}
+
+// LongNames is a contest of points whose first entry has a name of 70 letters and three authors.
+func LongNames() results.Contest {
+	c := pointsContest()
+	c.Name = "long-names"
+	c.Columns = append(c.Columns, results.Column{Key: "collisions", Title: "Collisions"}, results.Column{Key: "penalties", Title: "Penalties"})
+	c.Standings[0].Entry, c.Standings[0].Language, c.Standings[0].Kind = strings.Repeat("breadthfirst", 6)[:70], "python", "program"
+	c.Standings[0].Authors = []string{"First author with a long name", "Second author with a long name", "Third author"}
+	c.Standings = append(c.Standings, results.Standing{Entry: "unfinished", Status: results.BuildError, Reason: strings.Repeat("a/long/path/", 12)})
+	return c
 }
