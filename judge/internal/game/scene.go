@@ -2,16 +2,9 @@ package game
 
 import (
 	"context"
+	"encoding/base64"
 	"slices"
 )
-
-// A scene is written in a small drawing language for replays. A game plays a run
-// through its rules and writes down what is to be seen; the page that shows it
-// knows shapes and numbers, and no rule of any game.
-//
-// All that changes is a row of integers, the slots: one for each gauge, then
-// five for each sprite. A frame is the differences that it makes to them, so a
-// page can go backwards as cheaply as forwards.
 
 // A Drawer is a game whose runs can be shown.
 type Drawer interface {
@@ -19,7 +12,13 @@ type Drawer interface {
 	Draw(ctx context.Context, level Level, result RunResult) (Scene, error)
 }
 
-// A Scene is a picture, or an animation of one run.
+// A Scene is a picture, or an animation of one run. A game plays the run through its
+// rules and writes down what is to be seen; the page that shows it knows shapes and
+// numbers, and no rule of any game.
+//
+// All that changes is a row of integers, the slots: one for each gauge, then
+// five for each sprite. A frame is the differences that it makes to them, so a
+// page can go backwards as cheaply as forwards.
 type Scene struct {
 	// Layers never change, and are best kept the same for all runs on a level.
 	Layers []Layer `json:"layers,omitempty"`
@@ -33,10 +32,47 @@ type Scene struct {
 	Unit string `json:"unit,omitempty"`
 	// Legend says what the shapes stand for.
 	Legend string `json:"legend,omitempty"`
+	// Images are finished pictures. A scene that has some needs no layer.
+	Images []Image `json:"images,omitempty"`
 	// Notes stand beside the picture.
 	Notes []Note `json:"notes,omitempty"`
 	// Numbered puts numbers beside the rows and columns, for notes that name places.
 	Numbered bool `json:"numbered,omitempty"`
+}
+
+// An Image is a [Picture] as a data URL. It is never a file of its own, since an
+// SVG that is opened as a page could run scripts on the host that serves it.
+type Image struct {
+	Name   string `json:"name"`
+	Source string `json:"source"`
+}
+
+// DrawRun returns what anyone who may see a level may see of a run on it: the game's
+// drawing, and the pictures that are for entrants. It returns nil if there is neither.
+// The level's data is asked for only if the game draws.
+func DrawRun(ctx context.Context, g Game, load func() (Level, error), result RunResult) (*Scene, error) {
+	var scene Scene
+	drawer, draws := g.(Drawer)
+	if draws {
+		level, err := load()
+		if err != nil {
+			return nil, err
+		}
+		// What the entry printed beside its answer is not for others.
+		result.Message, result.Log = "", nil
+		if scene, err = drawer.Draw(ctx, level, result); err != nil {
+			return nil, err
+		}
+	}
+	for _, picture := range result.Pictures() {
+		if picture.ForEntrant {
+			scene.Images = append(scene.Images, Image{picture.Name, "data:" + picture.MediaType + ";base64," + base64.StdEncoding.EncodeToString(picture.Data)})
+		}
+	}
+	if !draws && len(scene.Images) == 0 {
+		return nil, nil
+	}
+	return &scene, nil
 }
 
 // A Layer is a rectangle of cells, such as a floor. x grows to the right, y downwards.

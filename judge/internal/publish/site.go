@@ -42,24 +42,16 @@ func replay(ctx context.Context, round *round.Round, contestName, entryName, lev
 		return nil, err
 	}
 	entry, standing, err := contest.Entry(entryName)
-	drawer, draws := g.(game.Drawer)
-	if err != nil || !draws || len(standing.Runs) == 0 {
+	if err != nil || len(standing.Runs) == 0 {
 		return nil, err
 	}
 	run := standing.Runs[at]
 	if run.Verdict == results.Skipped || run.Verdict == results.JudgeError {
 		return nil, nil
 	}
-	level, err := contest.Levels[at].Load(round.Store)
+	result, err := round.RunResult(run, entry.Traces[standing.Compiler][at])
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := round.RunResult(run, entry.Traces[standing.Compiler][at])
-	if err != nil {
-		return nil, err
-	}
-	// What the entry printed is never published.
-	outcome.Message, outcome.Log = "", nil
-	picture, err := drawer.Draw(ctx, level, outcome)
-	return &picture, err
+	return game.DrawRun(ctx, g, func() (game.Level, error) { return contest.Levels[at].Load(round.Store) }, result)
 }

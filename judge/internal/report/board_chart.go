@@ -32,6 +32,7 @@ type chartBar struct {
 	From, To float64
 	// Low and High bound the 95% interval. They are equal where there is none.
 	Low, High float64
+	winner    bool
 }
 
 // Length is the share of the axis that the bar takes.
@@ -42,7 +43,7 @@ func (b chartBar) Class() string {
 	switch {
 	case b.Standing.Rank == 0:
 		return "aside"
-	case isWinner(b.Standing):
+	case b.winner:
 		return "first"
 	}
 	return "bar"
@@ -59,6 +60,9 @@ func topChart(contest results.Contest) barChart {
 	const mostBars = 25
 	listed := Listed(contest)
 	chart := chartOf(contest, listed[:min(len(listed), mostBars)])
+	for i, bar := range chart.Bars {
+		chart.Bars[i].winner = medal(contest, bar.Standing) == 1
+	}
 	if len(listed) > mostBars {
 		chart.Figure += fmt.Sprintf(", first %d of %d", mostBars, len(listed))
 	}
@@ -75,6 +79,9 @@ func chartOf(contest results.Contest, standings []results.Standing) barChart {
 
 func scoreChart(contest results.Contest, standings []results.Standing) barChart {
 	chart := barChart{Figure: "Total score", Reading: "More is better."}
+	if contest.Ranking.Lower {
+		chart.Reading = "Less is better, among entries with as many unscored levels."
+	}
 	scores := each(standings, func(s results.Standing) float64 { return s.Score })
 	extent := append([]float64{0, 1}, scores...)
 	if !contest.Ranking.Points {

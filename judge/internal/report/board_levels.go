@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -55,7 +56,10 @@ func newRunGrid(contest results.Contest) runGrid {
 }
 
 func (g runGrid) merit(run results.Run) float64 {
-	if g.Contest.Ranking.Points {
+	switch {
+	case g.Contest.Ranking.Lower:
+		return -run.Score
+	case g.Contest.Ranking.Points:
 		return run.Score
 	}
 	return -run.Seconds
@@ -75,6 +79,10 @@ func (g runGrid) Run(entry, level int) results.Run {
 func (g runGrid) Share(entry, level int) float64 {
 	run, best := g.runs[entry][level], g.best[level]
 	switch {
+	case g.Contest.Ranking.Lower && best != nil && run.Score > best.Score:
+		return max(0, best.Score) / max(run.Score, math.SmallestNonzeroFloat64)
+	case g.Contest.Ranking.Lower:
+		return 1
 	case g.Contest.Ranking.Points && run.Score <= 0:
 		return 0
 	case best == nil || g.merit(run) >= g.merit(*best):
@@ -95,7 +103,7 @@ func (g runGrid) Cell(entry, level int) Cell {
 	switch {
 	case run.Verdict == "" || run.Verdict == results.Skipped:
 		return Cell{Text: "–", Tone: Faint}
-	case run.Verdict != results.OK && g.Contest.Ranking.Points && run.Verdict != results.JudgeError:
+	case run.Verdict != results.OK && g.Contest.Ranking.Points && !g.Contest.Ranking.Lower && run.Verdict != results.JudgeError:
 		return Cell{Text: Line(string(run.Verdict)) + " " + cell.Text, Tone: Bad}
 	case run.Verdict != results.OK:
 		return Cell{Text: Line(string(run.Verdict)), Tone: Bad}
@@ -220,6 +228,9 @@ func (g runGrid) Key() []string {
 	key := []string{". ok"}
 	if g.Contest.Ranking.Points {
 		key = []string{"* the best score", "0-9 tenths of it"}
+	}
+	if g.Contest.Ranking.Lower {
+		key[1] = "0-9 the best in tenths of this one"
 	}
 	return append(key, g.FaultKey()...)
 }

@@ -35,7 +35,7 @@ func Headline(contest results.Contest) Sentence {
 }
 
 func headline(contest results.Contest, result func(results.Standing) string) Sentence {
-	winners := where(contest.Standings, isWinner)
+	winners := winnersOf(contest)
 	names := nameList(contest, winners)
 	switch {
 	case len(contest.Standings) == 0:
@@ -54,17 +54,20 @@ func headline(contest results.Contest, result func(results.Standing) string) Sen
 
 // describeResult says what an entry reached, in the terms that rank it.
 func describeResult(contest results.Contest, standing results.Standing) string {
-	feat := Number(standing.Score) + " of " + Count(len(contest.Levels), "level", "levels")
+	result := Number(standing.Score) + " of " + Count(len(contest.Levels), "level", "levels")
 	if contest.Ranking.Points {
-		feat = Number(standing.Score) + " points"
+		result = Number(standing.Score) + " points"
+	}
+	if standing.Unscored > 0 {
+		result += " and " + Count(standing.Unscored, "unscored level", "unscored levels")
 	}
 	if contest.Bound > 0 {
-		feat += ", " + percent(standing.Score/contest.Bound) + " of the bound"
+		result += ", " + percent(standing.Score/contest.Bound) + " of the bound"
 	}
 	if contest.Ranking.Timed && standing.Seconds > 0 {
-		feat += " in " + Time(standing.Seconds)
+		result += " in " + Time(standing.Seconds)
 	}
-	return feat
+	return result
 }
 
 // Brief is [Feat] for a small place.
@@ -162,6 +165,9 @@ func Legend(contest results.Contest) []string {
 	if contest.Timing != nil && !contest.Ranking.Strict {
 		lines = append(lines, "Time breaks ties. A time with an interval covers the levels that all entries of that score got right.")
 	}
+	if contest.Ranking.Lower {
+		lines = append(lines, "The lower score is the better. A failed level is unscored, and entries with fewer of those come first.")
+	}
 	if contest.Ranking.Relative {
 		lines = append(lines, "On each level the best entry gets 1 point, and the others their share of its result.")
 	}
@@ -219,6 +225,9 @@ func ranking(r results.Ranking) string {
 	text := "the most levels solved"
 	if r.Points {
 		text = "the highest total score"
+	}
+	if r.Lower {
+		text = "the fewest unscored levels, then the lowest total score"
 	}
 	switch {
 	case r.Strict && r.Timed && !r.Points:

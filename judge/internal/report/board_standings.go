@@ -19,27 +19,32 @@ func isListed(s results.Standing) bool {
 }
 
 // achieved says that an entry solved a level or earned points. One that did not
-// keeps its rank, but wins nothing. Where a score is a cost, it is below 0 for a solved level too.
-func achieved(s results.Standing) bool {
-	return s.Score > 0 || s.Score < 0 && slices.ContainsFunc(s.Runs, func(run results.Run) bool { return run.Verdict == results.OK })
+// keeps its rank, but wins nothing.
+func achieved(contest results.Contest, s results.Standing) bool {
+	solved := slices.ContainsFunc(s.Runs, func(run results.Run) bool { return run.Verdict == results.OK })
+	if contest.Ranking.Lower {
+		return solved
+	}
+	// A task without a bound may give every solution a score below 0.
+	return s.Score > 0 || s.Score < 0 && contest.Bound == 0 && solved
 }
 
-func isWinner(s results.Standing) bool {
-	return s.Rank == 1 && achieved(s)
-}
+const podiumSteps = 3
 
 // medal returns 1, 2 or 3 for an entry that stands on the podium, else 0.
-func medal(s results.Standing) int {
-	if s.Rank > podiumSteps || !achieved(s) {
+func medal(contest results.Contest, s results.Standing) int {
+	if s.Rank > podiumSteps || !achieved(contest, s) {
 		return 0
 	}
 	return s.Rank
 }
 
-const podiumSteps = 3
+func winnersOf(contest results.Contest) []results.Standing {
+	return where(contest.Standings, func(s results.Standing) bool { return medal(contest, s) == 1 })
+}
 
 func nothingAchieved(contest results.Contest) string {
-	if contest.Ranking.Points {
+	if contest.Ranking.Points && !contest.Ranking.Lower {
 		return "no ranked entry earned any points"
 	}
 	return "no ranked entry solved anything"
@@ -108,11 +113,11 @@ func (b *leaderboard) rank(s results.Standing) Cell {
 	if s.Rank == 0 {
 		return Cell{Text: Rank(b.contest, s), Value: float64(len(b.contest.Standings) + 1), Tone: Faint}
 	}
-	return Cell{Text: Rank(b.contest, s), Value: float64(s.Rank), Medal: medal(s)}
+	return Cell{Text: Rank(b.contest, s), Value: float64(s.Rank), Medal: medal(b.contest, s)}
 }
 
 func (b *leaderboard) name(s results.Standing) Cell {
-	if isWinner(s) {
+	if medal(b.contest, s) == 1 {
 		return Cell{Text: Name(b.contest, s), Tone: Best}
 	}
 	return Cell{Text: Name(b.contest, s)}
@@ -127,6 +132,9 @@ func (b *leaderboard) results() {
 }
 
 func (b *leaderboard) scores() {
+	if slices.ContainsFunc(b.standings, func(s results.Standing) bool { return s.Unscored > 0 }) {
+		b.figures(Column{Title: "Unscored", Numeric: true}, func(s results.Standing) float64 { return float64(s.Unscored) })
+	}
 	if b.contest.Ranking.Points {
 		b.figures(Column{Title: "Score", Numeric: true}, func(s results.Standing) float64 { return s.Score })
 	} else {

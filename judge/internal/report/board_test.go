@@ -145,3 +145,31 @@ func TestOverallStandingsInEveryFormat(t *testing.T) {
 		t.Errorf("overall.csv is\n%s", sheet)
 	}
 }
+
+func lowerIsBetter() results.Round {
+	entry := func(rank int, name string, unscored int, first results.Run, second float64) results.Standing {
+		first.Level = "one"
+		runs := []results.Run{first, {Level: "two", Verdict: results.OK, Score: second}}
+		return results.Standing{Rank: rank, Entry: name, Status: results.Ranked, Score: first.Score + second, Unscored: unscored, Runs: runs}
+	}
+	return results.Round{Contests: []results.Contest{{
+		Name: "tour", Ranking: results.Ranking{Points: true, Lower: true}, Levels: []results.Level{{Name: "one"}, {Name: "two"}},
+		Standings: []results.Standing{
+			entry(1, "exact", 0, results.Run{Verdict: results.OK}, 0),
+			entry(2, "greedy", 0, results.Run{Verdict: results.OK, Score: 30}, 40),
+			entry(3, "partial", 1, results.Run{Verdict: results.Crash}, 20),
+		},
+	}}}
+}
+
+func TestTheLowestScoreIsShownAsTheBestWhereLowerIsBetter(t *testing.T) {
+	files := published(t, lowerIsBetter())
+	page := squeeze(string(files["README.md"]) + string(files["tour.csv"]))
+	for _, want := range []string{
+		"**exact** wins with 0 points", "| 3 | partial | 1 | 20 |", "Less is better", "the lowest total score", "| one | **0** | 30 | crash |", ",1,,,,,,,crash,20",
+	} {
+		if !strings.Contains(page, want) {
+			t.Errorf("%q is not in %s", want, page)
+		}
+	}
+}

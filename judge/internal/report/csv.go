@@ -92,7 +92,8 @@ func contestRows(contest results.Contest) [][]string {
 		runs := map[string]string{}
 		for _, run := range standing.Runs {
 			runs[run.Level] = string(run.Verdict)
-			if contest.Ranking.Points && run.Verdict != results.Skipped && run.Verdict != results.JudgeError {
+			failed := run.Verdict != results.OK && contest.Ranking.Lower // its 0 would look like the best score
+			if contest.Ranking.Points && !failed && run.Verdict != results.Skipped && run.Verdict != results.JudgeError {
 				runs[run.Level] = decimal(run.Score)
 			}
 		}
@@ -141,8 +142,14 @@ func overallRows(overall results.Overall) [][]string {
 	return rows
 }
 
+// unscoredKey heads a column that only a contest has in which the lower score is the better.
+const unscoredKey = "unscored"
+
 // detailKeys appends the keys of a contest's columns that are not among keys yet.
 func detailKeys(keys []string, contest results.Contest) []string {
+	if contest.Ranking.Lower && !slices.Contains(keys, unscoredKey) {
+		keys = append(keys, unscoredKey)
+	}
 	for _, column := range contest.Columns {
 		if !slices.Contains(keys, column.Key) {
 			keys = append(keys, column.Key)
@@ -169,10 +176,13 @@ func standingRow(contest results.Contest, s results.Standing, keys []string) []s
 	}
 	own := detailKeys(nil, contest)
 	for _, key := range keys {
-		if slices.Contains(own, key) {
-			row = append(row, decimal(s.Details[key]))
-		} else {
+		switch {
+		case !slices.Contains(own, key):
 			row = append(row, "")
+		case key == unscoredKey:
+			row = append(row, strconv.Itoa(s.Unscored))
+		default:
+			row = append(row, decimal(s.Details[key]))
 		}
 	}
 	passed, unchecked := "", ""

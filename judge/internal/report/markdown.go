@@ -35,7 +35,7 @@ func (d *document) overview(round results.Round) {
 	t := Table{Columns: []Column{{Title: "Contest"}, {Title: "Winner"}, {Title: "Result"}, {Title: "Field"}}}
 	for _, contest := range round.Contests {
 		winner, result := Cell{Text: "none"}, Cell{}
-		if winners := where(contest.Standings, isWinner); len(winners) > 0 {
+		if winners := winnersOf(contest); len(winners) > 0 {
 			winner, result = Cell{Text: nameList(contest, winners), Tone: Best}, Cell{Text: describeResult(contest, contest.Standings[0])}
 		}
 		t.Rows = append(t.Rows, []Cell{{Text: Line(contest.Name)}, winner, result, {Text: Size(contest)}})

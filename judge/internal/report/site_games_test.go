@@ -65,6 +65,15 @@ func playAllGames(tb testing.TB) *played {
 
 	slides := sokoslidegame.New()
 	p.add(tb, "sokoslide", slides, must(slides.Samples())[0], attempt{"guesser", "3"})
+
+	drawn := game.RunResult{Feedback: map[string][]byte{
+		"teamimage.svg":  []byte(`<svg xmlns="http://www.w3.org/2000/svg" width="120" height="80"><script>top.acted = true</script></svg>`),
+		"judgeimage.svg": []byte(`<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>`),
+	}}
+	p.scenes[[2]string{"task", "painter"}] = must(game.DrawRun(tb.Context(), struct{ game.Game }{}, nil, drawn))
+	p.round.Contests = append(p.round.Contests, results.Contest{Name: "task", Levels: []results.Level{{Name: "level"}}, Standings: []results.Standing{
+		{Rank: 1, Entry: "painter", Status: results.Ranked, Runs: []results.Run{{Level: "level", Verdict: results.OK}}},
+	}})
 	return &p
 }
 

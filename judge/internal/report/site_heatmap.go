@@ -51,6 +51,9 @@ func newHeatView(grid runGrid, replays replaySet) *heatView {
 	if contest.Ranking.Points {
 		view.Figure, view.Worst, view.BestFirst = "The score of each run", "no points", "descending"
 	}
+	if contest.Ranking.Lower {
+		view.Worst, view.BestFirst = "higher", "ascending"
+	}
 	for _, level := range contest.Levels {
 		view.Levels = append(view.Levels, Line(level.Name))
 	}

@@ -33,6 +33,7 @@ func TestReplaysInABrowser(t *testing.T) {
 			checkUnknownEntry(b)
 			checkWrongAnswer(b, p.answers["sokoslide"])
 			checkFaultPlaces(b)
+			checkTaskPicture(b)
 			checkEmbeddedScene(b, p)
 			if c, isChromium := b.driver.(chromium); isChromium {
 				checkReplaysOnAPhone(b, c)
@@ -74,7 +75,7 @@ func checkPlayback(b *browser, p *played) {
 	b.wantTexts(scoreGauges, Number(mapper.Score))
 }
 
-// address returns a figure in the page's address, once it is there.
+// address returns a value in the page's address, once it is there.
 func (b *browser) address(key string) string {
 	b.Helper()
 	b.await(fmt.Sprintf(`new URLSearchParams(location.hash.slice(1)).has(%q)`, key))
@@ -141,6 +142,14 @@ func checkFaultPlaces(b *browser) {
 	if evaluate[string](b, pictures) != whole {
 		b.Error("a second click does not show the whole puzzle again")
 	}
+}
+
+// checkTaskPicture expects the entrant's picture, without its script, and not the organizer's.
+func checkTaskPicture(b *browser) {
+	b.open("site/task/replays/level.html")
+	b.keys("+", kb.End)
+	b.await(`[...document.images].map(image => image.checkVisibility() && image.naturalWidth).join() === "120" && !window.acted`)
+	b.wantTexts(".viewport, .tools, #notice")
 }
 
 // checkEmbeddedScene shows the page that a server makes of one run.

@@ -92,7 +92,7 @@ func newFrontContest(contest results.Contest, hasReplays bool) frontContest {
 	view := frontContest{StandingsView: NewStandingsView(contest, href), Href: contestFolder(contest) + "/index.html", HasReplays: hasReplays}
 	for _, s := range contest.Standings {
 		switch {
-		case medal(s) == 0:
+		case medal(contest, s) == 0:
 		case len(view.Podium) < podiumSteps:
 			view.Podium = append(view.Podium, podiumStep{Link{Text: Name(contest, s), Href: href(s)}, s.Rank, Brief(contest, s)})
 		default:

@@ -113,7 +113,7 @@ func (c *statedCheck) winners(subject, rest string) {
 	// Earlier versions also named the first of entries that had all solved nothing.
 	firsts := where(c.contest.Standings, func(s results.Standing) bool { return s.Rank == 1 })
 	switch want := squeeze(nameList(c.contest, firsts)); {
-	case subject == "" && !slices.ContainsFunc(firsts, isWinner):
+	case subject == "" && len(winnersOf(c.contest)) == 0:
 	case subject != want:
 		c.differs("stated as %q, but is %q", subject, want)
 	default:

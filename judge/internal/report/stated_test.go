@@ -59,7 +59,7 @@ func TestHonestFoldersStateTheirResults(t *testing.T) {
 	oddNames.Contests[0].Name, oddNames.Contests[1].Name = "Data", "overall"
 	oddNames.Contests = append(oddNames.Contests, results.Contest{Name: "empty"})
 	for name, round := range map[string]results.Round{
-		"stored": stored, "typical": sample.Round(), "hostile": sample.Hostile(), "odd names": oddNames, "nothing solved": nothingSolved(),
+		"stored": stored, "typical": sample.Round(), "hostile": sample.Hostile(), "odd names": oddNames, "nothing solved": nothingSolved(), "lower": lowerIsBetter(),
 		"icpc": sample.Overall(results.ByICPC), "many entries": sample.Large(30, 3), "many levels": sample.Large(3, 30), "many of both": sample.Large(30, 30),
 	} {
 		if differences, unknown := statedDifferences(publishedFolder(t, round), round); len(differences)+len(unknown) > 0 {

@@ -1,5 +1,5 @@
 // One run on the page: its viewport, with the tools, gauges and notes around it.
-/* global Viewport */
+/* global SceneViewport */
 /* exported RunView, element, digits */
 "use strict";
 
@@ -44,7 +44,7 @@ class RunView {
     /** The index of the note whose place is marked, or -1. */
     this.note = -1;
     this.root = element(document.importNode(element(document, "#run", HTMLTemplateElement).content, true), ".run", HTMLElement);
-    this.viewport = new Viewport(element(this.root, ".viewport", HTMLCanvasElement), timeline);
+    this.viewport = new SceneViewport(element(this.root, ".viewport", HTMLCanvasElement), timeline);
     this.overview = element(this.root, ".overview", HTMLElement);
     this.layers = element(this.root, ".layer", HTMLSelectElement);
     this.values = timeline.gauges.map((gauge) => {
@@ -54,6 +54,7 @@ class RunView {
     });
     this.finished = element(this.root, ".finished", HTMLElement);
     this.describe(run);
+    this.showImages();
     this.listNotes();
     this.offerLayers();
     this.offerMoves();
@@ -66,6 +67,15 @@ class RunView {
     element(this.root, ".result", HTMLElement).textContent = run.dataset.result ?? "";
     this.viewport.canvas.ariaLabel = `The run of ${run.text}`;
     this.finished.title = `This run ends with ${this.timeline.scene.unit ?? "frame"} ${digits.format(this.timeline.length)}`;
+  }
+
+  showImages() {
+    for (const { name, source } of this.timeline.scene.images ?? []) {
+      Object.assign(add(element(this.root, ".images", HTMLElement), "img"), { src: source, alt: `The picture ${name}, which the task drew of this run` });
+    }
+    for (const selector of [".picture", ".tools"]) {
+      element(this.root, selector, HTMLElement).hidden = this.timeline.scene.layers.length === 0;
+    }
   }
 
   listNotes() {
@@ -207,6 +217,9 @@ class RunView {
   }
 
   draw() {
+    if (this.timeline.scene.layers.length === 0) {
+      return;
+    }
     this.viewport.draw();
     const layer = this.timeline.scene.layers[this.viewport.layer];
     this.layers.options[0].text = this.viewport.chosenLayer === null ? `${layer.name}, following` : "Follow";

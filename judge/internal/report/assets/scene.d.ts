@@ -44,5 +44,6 @@ interface Scene {
   unit?: string;
   legend?: string;
   notes?: { text: string; fault?: boolean; cells?: Cell[] }[];
+  images?: { name: string; source: string }[];
   numbered?: boolean;
 }

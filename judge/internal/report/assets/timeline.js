@@ -37,10 +37,10 @@ function unpack(packed) {
  */
 async function loadScene(source) {
   if (source.packed) {
-    return unpack(source.packed);
+    return { layers: [], ...(await unpack(source.packed)) };
   }
   const [layers, run] = await Promise.all([loadPart(source.layers ?? ""), loadPart(source.run ?? "")]);
-  return { ...run, layers };
+  return { ...run, layers: layers ?? [] };
 }
 
 /** The way that one sprite goes during a whole timeline. */

@@ -1,7 +1,7 @@
 // Shows one layer of a timeline on a canvas. A layer that is too large to be seen
 // whole is shown around the sprite that the view follows.
 /* global Painter */
-/* exported Viewport */
+/* exported SceneViewport */
 "use strict";
 
 /** Sizes of a cell, in pixels. */
@@ -14,7 +14,7 @@ const WIDEST_WHOLE = 40;
 /** The number of frames of a trail that stand out as recent. */
 const RECENT = 24;
 
-class Viewport {
+class SceneViewport {
   /**
    * @param {HTMLCanvasElement} canvas
    * @param {Timeline} timeline
