@@ -44,7 +44,7 @@ func examineMachine(c *cli.Context) error {
 	}
 	report, err := setup.Doctor(c.Context, box)
 	if err == nil {
-		report.Toolchains, err = build.New(build.Options{Sandbox: box}).ProveToolchains(c.Context)
+		report.Toolchains, err = build.New(build.Options{Sandbox: box}).ProveToolchains(c.Context, eventLanguages(c))
 	}
 	if err := errors.Join(err, box.Close()); err != nil {
 		return err
@@ -54,6 +54,14 @@ func examineMachine(c *cli.Context) error {
 	}
 	if failures := report.Failures(); failures > 0 {
 		return checkFailed("%d of the sandbox's guards failed: do not run strangers' entries on this machine", failures)
+	}
+	return nil
+}
+
+// eventLanguages returns the languages of the config, if there is one that can be read.
+func eventLanguages(c *cli.Context) map[string]build.Language {
+	if event, err := loadEvent(c); err == nil && len(event.Contests) > 0 {
+		return event.Contests[0].Policy.Defined
 	}
 	return nil
 }

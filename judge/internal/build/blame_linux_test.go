@@ -3,6 +3,7 @@ package build_test
 import (
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -102,4 +103,29 @@ func TestWhatCannotRunIsABuildError(t *testing.T) {
 			settings: build.Settings{Build: "mkdir -p " + strings.Repeat(strings.Repeat("d", 200)+"/", 25)},
 		},
 	})
+}
+
+func TestCompilerFromAModule(t *testing.T) {
+	r := newRig(t, "gcc", "make")
+	home := r.write(files{"lib64/seven.c": "int seven(void) { return 7; }"})
+	const install = `cd "$0" && gcc -shared -fPIC -o lib64/libseven.so lib64/seven.c && mkdir bin &&
+		printf '#!/bin/sh\nexec gcc "$@" -lseven\n' >bin/gcc-99 && chmod 755 bin/gcc-99`
+	if output, err := exec.Command("sh", "-c", install, home).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	t.Setenv("PATH", home+"/bin:"+os.Getenv("PATH"))
+	t.Setenv("LIBRARY_PATH", home+"/lib64")
+	t.Setenv("LD_LIBRARY_PATH", home+"/lib64")
+	const program = "#include <stdio.h>\nint seven(void);\nint main(void) { printf(\"%d\", seven()); }"
+	for _, result := range []build.Result{
+		r.build(files{"a.c": program}, build.Request{Policy: build.Policy{Compilers: []build.Compiler{{Command: "gcc-99"}}}}, build.Interface{}),
+		r.build(files{"a.c": program, "Makefile": "CC = gcc-99\na: a.c\n"}, build.Request{}, build.Interface{}),
+	} {
+		if len(result.Programs) != 1 {
+			t.Fatalf("%+v", result)
+		}
+		if output, usage := r.run(result.Programs[0], ""); output != "7" {
+			t.Errorf("printed %q and logged %q", output, usage.Log)
+		}
+	}
 }

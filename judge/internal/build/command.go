@@ -38,7 +38,7 @@ func (j *job) addCommand(argv []string, tools []Tool) {
 		}
 	}
 	if j.built {
-		program.Spec = j.nativeSpec(program.Spec.Command, append(j.nativeTools(), tools...)...)
+		program.Spec = j.nativeSpec(program.Spec.Command, slices.Concat(tools, j.calledTools, j.nativeTools())...)
 	} else {
 		program.Spec.Env = append(program.Spec.Env, noLeakCheck)
 	}

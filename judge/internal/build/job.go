@@ -43,6 +43,8 @@ type job struct {
 	own bool
 	// built says that the entry's own build commands have run.
 	built bool
+	// calledTools are those that they needed beyond the toolchains.
+	calledTools []Tool
 	// noCache says that a step failed which might not fail again, so that the result serves only once.
 	noCache bool
 }

@@ -112,11 +112,12 @@ type Toolchain struct {
 }
 
 // Toolchains asks the machine for the toolchain of each built-in language.
-func Toolchains(ctx context.Context) []Toolchain {
+func Toolchains(ctx context.Context) []Toolchain { return Policy{}.toolchains(ctx, new(ToolFinder)) }
+
+func (p Policy) toolchains(ctx context.Context, finder *ToolFinder) []Toolchain {
 	var all []Toolchain
-	var finder ToolFinder
 	for _, name := range LanguageNames() {
-		needed := Policy{}.language(name).tool
+		needed := p.language(name).tool
 		tool, err := finder.Find(ctx, needed.ToolQuery)
 		all = append(all, Toolchain{Language: name, Found: err == nil, Version: tool.Version, Install: needed.install})
 	}

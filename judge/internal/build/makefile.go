@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/source"
 )
 
@@ -75,9 +76,13 @@ func (j *job) runMake(p plan, before map[string]fs.FileInfo) error {
 		named := len(p.mains) > 0 && strings.HasSuffix(strings.ToLower(f.Stem()), "main") && f.Form.Binary()
 		return (j.runnable(f) || f.Ext() == ".class") && f.Ext() != ".so" && !testName.MatchString(f.Path) && (compiled || named)
 	}
-	if !slices.ContainsFunc(made, isProgram) {
-		return failure
+	if slices.ContainsFunc(made, isProgram) {
+		j.result.Notes = append(j.result.Notes, "make built the program, but failed on another target")
+		return nil
 	}
-	j.result.Notes = append(j.result.Notes, "make built the program, but failed on another target")
-	return nil
+	// A tool that the judge lacks, such as pkg-config, may cause a missing header or symbol, but no other error.
+	if cause := j.causeIn(j.result.Log); !compiled && cause != "" && !lacksSomething.MatchString(cause) && !linkerCause.MatchString(cause) {
+		return j.blame("make", ending{Usage: sandbox.Usage{Exit: 2}, log: j.result.Log})
+	}
+	return failure
 }

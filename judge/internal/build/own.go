@@ -167,7 +167,9 @@ func (j *job) runBuildCommand(name, command, install string) error {
 	return j.runBuild(name, command, argv, tools, install)
 }
 
-// runBuild is [job.runBuildCommand] for a command that is resolved.
+// runBuild is [job.runBuildCommand] for a command that is resolved. Only its log tells
+// of a further tool that it calls, such as the g++-14 in a Makefile's variable; it is
+// then run again with that tool at hand.
 func (j *job) runBuild(name, command string, argv []string, tools []Tool, install string) error {
 	for _, language := range j.req.Policy.table() {
 		if tool, err := j.find(language.tool); err == nil {
@@ -175,26 +177,47 @@ func (j *job) runBuild(name, command string, argv []string, tools []Tool, instal
 		}
 	}
 	j.built = true
-	spec := j.spec(argv, tools...)
-	spec.Env = append(spec.Env, goOffline...)
-	if err := j.wrapCompilers(&spec); err != nil {
-		return err
-	}
-	logged := len(j.result.Log)
-	err := j.compile(name, spec)
-	if match := notFound.FindStringSubmatch(j.result.Log[logged:]); isFault(err) && match != nil {
-		// The log is the entry's word, so it counts only for a program that its files really call.
-		lacking := match[1] + match[2]
-		calls := func(f *source.File) bool {
-			return (f.IsMakefile() || f.Form == source.Script) && source.Mentions(f.Text, lacking)
+	for log := j.result.Log; ; j.result.Log = log {
+		spec := j.spec(slices.Clone(argv), slices.Concat(tools, j.calledTools)...)
+		spec.Env = append(spec.Env, goOffline...)
+		if err := j.wrapCompilers(&spec); err != nil {
+			return err
 		}
-		if source.Mentions(command+" cc g++", lacking) || slices.ContainsFunc(j.tree.Files, calls) {
-			if _, missing := j.findProgram(lacking, install); missing != nil {
-				return missing
+		failure := j.compile(name, spec)
+		if !isFault(failure) {
+			return failure
+		}
+		known := len(j.calledTools)
+		for _, lacking := range j.lackingTools(command, j.result.Log[len(log):]) {
+			tool, err := j.findProgram(lacking, install)
+			if err != nil {
+				failure = err
+			} else if !fromDistribution(tool.Path) && !slices.ContainsFunc(j.calledTools, func(t Tool) bool { return t.Path == tool.Path }) {
+				j.calledTools = append(j.calledTools, tool)
 			}
 		}
+		if len(j.calledTools) == known || known >= mostCalledTools {
+			return failure
+		}
 	}
-	return err
+}
+
+// mostCalledTools bounds how often a build is run again.
+const mostCalledTools = 4
+
+// lackingTools returns the programs that a build did not find. The log is the entry's
+// word, so it counts only for a program that its files really call.
+func (j *job) lackingTools(command, log string) (names []string) {
+	for _, match := range notFound.FindAllStringSubmatch(log, 100) {
+		name := match[1] + match[2]
+		calls := func(f *source.File) bool {
+			return (f.IsMakefile() || f.Form == source.Script) && source.Mentions(f.Text, name)
+		}
+		if source.Mentions(command+" cc g++", name) || slices.ContainsFunc(j.tree.Files, calls) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // awaitsCompiler says that `run` names what the sources become, and nothing builds it.

@@ -63,6 +63,10 @@ func TestOwnBuilds(t *testing.T) {
 			files: files{"Makefile": "all: generate a\n", "generate.c": cProgram, "a.c": "int main() { return x; }"},
 		},
 		{
+			name: "course Makefile whose program does not compile", needs: "gcc make", fails: `^make: a\.c:1:\d+: error: `,
+			files: files{"Makefile": "all: a style\nstyle:\n\tabsent-checker a.c\n", "a.c": "int main() { return x; }"},
+		},
+		{
 			name: "run names what the sources become", needs: "gcc", settings: run("./SolverMain puzzle.xy out"), is: "c program", prints: "7\n",
 			files: files{"SolverMain.c": cProgram, "GameMain.c": "int main(void) { return 1; }", "SolverMain": "\xcf\xfa\xed\xfe"},
 		},

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,12 +39,7 @@ func (b *Builder) proveUsed(ctx context.Context, policy Policy, r record, again 
 	if _, builtIn := samples[language]; !builtIn {
 		return nil
 	}
-	own := Policy{Defined: map[string]Language{}}
-	for name, defined := range policy.Defined {
-		if _, builtIn := samples[canonical(name)]; builtIn {
-			own.Defined[name] = defined
-		}
-	}
+	own := builtInOnly(policy.Defined)
 	used := func(commands []string) bool {
 		return slices.ContainsFunc(r.Tools, func(t usedTool) bool { return t.Stamp != "" && slices.Equal(t.Query.Commands, commands) })
 	}
@@ -70,6 +66,13 @@ func (b *Builder) proveUsed(ctx context.Context, policy Policy, r record, again 
 			return err
 		}
 	}
+}
+
+// builtInOnly is a policy with no more than an event's changes to the built-in languages.
+func builtInOnly(defined map[string]Language) Policy {
+	policy := Policy{Defined: maps.Clone(defined)}
+	maps.DeleteFunc(policy.Defined, func(name string, _ Language) bool { return samples[canonical(name)] == sample{} })
+	return policy
 }
 
 // A brokenToolchain is the error of a sample that did not build or run.
@@ -126,13 +129,15 @@ func (j *job) runSample(language string, spec sandbox.Spec) error {
 }
 
 // ProveToolchains is [Toolchains], and also builds and runs a small program with each.
-func (b *Builder) ProveToolchains(ctx context.Context) ([]Toolchain, error) {
-	all := Toolchains(ctx)
+// It uses the commands and flags that an event defines.
+func (b *Builder) ProveToolchains(ctx context.Context, defined map[string]Language) ([]Toolchain, error) {
+	policy := builtInOnly(defined)
+	all := policy.toolchains(ctx, b.finder)
 	for i, toolchain := range all {
 		if !toolchain.Found {
 			continue
 		}
-		if err := b.prove(ctx, Policy{}, toolchain.Language, true); err != nil {
+		if err := b.prove(ctx, policy, toolchain.Language, true); err != nil {
 			all[i].Problem = err.Error()
 		}
 	}
