@@ -24,11 +24,11 @@ type Builder struct {
 	cache   cache
 	goCache string
 	box     *sandbox.Sandbox
-	finder  *ToolFinder
+	finder  *toolFinder
 	// limits bound each command of a build.
-	limits sandbox.Limits
-	swept  sync.Once
-	proofs memo[struct{}]
+	limits  sandbox.Limits
+	cleaned sync.Once
+	proofs  memo[struct{}]
 }
 
 var usualLimits = sandbox.Limits{CPU: 3 * time.Minute, Wall: 10 * time.Minute, Memory: 2 << 30}
@@ -46,7 +46,7 @@ func New(options Options) *Builder {
 		cache:   cache(root),
 		goCache: filepath.Join(root, "go"),
 		box:     options.Sandbox,
-		finder:  &ToolFinder{Dir: filepath.Join(root, "toolchains")},
+		finder:  &toolFinder{Dir: filepath.Join(root, "toolchains")},
 		limits:  usualLimits,
 	}
 }
@@ -81,7 +81,7 @@ func (b *Builder) build(ctx context.Context, dir string, req Request, iface Inte
 		}
 		return kept.Result, nil
 	}
-	b.swept.Do(b.cache.sweep)
+	b.cleaned.Do(b.cache.removeUnused)
 	j := &job{Builder: b, ctx: ctx, req: req, iface: iface, limits: req.Policy.Bounds.over(b.limits)}
 	if j.dir, err = b.cache.newBuild(key); err != nil {
 		return Result{}, err

@@ -64,7 +64,7 @@ func (j *job) findCompilers(p plan) ([]cBuild, error) {
 	var builds []cBuild
 	for _, compiler := range j.req.Policy.Compilers {
 		if argv := compiler.argv(); compiler.language() == p.language.name && len(argv) > 0 {
-			tool, err := j.find(need{ToolQuery{Commands: argv[:1], Family: C}, "install it, or take it out of the contest's `compilers`"})
+			tool, err := j.find(requirement{toolQuery{Commands: argv[:1], Family: familyC}, "install it, or take it out of the contest's `compilers`"})
 			if err != nil {
 				return nil, err
 			}
@@ -98,7 +98,7 @@ func (b *cBuild) link(output string) error {
 	case slices.ContainsFunc(b.units, func(unit *source.File) bool { return b.dialect(unit) == "c" }) && b.language.name == "cpp":
 		tried = append([]string{""}, tried...) // clang refuses a C file under any C++ standard
 	}
-	var shown ending
+	var shown stepResult
 	for i, standard := range tried {
 		b.standard = standard
 		end, err := b.attempt(b.command(b.units, append(b.linkFlags(), "-o", output)...))
@@ -117,15 +117,15 @@ func (b *cBuild) link(output string) error {
 		b.result.Log += b.name + ":\n"
 	}
 	b.result.Log += shown.log
-	return b.blame(cmp.Or(b.name, strings.Fields(b.tool.Version)[0]), shown)
+	return b.faultOf(cmp.Or(b.name, strings.Fields(b.tool.Version)[0]), shown)
 }
 
 // command calls the compiler on units, with the last flags overruling all others.
 func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
-	command := []string{b.tool.Path, "-O2", "-pthread", "-include", ours("visualc.h")}
+	command := []string{b.tool.Path, "-O2", "-pthread", "-include", reservedPath("visualc.h")}
 	command = append(command, b.define("-D"+onlineJudge)...)
 	if b.driven() {
-		command = append(command, "-include", ours("podium.h"), "-Dmain="+OwnMain)
+		command = append(command, "-include", reservedPath("podium.h"), "-Dmain="+OwnMain)
 	}
 	for _, folder := range includeFolders(b.tree) {
 		if command = append(command, "-iquote", "./"+folder); path.Base(folder) == "include" {

@@ -25,7 +25,7 @@ var (
 	openScope = regexp.MustCompile(`\b(extern|namespace)\s*$`)
 )
 
-func surveyC(tree *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
+func scanC(tree *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
 	sources = source.Filter(sources, func(f *source.File) bool { return !testLibrary.MatchString(f.Text) })
 	mains = source.Filter(sources, func(f *source.File) bool { return len(f.Definitions("main"))+len(f.Definitions("_tmain")) > 0 })
 	if function.Name == "" {
@@ -51,7 +51,7 @@ func (j *job) prepareC(p plan) ([]*source.File, error) {
 		return nil, err
 	}
 	for _, name := range visualHeaders {
-		if err := j.tree.Write(ours(name), "#include <stdio.h>\n"); err != nil {
+		if err := j.tree.Write(reservedPath(name), "#include <stdio.h>\n"); err != nil {
 			return nil, err
 		}
 	}
@@ -64,8 +64,8 @@ func (j *job) prepareC(p plan) ([]*source.File, error) {
 		}
 	}
 	units := source.Filter(all, func(f *source.File) bool {
-		rival := len(f.Definitions("main"))+len(f.Definitions("_tmain")) > 0 || p.driven() && slices.Contains(p.definers, f)
-		return f == p.start || !rival && !testLibrary.MatchString(f.Text)
+		otherStart := len(f.Definitions("main"))+len(f.Definitions("_tmain")) > 0 || p.driven() && slices.Contains(p.definers, f)
+		return f == p.start || !otherStart && !testLibrary.MatchString(f.Text)
 	})
 	reached := map[*source.File]*source.File{} // from an included file to a unit that includes it
 	for _, unit := range units {
@@ -92,7 +92,7 @@ func (j *job) prepareC(p plan) ([]*source.File, error) {
 	// The call stands in the entry's own unit, where any way to declare the function will do.
 	_, err := j.unpack(j.iface.Files, "drivers/c", source.Reserved)
 	err = errors.Join(err, j.tree.Rewrite(caller, caller.Text+"\n\n#include \"podium_call.h\"\n"))
-	return append([]*source.File{{Path: ours("driver.c")}}, units...), err
+	return append([]*source.File{{Path: reservedPath("driver.c")}}, units...), err
 }
 
 // normalizeC fixes what only Windows forgives: `void main`, and includes with backslashes

@@ -50,7 +50,7 @@ type record struct {
 
 // A usedTool is what a build was told about a tool. A missing one has no stamp.
 type usedTool struct {
-	Query ToolQuery `json:"query"`
+	Query toolQuery `json:"query"`
 	Stamp string    `json:"stamp,omitempty"`
 }
 
@@ -82,7 +82,7 @@ func (b *Builder) lookup(ctx context.Context, key string, req Request, iface Int
 // current says that a build was made with the tools, settings and drivers that would be used now.
 func (b *Builder) current(ctx context.Context, r record, req Request, iface Interface) bool {
 	changed := func(used usedTool) bool {
-		tool, _ := b.finder.Find(ctx, used.Query)
+		tool, _ := b.finder.find(ctx, used.Query)
 		return tool.Stamp != used.Stamp
 	}
 	language, err := languageKey(req, iface, r.Result, r.Own)
@@ -195,9 +195,9 @@ func (c cache) newBuild(key string) (string, error) {
 	}
 }
 
-// sweep removes the builds that nobody has used for long. What it cannot remove
+// removeUnused removes the builds that nobody has used for long. What it cannot remove
 // does no harm.
-func (c cache) sweep() {
+func (c cache) removeUnused() {
 	keys, _ := os.ReadDir(c.folder(""))
 	for _, key := range keys {
 		if info, err := key.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
@@ -206,7 +206,7 @@ func (c cache) sweep() {
 	}
 }
 
-// touch keeps a folder from the sweep.
+// touch keeps a folder from being removed as unused.
 func touch(folder string) {
 	if info, err := os.Stat(folder); err == nil && time.Since(info.ModTime()) > day {
 		_ = os.Chtimes(folder, time.Time{}, time.Now()) // at worst it is built again

@@ -95,7 +95,7 @@ func (j *job) resolve(command, install string) ([]string, []Tool, error) {
 
 func (j *job) resolveWords(argv []string, install string) ([]string, []Tool, error) {
 	name := argv[0]
-	for _, candidate := range []string{name, Executable(name)} {
+	for _, candidate := range []string{name, executableName(name)} {
 		if j.inTree(candidate) {
 			start, tools, err := j.startOf(path.Clean(candidate))
 			return append(start, argv[1:]...), tools, err
@@ -151,12 +151,12 @@ func (j *job) toolsOf(line string) []Tool {
 // findProgram finds a program that an entry names. Outside the system's folders
 // only the name counts, so that no entry chooses what it is shown.
 func (j *job) findProgram(name, install string) (Tool, error) {
-	if _, err := os.Stat(name); err != nil || !path.IsAbs(name) || !InSystemFolder(name) {
+	if _, err := os.Stat(name); err != nil || !path.IsAbs(name) || !inSystemFolder(name) {
 		name = path.Base(name)
 	}
-	wanted := need{ToolQuery{Commands: []string{name}}, cmp.Or(install, "install it, so that it is found in the judge's PATH")}
+	wanted := requirement{toolQuery{Commands: []string{name}}, cmp.Or(install, "install it, so that it is found in the judge's PATH")}
 	for _, language := range builtIn() {
-		if language.tool.Family == Python && slices.Contains(language.tool.Commands, name) {
+		if language.tool.Family == familyPython && slices.Contains(language.tool.Commands, name) {
 			wanted = j.req.Policy.language(language.name).tool
 		} else if slices.Contains(language.tool.Commands, name) || language.name == "java" && name == "java" {
 			wanted.Family, wanted.install = language.tool.Family, language.tool.install
@@ -164,7 +164,7 @@ func (j *job) findProgram(name, install string) (Tool, error) {
 	}
 	if name == "cargo" { // rustup's shim needs the home folder; the real one is beside the compiler
 		if rust, err := j.find(j.req.Policy.language("rust").tool); err == nil {
-			rust.Path = filepath.Join(filepath.Dir(rust.Path), Executable(name))
+			rust.Path = filepath.Join(filepath.Dir(rust.Path), executableName(name))
 			return rust, nil
 		}
 	}

@@ -30,7 +30,7 @@ func (l Language) Validate() error {
 	return cmp.Or(checkQuotes(l.Build), checkQuotes(l.Run), checkQuotes(l.Command))
 }
 
-func (l Language) suits(name string) error {
+func (l Language) validateAs(name string) error {
 	builtIn := slices.Contains(LanguageNames(), canonical(name))
 	switch {
 	case builtIn && (l.Build != "" || l.Run != "" || len(l.Extensions) > 0):
@@ -49,7 +49,7 @@ func (l Language) row(name string) language {
 	for _, extension := range l.Extensions {
 		row.extensions = append(row.extensions, "."+strings.ToLower(strings.TrimLeft(extension, "*.")))
 	}
-	row.survey = func(_ *source.Tree, sources []*source.File, _ Function) (definers, mains []*source.File) {
+	row.scan = func(_ *source.Tree, sources []*source.File, _ Function) (definers, mains []*source.File) {
 		return nil, sources
 	}
 	return row

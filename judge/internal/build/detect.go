@@ -45,6 +45,7 @@ func (j *job) build() error {
 	case len(j.tree.Files) == 0:
 		return fault("the entry has no files")
 	case j.iface.Answers:
+		j.usage.addData(j.tree.Files...)
 		j.result = Result{Kind: KindProgram, Programs: []Program{{Spec: j.spec(nil)}}}
 		return nil
 	case settings.Build != "" || settings.Run != "":
@@ -67,7 +68,7 @@ func (j *job) buildDetected(p plan) error {
 
 // buildSources builds with the judge's own commands. Of several mains it prefers the named one.
 func (j *job) buildSources(p plan, preferred string) (err error) {
-	if err := j.admit(p.kind, p.language.name); err != nil {
+	if err := j.checkPolicy(p.kind, p.language.name); err != nil {
 		return err
 	}
 	switch p.start = named(p.sources, j.req.Settings.Main); {
@@ -128,7 +129,7 @@ func (j *job) detect() plan {
 		if len(p.sources) == 0 {
 			continue
 		}
-		p.definers, p.mains = language.survey(j.tree, p.sources, p.function)
+		p.definers, p.mains = language.scan(j.tree, p.sources, p.function)
 		if headersOnly && len(p.definers)+len(p.mains) == 0 {
 			continue
 		}
@@ -176,8 +177,8 @@ func (j *job) kindOf(p plan) Kind {
 	return kinds[max(slices.IndexFunc(kinds, j.req.Policy.allowsKind), 0)]
 }
 
-// admit notes what the entry is, and refuses it if the game or the contest does.
-func (j *job) admit(kind Kind, language string) error {
+// checkPolicy notes what the entry is, and refuses it if the game or the contest does.
+func (j *job) checkPolicy(kind Kind, language string) error {
 	j.result.Kind, j.result.Language = kind, language
 	policy := j.req.Policy
 	switch {
@@ -207,7 +208,7 @@ func (j *job) nothingToBuild(p plan) error {
 	case p.driven():
 		return faultf("the sources do not define `%s`", p.function.Signature)
 	}
-	// A syntax error or a missing import hides a definition from the survey.
+	// A syntax error or a missing import hides a definition from the scan.
 	name := p.function.Name[strings.LastIndex(p.function.Name, ".")+1:]
 	if near := source.Filter(p.sources, func(f *source.File) bool { return source.Mentions(f.Code(), name) }); len(near) > 0 {
 		return faultf("%s names %s, but does not define `%s`; check its brackets and its imports", near[0].Path, name, p.function.Signature)

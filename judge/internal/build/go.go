@@ -80,7 +80,7 @@ func (j *job) buildGo(p plan) error {
 	packageName, output, args := "main", binary("entry"), []string{"./" + folder}
 	switch {
 	case host != "":
-		output, args = "./"+ours("entry.so"), []string{"-buildmode=plugin", "./" + folder}
+		output, args = "./"+reservedPath("entry.so"), []string{"-buildmode=plugin", "./" + folder}
 	case p.driven():
 		packageName, args = "entry", []string{"./" + source.Reserved}
 		err = j.linkGoDriver(p, module, name, path.Join(name, folder))
@@ -108,7 +108,7 @@ func (j *job) addGo(g goTools, function Function, host, built string) error {
 	command := []string{built}
 	if host != "" {
 		command = []string{binary("host"), built}
-		if err := j.adopt(host, command[0]); err != nil {
+		if err := j.linkShared(host, command[0]); err != nil {
 			return err
 		}
 	}
@@ -195,7 +195,7 @@ func (j *job) renameGoPackage(p plan, name string) error {
 		}
 		start, end := int(parsed.Name.Pos()-parsed.FileStart), int(parsed.Name.End()-parsed.FileStart)
 		text := file.Text[:start] + name + file.Text[min(end, len(file.Text)):]
-		if spareMain(p, file) {
+		if isUnusedMain(p, file) {
 			text = "package " + name + "\n"
 		}
 		if err := j.tree.Rewrite(file, text); err != nil {
@@ -205,8 +205,8 @@ func (j *job) renameGoPackage(p plan, name string) error {
 	return nil
 }
 
-// spareMain says that a file is a test program, which cannot share the entry's package.
-func spareMain(p plan, file *source.File) bool {
+// isUnusedMain says that a file is a test program, which cannot share the entry's package.
+func isUnusedMain(p plan, file *source.File) bool {
 	if file == p.start || !slices.Contains(p.mains, file) {
 		return false
 	}

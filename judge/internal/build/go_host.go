@@ -129,13 +129,13 @@ func (j *job) buildShared(g goTools, cgo bool, content string, write func(*job) 
 	own := &job{Builder: j.Builder, ctx: j.ctx, iface: j.iface, limits: j.Builder.limits, dir: dir, tree: &source.Tree{Dir: dir}}
 	err = errors.Join(own.tree.Write("go.mod", "module podium\n\ngo 1.21\n"), write(own))
 	if err == nil {
-		err = own.buildOurs(g, cgo, program, args)
+		err = own.buildSharedProgram(g, cgo, program, args)
 	}
 	return program, errors.Join(err, removeAll(dir))
 }
 
-func (j *job) buildOurs(g goTools, cgo bool, program string, args []string) error {
-	spec, err := j.goBuild(g, cgo, ".", ours("program"), append(args, ".")...)
+func (j *job) buildSharedProgram(g goTools, cgo bool, program string, args []string) error {
+	spec, err := j.goBuild(g, cgo, ".", reservedPath("program"), append(args, ".")...)
 	if err != nil {
 		return err
 	}
@@ -148,12 +148,12 @@ func (j *job) buildOurs(g goTools, cgo bool, program string, args []string) erro
 	case !end.ok():
 		return fmt.Errorf("%w:\n%s", errBrokenGo, end.log)
 	}
-	digest, err := digestOf(j.tree.Abs(ours("program")))
-	return errors.Join(err, os.WriteFile(program+digestSuffix, []byte(digest), 0o644), os.Rename(j.tree.Abs(ours("program")), program))
+	digest, err := digestOf(j.tree.Abs(reservedPath("program")))
+	return errors.Join(err, os.WriteFile(program+digestSuffix, []byte(digest), 0o644), os.Rename(j.tree.Abs(reservedPath("program")), program))
 }
 
-// adopt puts a shared program into the tree, where it lasts as long as the build.
-func (j *job) adopt(program, name string) error {
+// linkShared puts a shared program into the tree, where it lasts as long as the build.
+func (j *job) linkShared(program, name string) error {
 	if err := os.MkdirAll(filepath.Dir(j.tree.Abs(name)), 0o755); err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (j *job) usePlugin(file *source.File) error {
 		return err
 	}
 	if obstacle != "" {
-		cause := fmt.Errorf("%w: a plugin's host cannot be built, as %s", ErrMissingTool, obstacle)
+		cause := fmt.Errorf("%w: a plugin's host cannot be built, as %s", errMissingTool, obstacle)
 		return &MissingToolchain{Command: "a C compiler", Install: j.req.Policy.language("c").tool.install, Cause: cause}
 	}
 	return j.addGo(g, j.iface.Functions["go"], host, "./"+file.Path)

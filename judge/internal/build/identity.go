@@ -20,7 +20,7 @@ func identify(content string, programs []Program) (string, error) {
 	parts := []any{content}
 	for _, program := range programs {
 		command := slices.Clone(program.Spec.Command)
-		if filepath.IsAbs(command[0]) {
+		if len(command) > 0 && filepath.IsAbs(command[0]) {
 			command[0] = filepath.Base(command[0])
 		}
 		env := slices.DeleteFunc(slices.Clone(program.Spec.Env), func(pair string) bool {

@@ -148,3 +148,17 @@ func TestUsedListsOnlyWhatTheBuildRead(t *testing.T) {
 		})
 	}
 }
+
+func TestWhatATaskAddsIsPartOfTheBuild(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, "python3")
+	ids := map[string]bool{}
+	for _, main := range []string{"import solve\n", "import solve\nprint()\n"} {
+		iface := build.Interface{Include: main, IncludeDir: r.write(files{"python/main.py": main})}
+		result := r.build(files{"solve.py": "print(7)\n"}, build.Request{}, iface)
+		if ids[result.ID] || strings.Join(result.Used, " ") != "solve.py" {
+			t.Errorf("got %+v", result)
+		}
+		ids[result.ID] = true
+	}
+}

@@ -60,7 +60,7 @@ func (j *job) merge(added *source.Tree) error {
 		}
 	}
 	p := j.detect()
-	_, mains := p.language.surveyOf(added)
+	_, mains := p.language.scanTree(added)
 	if p.language.name == "python" { // any file can be run, so only its name tells
 		mains = source.Filter(mains, func(f *source.File) bool { return strings.EqualFold(strings.Trim(f.Stem(), "_"), "main") })
 	}
@@ -70,11 +70,11 @@ func (j *job) merge(added *source.Tree) error {
 	return nil
 }
 
-func (l language) surveyOf(tree *source.Tree) (definers, mains []*source.File) {
-	if l.survey == nil {
+func (l language) scanTree(tree *source.Tree) (definers, mains []*source.File) {
+	if l.scan == nil {
 		return nil, nil
 	}
-	return l.survey(tree, tree.Sources(l.extensions...), Function{})
+	return l.scan(tree, tree.Sources(l.extensions...), Function{})
 }
 
 // named returns the source that a task names as the start: by its path, or as a class.

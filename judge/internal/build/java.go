@@ -77,21 +77,21 @@ func javaOwners(sources []*source.File, name string) []javaClass {
 			})
 		})
 	}
-	heirs := slices.DeleteFunc(slices.Clone(classes), func(c javaClass) bool {
+	subclasses := slices.DeleteFunc(slices.Clone(classes), func(c javaClass) bool {
 		return c.parent != name && (c.parent != name[dot+1:] || !source.Mentions(c.file.Code(), name[:dot]))
 	})
 	extends := func(child, parent javaClass) bool {
 		return child.parent == parent.simple || child.parent == parent.name
 	}
-	for i := 0; i < len(heirs); i++ {
+	for i := 0; i < len(subclasses); i++ {
 		for _, class := range classes {
-			if extends(class, heirs[i]) && !slices.Contains(heirs, class) {
-				heirs = append(heirs, class)
+			if extends(class, subclasses[i]) && !slices.Contains(subclasses, class) {
+				subclasses = append(subclasses, class)
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(heirs), func(c javaClass) bool {
-		return strings.Contains(c.modifiers, "abstract") || slices.ContainsFunc(heirs, func(child javaClass) bool {
+	return slices.DeleteFunc(slices.Clone(subclasses), func(c javaClass) bool {
+		return strings.Contains(c.modifiers, "abstract") || slices.ContainsFunc(subclasses, func(child javaClass) bool {
 			return child != c && extends(child, c) && child.parent != name && !testName.MatchString(child.simple)
 		})
 	})
@@ -101,7 +101,7 @@ func withoutJavaTests(sources []*source.File) []*source.File {
 	return source.Filter(sources, func(f *source.File) bool { return !javaTest.MatchString(f.Code()) && f.Stem() != "module-info" })
 }
 
-func surveyJava(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
+func scanJava(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
 	filesOf := func(name string) (files []*source.File) {
 		for _, class := range javaOwners(withoutJavaTests(sources), name) {
 			files = append(files, class.file)
@@ -119,7 +119,7 @@ func (j *job) buildJava(p plan) error {
 	if err != nil {
 		return err
 	}
-	sources, name := source.Filter(withoutJavaTests(p.sources), func(f *source.File) bool { return !spareJava(p, f) }), "main"
+	sources, name := source.Filter(withoutJavaTests(p.sources), func(f *source.File) bool { return !isUnusedJava(p, f) }), "main"
 	var driver []string
 	if p.driven() {
 		name = p.function.Name
@@ -129,7 +129,7 @@ func (j *job) buildJava(p plan) error {
 		// An entrant's IDE needs a copy of the game's classes, which ours replace.
 		sources = source.Filter(sources, func(f *source.File) bool {
 			return f == p.start || !slices.ContainsFunc(classesOf(f), func(c javaClass) bool {
-				return slices.Contains(driver, ours(strings.ReplaceAll(c.name, ".", "/")+".java"))
+				return slices.Contains(driver, reservedPath(strings.ReplaceAll(c.name, ".", "/")+".java"))
 			})
 		})
 	}
@@ -156,7 +156,7 @@ func (j *job) buildJava(p plan) error {
 		start = []string{"podium.Driver", start[0]}
 	}
 	classPath = append(classPath, j.javaResources(p)...)
-	java := filepath.Join(filepath.Dir(javac.Path), Executable("java"))
+	java := filepath.Join(filepath.Dir(javac.Path), executableName("java"))
 	spec := j.spec(slices.Concat([]string{java}, j.javaFlags(), []string{"-cp", strings.Join(classPath, separator)}, start), javac)
 	if p.driven() {
 		if err := j.checkFunction(spec, p.function); err != nil {
@@ -202,9 +202,9 @@ func readJavaCommand(command []string) (class, folder string) {
 	return "main", folder
 }
 
-// spareJava says that a file is no part of the entry's program: an older copy of the
+// isUnusedJava says that a file is no part of the entry's program: an older copy of the
 // file that it starts with, or, beside a function, a test program that no source uses.
-func spareJava(p plan, file *source.File) bool {
+func isUnusedJava(p plan, file *source.File) bool {
 	if file == p.start {
 		return false
 	}

@@ -127,19 +127,19 @@ func (j *job) record(req Request) (r record, err error) {
 	return r, err
 }
 
-// A need is a tool, with the advice for a machine that lacks it.
-type need struct {
-	ToolQuery
+// A requirement is a tool, with the advice for a machine that lacks it.
+type requirement struct {
+	toolQuery
 	install string
 }
 
 // find returns a tool or a [*MissingToolchain]. The build is valid for as long as the answer is.
-func (j *job) find(n need) (Tool, error) {
-	tool, err := j.finder.Find(j.ctx, n.ToolQuery)
+func (j *job) find(n requirement) (Tool, error) {
+	tool, err := j.finder.find(j.ctx, n.toolQuery)
 	if !slices.ContainsFunc(j.tools, func(used usedTool) bool { return slices.Equal(used.Query.Commands, n.Commands) }) {
-		j.tools = append(j.tools, usedTool{n.ToolQuery, tool.Stamp})
+		j.tools = append(j.tools, usedTool{n.toolQuery, tool.Stamp})
 	}
-	if errors.Is(err, ErrMissingTool) {
+	if errors.Is(err, errMissingTool) {
 		return tool, &MissingToolchain{Command: strings.Join(n.Commands, " or "), Install: n.install, Cause: err}
 	}
 	return tool, err
@@ -194,11 +194,11 @@ func (j *job) add(program Program) {
 	j.result.Programs = append(j.result.Programs, program)
 }
 
-// ours is the path of one of the judge's files in a tree.
-func ours(name string) string { return path.Join(source.Reserved, name) }
+// reservedPath is the path of one of the judge's files in a tree.
+func reservedPath(name string) string { return path.Join(source.Reserved, name) }
 
 // binary is the path of a program that the judge builds.
-func binary(name string) string { return "./" + ours(Executable(name)) }
+func binary(name string) string { return "./" + reservedPath(executableName(name)) }
 
 // unpack copies a folder of embedded files into the tree, and returns their paths there.
 func (j *job) unpack(files fs.FS, folder, to string) (names []string, err error) {

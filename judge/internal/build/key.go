@@ -33,10 +33,12 @@ func (b *Builder) key(dir string, req Request, iface Interface) (string, error) 
 			extensions[name] = language.Extensions
 		}
 	}
+	driven := iface.Files != nil
+	iface.Files = nil // only the driver of the entry's language counts
 	// A build without a sandbox may have read anything, and so serves no round that has one.
 	return hashValues(revision, runtime.GOOS, runtime.GOARCH, b.cache, b.box.Level(), policy.Bounds.over(b.limits),
 		req.Source, req.Settings, req.DebugFlags, policy.Kinds, policy.allowsOwnBuild(), policy.Bounds.Size, extensions,
-		iface.Files != nil, iface.Functions, iface.Ready, iface.SourceRules != nil)
+		driven, iface)
 }
 
 // languageKey is the hash of the settings and of the judge's files that a build

@@ -14,40 +14,40 @@ import (
 type language struct {
 	name       string
 	extensions []string
-	tool       need
+	tool       requirement
 	// flags are the event's own, for the tool.
 	flags []string
 	// commands build and run a language that the event defines.
 	commands [2]string
-	// survey finds where the game's function is defined, and where a program starts.
-	survey func(tree *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File)
-	build  func(*job, plan) error
+	// scan finds where the game's function is defined, and where a program starts.
+	scan  func(tree *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File)
+	build func(*job, plan) error
 }
 
 // builtIn returns the table in the order in which an entry's language is sought.
 // Python is last, since its scripts come with entries in any language.
 func builtIn() []language {
-	tool := func(family compilerFamily, install string, commands ...string) need {
-		return need{ToolQuery{Commands: commands, Family: family}, install}
+	tool := func(family compilerFamily, install string, commands ...string) requirement {
+		return requirement{toolQuery{Commands: commands, Family: family}, install}
 	}
 	return []language{{
-		name: "go", extensions: []string{".go"}, survey: surveyGo, build: (*job).buildGo,
-		tool: tool(Go, "install Go 1.21 or later from https://go.dev/dl/", "go"),
+		name: "go", extensions: []string{".go"}, scan: scanGo, build: (*job).buildGo,
+		tool: tool(familyGo, "install Go 1.21 or later from https://go.dev/dl/", "go"),
 	}, {
-		name: "cpp", extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".C"}, survey: surveyC, build: (*job).buildC,
-		tool: tool(C, "install g++ or clang++ (apt install g++)", "g++", "clang++", "c++"),
+		name: "cpp", extensions: []string{".cpp", ".cc", ".cxx", ".c++", ".C"}, scan: scanC, build: (*job).buildC,
+		tool: tool(familyC, "install g++ or clang++ (apt install g++)", "g++", "clang++", "c++"),
 	}, {
-		name: "c", extensions: []string{".c"}, survey: surveyC, build: (*job).buildC,
-		tool: tool(C, "install gcc or clang (apt install gcc libc6-dev)", "gcc", "clang", "cc"),
+		name: "c", extensions: []string{".c"}, scan: scanC, build: (*job).buildC,
+		tool: tool(familyC, "install gcc or clang (apt install gcc libc6-dev)", "gcc", "clang", "cc"),
 	}, {
-		name: "java", extensions: []string{".java"}, survey: surveyJava, build: (*job).buildJava,
-		tool: tool(Java, "install a JDK, 11 or later (apt install default-jdk-headless)", "javac"),
+		name: "java", extensions: []string{".java"}, scan: scanJava, build: (*job).buildJava,
+		tool: tool(familyJava, "install a JDK, 11 or later (apt install default-jdk-headless)", "javac"),
 	}, {
-		name: "rust", extensions: []string{".rs"}, survey: surveyRust, build: (*job).buildRust,
-		tool: tool(Rust, "install Rust from https://rustup.rs/ (or apt install rustc)", "rustc"),
+		name: "rust", extensions: []string{".rs"}, scan: scanRust, build: (*job).buildRust,
+		tool: tool(familyRust, "install Rust from https://rustup.rs/ (or apt install rustc)", "rustc"),
 	}, {
-		name: "python", extensions: []string{".py", ".py3"}, survey: surveyPython, build: (*job).buildPython,
-		tool: tool(Python, "install Python 3.9 or later (apt install python3)", "python3", "py", "python"),
+		name: "python", extensions: []string{".py", ".py3"}, scan: scanPython, build: (*job).buildPython,
+		tool: tool(familyPython, "install Python 3.9 or later (apt install python3)", "python3", "py", "python"),
 	}}
 }
 
@@ -112,13 +112,13 @@ type Toolchain struct {
 }
 
 // Toolchains asks the machine for the toolchain of each built-in language.
-func Toolchains(ctx context.Context) []Toolchain { return Policy{}.toolchains(ctx, new(ToolFinder)) }
+func Toolchains(ctx context.Context) []Toolchain { return Policy{}.toolchains(ctx, new(toolFinder)) }
 
-func (p Policy) toolchains(ctx context.Context, finder *ToolFinder) []Toolchain {
+func (p Policy) toolchains(ctx context.Context, finder *toolFinder) []Toolchain {
 	var all []Toolchain
 	for _, name := range LanguageNames() {
 		needed := p.language(name).tool
-		tool, err := finder.Find(ctx, needed.ToolQuery)
+		tool, err := finder.find(ctx, needed.toolQuery)
 		all = append(all, Toolchain{Language: name, Found: err == nil, Version: tool.Version, Install: needed.install})
 	}
 	return all

@@ -82,7 +82,7 @@ func (j *job) runMake(p plan, before map[string]fs.FileInfo) error {
 	}
 	// A tool that the judge lacks, such as pkg-config, may cause a missing header or symbol, but no other error.
 	if cause := j.causeIn(j.result.Log); !compiled && cause != "" && !lacksSomething.MatchString(cause) && !linkerCause.MatchString(cause) {
-		return j.blame("make", ending{Usage: sandbox.Usage{Exit: 2}, log: j.result.Log})
+		return j.faultOf("make", stepResult{Usage: sandbox.Usage{Exit: 2}, log: j.result.Log})
 	}
 	return failure
 }

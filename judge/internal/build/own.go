@@ -33,7 +33,7 @@ func (j *job) buildOwn(p plan) error {
 	if settings.Run != "" && p.driven() {
 		return faultf("entry.yaml has `run`, which only a program can have, and `kind: %s`", p.kind)
 	}
-	if err := j.admit(p.kind, p.language.name); err != nil {
+	if err := j.checkPolicy(p.kind, p.language.name); err != nil {
 		return err
 	}
 	if err := errors.Join(checkQuotes(settings.Build), checkQuotes(settings.Run)); err != nil {
@@ -44,7 +44,7 @@ func (j *job) buildOwn(p plan) error {
 	switch run := words(settings.Run); {
 	case settings.Build != "" || j.makefile(p) != nil && p.language.name != "python":
 		return j.buildByCommand(p)
-	case j.awaitsCompiler(p, run):
+	case j.runNeedsCompiler(p, run):
 		return j.compileForRun(p, run)
 	}
 	return j.useCommand(settings.Run, "")
@@ -220,8 +220,8 @@ func (j *job) lackingTools(command, log string) (names []string) {
 	return names
 }
 
-// awaitsCompiler says that `run` names what the sources become, and nothing builds it.
-func (j *job) awaitsCompiler(p plan, run []string) bool {
+// runNeedsCompiler says that `run` names what the sources become, and nothing builds it.
+func (j *job) runNeedsCompiler(p plan, run []string) bool {
 	if len(run) == 0 || len(p.mains) == 0 {
 		return false
 	}
@@ -252,7 +252,7 @@ func (j *job) compileForRun(p plan, run []string) error {
 	} else {
 		target := j.tree.Abs(run[0])
 		if path.Ext(run[0]) != ".exe" {
-			target = Executable(target)
+			target = executableName(target)
 		}
 		err = errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.Rename(j.tree.Abs(built.Spec.Command[0]), target))
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/podium/podium/judge/internal/human"
 )
 
-// A Policy holds the keys of a contest that steer its builds. The zero value allows everything.
+// A Policy holds the keys of a contest that control its builds. The zero value allows everything.
 type Policy struct {
 	Kinds     []Kind   `yaml:"kinds" json:"kinds,omitempty"`
 	Languages []string `yaml:"languages" json:"languages,omitempty"`
@@ -32,7 +32,7 @@ type Policy struct {
 // Validate refuses languages that do not exist, and compilers that share a name.
 func (p Policy) Validate() error {
 	for _, name := range slices.Sorted(maps.Keys(p.Defined)) {
-		if err := p.Defined[name].suits(name); err != nil {
+		if err := p.Defined[name].validateAs(name); err != nil {
 			return fmt.Errorf("the language %q %w", name, err)
 		}
 	}

@@ -99,7 +99,7 @@ func FuzzDetect(f *testing.F) {
 		for _, language := range builtIn() {
 			file := &source.File{Path: "a" + language.extensions[0], Text: text}
 			for _, name := range []string{"solve", "a.C"} {
-				definers, _ := language.survey(&source.Tree{}, []*source.File{file}, Function{Name: name, Signature: "func solve(n int)"})
+				definers, _ := language.scan(&source.Tree{}, []*source.File{file}, Function{Name: name, Signature: "func solve(n int)"})
 				if len(definers) > 0 && !strings.Contains(text, name[len(name)-1:]) {
 					t.Errorf("%s found %s where it does not stand", language.name, name)
 				}

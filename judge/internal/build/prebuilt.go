@@ -39,7 +39,7 @@ func (j *job) usePrebuilt(files []*source.File) error {
 	case !file.Form.Binary():
 		language = "script"
 	}
-	if err := j.admit(kind, language); err != nil {
+	if err := j.checkPolicy(kind, language); err != nil {
 		return err
 	}
 	if said := j.req.Settings.Kind; said != "" && said != kind {
@@ -127,7 +127,7 @@ func (j *job) checkBinary(file *source.File) error {
 		}
 		loader, _ := io.ReadAll(io.LimitReader(segment.Open(), source.HeadSize))
 		name := string(bytes.TrimRight(loader, "\x00"))
-		if _, err := os.Stat(name); err != nil || !InSystemFolder(name) && !j.built {
+		if _, err := os.Stat(name); err != nil || !inSystemFolder(name) && !j.built {
 			return faultf("%s needs a system loader that the judge's machine lacks; link it statically, or %s", file.Path, advice)
 		}
 	}

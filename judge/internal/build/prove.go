@@ -98,7 +98,7 @@ func (b *Builder) prove(ctx context.Context, policy Policy, language string, aga
 		req.Fresh = rand.Text()
 	}
 	shared := &Builder{cache: cache(filepath.Dir(b.goCache)), goCache: b.goCache, box: b.box, finder: b.finder, limits: usualLimits}
-	shared.swept.Do(func() {}) // that is left to b
+	shared.cleaned.Do(func() {}) // that is left to b
 	_, err = shared.build(ctx, dir, req, Interface{}, func(r record, _ bool) error {
 		if len(r.Specs) < max(len(policy.Compilers), 1) {
 			return brokenToolchain{language, cmp.Or(firstDiagnostic(r.Result.Log), r.Result.Failure)}

@@ -21,8 +21,8 @@ func imports(file, other *source.File) bool {
 // indented or closes a bracket, a definition, an import, or an assignment without a call.
 var pythonDeclaration = regexp.MustCompile(`^(\s|[)\]}@]|(def|class|import|from)\s|\w+\s*(:[^(]+)?=[^(]*$)`)
 
-// acts says that a file does something when it is run, if only to fail on an open bracket.
-func acts(file *source.File) bool {
+// hasStatements says that a file does something when it is run, if only to fail on an open bracket.
+func hasStatements(file *source.File) bool {
 	for line := range strings.Lines(file.Code()) {
 		if !pythonDeclaration.MatchString(line) || strings.Contains(line, ";") {
 			return true
@@ -31,11 +31,11 @@ func acts(file *source.File) bool {
 	return strings.Count(file.Code(), "(") != strings.Count(file.Code(), ")")
 }
 
-// surveyPython takes any file that no other imports for a main.
-func surveyPython(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
+// scanPython takes any file that no other imports for a main.
+func scanPython(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
 	definition := regexp.MustCompile(`(?m)^def\s+` + regexp.QuoteMeta(function.Name) + `\s*\(`)
 	definers = source.Filter(sources, func(f *source.File) bool { return function.Name != "" && definition.MatchString(f.Code()) })
-	if len(definers) == 0 && function.Name != "" && !slices.ContainsFunc(sources, acts) {
+	if len(definers) == 0 && function.Name != "" && !slices.ContainsFunc(sources, hasStatements) {
 		return nil, nil // a function under a mistaken name is no program
 	}
 	mains = source.Prefer(sources, func(f *source.File) bool { return f.Stem() == "__main__" })
@@ -68,7 +68,7 @@ func (j *job) buildPython(p plan) error {
 		if err != nil {
 			return err
 		}
-		files, start = append(files, driver...), []string{ours("podium_driver.py"), p.start.Arg()}
+		files, start = append(files, driver...), []string{reservedPath("podium_driver.py"), p.start.Arg()}
 	}
 	// This finds syntax errors, and spares every run the compiling. -I keeps the entry's modules from being imported.
 	compile := j.spec(append([]string{python.Path, "-I", "-m", "py_compile"}, files...), python)

@@ -26,7 +26,7 @@ func (Kind) Choices() []string {
 	return []string{string(KindProgram), string(KindPlugin), string(KindFunction)}
 }
 
-// Settings are the keys of entry.yaml that steer a build.
+// Settings are the keys of entry.yaml that control a build.
 type Settings struct {
 	Kind  Kind   `yaml:"kind" json:"kind,omitempty"`
 	Build string `yaml:"build" json:"build,omitempty"`

@@ -44,7 +44,7 @@ func (j *job) goPackages(p plan, module, name string) map[string][]*source.File 
 		built := slices.Contains(machineCode, file.Ext())
 		if file.Ext() == ".go" {
 			parsed, _ := parseGo(file)
-			built = parsed != nil && !spareMain(p, file)
+			built = parsed != nil && !isUnusedMain(p, file)
 		}
 		if built {
 			packages[path.Join(name, folder)] = append(packages[path.Join(name, folder)], file)
@@ -79,7 +79,7 @@ func (b *cBuild) LinkUnoptimized() ([]byte, error) {
 // product returns what the compiler writes with these flags, or nil if it fails.
 func (b *cBuild) product(units []*source.File, flags ...string) ([]byte, error) {
 	const largest = 256 << 20
-	output := ours("check")
+	output := reservedPath("check")
 	end, err := b.attempt(b.command(units, append(flags, "-o", output)...))
 	if err != nil || !end.ok() {
 		return nil, err

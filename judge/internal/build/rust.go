@@ -27,7 +27,7 @@ func rustFunction(file *source.File, name string) int {
 	return -1
 }
 
-func surveyRust(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
+func scanRust(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
 	definers = source.Filter(sources, func(f *source.File) bool { return function.Name != "" && rustFunction(f, function.Name) >= 0 })
 	mains = source.Filter(sources, func(f *source.File) bool { return f.Path != "build.rs" && rustFunction(f, "main") >= 0 })
 	return definers, mains
@@ -62,7 +62,7 @@ func (j *job) buildRust(p plan) error {
 	root := p.start
 	if p.driven() {
 		if root, err = j.linkRustDriver(p); err == nil {
-			err = library("2021", "podium", ours("podium.rs"))
+			err = library("2021", "podium", reservedPath("podium.rs"))
 		}
 	}
 	if lib := j.tree.Find(path.Join(path.Dir(root.Path), "lib.rs")); err == nil && lib != nil && lib != root && source.Mentions(root.Code(), crate) {

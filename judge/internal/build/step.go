@@ -16,35 +16,35 @@ import (
 // longestOutput bounds what is kept of a command's standard output.
 const longestOutput = 64 << 10
 
-// An ending is how one command of a build went.
-type ending struct {
+// An stepResult is how one command of a build went.
+type stepResult struct {
 	sandbox.Usage
 	// log is all that it printed.
 	log string
 }
 
-func (e ending) ok() bool { return e.Exit == 0 && e.Exceeded == "" }
+func (e stepResult) ok() bool { return e.Exit == 0 && e.Exceeded == "" }
 
 // execute runs a command in the sandbox, with no input.
-func (j *job) execute(spec sandbox.Spec) (ending, error) {
+func (j *job) execute(spec sandbox.Spec) (stepResult, error) {
 	process, err := j.box.Start(j.ctx, spec)
 	if err != nil {
-		return ending{}, err
+		return stepResult{}, err
 	}
 	process.CloseInput()
 	output, readErr := io.ReadAll(io.LimitReader(process, longestOutput))
 	_, drainErr := io.Copy(io.Discard, process)
 	usage, err := process.Wait()
 	log := strings.ReplaceAll(string(output)+string(usage.Log), spec.Dir+string(filepath.Separator), "")
-	return ending{usage, strings.ToValidUTF8(log, "\uFFFD")}, errors.Join(err, readErr, drainErr)
+	return stepResult{usage, strings.ToValidUTF8(log, "\uFFFD")}, errors.Join(err, readErr, drainErr)
 }
 
 // attempt runs a command that may write to its folder, under the limits of a build.
 // A failure that the machine caused is an error.
-func (j *job) attempt(spec sandbox.Spec) (ending, error) {
+func (j *job) attempt(spec sandbox.Spec) (stepResult, error) {
 	spec.InPlace, spec.Limits = true, j.limits
 	if err := os.MkdirAll(filepath.Join(spec.Dir, source.Reserved), 0o755); err != nil {
-		return ending{}, err
+		return stepResult{}, err
 	}
 	end, err := j.execute(spec)
 	if err == nil && !end.ok() {
@@ -62,13 +62,13 @@ func (j *job) compile(name string, spec sandbox.Spec) error {
 		return err
 	}
 	j.result.Log += end.log
-	return j.blame(name, end)
+	return j.faultOf(name, end)
 }
 
 // The exit statuses of a driver that is called with the argument "check".
 const (
-	exitMisfit     = 71
-	exitUnloadable = 72
+	exitWrongSignature = 71
+	exitUnloadable     = 72
 )
 
 // checkFunction lets a driver that calls by reflection say now, and not in every
@@ -81,7 +81,7 @@ func (j *job) checkFunction(spec sandbox.Spec, function Function) error {
 	switch {
 	case err != nil:
 		return err
-	case end.Exit == exitMisfit:
+	case end.Exit == exitWrongSignature:
 		j.result.Log += end.log
 		return faultf("the entry must declare exactly `%s`; the build's log says what differs", function.Signature)
 	case end.Exit == exitUnloadable:

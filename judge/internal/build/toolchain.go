@@ -11,11 +11,11 @@ import (
 	"path/filepath"
 )
 
-// ErrMissingTool marks a tool that is not installed, or does not work.
-var ErrMissingTool = errors.New("not found")
+// errMissingTool marks a tool that is not installed, or does not work.
+var errMissingTool = errors.New("not found")
 
-// A ToolQuery names a tool.
-type ToolQuery struct {
+// A toolQuery names a tool.
+type toolQuery struct {
 	// Commands are tried in order.
 	Commands []string       `json:"commands"`
 	Family   compilerFamily `json:"family,omitempty"`
@@ -39,22 +39,22 @@ type Tool struct {
 	Stamp string `json:"stamp"`
 }
 
-// A ToolFinder finds compilers and interpreters. A sandbox shows nothing of the home
+// A toolFinder finds compilers and interpreters. A sandbox shows nothing of the home
 // folder, so each tool is followed behind its shim (pyenv, rustup) to the folders that it
 // needs. Asking a tool costs a process, so its answer is kept on disk for as long as its
 // file stays the same. A shim may change its mind at any time, and so its answer is kept
 // only in memory, for a short while. A ToolFinder is safe for many goroutines and processes.
-type ToolFinder struct {
+type toolFinder struct {
 	// Dir keeps the answers. If it is empty, none is kept on disk.
 	Dir string
 
 	answers memo[Tool]
 }
 
-// Find returns the first of the query's commands that works. The error wraps
+// find returns the first of the query's commands that works. The error wraps
 // [ErrMissingTool], unless the context has ended.
-func (f *ToolFinder) Find(ctx context.Context, query ToolQuery) (Tool, error) {
-	missing := ErrMissingTool
+func (f *toolFinder) find(ctx context.Context, query toolQuery) (Tool, error) {
+	missing := errMissingTool
 	for _, command := range query.Commands {
 		found, err := exec.LookPath(command)
 		if err == nil {
@@ -67,7 +67,7 @@ func (f *ToolFinder) Find(ctx context.Context, query ToolQuery) (Tool, error) {
 		if err == nil {
 			return tool, nil
 		}
-		missing = fmt.Errorf("%w: %s does not work: %w", ErrMissingTool, found, err)
+		missing = fmt.Errorf("%w: %s does not work: %w", errMissingTool, found, err)
 	}
 	if err := ctx.Err(); err != nil {
 		return Tool{}, err
@@ -78,12 +78,12 @@ func (f *ToolFinder) Find(ctx context.Context, query ToolQuery) (Tool, error) {
 // format is the version of a kept answer. It is part of the file's name.
 const format = 3
 
-func (f *ToolFinder) lookup(ctx context.Context, found string, family compilerFamily) (Tool, error) {
+func (f *toolFinder) lookup(ctx context.Context, found string, family compilerFamily) (Tool, error) {
 	key := fmt.Sprint(format, family, stamp(found))
 	for _, name := range append([]string{"GOROOT", "GOTOOLCHAIN"}, searchVariables...) {
 		key += "\n" + os.Getenv(name)
 	}
-	if family == C && !fromDistribution(found) { // it leads to the assembler and the linker
+	if family == familyC && !fromDistribution(found) { // it leads to the assembler and the linker
 		key += os.Getenv("PATH")
 	}
 	return f.answers.do(key, func() (Tool, error) {
@@ -97,7 +97,7 @@ func (f *ToolFinder) lookup(ctx context.Context, found string, family compilerFa
 		if err != nil {
 			return Tool{}, err
 		}
-		tool.addSurroundings()
+		tool.addDependencies()
 		tool.Digest, _ = digestOf(tool.Path) // one that cannot be read is known by its version alone
 		tool.Stamp = tool.stamp()
 		if data, err := json.Marshal(tool); err == nil && f.Dir != "" && sameFile(found, tool.Path) && !inShims(found) && os.MkdirAll(f.Dir, 0o755) == nil {

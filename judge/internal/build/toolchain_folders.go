@@ -6,9 +6,9 @@ import (
 	"slices"
 )
 
-// InSystemFolder says whether a path lies among the programs and libraries that every
+// inSystemFolder says whether a path lies among the programs and libraries that every
 // sandbox shows.
-func InSystemFolder(path string) bool {
+func inSystemFolder(path string) bool {
 	return slices.ContainsFunc([]string{"/usr", "/bin", "/sbin", "/lib", "/lib64"}, func(folder string) bool { return within(path, folder) })
 }
 
@@ -28,36 +28,36 @@ func followLinks(path string) string {
 	if same, err := filepath.EvalSymlinks(named); err == nil && same == target {
 		return named
 	}
-	if direct, err := os.Readlink(path); err == nil && InSystemFolder(path) && InSystemFolder(target) && !filepath.IsAbs(direct) {
+	if direct, err := os.Readlink(path); err == nil && inSystemFolder(path) && inSystemFolder(target) && !filepath.IsAbs(direct) {
 		return path
 	}
 	return target
 }
 
-// homes returns what may be shown of folders that tools call their home. Of a
+// installFolders returns what may be shown of folders that tools call their home. Of a
 // person's own folder that is only the part with libraries.
-func homes(folders ...string) []string {
+func installFolders(folders ...string) []string {
 	var shown []string
 	for _, folder := range slices.Compact(folders) {
 		if target, err := filepath.EvalSymlinks(folder); err == nil && target != folder && !personal(target) {
-			shown = append(shown, present(target)...)
+			shown = append(shown, existingOutsideSystem(target)...)
 		}
 		if personal(folder) {
 			shown = append(shown, libraries(folder)...)
 		} else {
-			shown = append(shown, present(folder)...)
+			shown = append(shown, existingOutsideSystem(folder)...)
 		}
 	}
 	return shown
 }
 
-// beside returns a program, and the libraries that were installed with it.
-func beside(path string) []string {
+// withLibraries returns a program, and the libraries that were installed with it.
+func withLibraries(path string) []string {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return nil
 	}
-	shown := present(slices.Compact([]string{path, target})...)
+	shown := existingOutsideSystem(slices.Compact([]string{path, target})...)
 	if bin := filepath.Dir(target); filepath.Base(bin) == "bin" {
 		shown = append(shown, libraries(filepath.Dir(bin))...)
 	}
@@ -65,7 +65,7 @@ func beside(path string) []string {
 }
 
 func libraries(prefix string) []string {
-	return present(filepath.Join(prefix, "lib"), filepath.Join(prefix, "lib64"), filepath.Join(prefix, "libexec"), filepath.Join(prefix, "include"))
+	return existingOutsideSystem(filepath.Join(prefix, "lib"), filepath.Join(prefix, "lib64"), filepath.Join(prefix, "libexec"), filepath.Join(prefix, "include"))
 }
 
 func personal(folder string) bool {
@@ -74,8 +74,8 @@ func personal(folder string) bool {
 		err == nil && (within(home, folder) || folder == filepath.Join(home, ".local"))
 }
 
-func present(paths ...string) []string {
-	return slices.DeleteFunc(paths, func(path string) bool { return InSystemFolder(path) || !exists(path) })
+func existingOutsideSystem(paths ...string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool { return inSystemFolder(path) || !exists(path) })
 }
 
 // libraryPath tells the system's loader where else to look.
@@ -89,9 +89,9 @@ func fromDistribution(path string) bool {
 	return slices.ContainsFunc([]string{"/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/bin", "/lib", "/lib64"}, func(folder string) bool { return within(path, folder) })
 }
 
-// addSurroundings adds what a tool from elsewhere than the distribution relies on: the
+// addDependencies adds what a tool from elsewhere than the distribution relies on: the
 // other packages of its package manager, and the folders in the judge's search variables.
-func (t *Tool) addSurroundings() {
+func (t *Tool) addDependencies() {
 	parts := t.Search["PATH"]
 	delete(t.Search, "PATH")
 	if bin := filepath.Dir(t.Path); bin != "/usr/bin" {
@@ -112,7 +112,7 @@ func (t *Tool) addSurroundings() {
 // addSearchFolder shows a folder and lists it in a variable, unless it is a person's own.
 func (t *Tool) addSearchFolder(key, folder string) {
 	if folder = filepath.Clean(folder); filepath.IsAbs(folder) && exists(folder) && !personal(folder) && !personal(followLinks(folder)) {
-		t.Read = append(t.Read, present(folder)...)
+		t.Read = append(t.Read, existingOutsideSystem(folder)...)
 		t.search(key, folder)
 	}
 }
@@ -133,14 +133,14 @@ func packageFolders(program string) []string {
 		for i, name := range names {
 			names[i] = filepath.Join(root, name)
 		}
-		return present(names...)
+		return existingOutsideSystem(names...)
 	}
 	for folder := filepath.Dir(program); !personal(folder); folder = filepath.Dir(folder) {
 		switch {
 		case filepath.Base(folder) == "Cellar":
 			return inside(filepath.Dir(folder), "Cellar", "opt", "bin", "include", "lib", "libexec", "share")
 		case exists(filepath.Join(folder, ".spack-db")):
-			return present(folder)
+			return existingOutsideSystem(folder)
 		case exists(filepath.Join(folder, "conda-meta")):
 			return inside(folder, "bin", "include", "lib", "libexec", "share")
 		}

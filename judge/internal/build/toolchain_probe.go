@@ -18,30 +18,30 @@ type compilerFamily string
 
 // The families of tools.
 const (
-	// Other is a program that an entrant may have named, and so is never run here.
-	Other  compilerFamily = ""
-	Go     compilerFamily = "go"
-	C      compilerFamily = "c"
-	Java   compilerFamily = "java"
-	Python compilerFamily = "python"
-	Rust   compilerFamily = "rust"
+	// familyOther is a program that an entrant may have named, and so is never run here.
+	familyOther  compilerFamily = ""
+	familyGo     compilerFamily = "go"
+	familyC      compilerFamily = "c"
+	familyJava   compilerFamily = "java"
+	familyPython compilerFamily = "python"
+	familyRust   compilerFamily = "rust"
 )
 
 func probe(ctx context.Context, found string, family compilerFamily) (Tool, error) {
 	switch family {
-	case Go:
+	case familyGo:
 		return probeGo(ctx, found)
-	case C:
+	case familyC:
 		return probeC(ctx, found)
-	case Java:
+	case familyJava:
 		return probeJava(ctx, found)
-	case Python:
+	case familyPython:
 		return probePython(ctx, found)
-	case Rust:
+	case familyRust:
 		return probeRust(ctx, found)
 	}
 	path := followLinks(behindShim(ctx, found))
-	return Tool{Path: path, Version: nameOf(found), Read: beside(path)}, nil
+	return Tool{Path: path, Version: nameOf(found), Read: withLibraries(path)}, nil
 }
 
 // ask runs a tool and returns the groups of a pattern in what it prints.
@@ -70,7 +70,7 @@ func probeGo(ctx context.Context, found string) (Tool, error) {
 	if err != nil {
 		return Tool{}, err
 	}
-	return Tool{Path: filepath.Join(said[0], "bin", Executable("go")), Version: said[1], Read: homes(said[0])}, nil
+	return Tool{Path: filepath.Join(said[0], "bin", executableName("go")), Version: said[1], Read: installFolders(said[0])}, nil
 }
 
 func probeC(ctx context.Context, found string) (Tool, error) {
@@ -79,7 +79,7 @@ func probeC(ctx context.Context, found string) (Tool, error) {
 		return Tool{}, err
 	}
 	path := followLinks(behindShim(ctx, found))
-	read := append(beside(path), homes(filepath.Dir(filepath.Dir(path)))...)
+	read := append(withLibraries(path), installFolders(filepath.Dir(filepath.Dir(path)))...)
 	tool := Tool{Path: path, Version: nameOf(found) + " " + said[0], Read: read}
 	if !fromDistribution(path) {
 		tool.addCompilerParts(ctx)
@@ -99,7 +99,7 @@ func probeJava(ctx context.Context, found string) (Tool, error) {
 	home := strings.TrimSuffix(said[0], string(filepath.Separator)+"jre")
 	// Distributions link a JDK's settings from here.
 	settings, _ := filepath.Glob("/etc/java*")
-	return Tool{Path: inHome(home, name), Version: "java " + said[1], Read: append(homes(home), settings...)}, nil
+	return Tool{Path: inHome(home, name), Version: "java " + said[1], Read: append(installFolders(home), settings...)}, nil
 }
 
 func probePython(ctx context.Context, found string) (Tool, error) {
@@ -112,7 +112,7 @@ func probePython(ctx context.Context, found string) (Tool, error) {
 	if said[1] == said[2] { // a virtual environment is found only by the link's own place
 		path = followLinks(path)
 	}
-	return Tool{Path: path, Version: said[3] + " " + said[4], Read: append(beside(path), homes(said[1], said[2])...)}, nil
+	return Tool{Path: path, Version: said[3] + " " + said[4], Read: append(withLibraries(path), installFolders(said[1], said[2])...)}, nil
 }
 
 func probeRust(ctx context.Context, found string) (Tool, error) {
@@ -125,7 +125,7 @@ func probeRust(ctx context.Context, found string) (Tool, error) {
 	if err != nil {
 		return Tool{}, err
 	}
-	return Tool{Path: path, Version: said[0], Target: said[1], Read: homes(root[0])}, nil
+	return Tool{Path: path, Version: said[0], Target: said[1], Read: installFolders(root[0])}, nil
 }
 
 func inShims(path string) bool { return filepath.Base(filepath.Dir(path)) == "shims" }
@@ -157,7 +157,7 @@ func (t *Tool) addCompilerParts(ctx context.Context) {
 			continue
 		}
 		if part, err := exec.LookPath(said[0]); err == nil && filepath.IsAbs(part) && !fromDistribution(part) {
-			t.Read = slices.Concat(t.Read, beside(part), packageFolders(followLinks(part)))
+			t.Read = slices.Concat(t.Read, withLibraries(part), packageFolders(followLinks(part)))
 			t.search("PATH", filepath.Dir(part))
 		}
 	}
@@ -169,11 +169,11 @@ func (t *Tool) addCompilerParts(ctx context.Context) {
 }
 
 func inHome(home, name string) string {
-	return followLinks(filepath.Join(home, "bin", Executable(name)))
+	return followLinks(filepath.Join(home, "bin", executableName(name)))
 }
 
-// Executable is the name of a program's file on this system.
-func Executable(name string) string {
+// executableName is the name of a program's file on this system.
+func executableName(name string) string {
 	if runtime.GOOS == "windows" {
 		return name + ".exe"
 	}

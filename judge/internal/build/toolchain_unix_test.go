@@ -39,14 +39,14 @@ func TestOnlyTheToolIsShownOfAHome(t *testing.T) {
 		"diary":                      "",
 	})
 	for _, c := range []struct {
-		query   ToolQuery
+		query   toolQuery
 		version string
 		read    []string
 	}{
-		{ToolQuery{Commands: []string{"ruby"}}, "ruby", []string{home + "/.rbenv/versions/3/bin/ruby", home + "/.rbenv/versions/3/lib"}},
-		{ToolQuery{Commands: []string{"absent", "gcc"}, Family: C}, "gcc 12.2.0", []string{home + "/bin/gcc", home + "/lib"}},
+		{toolQuery{Commands: []string{"ruby"}}, "ruby", []string{home + "/.rbenv/versions/3/bin/ruby", home + "/.rbenv/versions/3/lib"}},
+		{toolQuery{Commands: []string{"absent", "gcc"}, Family: familyC}, "gcc 12.2.0", []string{home + "/bin/gcc", home + "/lib"}},
 	} {
-		tool, err := new(ToolFinder).Find(t.Context(), c.query)
+		tool, err := new(toolFinder).find(t.Context(), c.query)
 		slices.Sort(tool.Read)
 		if err != nil || tool.Version != c.version || tool.Path != c.read[0] || !slices.Equal(slices.Compact(tool.Read), c.read) {
 			t.Errorf("got %+v and %v, want %+v", tool, err, c)
@@ -65,7 +65,7 @@ func TestASwitchedShimIsFollowed(t *testing.T) {
 		if err := os.WriteFile(home+"/version", []byte(version+"\n"), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		tool, err := (&ToolFinder{Dir: kept}).Find(t.Context(), ToolQuery{Commands: []string{"javac"}, Family: Java})
+		tool, err := (&toolFinder{Dir: kept}).find(t.Context(), toolQuery{Commands: []string{"javac"}, Family: familyJava})
 		if err != nil || tool.Path != home+"/"+version+"/bin/javac" {
 			t.Errorf("after a switch to %s: %+v, %v", version, tool, err)
 		}
@@ -85,7 +85,7 @@ func TestAToolBringsItsPackagesAndSearchFolders(t *testing.T) {
 		"spack/linux/x-1/bin/x": {"spack/linux/gmp-6/lib/a": true, "modules/lib/a": true, "brew/lib/ld.so": false},
 		"conda/lib/jvm/bin/x":   {"conda/lib/libz.so": true, "conda/.condarc": false},
 	} {
-		tool, err := new(ToolFinder).Find(t.Context(), ToolQuery{Commands: []string{home + "/" + program}})
+		tool, err := new(toolFinder).find(t.Context(), toolQuery{Commands: []string{home + "/" + program}})
 		if err != nil || !slices.Equal(tool.Search[libraryPath], []string{home + "/modules/lib"}) {
 			t.Errorf("%s: %+v, %v", program, tool, err)
 		}
@@ -99,8 +99,8 @@ func TestAToolBringsItsPackagesAndSearchFolders(t *testing.T) {
 
 func TestABrokenToolIsMissing(t *testing.T) {
 	newHome(t, map[string]string{"bin/javac": "echo No Java runtime present; exit 1"})
-	_, err := new(ToolFinder).Find(t.Context(), ToolQuery{Commands: []string{"javac"}, Family: Java})
-	if !errors.Is(err, ErrMissingTool) || !strings.Contains(err.Error(), "No Java runtime present") {
+	_, err := new(toolFinder).find(t.Context(), toolQuery{Commands: []string{"javac"}, Family: familyJava})
+	if !errors.Is(err, errMissingTool) || !strings.Contains(err.Error(), "No Java runtime present") {
 		t.Errorf("got %v", err)
 	}
 }

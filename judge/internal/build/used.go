@@ -38,14 +38,17 @@ func newUsage(tree *source.Tree) *usage {
 
 func (u *usage) paths() []string { return slices.Sorted(maps.Keys(u.used)) }
 
-// add notes files with all that they refer to. It passes over those that a build made.
+// add notes files with all that they refer to. One that the task added or a build made is only followed.
 func (u *usage) add(files ...*source.File) {
 	for _, file := range files {
-		if file == nil || u.files[file.Origin] == nil || u.used[file.Origin] {
-			continue
+		switch {
+		case file == nil || u.used[file.Origin]:
+		case u.files[file.Origin] == nil:
+			u.follow(file)
+		default:
+			u.used[file.Origin] = true
+			u.follow(u.files[file.Origin])
 		}
-		u.used[file.Origin] = true
-		u.follow(u.files[file.Origin])
 	}
 }
 
@@ -153,7 +156,7 @@ func (u *usage) addGoPackage(folder string) {
 	}
 }
 
-// projectFiles steer the tools that an entry's own build may call.
+// projectFiles control the tools that an entry's own build may call.
 var projectFiles = []string{"cmakelists.txt", "cargo.toml", "cargo.lock", "pom.xml", "build.gradle", "build.xml", "meson.build"}
 
 // addOwnBuild notes what an entry's own build may have compiled, which no command line

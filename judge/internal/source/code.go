@@ -16,10 +16,10 @@ const (
 
 var (
 	// A number comes first, so that the marks in 1'000'000 start no character.
-	cNoise      = regexp.MustCompile(`\b\d[\w']*|` + slashComments + `|\b(?:u8|[uUL])?R"([^\s()\\]{0,16})\(|` + quoted + `|` + character)
-	javaNoise   = regexp.MustCompile(slashComments + `|` + tripleQuoted + `|` + quoted + `|` + character)
-	rustNoise   = regexp.MustCompile(slashComments + `|\br#+"(?s:.*?)"#+|\br"[^"]*"|"(?s:\\.|[^"\\])*"?|` + character)
-	pythonNoise = regexp.MustCompile(`#[^\n]*|` + tripleQuoted + `|'''(?s:\\.|.)*?(?:'''|\z)|` + quoted + `|'(?:\\(?s:.)|[^'\\\n])*'?`)
+	cTokens      = regexp.MustCompile(`\b\d[\w']*|` + slashComments + `|\b(?:u8|[uUL])?R"([^\s()\\]{0,16})\(|` + quoted + `|` + character)
+	javaTokens   = regexp.MustCompile(slashComments + `|` + tripleQuoted + `|` + quoted + `|` + character)
+	rustTokens   = regexp.MustCompile(slashComments + `|\br#+"(?s:.*?)"#+|\br"[^"]*"|"(?s:\\.|[^"\\])*"?|` + character)
+	pythonTokens = regexp.MustCompile(`#[^\n]*|` + tripleQuoted + `|'''(?s:\\.|.)*?(?:'''|\z)|` + quoted + `|'(?:\\(?s:.)|[^'\\\n])*'?`)
 )
 
 // Code is the text with spaces in place of its comments and literals, so that
@@ -60,14 +60,14 @@ func (f *File) ValidComments() string {
 
 // commentsAndLiterals yields the offsets at which each starts and ends.
 func commentsAndLiterals(text, extension string) iter.Seq2[int, int] {
-	pattern := cNoise
+	pattern := cTokens
 	switch extension {
 	case ".java":
-		pattern = javaNoise
+		pattern = javaTokens
 	case ".rs":
-		pattern = rustNoise
+		pattern = rustTokens
 	case ".py", ".py3":
-		pattern = pythonNoise
+		pattern = pythonTokens
 	}
 	return func(yield func(start, end int) bool) {
 		for at := 0; ; {

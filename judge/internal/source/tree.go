@@ -113,7 +113,7 @@ func (t *Tree) add(from string, file *File, extensions []string) (err error) {
 	}
 	t.Files = append(t.Files, file)
 	file.Origin, file.Form = file.Path, FormOf(head)
-	if !file.Form.Binary() && (file.Form == Script || file.steersBuild() || slices.Contains(extensions, file.Ext())) {
+	if !file.Form.Binary() && (file.Form == Script || file.isBuildFile() || slices.Contains(extensions, file.Ext())) {
 		data, err := io.ReadAll(content)
 		if err != nil {
 			return err
@@ -132,7 +132,7 @@ func (f *File) IsMakefile() bool {
 	return slices.Contains([]string{"makefile", "gnumakefile"}, strings.ToLower(path.Base(f.Path)))
 }
 
-func (f *File) steersBuild() bool {
+func (f *File) isBuildFile() bool {
 	return f.IsMakefile() || slices.Contains([]string{".mk", ".sh", ".mod", ".toml"}, f.Ext())
 }
 

@@ -23,7 +23,7 @@ __attribute__((constructor(101))) static void divert(void) {
     setvbuf(stdout, NULL, _IONBF, 0);
 }
 
-static void say(const char *line) {
+static void write_line(const char *line) {
     fprintf(judge, "%s\n", line);
     fflush(judge);
 }

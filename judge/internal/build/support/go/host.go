@@ -10,8 +10,8 @@ import (
 
 // The exit statuses by which a build learns why an entry is of no use.
 const (
-	misfit     = 71
-	unloadable = 72
+	wrongSignature = 71
+	unloadable     = 72
 )
 
 // protocol is the real standard output. It is set aside before any of the
@@ -22,7 +22,7 @@ var protocol = divert()
 // "check" it only tells whether the function has the right type.
 func Serve(function any, check func(any) error, drive func(any, io.Reader, io.Writer) error) {
 	if err := check(function); err != nil {
-		quit(misfit, err)
+		quit(wrongSignature, err)
 	}
 	if os.Args[len(os.Args)-1] == "check" {
 		return

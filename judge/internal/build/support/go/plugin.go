@@ -13,7 +13,7 @@ func Load(name string) any {
 	}
 	function, err := entry.Lookup(name)
 	if err != nil {
-		quit(misfit, err)
+		quit(wrongSignature, err)
 	}
 	return function
 }

@@ -36,12 +36,12 @@ else:
 sys.setrecursionlimit(DEEPEST_RECURSION)
 
 
-def hear() -> str:
+def read_line() -> str:
     """Return the judge's next line, or "" after the last."""
     return _in.readline()
 
 
-def say(line: str) -> None:
+def write_line(line: str) -> None:
     """Send a line to the judge."""
     _out.write(line + "\n")
     _out.flush()

@@ -38,14 +38,14 @@ impl Channel {
     }
 
     /// Sends a line to the judge.
-    pub fn say(&mut self, line: &str) {
+    pub fn write_line(&mut self, line: &str) {
         let _ = std::io::stdout().flush(); // the log may lose its last words, the run must not
         let sent = self.0.write_all(format!("{line}\n").as_bytes());
         sent.expect("the judge has gone");
     }
 
     /// Returns the judge's next line, or "" after the last.
-    pub fn hear(&self) -> String {
+    pub fn read_line(&self) -> String {
         let mut line = String::new();
         let heard = std::io::stdin().read_line(&mut line);
         heard.expect("the judge has gone");

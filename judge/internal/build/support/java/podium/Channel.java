@@ -26,7 +26,7 @@ public final class Channel {
   }
 
   /** Returns the judge's next line, or null after the last. */
-  static String hear() {
+  static String readLine() {
     try {
       return IN.readLine();
     } catch (IOException e) {
@@ -35,7 +35,7 @@ public final class Channel {
   }
 
   /** Sends a line to the judge. */
-  static void say(String line) {
+  static void writeLine(String line) {
     try {
       OUT.write(line.concat("\n").getBytes(StandardCharsets.US_ASCII));
     } catch (IOException e) {

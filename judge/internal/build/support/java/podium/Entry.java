@@ -8,7 +8,7 @@ import java.lang.reflect.Modifier;
 /** A method of the entry's class. None of the entry's code runs before it is called. */
 final class Entry {
   /** The exit status by which a build learns that the method does not fit. */
-  private static final int MISFIT = 71;
+  private static final int WRONG_SIGNATURE = 71;
 
   private final Method method;
   private final Constructor<?> constructor;
@@ -40,7 +40,7 @@ final class Entry {
       entry = new Entry(method, constructor);
     } catch (ReflectiveOperationException e) {
       System.err.println(e.toString().replace("<init>", "<constructor without parameters>"));
-      Channel.end(MISFIT);
+      Channel.end(WRONG_SIGNATURE);
     }
     if (args.length > 1) {
       Channel.end(0);

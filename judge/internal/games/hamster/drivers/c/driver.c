@@ -18,7 +18,7 @@ enum {
 /* The last state line. Of a word that is no number it keeps the first letter. */
 static int state[WORDS];
 
-static void hear(void) {
+static void read_state(void) {
     char line[512];
     if (fgets(line, sizeof line, stdin) == NULL || strncmp(line, "dead", 4) == 0) {
         _Exit(0);
@@ -34,15 +34,15 @@ static void hear(void) {
 /* The first line is read when it is needed, which may be in a static constructor. */
 static int sense(int place) {
     if (state[RESULT] == 0) {
-        hear();
+        read_state();
     }
     return state[place];
 }
 
 static bool act(const char *command) {
     sense(RESULT);
-    say(command);
-    hear();
+    write_line(command);
+    read_state();
     return state[RESULT] == 'o';
 }
 
@@ -75,6 +75,6 @@ int hamster_energy(void) { return sense(ENERGY); }
 
 int main(void) {
     podium_call();
-    say("stop");
+    write_line("stop");
     _Exit(0);
 }

@@ -3,7 +3,7 @@
 Sensing is free. An action that starves the hamster does not return.
 """
 
-from podium_channel import end, hear, say
+from podium_channel import end, read_line, write_line
 
 EMPTY = 0
 CORN = 1
@@ -80,7 +80,7 @@ class Hamster:
         return int(self._state[_ENERGY])
 
     def _act(self, command: str) -> bool:
-        say(command)
+        write_line(command)
         self._state = _listen()
         return self._state[_RESULT] == "ok"
 
@@ -94,7 +94,7 @@ class Hamster:
 
 
 def _listen() -> list[str]:
-    state = hear().split()
+    state = read_line().split()
     if not state or state[_RESULT] == "dead":
         end(0)
     return state

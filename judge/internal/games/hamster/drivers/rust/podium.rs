@@ -37,7 +37,7 @@ pub fn drive(run: fn(&mut Hamster)) {
     };
     hamster.listen();
     run(&mut hamster);
-    hamster.judge.say("stop");
+    hamster.judge.write_line("stop");
 }
 
 impl Hamster {
@@ -109,7 +109,7 @@ impl Hamster {
     }
 
     fn listen(&mut self) {
-        let line = self.judge.hear();
+        let line = self.judge.read_line();
         if line.is_empty() || line.starts_with("dead") {
             std::process::exit(0);
         }
@@ -118,7 +118,7 @@ impl Hamster {
     }
 
     fn act(&mut self, command: &str) -> bool {
-        self.judge.say(command);
+        self.judge.write_line(command);
         self.listen();
         self.state[RESULT] == b'o'.into()
     }

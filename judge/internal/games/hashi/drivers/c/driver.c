@@ -29,7 +29,7 @@ int main(void) {
     int count = 0;
     int room = 0;
     char line[256];
-    say("ready");
+    write_line("ready");
     while (fgets(line, sizeof line, stdin) != NULL) {
         if (line[0] < '0' || line[0] > '9') {
             continue;
@@ -46,9 +46,9 @@ int main(void) {
     }
     int(*bridges)[4] = (int(*)[4])resize(NULL, (count + 1) * sizeof *bridges * BRIDGES_PER_ISLAND);
     if (!podium_call(count, islands, bridges)) {
-        say("unsolvable");
+        write_line("unsolvable");
     } else if (printed == 0) {
-        say("# (xy.solution)");
+        write_line("# (xy.solution)");
     }
     free(islands);
     free(bridges);

@@ -1,18 +1,18 @@
 """Speaks the Hashi protocol for a function in Python."""
 
-from podium_channel import hear, load, say, serve
+from podium_channel import load, read_line, serve, write_line
 
 
 def drive() -> None:
     """Answer one puzzle. None of the entry's code runs before `ready`."""
-    say("ready")
-    lines = [line for line in iter(hear, "") if line[0].isdigit()]
+    write_line("ready")
+    lines = [line for line in iter(read_line, "") if line[0].isdigit()]
     islands = [tuple(map(int, line.split(","))) for line in lines]
     bridges = load("solve_hashi")(islands)
     if bridges is None:
-        say("unsolvable")
+        write_line("unsolvable")
     else:
-        say("\n".join(["# (xy.solution)", *(",".join(map(str, b)) for b in bridges)]))
+        write_line("\n".join(["# (xy.solution)", *(",".join(map(str, b)) for b in bridges)]))
 
 
 if __name__ == "__main__":

@@ -10,19 +10,19 @@ pub type Bridge = [i32; 4];
 /// Answers one puzzle.
 pub fn drive(solve: fn(&[Island]) -> Option<Vec<Bridge>>) {
     let mut judge = podium_channel::Channel::open();
-    judge.say("ready");
-    let islands: Vec<Island> = std::iter::repeat_with(|| judge.hear())
+    judge.write_line("ready");
+    let islands: Vec<Island> = std::iter::repeat_with(|| judge.read_line())
         .take_while(|line| !line.is_empty())
         .filter_map(|line| island(&line))
         .collect();
     match solve(&islands) {
-        None => judge.say("unsolvable"),
+        None => judge.write_line("unsolvable"),
         Some(bridges) => {
             let mut text = String::from("# (xy.solution)");
             for [x1, y1, x2, y2] in bridges {
                 text += &format!("\n{x1},{y1},{x2},{y2}");
             }
-            judge.say(&text);
+            judge.write_line(&text);
         }
     }
 }

@@ -6,7 +6,7 @@ int podium_call(Level *level);
 
 int main(void) {
     Level level;
-    say("ready");
+    write_line("ready");
     for (int y = 0; y < 16; y++) {
         for (int x = 0; x < 16; x++) {
             int cell = getchar();

@@ -15,7 +15,7 @@ public final class Driver implements Thread.UncaughtExceptionHandler {
   public static void main(String[] args) throws Throwable {
     Entry entry = Entry.find(args, void.class, "run");
     Thread.setDefaultUncaughtExceptionHandler(new Driver());
-    hear();
+    readState();
     entry.call();
     stop();
   }
@@ -36,8 +36,8 @@ public final class Driver implements Thread.UncaughtExceptionHandler {
   /** Sends a command, and says whether all of it was done. */
   public static synchronized boolean act(String command) {
     if (!dead()) {
-      Channel.say(command);
-      hear();
+      Channel.writeLine(command);
+      readState();
     }
     if (dead()) {
       throw new HamsterDiedException();
@@ -49,8 +49,8 @@ public final class Driver implements Thread.UncaughtExceptionHandler {
     return state[0].equals("dead");
   }
 
-  private static synchronized void hear() {
-    String line = Channel.hear();
+  private static synchronized void readState() {
+    String line = Channel.readLine();
     if (line == null) {
       Channel.end(0);
     }
@@ -60,7 +60,7 @@ public final class Driver implements Thread.UncaughtExceptionHandler {
   private static synchronized void stop() {
     if (!dead()) {
       System.err.flush();
-      Channel.say("stop");
+      Channel.writeLine("stop");
     }
     Channel.end(0);
   }

@@ -10,15 +10,15 @@ public final class Driver {
   /** The first argument names the entry's class. */
   public static void main(String[] args) throws Throwable {
     Entry entry = Entry.find(args, int[][].class, "solveHashi", int[][].class);
-    Channel.say("ready");
+    Channel.writeLine("ready");
     int[][] bridges = (int[][]) entry.call((Object) readIslands());
-    Channel.say(bridges == null ? "unsolvable" : spell(bridges));
+    Channel.writeLine(bridges == null ? "unsolvable" : format(bridges));
     Channel.end(0);
   }
 
   private static int[][] readIslands() {
     List<int[]> islands = new ArrayList<>();
-    for (String line = Channel.hear(); line != null; line = Channel.hear()) {
+    for (String line = Channel.readLine(); line != null; line = Channel.readLine()) {
       if (!line.isEmpty() && !line.startsWith("#")) {
         String[] fields = line.split(",");
         int[] island = new int[fields.length];
@@ -31,7 +31,7 @@ public final class Driver {
     return islands.toArray(new int[0][]);
   }
 
-  private static String spell(int[][] bridges) {
+  private static String format(int[][] bridges) {
     StringBuilder text = new StringBuilder("# (xy.solution)");
     for (int[] bridge : bridges) {
       for (int i = 0; i < bridge.length; i++) {

@@ -9,12 +9,12 @@ public final class Driver {
   /** The first argument names the entry's class. */
   public static void main(String[] args) throws Throwable {
     final Entry entry = Entry.find(args, int.class, "numMovesToSolve", char[][].class);
-    Channel.say("ready");
+    Channel.writeLine("ready");
     char[][] level = new char[SIDE][];
     for (int y = 0; y < SIDE; y++) {
-      level[y] = Channel.hear().toCharArray();
+      level[y] = Channel.readLine().toCharArray();
     }
-    Channel.say(entry.call((Object) level).toString());
+    Channel.writeLine(entry.call((Object) level).toString());
     Channel.end(0);
   }
 }

@@ -24,7 +24,7 @@ var (
 
 // machineError returns the judge's error for a failed step that the machine is to blame
 // for. Where only the entry's word says so, the failure stands but is not kept.
-func (j *job) machineError(end ending) error {
+func (j *job) machineError(end stepResult) error {
 	switch {
 	case end.Exceeded == sandbox.WallLimit && end.Waited > end.Wall/2:
 		return fmt.Errorf("the machine is too busy: a build waited %v for a CPU; judge again when it is quieter", end.Waited.Round(time.Second))
@@ -56,8 +56,8 @@ type exitFault struct{ error }
 
 func (e exitFault) Unwrap() error { return e.error }
 
-// blame returns nil if a step went well, and else a fault.
-func (j *job) blame(name string, end ending) error {
+// faultOf returns nil if a step went well, and else a fault.
+func (j *job) faultOf(name string, end stepResult) error {
 	switch {
 	case end.ok():
 		return nil

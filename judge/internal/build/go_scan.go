@@ -27,7 +27,7 @@ func parseGo(file *source.File) (parsed *ast.File, whole bool) {
 	return parsed, err == nil
 }
 
-func surveyGo(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
+func scanGo(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
 	var broken []*source.File
 	declared := map[*source.File]*ast.FuncType{}
 	named := map[string]ast.Expr{}
@@ -60,7 +60,7 @@ func surveyGo(_ *source.Tree, sources []*source.File, function Function) (define
 	if len(mains) > 0 && len(definers) > 0 {
 		wanted, err := parser.ParseExpr(strings.Replace(function.Signature, " "+function.Name, "", 1))
 		definers = source.Filter(definers, func(file *source.File) bool {
-			return err == nil && slices.Equal(shape(declared[file], named), shape(wanted.(*ast.FuncType), nil))
+			return err == nil && slices.Equal(signatureTypes(declared[file], named), signatureTypes(wanted.(*ast.FuncType), nil))
 		})
 	}
 	if len(definers)+len(mains) == 0 && len(broken) > 0 {
@@ -69,22 +69,22 @@ func surveyGo(_ *source.Tree, sources []*source.File, function Function) (define
 	return definers, mains
 }
 
-// shape spells the types of a function's parameters and results. All interfaces
+// signatureTypes returns the types of a function's parameters and results. All interfaces
 // look alike; without a map of named types, so does any exported name.
-func shape(function *ast.FuncType, named map[string]ast.Expr) []string {
-	var spell func(expr ast.Expr, depth int) string
-	spell = func(expr ast.Expr, depth int) string {
+func signatureTypes(function *ast.FuncType, named map[string]ast.Expr) []string {
+	var format func(expr ast.Expr, depth int) string
+	format = func(expr ast.Expr, depth int) string {
 		switch expr := expr.(type) {
 		case *ast.InterfaceType:
 			return "interface"
 		case *ast.ArrayType:
 			if expr.Len == nil {
-				return "[]" + spell(expr.Elt, depth)
+				return "[]" + format(expr.Elt, depth)
 			}
-			return "[n]" + spell(expr.Elt, depth)
+			return "[n]" + format(expr.Elt, depth)
 		case *ast.Ident:
 			if target, ok := named[expr.Name]; ok && depth > 0 {
-				return spell(target, depth-1)
+				return format(target, depth-1)
 			} else if named == nil && expr.IsExported() {
 				return "interface"
 			} else if expr.Name == "uint8" {
@@ -97,7 +97,7 @@ func shape(function *ast.FuncType, named map[string]ast.Expr) []string {
 	var all []string
 	for _, list := range []*ast.FieldList{function.Params, function.Results} {
 		for i := 0; list != nil && i < len(list.List); i++ {
-			all = append(all, slices.Repeat([]string{spell(list.List[i].Type, deepestAlias)}, max(len(list.List[i].Names), 1))...)
+			all = append(all, slices.Repeat([]string{format(list.List[i].Type, deepestAlias)}, max(len(list.List[i].Names), 1))...)
 		}
 		all = append(all, ";")
 	}
