@@ -102,7 +102,7 @@ func (b *Builder) build(ctx context.Context, dir string, req Request, iface Inte
 type MissingToolchain struct {
 	// Command is the program, and Install says how to get it.
 	Command, Install string
-	// Cause wraps [ErrMissingTool].
+	// Cause wraps [errMissingTool].
 	Cause error
 }
 

@@ -43,7 +43,7 @@ type Tool struct {
 // folder, so each tool is followed behind its shim (pyenv, rustup) to the folders that it
 // needs. Asking a tool costs a process, so its answer is kept on disk for as long as its
 // file stays the same. A shim may change its mind at any time, and so its answer is kept
-// only in memory, for a short while. A ToolFinder is safe for many goroutines and processes.
+// only in memory, for a short while. A toolFinder is safe for many goroutines and processes.
 type toolFinder struct {
 	// Dir keeps the answers. If it is empty, none is kept on disk.
 	Dir string
@@ -52,7 +52,7 @@ type toolFinder struct {
 }
 
 // find returns the first of the query's commands that works. The error wraps
-// [ErrMissingTool], unless the context has ended.
+// [errMissingTool], unless the context has ended.
 func (f *toolFinder) find(ctx context.Context, query toolQuery) (Tool, error) {
 	missing := errMissingTool
 	for _, command := range query.Commands {

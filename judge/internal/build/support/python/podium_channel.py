@@ -18,7 +18,9 @@ class EntryFinder:
     """Lets a new process import the entry under the name that `load` gave it."""
 
     @staticmethod
-    def find_spec(name: str, _path: object = None, _target: object = None, /) -> ModuleSpec | None:
+    def find_spec(
+        name: str, _path: object = None, _target: object = None, /
+    ) -> ModuleSpec | None:
         """Return the entry's file for its name."""
         if name != os.environ.get(MODULE):
             return None

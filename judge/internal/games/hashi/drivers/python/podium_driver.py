@@ -12,7 +12,9 @@ def drive() -> None:
     if bridges is None:
         write_line("unsolvable")
     else:
-        write_line("\n".join(["# (xy.solution)", *(",".join(map(str, b)) for b in bridges)]))
+        write_line(
+            "\n".join(["# (xy.solution)", *(",".join(map(str, b)) for b in bridges)])
+        )
 
 
 if __name__ == "__main__":
