@@ -70,7 +70,7 @@ func describeResult(contest results.Contest, standing results.Standing) string {
 	return result
 }
 
-// Brief is [Feat] for a small place.
+// Brief is [describeResult] for a small place.
 func Brief(contest results.Contest, standing results.Standing) string {
 	switch {
 	case onSpeed(contest):

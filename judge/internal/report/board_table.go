@@ -75,20 +75,20 @@ func (t *Table) add(column Column, cell func(row int) Cell) {
 	}
 }
 
-// narrower returns the table without its sparest column, if it has one.
+// narrower returns the table without the optional column that matters least, if it has one.
 func (t Table) narrower() (Table, bool) {
-	sparest, spare := 0, 0
+	drop, highest := 0, 0
 	for i, column := range t.Columns {
-		if column.Optional > 0 && column.Optional >= spare {
-			sparest, spare = i, column.Optional
+		if column.Optional > 0 && column.Optional >= highest {
+			drop, highest = i, column.Optional
 		}
 	}
-	if spare == 0 {
+	if highest == 0 {
 		return t, false
 	}
-	narrow := Table{Columns: slices.Delete(slices.Clone(t.Columns), sparest, sparest+1)}
+	narrow := Table{Columns: slices.Delete(slices.Clone(t.Columns), drop, drop+1)}
 	for _, row := range t.Rows {
-		narrow.Rows = append(narrow.Rows, slices.Delete(slices.Clone(row), sparest, sparest+1))
+		narrow.Rows = append(narrow.Rows, slices.Delete(slices.Clone(row), drop, drop+1))
 	}
 	return narrow, true
 }

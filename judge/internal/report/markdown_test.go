@@ -128,8 +128,8 @@ func TestALargeRoundStaysNarrow(t *testing.T) {
 			}
 		}
 		_, byLevel, _ := strings.Cut(text, "y level")
-		strips, _, _ := strings.Cut(byLevel, "* the best")
-		if crashes := strings.Count(strips, "C"); crashes != 80 {
+		marks, _, _ := strings.Cut(byLevel, "* the best")
+		if crashes := strings.Count(marks, "C"); crashes != 80 {
 			t.Errorf("%s marks %d crashes, want one for each entry", format, crashes)
 		}
 	}

@@ -4,7 +4,7 @@
 // The board files turn results into tables and sentences that belong to no format,
 // so the formats never disagree. Text leaves them on one line and without control
 // characters. The terminal, markdown, csv, svg, html and site files each know one
-// format, and how to keep entrants' text inert in it. The stated files read a
+// format, and how to keep entrants' text as text in it. The stated files read a
 // published folder back.
 package report
 
@@ -97,16 +97,16 @@ func jsonRound(round results.Round) ([]byte, error) {
 // escapeControls escapes the characters that JSON allows in a string and a terminal acts on.
 func escapeControls(data []byte) []byte {
 	// The pattern is slow on megabytes, so it sees only the lines that are not plain ASCII.
-	inert := make([]byte, 0, len(data)+1)
+	escaped := make([]byte, 0, len(data)+1)
 	for line := range bytes.Lines(data) {
 		if slices.ContainsFunc(line, func(b byte) bool { return b >= 0x7f }) {
 			line = terminalControl.ReplaceAllFunc(line, func(char []byte) []byte {
 				return fmt.Appendf(nil, `\u%04x`, []rune(string(char))[0])
 			})
 		}
-		inert = append(inert, line...)
+		escaped = append(escaped, line...)
 	}
-	return inert
+	return escaped
 }
 
 var terminalControl = regexp.MustCompile(`[\x{7f}-\x{9f}\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)

@@ -12,20 +12,18 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// The site is a round as static pages that need no server and no network.
-//
-// Go renders every table, so the pages read well without scripts; the scripts
-// only sort, and draw the scenes that the games computed. The front page is
+// siteFolder holds every file of the site but index.html.
+const siteFolder = "site"
+
+// WriteSite writes a round as static pages that need no server and no network. Go
+// renders every table, so the pages read well without scripts. The front page is
 // index.html, and all else lies in one folder:
 //
 //	site/CONTEST/index.html             standings, chart and heat map
 //	site/CONTEST/ENTRY.html             one entry's runs
 //	site/CONTEST/replays/LEVEL.html     the player, with the scenes in LEVEL/
-
-// siteFolder holds every file of the site but index.html.
-const siteFolder = "site"
-
-// WriteSite hands each file of the site to put, with its path in the round's folder.
+//
+// It hands each file to put, with its path in the round's folder.
 // replay returns a run's scene, or nil if there is none to show; it is never
 // asked about a hidden level unless the round is revealed. Scenes are written as they come.
 func WriteSite(ctx context.Context, round results.Round,

@@ -39,11 +39,11 @@ func (p *played) add(tb testing.TB, name string, g game.Game, level game.Level, 
 	}
 	p.answers[name] = level.Answer.Text
 	for i, a := range attempts {
-		outcome := must(g.Recheck(level, game.RunResult{Verdict: results.OK, Transcript: []byte(a.transcript)}))
-		p.scenes[[2]string{name, a.entry}] = new(must(g.(game.Drawer).Draw(tb.Context(), level, outcome)))
+		result := must(g.Recheck(level, game.RunResult{Verdict: results.OK, Transcript: []byte(a.transcript)}))
+		p.scenes[[2]string{name, a.entry}] = new(must(g.(game.Drawer).Draw(tb.Context(), level, result)))
 		contest.Standings = append(contest.Standings, results.Standing{
-			Rank: i + 1, Entry: a.entry, Status: results.Ranked, Score: outcome.Score,
-			Runs: []results.Run{{Level: "level", Verdict: outcome.Verdict, Score: outcome.Score, Seconds: 0.01}},
+			Rank: i + 1, Entry: a.entry, Status: results.Ranked, Score: result.Score,
+			Runs: []results.Run{{Level: "level", Verdict: result.Verdict, Score: result.Score, Seconds: 0.01}},
 		})
 	}
 	p.round.Contests = append(p.round.Contests, contest)

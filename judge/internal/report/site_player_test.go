@@ -59,7 +59,7 @@ func checkPlayback(b *browser, p *played) {
 	b.wantTexts(".run:last-child .finished", "finished")
 	b.keys(kb.Home)
 	if evaluate[string](b, pictures) != first {
-		b.Error("winding back does not restore the first frame")
+		b.Error("going back does not restore the first frame")
 	}
 
 	frames := evaluate[float64](b, `Number(document.querySelector("#scrub").max)`)

@@ -32,7 +32,7 @@ func newSceneWriter(put func(string, []byte) error, page string) *sceneWriter {
 	return &sceneWriter{put: put, page: page, stored: map[string]bool{}, zip: gzip.NewWriter(nil)}
 }
 
-// scene returns the ways from the page to the two parts.
+// scene returns the addresses from the page to the two parts.
 func (p *sceneWriter) scene(shown game.Scene) (layers, run string, err error) {
 	if p.lastHref == "" || !slices.EqualFunc(shown.Layers, p.lastLayers, game.Layer.Equal) {
 		p.lastLayers = shown.Layers

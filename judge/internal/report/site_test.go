@@ -136,9 +136,9 @@ func TestWriteStopsAtTheFirstFailure(t *testing.T) {
 func BenchmarkLargeSite(b *testing.B) {
 	round := sample.Large(200, 100)
 	maze := must(hamster.Generate(b.Context(), 1, hamster.Options{Width: 16, Height: 12, Floors: 2, Corn: 12}))
-	level, outcome := game.Level{Data: maze.Format()}, game.RunResult{Transcript: []byte(wander(maze, 300))}
+	level, result := game.Level{Data: maze.Format()}, game.RunResult{Transcript: []byte(wander(maze, 300))}
 	replay := func(_, entry, _ string) (*game.Scene, error) {
-		shown, err := hamstergame.New().(game.Drawer).Draw(b.Context(), level, outcome)
+		shown, err := hamstergame.New().(game.Drawer).Draw(b.Context(), level, result)
 		// No two runs are alike, or they would be stored once.
 		shown.Notes = append(shown.Notes, game.Note{Text: entry})
 		return &shown, err

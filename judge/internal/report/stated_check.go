@@ -24,8 +24,10 @@ func CheckStated(round results.Round, all []Stated) (differences, unknown []stri
 		if source, known := sources[stated.Contest]; known {
 			c.statedSource = source
 			c.run()
-		} else if stated.Kind != StatedWinners || stated.Rows[0][0] != "" {
+		} else if stated.Kind == StatedPodium || stated.Kind == StatedLeaderboard && slices.Contains(stated.Columns, "Rank") {
 			c.differs("there is no such contest")
+		} else if stated.Kind != StatedWinners {
+			c.unknown = stated.Columns
 		}
 		differences, unknown = append(differences, c.differences...), append(unknown, c.unknown...)
 	}
@@ -179,7 +181,7 @@ func (c *statedCheck) runs() {
 	}
 	byLevel := grid.Figures()
 	forms := []Table{byLevel, byLevel.transposed("Entry"), byLevel.numbered(), grid.Levels().numbered()}
-	if want := slices.MaxFunc(forms, func(a, b Table) int { return known(a) - known(b) }); known(want) > 0 {
+	if want := slices.MaxFunc(forms, func(a, b Table) int { return known(a) - known(b) }); 2*known(want) > len(c.Columns) {
 		c.compare(want, 0)
 	} else {
 		c.unknown = append(c.unknown, c.Columns...)

@@ -114,6 +114,7 @@ func TestAChangedStandingIsFoundInEveryFile(t *testing.T) {
 			{"README.md", `\| wrong-answer`, "| ok", `four stated as "ok"`},
 			{"README.md", `## hashi`, "## other", "README.md has no leaderboard of hashi"},
 			{"README.md", `## hamster\n`, "$0\n<table><tr><td><td><tr><td>1<td>idle<tr><td>2<td>fetcher</table>\n", `Entry stated as "idle"`},
+			{"README.md", `## Data`, "## Final\n\n| Rank | Entry |\n|-|-|\n| 1 | idle |\n\n$0", "Final: there is no such contest"},
 			{"hamster.csv", `1,fetcher`, "1,idle", `entry stated as "idle"`},
 			{"hamster.csv", `178`, "200", `level cellar stated as "200"`},
 			{"hamster.csv", `rank,`, "place,", "no column rank"},
@@ -154,7 +155,8 @@ func TestOtherWordsAndRoundingAreNoDifference(t *testing.T) {
 	folder, round := released(t)
 	reword := strings.NewReplacer(
 		"wins with", "takes first place, having reached", "Rank", "Place", "Entry", "Team", "Of bound", "Share", "By level", "Runs",
-		"script program", "a script", "6.563 ms", "0.0066 s", "1/1", "1 of 1", "Method", "How it was judged", "\n", "\r\n")
+		"script program", "a script", "6.563 ms", "0.0066 s", "1/1", "1 of 1", "Method", "How it was judged",
+		"## Data", "## Thanks\n\n**All** of you.\n\n### Changes\n\n| Level | Why |\n|-|-|\n| pair | typo |\n\n## Files", "\n", "\r\n")
 	for name, file := range folder {
 		if strings.HasSuffix(name, ".md") || strings.HasSuffix(name, ".html") {
 			file.Data = []byte(reword.Replace(string(file.Data)))

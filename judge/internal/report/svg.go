@@ -25,12 +25,12 @@ const barNameWidth = 26
 
 // The chart brings its own background, so it is legible whatever theme the page around it has.
 const chartStyle = `<style>
-svg{font:13px system-ui,-apple-system,"Segoe UI",Helvetica,Arial,sans-serif;--paper:#fff;--ink:#1f2430;--faint:#667085;--rule:#e3e6ec}
-@media (prefers-color-scheme:dark){svg{--paper:#151922;--ink:#e6e9f0;--faint:#98a2b3;--rule:#2b3242}}
-text{fill:var(--ink,#1f2430)}.faint{fill:var(--faint,#667085);font-size:12px}.strong{font-weight:600}
-.paper{fill:var(--paper,#fff);stroke:var(--rule,#e3e6ec)}.rule{stroke:var(--rule,#e3e6ec)}
+svg{font:13px system-ui,-apple-system,"Segoe UI",Helvetica,Arial,sans-serif;--background:#fff;--text:#1f2430;--faint:#667085;--rule:#e3e6ec}
+@media (prefers-color-scheme:dark){svg{--background:#151922;--text:#e6e9f0;--faint:#98a2b3;--rule:#2b3242}}
+text{fill:var(--text,#1f2430)}.faint{fill:var(--faint,#667085);font-size:12px}.strong{font-weight:600}
+.background{fill:var(--background,#fff);stroke:var(--rule,#e3e6ec)}.rule{stroke:var(--rule,#e3e6ec)}
 .bar{fill:#6487e6}.first{fill:#eba417}.aside{fill:#98a2b3}
-.interval{stroke:var(--ink,#1f2430);fill:none}.mark{stroke:var(--faint,#667085);stroke-dasharray:4 3}
+.interval{stroke:var(--text,#1f2430);fill:none}.mark{stroke:var(--faint,#667085);stroke-dasharray:4 3}
 </style>
 `
 
@@ -52,7 +52,7 @@ func svgChart(contest results.Contest) []byte {
 	p.printf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img">`, chartWidth, height)
 	p.printf(`<title>%s</title>`, html.EscapeString(Line(contest.Name)+": "+c.Title()))
 	p.out.WriteString(chartStyle)
-	p.printf(`<rect class="paper" x="0.5" y="0.5" width="%d" height="%d" rx="10"/>`, chartWidth-1, height-1)
+	p.printf(`<rect class="background" x="0.5" y="0.5" width="%d" height="%d" rx="10"/>`, chartWidth-1, height-1)
 	p.printf(`<text x="%d" y="30"><tspan class="strong">%s</tspan> <tspan class="faint" dx="6">%s</tspan></text>`, chartMargin, c.Figure, c.Reading)
 	p.axis(c)
 	for i, bar := range c.Bars {

@@ -49,7 +49,7 @@ func (s *terminal) flush(w io.Writer) error {
 	return err
 }
 
-// fitted prints a table, without as many spare columns as the terminal has no room for.
+// fitted prints a table, without as many optional columns as the terminal has no room for.
 func (s *terminal) fitted(t Table) {
 	for narrowed := true; narrowed && s.Width > 0 && tableWidth(t) > s.Width; {
 		t, narrowed = t.narrower()

@@ -1,5 +1,5 @@
-// Loads a scene and winds it to any frame. A frame is only differences to a row
-// of numbers, so winding is adding or subtracting them.
+// Loads a scene and seeks to any frame of it. A frame is only differences to a row
+// of numbers, so seeking is adding or subtracting them.
 /* exported loadScene, Timeline */
 "use strict";
 
@@ -103,7 +103,7 @@ class Trail {
   }
 }
 
-/** A scene, wound to one moment. */
+/** A scene at one moment. */
 class Timeline {
   /** @param {Scene} scene */
   constructor(scene) {
