@@ -29,8 +29,8 @@ func fcntls(verdict uint32, commands ...uint32) (rules []rule) {
 
 // rulesFor lists what programs may not do. Calls that need a capability, such as
 // mount and reboot, fail without a rule.
-func rulesFor(level Isolation, builds bool, p pass) []rule {
-	rules := slices.Concat(escapeRules(), networkRules(), memoryRules(), noteRules(builds), processRules(level), limitRules(p))
+func rulesFor(level Isolation, builds bool, p filterKey) []rule {
+	rules := slices.Concat(escapeRules(), networkRules(), memoryRules(), crossRunRules(builds), processRules(level), limitRules(p))
 	if level == Landlock {
 		rules = append(rules, hostFileRules(builds)...)
 	}
@@ -62,7 +62,7 @@ func networkRules() (rules []rule) {
 	return slices.Concat(rules,
 		each(refuse, unix.SYS_SOCKET, unix.SYS_SOCKETPAIR, unix.SYS_CONNECT, unix.SYS_BIND),
 		each(refuse, unix.SYS_SENDMSG, unix.SYS_SENDMMSG), // a descriptor on its way is held by no process, and not counted
-		each(pretend, unix.SYS_SETSOCKOPT),                // so a socket holds no more than socketSize
+		each(fakeSuccess, unix.SYS_SETSOCKOPT),            // so a socket holds no more than socketSize
 	)
 }
 
@@ -77,8 +77,8 @@ func memoryRules() []rule {
 	)
 }
 
-// noteRules close the ways to leave word for another run, or to hear from one.
-func noteRules(builds bool) []rule {
+// crossRunRules close the ways to leave word for another run, or to hear from one.
+func crossRunRules(builds bool) []rule {
 	rules := slices.Concat(
 		each(refuse, unix.SYS_SHMGET, unix.SYS_SHMAT, unix.SYS_SHMCTL, unix.SYS_SEMGET, unix.SYS_SEMOP, unix.SYS_SEMTIMEDOP, unix.SYS_SEMCTL,
 			unix.SYS_MSGGET, unix.SYS_MSGSND, unix.SYS_MSGRCV, unix.SYS_MSGCTL, unix.SYS_MQ_OPEN, unix.SYS_MQ_UNLINK,
@@ -90,7 +90,7 @@ func noteRules(builds bool) []rule {
 	if builds { // compilers lock the caches that they share
 		return rules
 	}
-	return slices.Concat(rules, each(pretend, unix.SYS_FLOCK), fcntls(pretend, unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_SETLK, unix.F_OFD_SETLKW))
+	return slices.Concat(rules, each(fakeSuccess, unix.SYS_FLOCK), fcntls(fakeSuccess, unix.F_SETLK, unix.F_SETLKW, unix.F_OFD_SETLK, unix.F_OFD_SETLKW))
 }
 
 // processRules keep a program off other processes.
@@ -100,14 +100,14 @@ func processRules(level Isolation) []rule {
 			unix.SYS_KCMP, unix.SYS_MIGRATE_PAGES, unix.SYS_MOVE_PAGES, unix.SYS_SETPRIORITY, unix.SYS_IOPRIO_SET,
 			unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR),
 		each(absent, unix.SYS_PIDFD_OPEN, unix.SYS_PIDFD_GETFD, unix.SYS_PIDFD_SEND_SIGNAL),
-		each(pretend, unix.SYS_SYNC, unix.SYS_SYNCFS),
+		each(fakeSuccess, unix.SYS_SYNC, unix.SYS_SYNCFS),
 		fcntls(refuse, unix.F_SETOWN, unix.F_SETOWN_EX), // they aim a signal
 	)
 	for _, call := range []uint32{unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO} {
 		if level == Full {
 			rules = append(rules, when(call, refuse, is(0, 1))...)
 		} else {
-			rules = append(rules, when(call, askWarden)...)
+			rules = append(rules, when(call, askSupervisor)...)
 		}
 	}
 	return rules
@@ -115,16 +115,16 @@ func processRules(level Isolation) []rule {
 
 // limitRules keep a program within its limits and on its CPUs. Many programs ask for a
 // larger stack out of habit, and Python or a shell would stop at a refusal.
-func limitRules(p pass) []rule {
-	withPass := isWhole(5, uint64(p))
+func limitRules(p filterKey) []rule {
+	withKey := isWhole(5, uint64(p))
 	return slices.Concat(
 		when(unix.SYS_PRLIMIT64, allow, isWhole(2, 0)...), // it only reads
-		when(unix.SYS_PRLIMIT64, allow, withPass...),
-		when(unix.SYS_PRLIMIT64, pretend, append(isWhole(3, 0), is(0, 0))...), // it sets its own, and wants no answer
+		when(unix.SYS_PRLIMIT64, allow, withKey...),
+		when(unix.SYS_PRLIMIT64, fakeSuccess, append(isWhole(3, 0), is(0, 0))...), // it sets its own, and wants no answer
 		each(refuse, unix.SYS_PRLIMIT64),
-		each(pretend, unix.SYS_SETRLIMIT),
-		when(unix.SYS_SCHED_SETAFFINITY, allow, withPass...),
-		each(pretend, unix.SYS_SCHED_SETAFFINITY),
+		each(fakeSuccess, unix.SYS_SETRLIMIT),
+		when(unix.SYS_SCHED_SETAFFINITY, allow, withKey...),
+		each(fakeSuccess, unix.SYS_SCHED_SETAFFINITY),
 	)
 }
 
@@ -141,6 +141,6 @@ func hostFileRules(builds bool) []rule {
 		return rules
 	}
 	// A refusal would stop touch, and whatever copies a file with its mode.
-	return append(rules, each(pretend, append(oldAttributeCalls,
+	return append(rules, each(fakeSuccess, append(oldAttributeCalls,
 		unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT)...)...)
 }

@@ -160,7 +160,7 @@ func TestSignalsToItselfWork(t *testing.T) {
 	}
 }
 
-func TestWardenSurvivesSignals(t *testing.T) {
+func TestSupervisorSurvivesSignals(t *testing.T) {
 	s := guarded(t)
 	expect(t, s, act("signal-parent"))
 	expect(t, s, act("say", "next"), "next")

@@ -5,4 +5,4 @@ package sandbox
 // Other processors have no filter, and so no level but None.
 const auditArch, lastKnownCall = 0, 0
 
-func rulesFor(Isolation, bool, pass) []rule { return nil }
+func rulesFor(Isolation, bool, filterKey) []rule { return nil }

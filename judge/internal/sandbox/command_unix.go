@@ -18,7 +18,7 @@ import (
 func link(from, to string) error { return os.Symlink(from, to) }
 
 // moveTo goes by the open parent, since the path may be too long to name.
-func (f found) moveTo(path string) error {
+func (f walkEntry) moveTo(path string) error {
 	parent, err := f.parent.Open(".")
 	if err != nil {
 		return err

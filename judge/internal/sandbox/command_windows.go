@@ -25,7 +25,7 @@ func link(from, to string) error {
 	return os.WriteFile(to, data, 0o755)
 }
 
-func (f found) moveTo(path string) error {
+func (f walkEntry) moveTo(path string) error {
 	return os.Rename(filepath.Join(f.parent.Name(), f.Name()), path)
 }
 

@@ -13,7 +13,7 @@ import (
 // the first tends to serve interrupts.
 type cpus struct {
 	all, pinned, others unix.CPUSet
-	vacated             bool
+	avoiding            bool
 }
 
 func (c *cpus) load() error {
@@ -31,12 +31,12 @@ func (c *cpus) load() error {
 	return nil
 }
 
-// vacate keeps all of the warden's threads off the CPU of pinned runs, or lets them back.
-func (c *cpus) vacate(p pass, vacate bool) error {
-	if vacate == c.vacated {
+// avoidPinned keeps all of the supervisor's threads off the CPU of pinned runs, or lets them back.
+func (c *cpus) avoidPinned(p filterKey, avoidPinned bool) error {
+	if avoidPinned == c.avoiding {
 		return nil
 	}
-	c.vacated = vacate
+	c.avoiding = avoidPinned
 	for _, thread := range threadsOf(os.Getpid()) {
 		if err := p.setAffinity(thread, c.current()); err != nil && !errors.Is(err, unix.ESRCH) {
 			return err
@@ -46,18 +46,18 @@ func (c *cpus) vacate(p pass, vacate bool) error {
 }
 
 func (c *cpus) current() *unix.CPUSet {
-	if c.vacated {
+	if c.avoiding {
 		return &c.others
 	}
 	return &c.all
 }
 
 // pin moves the calling thread to the CPU of pinned runs, for a child to inherit.
-func (c *cpus) pin(p pass) (undo func() error, err error) {
+func (c *cpus) pin(p filterKey) (undo func() error, err error) {
 	return func() error { return p.setAffinity(0, c.current()) }, p.setAffinity(0, &c.pinned)
 }
 
-func (p pass) setAffinity(thread int, set *unix.CPUSet) error {
+func (p filterKey) setAffinity(thread int, set *unix.CPUSet) error {
 	if _, _, errno := unix.RawSyscall6(unix.SYS_SCHED_SETAFFINITY, uintptr(thread), unsafe.Sizeof(*set), uintptr(unsafe.Pointer(set)), 0, 0, uintptr(p)); errno != 0 {
 		return fmt.Errorf("choose CPUs: %w", errno)
 	}

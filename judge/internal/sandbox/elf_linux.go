@@ -28,14 +28,14 @@ func largestSegment(head []byte) (size int64) {
 		entrySize, memorySizeAt      = 56, 40
 		loadable                     = 1
 	)
-	order := binary.LittleEndian
+	request := binary.LittleEndian
 	if len(head) < headerSize || !bytes.HasPrefix(head, []byte(magic)) {
 		return 0
 	}
-	table := head[min(order.Uint64(head[tableAt:]), uint64(len(head))):]
-	for left := order.Uint16(head[countAt:]); left > 0 && len(table) >= entrySize; left, table = left-1, table[entrySize:] {
-		if order.Uint32(table) == loadable {
-			size = max(size, int64(min(order.Uint64(table[memorySizeAt:]), math.MaxInt64)))
+	table := head[min(request.Uint64(head[tableAt:]), uint64(len(head))):]
+	for left := request.Uint16(head[countAt:]); left > 0 && len(table) >= entrySize; left, table = left-1, table[entrySize:] {
+		if request.Uint32(table) == loadable {
+			size = max(size, int64(min(request.Uint64(table[memorySizeAt:]), math.MaxInt64)))
 		}
 	}
 	return size

@@ -40,9 +40,9 @@ var linuxActs = map[string]func(args []string){
 	"signal-self": func(args []string) {
 		resetSignals()
 		must(unix.Kill(os.Getpid(), unix.SignalNum(args[0])))
-		time.Sleep(patience)
+		time.Sleep(actTimeout)
 	},
-	// signal-parent aims at every thread that may be its warden's.
+	// signal-parent aims at every thread that may be its supervisor's.
 	"signal-parent": func([]string) {
 		targets := []int{os.Getppid()}
 		for thread := 2; os.Getppid() == 1 && thread < os.Getpid(); thread++ {
@@ -61,7 +61,7 @@ var linuxActs = map[string]func(args []string){
 		must(child.Start())
 		fmt.Println("forked")
 		if len(args) > 1 {
-			time.Sleep(patience)
+			time.Sleep(actTimeout)
 		}
 	},
 	"judge": func(args []string) {
@@ -80,7 +80,7 @@ var linuxActs = map[string]func(args []string){
 		}
 		fmt.Println(made)
 		if made == 1000 {
-			time.Sleep(patience)
+			time.Sleep(actTimeout)
 		}
 	},
 	"share": func([]string) {
@@ -91,7 +91,7 @@ var linuxActs = map[string]func(args []string){
 	},
 	"unbooked": func([]string) {
 		signal.Ignore(unix.SIGCHLD)
-		for start := time.Now(); time.Since(start) < patience; {
+		for start := time.Now(); time.Since(start) < actTimeout; {
 			child := actCommand("spin")
 			must(child.Start())
 			time.Sleep(100 * time.Millisecond)
@@ -105,7 +105,7 @@ var linuxActs = map[string]func(args []string){
 				break
 			}
 		}
-		fmt.Println(opened < openFilesMost)
+		fmt.Println(opened < maxOpenFiles)
 	},
 	// fill writes 160 MiB into files, which it removes and holds open if told so.
 	"fill": func(args []string) {
@@ -119,7 +119,7 @@ var linuxActs = map[string]func(args []string){
 			_, _ = file.Write(make([]byte, 8*mib))
 			runtime.GC()
 		}
-		time.Sleep(patience)
+		time.Sleep(actTimeout)
 		runtime.KeepAlive(held)
 	},
 	// pairs fills 400 sockets, each of which it has asked to grow.
@@ -132,11 +132,11 @@ var linuxActs = map[string]func(args []string){
 				must(errorOf(unix.Write(end, filler[:])))
 			}
 		}
-		time.Sleep(patience)
+		time.Sleep(actTimeout)
 	},
 	// burrow nests more folders than a process can hold open.
 	"burrow": func([]string) {
-		for range 2 * openFilesMost {
+		for range 2 * maxOpenFiles {
 			must(os.Mkdir("down", 0o755))
 			must(os.Chdir("down"))
 		}
@@ -181,7 +181,7 @@ var linuxActs = map[string]func(args []string){
 		must(err)
 		_ = unix.Flock(int(file.Fd()), unix.LOCK_EX)
 		fmt.Println("asked")
-		time.Sleep(patience)
+		time.Sleep(actTimeout)
 		runtime.KeepAlive(file)
 	},
 }
@@ -193,7 +193,7 @@ var filler [mib]byte
 //go:nosplit
 //go:norace
 func forkSleeper() bool {
-	pause := unix.Timespec{Sec: int64(patience / time.Second)}
+	pause := unix.Timespec{Sec: int64(actTimeout / time.Second)}
 	pid, _, errno := syscall.RawSyscall6(unix.SYS_CLONE, uintptr(unix.SIGCHLD), 0, 0, 0, 0, 0)
 	if errno == 0 && pid == 0 {
 		_, _, _ = syscall.RawSyscall6(unix.SYS_NANOSLEEP, uintptr(unsafe.Pointer(&pause)), 0, 0, 0, 0, 0)
@@ -226,7 +226,7 @@ func emptyProgram(t testing.TB, static uint64) Spec {
 	dir := t.TempDir()
 	must(os.Chmod(dir, 0o755))
 	must(os.WriteFile(filepath.Join(dir, "empty"), file.Bytes(), 0o755))
-	return Spec{Command: []string{"./empty"}, Dir: dir, Limits: Limits{Memory: 256 * mib, Wall: patience}}
+	return Spec{Command: []string{"./empty"}, Dir: dir, Limits: Limits{Memory: 256 * mib, Wall: actTimeout}}
 }
 
 // guarded opens a sandbox that is one.

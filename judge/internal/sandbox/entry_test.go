@@ -20,10 +20,10 @@ var acts = map[string]func(args []string){
 	"echo":  func([]string) { _, _ = io.Copy(os.Stdout, os.Stdin) },
 	"say":   func(args []string) { fmt.Println(strings.Join(args, " ")) },
 	"exit":  func(args []string) { fmt.Print("last words"); os.Exit(number(args[0])) },
-	"sleep": func([]string) { fmt.Println("asleep"); time.Sleep(patience) },
+	"sleep": func([]string) { fmt.Println("asleep"); time.Sleep(actTimeout) },
 	"env":   func([]string) { fmt.Println(strings.Join(os.Environ(), "\n")) },
 	"spin": func([]string) {
-		for start := time.Now(); time.Since(start) < patience; {
+		for start := time.Now(); time.Since(start) < actTimeout; {
 			continue
 		}
 	},
@@ -38,7 +38,7 @@ var acts = map[string]func(args []string){
 	"hog": func(args []string) {
 		held := touched(number(args[0]))
 		if len(args) > 1 {
-			time.Sleep(patience)
+			time.Sleep(actTimeout)
 		}
 		runtime.KeepAlive(held)
 	},
@@ -69,10 +69,10 @@ var acts = map[string]func(args []string){
 }
 
 const (
-	// patience is how long an entry goes on that ought to be killed.
-	patience = 40 * time.Second
-	mib      = 1 << 20
-	refused  = "refused"
+	// actTimeout is how long an entry goes on that ought to be killed.
+	actTimeout = 40 * time.Second
+	mib        = 1 << 20
+	refused    = "refused"
 )
 
 func TestMain(m *testing.M) {
@@ -121,7 +121,7 @@ func actCommand(args ...string) *exec.Cmd {
 }
 
 func act(args ...string) Spec {
-	return Spec{Command: append([]string{self(), "-act"}, args...), Read: []string{self()}, Limits: Limits{Wall: patience / 2}}
+	return Spec{Command: append([]string{self(), "-act"}, args...), Read: []string{self()}, Limits: Limits{Wall: actTimeout / 2}}
 }
 
 func open(t testing.TB, hide ...string) *Sandbox {

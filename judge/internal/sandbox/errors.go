@@ -24,7 +24,7 @@ func (e *HideError) Error() string {
 // A LevelError says that the machine does not offer the level that is asked for.
 type LevelError struct {
 	Want, Have Isolation
-	// Advice says why, and how to mend it.
+	// Advice says why, and how to fix it.
 	Advice string
 }
 

@@ -38,9 +38,9 @@ func TestOnlyGrantedFoldersAreWritable(t *testing.T) {
 
 func TestFirstLandlockKeepsFilesToo(t *testing.T) {
 	s, dir := openAt(t, Landlock), folderWith(t, "file")
-	first := newPool(Landlock, s.runner.(*pool).sight)
+	first := newPool(Landlock, s.runner.(*pool).baseView)
 	t.Cleanup(func() { must(first.close()) })
-	first.charter.LandlockABI, s.runner = 1, first
+	first.config.LandlockABI, s.runner = 1, first
 	for _, name := range []string{"truncate", "open-trunc"} {
 		spec := act("try", name, "", "", "", dir+"/file")
 		spec.Dir = dir

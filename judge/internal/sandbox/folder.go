@@ -11,26 +11,26 @@ import (
 
 // A working folder mirrors Dir. Folders and small data files are real, since
 // programs write to a log or an output folder that came with their sources. The
-// rest is linked, as is all past the first mirroredMost names, to keep a start quick.
+// rest is linked, as is all past the first maxMirrored names, to keep a start quick.
 const (
-	mirroredMost = 256
-	copiedMost   = 16 << 10 // bytes of one file
+	maxMirrored = 256
+	maxCopied   = 16 << 10 // bytes of one file
 )
 
-// A furnisher fills one working folder.
-type furnisher struct {
+// A populator fills one working folder.
+type populator struct {
 	spec Spec
 	work string
-	// give hands a new file or folder to the program's user.
-	give func(path string) error
+	// chown hands a new file or folder to the program's user.
+	chown func(path string) error
 
 	own      []string
 	mirrored int
 }
 
-// furnish makes the working folder, unless that is Dir, and puts the spec's files into it.
-func furnish(spec Spec, work string, give func(string) error) error {
-	f := furnisher{spec: spec, work: work, give: give}
+// populate makes the working folder, unless that is Dir, and puts the spec's files into it.
+func populate(spec Spec, work string, chown func(string) error) error {
+	f := populator{spec: spec, work: work, chown: chown}
 	for _, name := range spec.ownNames() {
 		f.own = append(f.own, filepath.Clean(name))
 	}
@@ -43,10 +43,10 @@ func furnish(spec Spec, work string, give func(string) error) error {
 }
 
 // mirror goes breadth first, so that the names nearest the top are the real ones.
-func (f *furnisher) mirror() error {
+func (f *populator) mirror() error {
 	for folders := []string{"."}; len(folders) > 0; folders = folders[1:] {
 		made := filepath.Join(f.work, folders[0])
-		if err := errors.Join(os.Mkdir(made, 0o755), f.give(made)); err != nil || f.spec.Dir == "" {
+		if err := errors.Join(os.Mkdir(made, 0o755), f.chown(made)); err != nil || f.spec.Dir == "" {
 			return err
 		}
 		entries, err := os.ReadDir(filepath.Join(f.spec.Dir, folders[0]))
@@ -58,7 +58,7 @@ func (f *furnisher) mirror() error {
 			f.mirrored++
 			switch holdsOwn := f.holdsOwn(name); {
 			case slices.Contains(f.own, name), holdsOwn && !entry.IsDir():
-			case holdsOwn, entry.IsDir() && f.mirrored <= mirroredMost:
+			case holdsOwn, entry.IsDir() && f.mirrored <= maxMirrored:
 				folders = append(folders, name)
 			default:
 				if err := f.mirrorFile(name, entry); err != nil {
@@ -70,19 +70,19 @@ func (f *furnisher) mirror() error {
 	return nil
 }
 
-func (f *furnisher) holdsOwn(folder string) bool {
+func (f *populator) holdsOwn(folder string) bool {
 	return slices.ContainsFunc(f.own, func(name string) bool {
 		return strings.HasPrefix(name, folder+string(filepath.Separator))
 	})
 }
 
-func (f *furnisher) mirrorFile(name string, entry fs.DirEntry) error {
+func (f *populator) mirrorFile(name string, entry fs.DirEntry) error {
 	from, to := filepath.Join(f.spec.Dir, name), filepath.Join(f.work, name)
 	info, err := entry.Info()
 	if err != nil {
 		return err
 	}
-	if f.mirrored > mirroredMost || !info.Mode().IsRegular() || info.Mode()&0o111 != 0 || info.Size() > copiedMost {
+	if f.mirrored > maxMirrored || !info.Mode().IsRegular() || info.Mode()&0o111 != 0 || info.Size() > maxCopied {
 		return link(from, to)
 	}
 	data, err := os.ReadFile(from)
@@ -90,10 +90,10 @@ func (f *furnisher) mirrorFile(name string, entry fs.DirEntry) error {
 		return err
 	}
 	// Python trusts a compiled module only while its source keeps its time.
-	return errors.Join(os.WriteFile(to, data, 0o644), os.Chtimes(to, info.ModTime(), info.ModTime()), f.give(to))
+	return errors.Join(os.WriteFile(to, data, 0o644), os.Chtimes(to, info.ModTime(), info.ModTime()), f.chown(to))
 }
 
-func (f *furnisher) writeFiles() error {
+func (f *populator) writeFiles() error {
 	if len(f.spec.Files) == 0 {
 		return nil
 	}
@@ -108,7 +108,7 @@ func (f *furnisher) writeFiles() error {
 			return err
 		}
 		for ; name != "."; name = filepath.Dir(name) {
-			if err := f.give(filepath.Join(f.work, name)); err != nil {
+			if err := f.chown(filepath.Join(f.work, name)); err != nil {
 				return err
 			}
 		}

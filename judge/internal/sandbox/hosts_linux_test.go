@@ -59,7 +59,7 @@ func TestOtherHosts(t *testing.T) {
 	must(os.WriteFile(filepath.Join(shared, "tests"), binary, 0o755))
 
 	users := map[string]*syscall.Credential{"same-user": nil}
-	if strangerID() != 0 {
+	if runUser() != 0 {
 		users["ordinary-user"] = &syscall.Credential{Uid: nobody, Gid: nobody}
 	}
 	for user, credential := range users {

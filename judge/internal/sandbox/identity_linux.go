@@ -12,15 +12,15 @@ import (
 
 const (
 	nobody = 65534
-	// firstStranger begins a range of user ids, one for each process id, that no
+	// firstRunUser begins a range of user ids, one for each process id, that no
 	// distribution gives out.
-	firstStranger = 2_000_000_000
-	strangers     = 1 << 22
+	firstRunUser = 2_000_000_000
+	runUsers     = 1 << 22
 )
 
-// strangerID is the user that root's programs run as. It is 0 if the judge is not
+// runUser is the user that root's programs run as. It is 0 if the judge is not
 // root, or is root of a container that lets it be no one else.
-func strangerID() int {
+func runUser() int {
 	const needed = 1<<unix.CAP_SETUID | 1<<unix.CAP_SETGID | 1<<unix.CAP_SETPCAP | 1<<unix.CAP_CHOWN | 1<<unix.CAP_DAC_OVERRIDE | 1<<unix.CAP_KILL
 	held, err := capabilities()
 	if os.Geteuid() != 0 || err != nil || held[0].Effective&needed != needed || bytes.HasPrefix(readProc("/proc/self/setgroups"), []byte("deny")) {
@@ -31,8 +31,8 @@ func strangerID() int {
 		return slices.ContainsFunc(knownIDs("uid_map"), covers) && slices.ContainsFunc(knownIDs("gid_map"), covers)
 	}
 	switch {
-	case known(firstStranger, firstStranger+strangers):
-		return firstStranger
+	case known(firstRunUser, firstRunUser+runUsers):
+		return firstRunUser
 	case known(nobody, nobody):
 		return nobody
 	}
@@ -62,29 +62,29 @@ func (sets capabilitySets) apply() error {
 	return nil
 }
 
-// lent is the capabilities that programs keep.
-func (w *warden) lent() uint32 {
+// programCapabilities is the capabilities that programs keep.
+func (w *supervisor) programCapabilities() uint32 {
 	if w.view.Override {
 		return 1 << unix.CAP_DAC_OVERRIDE
 	}
 	return 0
 }
 
-// disinherit sees to it that the calling thread's programs have no capability but
+// dropPrivileges sees to it that the calling thread's programs have no capability but
 // those lent, and can gain none.
-func (w *warden) disinherit() error {
+func (w *supervisor) dropPrivileges() error {
 	sets, err := capabilities()
 	if err != nil {
 		return err
 	}
-	sets[0].Inheritable, sets[1].Inheritable = w.lent(), 0
+	sets[0].Inheritable, sets[1].Inheritable = w.programCapabilities(), 0
 	if w.User == 0 && w.Level != Full {
 		sets = capabilitySets{}
 	}
 	if err := sets.apply(); err != nil {
 		return err
 	}
-	if w.lent() != 0 {
+	if w.programCapabilities() != 0 {
 		// Without this bit, the change of user and each call of access would drop the capability.
 		const noSetuidFixup = 1 << 2
 		if err := unix.Prctl(unix.PR_SET_SECUREBITS, noSetuidFixup, 0, 0, 0); err != nil {
@@ -106,7 +106,7 @@ func (r *run) lowerCapabilities() (undo func() error, err error) {
 		return nil, err
 	}
 	lowered := held
-	lowered[0].Effective, lowered[1].Effective = r.lent(), 0
+	lowered[0].Effective, lowered[1].Effective = r.programCapabilities(), 0
 	if r.User != 0 {
 		lowered[0].Effective |= 1<<unix.CAP_SETUID | 1<<unix.CAP_SETGID
 	}

@@ -23,7 +23,7 @@ type input struct {
 const flushStep = 64 << 10
 
 func newInput(pipe *os.File) *input {
-	return &input{pipe: pipe, writeNow: eagerWriter(pipe)}
+	return &input{pipe: pipe, writeNow: nonblockingWriter(pipe)}
 }
 
 func (in *input) Send(data []byte) {

@@ -12,7 +12,7 @@ import (
 )
 
 // Rights to files. Landlock's libraries restrict every thread of a process, and a
-// warden must keep its others free.
+// supervisor must keep its others free.
 const (
 	readRights = unix.LANDLOCK_ACCESS_FS_EXECUTE | unix.LANDLOCK_ACCESS_FS_READ_FILE | unix.LANDLOCK_ACCESS_FS_READ_DIR
 	// fileRights are all that apply to what is no folder.

@@ -15,11 +15,11 @@ import (
 // workName is the working folder's name in the scratch folder.
 const workName = "podium.work"
 
-// A run is one job in the hands of a warden.
+// A run is one job in the hands of a supervisor.
 type run struct {
-	*warden
-	cell cell
-	spec Spec
+	*supervisor
+	backend backend
+	spec    Spec
 
 	scratch, work string
 	program       string // the path that was executed
@@ -34,14 +34,14 @@ type run struct {
 }
 
 func (r *run) launch(streams []int) (err error) {
-	if r.scratch, err = r.cell.prepare(r.spec); err != nil {
+	if r.scratch, err = r.backend.prepare(r.spec); err != nil {
 		return fmt.Errorf("make the scratch folder: %w", err)
 	}
 	if r.work = filepath.Join(r.scratch, workName); r.spec.InPlace {
 		r.work = resolve(r.spec.Dir)
-		r.handOver(r.work, r.User)
+		r.chownTree(r.work, r.User)
 	}
-	if err := furnish(r.spec, r.work, r.give); err != nil {
+	if err := populate(r.spec, r.work, r.chown); err != nil {
 		return fmt.Errorf("fill the working folder: %w", err)
 	}
 	r.meter.filesAtStart = r.fileSize(nil)
@@ -53,17 +53,17 @@ func (r *run) launch(streams []int) (err error) {
 	if r.User != 0 {
 		attributes.Sys.Credential = &syscall.Credential{Uid: uint32(r.User), Gid: uint32(r.User)}
 	}
-	if r.Level != Full { // there the warden's death ends the namespace
+	if r.Level != Full { // there the supervisor's death ends the namespace
 		attributes.Sys.Pdeathsig = unix.SIGKILL
 	}
 	if r.program, err = findCommand(r.spec.Command[0], r.work, attributes.Env); err != nil {
 		return err
 	}
-	if err := r.cpus.vacate(r.pass, r.spec.Pin); err != nil {
+	if err := r.cpus.avoidPinned(r.filterKey, r.spec.Pin); err != nil {
 		return err
 	}
-	r.listener, err = r.cell.confine(r.spec, func() error {
-		return r.asProgram(func() error { return r.blame(r.forkExec(attributes)) })
+	r.listener, err = r.backend.confine(r.spec, func() error {
+		return r.asProgram(func() error { return r.explainExec(r.forkExec(attributes)) })
 	})
 	return err
 }
@@ -72,7 +72,7 @@ func (r *run) launch(streams []int) (err error) {
 func (r *run) asProgram(fork func() error) (err error) {
 	steps := []func() (undo func() error, err error){r.lowerLimits, r.lowerCapabilities}
 	if r.spec.Pin {
-		steps = append(steps, func() (func() error, error) { return r.cpus.pin(r.pass) })
+		steps = append(steps, func() (func() error, error) { return r.cpus.pin(r.filterKey) })
 	}
 	for _, step := range steps {
 		undo, failed := step()
@@ -97,9 +97,9 @@ func (r *run) forkExec(attributes *syscall.ProcAttr) (err error) {
 	}
 }
 
-// blame tells a bad command from a disk on which nothing may be executed. It runs
+// explainExec tells a bad command from a disk on which nothing may be executed. It runs
 // confined, so that its words tell nothing of a file that the program could not see.
-func (r *run) blame(err error) error {
+func (r *run) explainExec(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -107,24 +107,24 @@ func (r *run) blame(err error) error {
 	if r.spec.Dir != "" && errors.Is(err, unix.EACCES) && unix.Statfs(r.spec.Dir, &disk) == nil && disk.Flags&unix.ST_NOEXEC != 0 {
 		return fmt.Errorf("%s is on a disk that is mounted noexec: use another folder", r.spec.Dir)
 	}
-	// Left to the kernel, a link through /proc/1/root would lead a warden to the host's files.
+	// Left to the kernel, a link through /proc/1/root would lead a supervisor to the host's files.
 	path, _ := filepath.EvalSymlinks(r.program)
 	return execError(r.spec.Command[0], path, err)
 }
 
-func (w *warden) give(path string) error {
+func (w *supervisor) chown(path string) error {
 	if w.User == 0 {
 		return nil
 	}
 	return os.Lchown(path, w.User, w.User)
 }
 
-// handOver gives a whole folder to a user, if programs have one of their own.
-func (w *warden) handOver(folder string, user int) {
+// chownTree gives a whole folder to a user, if programs have one of their own.
+func (w *supervisor) chownTree(folder string, user int) {
 	if w.User == 0 {
 		return
 	}
-	walk(folder, func(f found) bool {
+	walk(folder, func(f walkEntry) bool {
 		_ = f.parent.Lchown(f.Name(), user, user) // on a disk without owners, the override lets it write
 		return true
 	})
@@ -146,13 +146,13 @@ func (r *run) clear() error {
 	}
 	for _, g := range r.view.Grants {
 		if g.Access == writable {
-			unlock(g.Path)
+			restoreAccess(g.Path)
 		}
 	}
 	if r.spec.InPlace {
-		r.handOver(r.work, 0)
+		r.chownTree(r.work, 0)
 	}
-	if err := r.cell.clear(); err != nil {
+	if err := r.backend.clear(); err != nil {
 		return fmt.Errorf("remove the scratch folder: %w", err)
 	}
 	return nil

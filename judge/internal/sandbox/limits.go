@@ -17,7 +17,7 @@ func (l Limits) passed(u Usage) Limit {
 }
 
 // passedRunning is passed for a program that has not ended. Only such a one can
-// pass the wall limit: an end may be noticed late, which is not its fault.
+// filterKey the wall limit: an end may be noticed late, which is not its fault.
 func (l Limits) passedRunning(u Usage) Limit {
 	limit := l.passed(u)
 	if limit == "" && l.Wall > 0 && u.Wall >= l.Wall {

@@ -103,7 +103,7 @@ func TestProcessesAndDescriptorsAreCapped(t *testing.T) {
 	spec := act("forks")
 	output, usage := judge(t, s, spec)
 	if usage.Exceeded != ProcessLimit {
-		if made := number(strings.TrimSpace(output)); made < 100 || made > spec.tasksMost() {
+		if made := number(strings.TrimSpace(output)); made < 100 || made > spec.maxTasks() {
 			t.Errorf("it made %d processes", made)
 		}
 	}
@@ -145,7 +145,7 @@ func marked(mark string) (count int) {
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience / 3); !holds(); time.Sleep(5 * time.Millisecond) {
+	for deadline := time.Now().Add(actTimeout / 3); !holds(); time.Sleep(5 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("never true: " + what)
 		}
@@ -170,13 +170,13 @@ func TestNothingOutlivesAKilledJudge(t *testing.T) {
 	must(victim.Start())
 	awaitLine(t, output)
 	eventually(t, "judge, entry and daemon run", func() bool { return marked(temp) == 3 })
-	family := descendants(victim.Process.Pid)
+	tree := descendants(victim.Process.Pid)
 	must(victim.Process.Kill())
 	_ = victim.Wait()
 	eventually(t, "no process or file is left", func() bool {
 		left, _ := os.ReadDir(temp)
-		for _, pid := range family {
-			if p, _ := snap(pid); p.resident > 0 {
+		for _, pid := range tree {
+			if p, _ := readSnapshot(pid); p.resident > 0 {
 				return false
 			}
 		}
@@ -184,7 +184,7 @@ func TestNothingOutlivesAKilledJudge(t *testing.T) {
 	})
 }
 
-func TestLostWardenIsTheSandboxsFailure(t *testing.T) {
+func TestLostSupervisorIsTheSandboxsFailure(t *testing.T) {
 	s := open(t)
 	must(s.runner.(*pool).idle[0].cmd.Process.Kill())
 	if _, err := s.Start(t.Context(), act("say")); err == nil || !strings.Contains(err.Error(), "was lost") {
@@ -203,9 +203,9 @@ func leakNothing(t *testing.T, runs int) {
 	s := open(t)
 	must(s.Close())
 	before := stock(temp)
-	s.runner = newPool(s.Level(), s.runner.(*pool).sight)
+	s.runner = newPool(s.Level(), s.runner.(*pool).baseView)
 	expect(t, s, specs[0])
-	warden := s.runner.(*pool).idle[0].cmd.Process.Pid
+	supervisor := s.runner.(*pool).idle[0].cmd.Process.Pid
 	var group sync.WaitGroup
 	for range 2 {
 		group.Go(func() {
@@ -216,14 +216,14 @@ func leakNothing(t *testing.T, runs int) {
 	}
 	group.Wait()
 	// At landlock each run has a thread of its own, which needs a CPU to end.
-	eventually(t, "the warden's spent threads have ended", func() bool { return len(threadsOf(warden)) <= 40 })
-	status, descriptors := readProc(fmt.Sprintf("/proc/%d/status", warden)), listNumbers(fmt.Sprintf("/proc/%d/fd", warden))
+	eventually(t, "the supervisor's spent threads have ended", func() bool { return len(threadsOf(supervisor)) <= 40 })
+	status, descriptors := readProc(fmt.Sprintf("/proc/%d/status", supervisor)), listNumbers(fmt.Sprintf("/proc/%d/fd", supervisor))
 	if len(descriptors) > 16 || field(status, "VmRSS") > 64<<10 {
-		t.Errorf("the warden has grown, with %d descriptors:\n%s", len(descriptors), status)
+		t.Errorf("the supervisor has grown, with %d descriptors:\n%s", len(descriptors), status)
 	}
-	for _, thread := range threadsOf(warden) {
-		if mounts := readProc(fmt.Sprintf("/proc/%d/task/%d/mounts", warden, thread)); bytes.Count(mounts, []byte("scratch /tmp")) > 1 {
-			t.Errorf("the warden has these mounts:\n%s", mounts)
+	for _, thread := range threadsOf(supervisor) {
+		if mounts := readProc(fmt.Sprintf("/proc/%d/task/%d/mounts", supervisor, thread)); bytes.Count(mounts, []byte("scratch /tmp")) > 1 {
+			t.Errorf("the supervisor has these mounts:\n%s", mounts)
 		}
 	}
 	must(s.Close())

@@ -41,8 +41,8 @@ func (r *run) sample() (tasks int) {
 	}
 	var living []snapshot
 	cpu := m.reaped
-	for _, pid := range r.cell.processes() {
-		p, ok := snap(pid)
+	for _, pid := range r.backend.processes() {
+		p, ok := readSnapshot(pid)
 		if !ok {
 			continue
 		}
@@ -97,9 +97,9 @@ func (r *run) sampleMemory(living []snapshot) {
 }
 
 // ownPeak is the peak of a reaped process. The kernel's figure is never less than
-// the size of the warden, whose memory the process shared until its exec. Up to
+// the size of the supervisor, whose memory the process shared until its exec. Up to
 // that size, the pages that it faulted in stand in for it.
-func (w *warden) ownPeak(used *syscall.Rusage) int64 {
+func (w *supervisor) ownPeak(used *syscall.Rusage) int64 {
 	const slack = 1 << 20            // the kernel's counters are not exact
 	peak := int64(used.Maxrss) << 10 //nolint:unconvert // it is narrower on some processors
 	if peak > w.size+slack {

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// buildingSite is where the new root is put together: any folder that always exists.
-	buildingSite = "/dev"
+	// newRoot is where the new root is put together: any folder that always exists.
+	newRoot = "/dev"
 	// stagedScratch holds the parts of a view that belong in the scratch folder.
 	stagedScratch = "/.tmp"
 )
@@ -27,16 +27,16 @@ var deviceLinks = []alias{
 	{"/dev/stdin", "/proc/self/fd/0"}, {"/dev/stdout", "/proc/self/fd/1"}, {"/dev/stderr", "/proc/self/fd/2"},
 }
 
-// A graft is a detached mount, and its place in the new root.
-type graft struct {
+// A detachedMount is a detached mount, and its place in the new root.
+type detachedMount struct {
 	fd     int
 	at     string
 	folder bool
 }
 
-// A builder puts a root together. After a failure its steps do nothing.
-type builder struct {
-	grafts []graft
+// A rootBuilder puts a root together. After a failure its steps do nothing.
+type rootBuilder struct {
+	mounts []detachedMount
 	// covers are the empty folders laid over hidden ones.
 	covers []string
 	err    error
@@ -44,9 +44,9 @@ type builder struct {
 
 // enterRoot gives the calling thread a mount namespace with only the view in it.
 func enterRoot(v *view) error {
-	var b builder
+	var b rootBuilder
 	defer func() {
-		for _, g := range b.grafts {
+		for _, g := range b.mounts {
 			closeFD(g.fd)
 		}
 	}()
@@ -58,18 +58,18 @@ func enterRoot(v *view) error {
 	for _, g := range v.Grants {
 		b.grant(g)
 	}
-	b.do("mount the root", func() error { return unix.Mount("root", buildingSite, "tmpfs", unix.MS_NOSUID, "mode=755") })
+	b.do("mount the root", func() error { return unix.Mount("root", newRoot, "tmpfs", unix.MS_NOSUID, "mode=755") })
 	for _, folder := range []string{"/proc", scratchMount, stagedScratch} {
-		b.do("make "+folder, func() error { return os.Mkdir(buildingSite+folder, 0o755) })
+		b.do("make "+folder, func() error { return os.Mkdir(newRoot+folder, 0o755) })
 	}
-	for _, g := range b.grafts {
+	for _, g := range b.mounts {
 		b.do("mount "+g.at, g.attach)
 	}
 	b.do("mount /proc", func() error {
-		return unix.Mount("proc", buildingSite+"/proc", "proc", unix.MS_RDONLY|unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "hidepid=ptraceable,subset=pid")
+		return unix.Mount("proc", newRoot+"/proc", "proc", unix.MS_RDONLY|unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, "hidepid=ptraceable,subset=pid")
 	})
 	b.do("change the root", func() error {
-		return errors.Join(unix.Chdir(buildingSite), unix.PivotRoot(".", "."), unix.Unmount(".", unix.MNT_DETACH), unix.Chdir("/"))
+		return errors.Join(unix.Chdir(newRoot), unix.PivotRoot(".", "."), unix.Unmount(".", unix.MNT_DETACH), unix.Chdir("/"))
 	})
 	b.do("make links", func() error { return makeLinks(v.Aliases) })
 	for _, folder := range append(b.covers, "/") {
@@ -80,7 +80,7 @@ func enterRoot(v *view) error {
 	return b.err
 }
 
-func (b *builder) do(what string, step func() error) {
+func (b *rootBuilder) do(what string, step func() error) {
 	if b.err != nil {
 		return
 	}
@@ -89,7 +89,7 @@ func (b *builder) do(what string, step func() error) {
 	}
 }
 
-func (b *builder) grant(g grant) {
+func (b *rootBuilder) grant(g grant) {
 	const noDevices, readOnly = unix.MOUNT_ATTR_NODEV, unix.MOUNT_ATTR_RDONLY
 	switch at := staged(g.Path); {
 	case g.Access == writable:
@@ -103,18 +103,18 @@ func (b *builder) grant(g grant) {
 	}
 }
 
-func (b *builder) clone(source, at string, folder bool, attributes uint64) {
+func (b *rootBuilder) clone(source, at string, folder bool, attributes uint64) {
 	b.do("mount "+source, func() error {
 		fd, err := unix.OpenTree(unix.AT_FDCWD, source, unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC|unix.AT_RECURSIVE)
 		if err != nil {
 			return err
 		}
-		b.grafts = append(b.grafts, graft{fd, at, folder})
+		b.mounts = append(b.mounts, detachedMount{fd, at, folder})
 		return unix.MountSetattr(fd, "", unix.AT_EMPTY_PATH|unix.AT_RECURSIVE, &unix.MountAttr{Attr_set: attributes | unix.MOUNT_ATTR_NOSUID})
 	})
 }
 
-func (b *builder) cover(at string) {
+func (b *rootBuilder) cover(at string) {
 	b.do("hide "+at, func() error {
 		context, err := unix.Fsopen("tmpfs", unix.FSOPEN_CLOEXEC)
 		if err != nil {
@@ -126,14 +126,14 @@ func (b *builder) cover(at string) {
 		}
 		fd, err := unix.Fsmount(context, unix.FSMOUNT_CLOEXEC, unix.MOUNT_ATTR_NOSUID|unix.MOUNT_ATTR_NODEV)
 		if err == nil {
-			b.grafts, b.covers = append(b.grafts, graft{fd, at, true}), append(b.covers, at)
+			b.mounts, b.covers = append(b.mounts, detachedMount{fd, at, true}), append(b.covers, at)
 		}
 		return err
 	})
 }
 
-func (g graft) attach() error {
-	at := buildingSite + g.at
+func (g detachedMount) attach() error {
+	at := newRoot + g.at
 	if err := os.MkdirAll(filepath.Dir(at), 0o755); err != nil {
 		return err
 	}

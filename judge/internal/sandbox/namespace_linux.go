@@ -9,18 +9,18 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A namespaceCell is the level Full. The warden is process 1 of its namespaces,
+// A namespaceBackend is the level Full. The supervisor is process 1 of its namespaces,
 // and the thread that makes the cell enters a root with only the view in it.
-type namespaceCell struct {
-	*warden
+type namespaceBackend struct {
+	*supervisor
 	// beneathScratch names what the view has in /tmp, where each run mounts its own.
 	beneathScratch []os.DirEntry
 }
 
 const scratchMount = "/tmp"
 
-func newNamespaceCell(w *warden, spec Spec) (cell, error) {
-	c := &namespaceCell{warden: w}
+func newNamespaceBackend(w *supervisor, spec Spec) (backend, error) {
+	c := &namespaceBackend{supervisor: w}
 	if err := enterRoot(w.view); err != nil {
 		return nil, err
 	}
@@ -31,16 +31,16 @@ func newNamespaceCell(w *warden, spec Spec) (cell, error) {
 	if err := unix.Sethostname([]byte("podium")); err != nil {
 		return nil, fmt.Errorf("set the host name: %w", err)
 	}
-	if err := w.disinherit(); err != nil {
+	if err := w.dropPrivileges(); err != nil {
 		return nil, err
 	}
-	_, err = installFilter(rulesFor(Full, spec.builds(), w.pass), 0)
+	_, err = installFilter(rulesFor(Full, spec.builds(), w.filterKey), 0)
 	return c, err
 }
 
-func (c *namespaceCell) prepare(spec Spec) (string, error) {
-	options := fmt.Sprintf("mode=1777,nr_inodes=%d", filesMost)
-	if most := spec.fileBytesMost(); most > 0 {
+func (c *namespaceBackend) prepare(spec Spec) (string, error) {
+	options := fmt.Sprintf("mode=1777,nr_inodes=%d", maxFiles)
+	if most := spec.maxFileBytes(); most > 0 {
 		options += fmt.Sprintf(",size=%d", most)
 	}
 	if err := unix.Mount("scratch", scratchMount, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, options); err != nil {
@@ -58,20 +58,20 @@ func (c *namespaceCell) prepare(spec Spec) (string, error) {
 	return scratchMount, nil
 }
 
-func (c *namespaceCell) confine(_ Spec, fork func() error) (int, error) { return -1, fork() }
+func (c *namespaceBackend) confine(_ Spec, fork func() error) (int, error) { return -1, fork() }
 
-func (c *namespaceCell) processes() []int {
+func (c *namespaceBackend) processes() []int {
 	return slices.DeleteFunc(listNumbers("/proc"), func(pid int) bool { return pid == 1 })
 }
 
-func (c *namespaceCell) killAll() {
+func (c *namespaceBackend) killAll() {
 	if os.Getpid() != 1 {
-		panic("the warden is outside a namespace of its own")
+		panic("the supervisor is outside a namespace of its own")
 	}
 	_ = unix.Kill(-1, unix.SIGKILL) // it fails when none is left
 }
 
-func (c *namespaceCell) scratchSize() (int64, bool) {
+func (c *namespaceBackend) scratchSize() (int64, bool) {
 	var disk unix.Statfs_t
 	if unix.Statfs(scratchMount, &disk) != nil {
 		return 0, false
@@ -79,6 +79,6 @@ func (c *namespaceCell) scratchSize() (int64, bool) {
 	return int64(disk.Blocks-disk.Bfree) * int64(disk.Bsize), true //nolint:unconvert // it is narrower on some processors
 }
 
-func (c *namespaceCell) clear() error { return nil }
+func (c *namespaceBackend) clear() error { return nil }
 
-func (c *namespaceCell) reset() error { return unix.Unmount(scratchMount, unix.MNT_DETACH) }
+func (c *namespaceBackend) reset() error { return unix.Unmount(scratchMount, unix.MNT_DETACH) }

@@ -7,8 +7,8 @@ import (
 	"syscall"
 )
 
-// eagerWriter returns a function that writes as much as the pipe takes at once.
-func eagerWriter(pipe *os.File) func([]byte) int {
+// nonblockingWriter returns a function that writes as much as the pipe takes at once.
+func nonblockingWriter(pipe *os.File) func([]byte) int {
 	raw, err := pipe.SyscallConn()
 	if err != nil {
 		return func([]byte) int { return 0 }

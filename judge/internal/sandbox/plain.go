@@ -13,8 +13,8 @@ import (
 // plainRunner starts programs with no sandbox around them.
 type plainRunner struct{}
 
-func openRunner(Options) (runner, offer, error) {
-	return plainRunner{}, offer{level: None, advice: plainAdvice, gaps: []string{plainGaps}}, nil
+func openRunner(Options) (runner, support, error) {
+	return plainRunner{}, support{level: None, advice: plainAdvice, gaps: []string{plainGaps}}, nil
 }
 
 // availableMemory is not known.
@@ -33,8 +33,8 @@ func (plainRunner) start(spec Spec, child streams) (tree, error) {
 	if spec.InPlace {
 		t.work = spec.Dir
 	}
-	if err = furnish(spec, t.work, func(string) error { return nil }); err == nil {
-		t.family, err = launch(spec, scratch, t.work, child)
+	if err = populate(spec, t.work, func(string) error { return nil }); err == nil {
+		t.group, err = launch(spec, scratch, t.work, child)
 	}
 	if err != nil {
 		_ = removeScratch(scratch)
@@ -47,21 +47,21 @@ func (plainRunner) start(spec Spec, child streams) (tree, error) {
 type plainTree struct {
 	spec          Spec
 	scratch, work string
-	family        *family
+	group         *processGroup
 
-	// mu keeps a late stop from a family that is closed.
+	// mu keeps a late stop from a group that is closed.
 	mu            sync.Mutex
 	stopped, over bool
 }
 
-func (t *plainTree) started() time.Time { return t.family.start }
+func (t *plainTree) started() time.Time { return t.group.start }
 
 func (t *plainTree) stop() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.over {
 		t.stopped = true
-		t.family.kill()
+		t.group.kill()
 	}
 }
 
@@ -71,14 +71,14 @@ func (t *plainTree) wait() (Usage, error) {
 	t.mu.Lock()
 	t.over = true
 	t.mu.Unlock()
-	t.family.measure(&usage)
-	t.family.close()
+	t.group.measure(&usage)
+	t.group.close()
 	if err == nil {
-		killed := t.family.ending(state, &usage)
+		killed := t.group.ending(state, &usage)
 		usage.Stopped = t.stopped && killed && usage.Exceeded == ""
 		usage.Exceeded = cmp.Or(usage.Exceeded, t.spec.Limits.passed(usage))
 		if t.spec.InPlace {
-			unlock(t.work)
+			restoreAccess(t.work)
 		}
 		err = collect(t.spec, t.work, &usage)
 	}
@@ -91,7 +91,7 @@ func (t *plainTree) wait() (Usage, error) {
 func (t *plainTree) await(usage *Usage) (state *os.ProcessState, err error) {
 	ended := make(chan time.Duration)
 	go func() {
-		state, err = t.family.main.Wait()
+		state, err = t.group.main.Wait()
 		ended <- time.Since(t.started())
 	}()
 	ticker := time.NewTicker(sampleEvery)
@@ -102,9 +102,9 @@ func (t *plainTree) await(usage *Usage) (state *os.ProcessState, err error) {
 			return state, err
 		case <-ticker.C:
 			usage.Wall = time.Since(t.started())
-			t.family.measure(usage)
+			t.group.measure(usage)
 			if usage.Exceeded = cmp.Or(usage.Exceeded, t.spec.Limits.passedRunning(*usage)); usage.Exceeded != "" {
-				t.family.kill()
+				t.group.kill()
 			}
 		}
 	}

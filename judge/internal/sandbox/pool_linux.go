@@ -9,49 +9,49 @@ import (
 	"time"
 )
 
-// A pool lends one warden to each run, and keeps it for the next.
+// A pool lends one supervisor to each run, and keeps it for the next.
 type pool struct {
-	charter charter
-	sight   sight
+	config   config
+	baseView baseView
 
 	mu     sync.Mutex
-	idle   []*post
+	idle   []*supervisorConn
 	closed bool
 }
 
-func newPool(level Isolation, s sight) *pool {
+func newPool(level Isolation, s baseView) *pool {
 	temp, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		temp = "/tmp"
 	}
-	return &pool{sight: s, charter: charter{Level: level, User: strangerID(), LandlockABI: landlockABI(), TempDir: resolve(temp)}}
+	return &pool{baseView: s, config: config{Level: level, User: runUser(), LandlockABI: landlockABI(), TempDir: resolve(temp)}}
 }
 
-// carriedMost bounds the bytes of files that a warden may have carried and still
-// be kept. A grown warden would blur the memory figures of small programs.
-const carriedMost = 1 << 20
+// maxCarried bounds the bytes of files that a supervisor may have carried and still
+// be kept. A grown supervisor would blur the memory figures of small programs.
+const maxCarried = 1 << 20
 
 func (p *pool) start(spec Spec, child streams) (tree, error) {
-	wanted := requestOf(spec)
-	post, err := p.take(wanted)
+	wanted := viewRequestOf(spec)
+	conn, err := p.take(wanted)
 	if err != nil {
 		return nil, err
 	}
 	j := job{Spec: spec}
-	if !post.view.serves(wanted) {
-		if j.View, err = p.sight.view(wanted, p.charter); err != nil {
-			p.giveBack(post)
+	if !conn.view.serves(wanted) {
+		if j.View, err = p.baseView.view(wanted, p.config); err != nil {
+			p.put(conn)
 			return nil, err
 		}
-		post.view = j.View
+		conn.view = j.View
 	}
-	r := &postedRun{pool: p, post: post, carried: totalSize(spec.Files)}
-	if err := post.wire.send(order{Job: &j}, int(child.in.Fd()), int(child.out.Fd()), int(child.err.Fd())); err != nil {
-		return nil, post.lost(err)
+	r := &supervisedRun{pool: p, conn: conn, carried: totalSize(spec.Files)}
+	if err := conn.channel.send(request{Job: &j}, int(child.in.Fd()), int(child.out.Fd()), int(child.err.Fd())); err != nil {
+		return nil, conn.lost(err)
 	}
-	var launch report
-	if err := post.wire.receive(&launch); err != nil {
-		return nil, post.lost(err)
+	var launch reply
+	if err := conn.channel.receive(&launch); err != nil {
+		return nil, conn.lost(err)
 	}
 	if err := launch.err(); err != nil {
 		r.release(launch)
@@ -61,8 +61,8 @@ func (p *pool) start(spec Spec, child streams) (tree, error) {
 	return r, nil
 }
 
-// take prefers a warden that has the wanted view set up.
-func (p *pool) take(wanted request) (*post, error) {
+// take prefers a supervisor that has the wanted view set up.
+func (p *pool) take(wanted viewRequest) (*supervisorConn, error) {
 	p.mu.Lock()
 	if p.closed {
 		p.mu.Unlock()
@@ -70,79 +70,79 @@ func (p *pool) take(wanted request) (*post, error) {
 	}
 	if len(p.idle) == 0 {
 		p.mu.Unlock()
-		return newPost(p.charter)
+		return startSupervisor(p.config)
 	}
 	defer p.mu.Unlock()
-	at := max(0, slices.IndexFunc(p.idle, func(post *post) bool { return post.view != nil && post.view.request.equal(wanted) }))
-	post := p.idle[at]
+	at := max(0, slices.IndexFunc(p.idle, func(conn *supervisorConn) bool { return conn.view != nil && conn.view.viewRequest.equal(wanted) }))
+	conn := p.idle[at]
 	p.idle = slices.Delete(p.idle, at, at+1)
-	return post, nil
+	return conn, nil
 }
 
-func (p *pool) giveBack(post *post) {
+func (p *pool) put(conn *supervisorConn) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.closed {
-		_ = post.dismiss() // its run is over, and was reported
+		_ = conn.close() // its run is over, and was reported
 		return
 	}
-	p.idle = append(p.idle, post)
+	p.idle = append(p.idle, conn)
 }
 
 func (p *pool) close() error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var failed error
-	for _, post := range p.idle {
-		failed = errors.Join(failed, post.dismiss())
+	for _, conn := range p.idle {
+		failed = errors.Join(failed, conn.close())
 	}
 	p.idle, p.closed = nil, true
 	return failed
 }
 
-// A postedRun is a tree in the care of a warden.
-type postedRun struct {
+// A supervisedRun is a tree in the care of a supervisor.
+type supervisedRun struct {
 	pool    *pool
-	post    *post
+	conn    *supervisorConn
 	start   time.Time
 	carried int
 
-	// mu keeps a late stop from reaching the warden's next job.
+	// mu keeps a late stop from reaching the supervisor's next job.
 	mu   sync.Mutex
 	over bool
 }
 
-func (r *postedRun) started() time.Time { return r.start }
+func (r *supervisedRun) started() time.Time { return r.start }
 
-func (r *postedRun) stop() {
+func (r *supervisedRun) stop() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.over {
 		r.over = true
-		_ = r.post.wire.send(order{}) // wait learns of a lost warden
+		_ = r.conn.channel.send(request{}) // wait learns of a lost supervisor
 	}
 }
 
-func (r *postedRun) wait() (Usage, error) {
-	var end report
-	err := r.post.wire.receive(&end)
+func (r *supervisedRun) wait() (Usage, error) {
+	var end reply
+	err := r.conn.channel.receive(&end)
 	r.mu.Lock()
 	r.over = true
 	r.mu.Unlock()
 	if err != nil {
-		return Usage{}, r.post.lost(err)
+		return Usage{}, r.conn.lost(err)
 	}
 	r.release(end)
 	return end.Usage, end.err()
 }
 
-// release keeps the warden only if it is as good as new.
-func (r *postedRun) release(last report) {
-	if last.Failure != "" || r.carried+totalSize(last.Usage.Files) > carriedMost {
-		_ = r.post.dismiss() // the report says what went wrong
+// release keeps the supervisor only if it is as good as new.
+func (r *supervisedRun) release(last reply) {
+	if last.Failure != "" || r.carried+totalSize(last.Usage.Files) > maxCarried {
+		_ = r.conn.close() // the report says what went wrong
 		return
 	}
-	r.pool.giveBack(r.post)
+	r.pool.put(r.conn)
 }
 
 func totalSize(files map[string][]byte) (size int) {

@@ -12,21 +12,21 @@ import (
 
 // openRunner tries each level with a whole run, since hosts refuse at any step:
 // some let a user namespace be made and then deny every mount in it.
-func openRunner(options Options) (runner, offer, error) {
-	sight, err := newSight(options.Hide)
+func openRunner(options Options) (runner, support, error) {
+	baseView, err := newBaseView(options.Hide)
 	if err != nil {
-		return nil, offer{}, err
+		return nil, support{}, err
 	}
 	var advice []string
 	for _, level := range []Isolation{Full, Landlock, None} {
-		p := newPool(level, sight)
+		p := newPool(level, baseView)
 		if err = p.probe(); err == nil {
-			return p, offer{level: level, advice: strings.Join(advice, "; "), gaps: p.charter.gaps()}, nil
+			return p, support{level: level, advice: strings.Join(advice, "; "), gaps: p.config.gaps()}, nil
 		}
 		_ = p.close()
-		advice = append(advice, mend(level, err))
+		advice = append(advice, adviceFor(level, err))
 	}
-	return nil, offer{}, fmt.Errorf("sandbox: no program can be started: %w", err)
+	return nil, support{}, fmt.Errorf("sandbox: no program can be started: %w", err)
 }
 
 // probe launches a file that does not exist. The kernel can say so only after all
@@ -45,15 +45,15 @@ func (p *pool) probe() error {
 	return err
 }
 
-func (c charter) gaps() []string {
+func (c config) gaps() []string {
 	if c.Level == Landlock && c.User == 0 && os.Geteuid() == 0 {
 		return []string{"entries run as root, without its capabilities, since there is no other user to change to: judge as an ordinary user"}
 	}
 	return nil
 }
 
-// mend says why a level is not offered, and what would help.
-func mend(level Isolation, cause error) string {
+// adviceFor says why a level is not offered, and what would help.
+func adviceFor(level Isolation, cause error) string {
 	if level != Full {
 		return fmt.Sprintf("Landlock cannot be set up (%v): it needs Linux 5.13 or later, with landlock in the boot option lsm=", cause)
 	}

@@ -28,7 +28,7 @@ type process struct {
 	closing sync.Once
 }
 
-func follow(ctx context.Context, t tree, ours streams) *process {
+func newProcess(ctx context.Context, t tree, ours streams) *process {
 	p := &process{input: newInput(ours.in), output: newOutput(ours.out), tree: t, ended: make(chan struct{})}
 	log := drainLog(ours.err)
 	release := context.AfterFunc(ctx, t.stop)

@@ -57,7 +57,7 @@ func TestWallLimitEndsASleeper(t *testing.T) {
 	spec := act("sleep")
 	spec.Limits.Wall = 300 * time.Millisecond
 	_, usage := judge(t, open(t), spec)
-	if usage.Exceeded != WallLimit || usage.Stopped || usage.Wall < spec.Limits.Wall || usage.Wall > patience/2 {
+	if usage.Exceeded != WallLimit || usage.Stopped || usage.Wall < spec.Limits.Wall || usage.Wall > actTimeout/2 {
 		t.Errorf("got %+v", usage)
 	}
 }
@@ -70,7 +70,7 @@ func TestStopKillsTheTree(t *testing.T) {
 	}
 	awaitLine(t, p)
 	p.Stop()
-	if _, usage := finish(t, p); !usage.Stopped || time.Since(began) > patience/2 {
+	if _, usage := finish(t, p); !usage.Stopped || time.Since(began) > actTimeout/2 {
 		t.Errorf("after %v: %+v", time.Since(began), usage)
 	}
 }
@@ -176,7 +176,7 @@ func folderWith(t *testing.T, names ...string) string {
 
 func TestWorkingFolderMirrorsDir(t *testing.T) {
 	names := []string{"log.txt", "data/table", "puzzle", "out/stale"}
-	for i := range mirroredMost {
+	for i := range maxMirrored {
 		names = append(names, "many/"+strconv.Itoa(1000+i))
 	}
 	s, dir, last := open(t), folderWith(t, names...), names[len(names)-1]
@@ -229,9 +229,9 @@ func TestOnlyABadCommandIsACommandError(t *testing.T) {
 }
 
 func TestRequire(t *testing.T) {
-	s := &Sandbox{offer: offer{level: Landlock, advice: "mend it so"}}
+	s := &Sandbox{support: support{level: Landlock, advice: "fix it so"}}
 	err := s.Require(Full)
-	if !errors.As(err, new(*LevelError)) || !strings.Contains(err.Error(), "mend it so") || s.Require(Landlock) != nil || s.Require(None) != nil {
+	if !errors.As(err, new(*LevelError)) || !strings.Contains(err.Error(), "fix it so") || s.Require(Landlock) != nil || s.Require(None) != nil {
 		t.Errorf("got %v", err)
 	}
 }

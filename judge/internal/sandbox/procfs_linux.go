@@ -30,8 +30,8 @@ type snapshot struct {
 	resident, shared, overhead, peak int64
 }
 
-// snap reports false for a process that is gone.
-func snap(pid int) (snapshot, bool) {
+// readSnapshot reports false for a process that is gone.
+func readSnapshot(pid int) (snapshot, bool) {
 	// The fields after the name, which may hold anything.
 	const user, system, childrenUser, childrenSystem, born = 11, 12, 13, 14, 19
 	stat := readProc(fmt.Sprintf("/proc/%d/stat", pid))
@@ -74,17 +74,17 @@ func threadsOf(pid int) []int { return listNumbers(fmt.Sprintf("/proc/%d/task", 
 
 // descendants lists the processes beneath one, parents first.
 func descendants(pid int) []int {
-	family := []int{pid}
-	for i := 0; i < len(family); i++ {
-		for _, thread := range threadsOf(family[i]) {
-			for _, child := range numbers(readProc(fmt.Sprintf("/proc/%d/task/%d/children", family[i], thread))) {
-				if !slices.Contains(family, int(child)) {
-					family = append(family, int(child))
+	tree := []int{pid}
+	for i := 0; i < len(tree); i++ {
+		for _, thread := range threadsOf(tree[i]) {
+			for _, child := range numbers(readProc(fmt.Sprintf("/proc/%d/task/%d/children", tree[i], thread))) {
+				if !slices.Contains(tree, int(child)) {
+					tree = append(tree, int(child))
 				}
 			}
 		}
 	}
-	return family[1:]
+	return tree[1:]
 }
 
 func waitedForCPU(pid, thread int) time.Duration {

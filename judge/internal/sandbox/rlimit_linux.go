@@ -12,15 +12,15 @@ import (
 )
 
 const (
-	openFilesMost = 1024
-	defaultStack  = 8 << 20
+	maxOpenFiles = 1024
+	defaultStack = 8 << 20
 	// scratchSlack lets files grow past the memory limit, so that a program is seen
 	// to pass it and does not merely find its disk full.
 	scratchSlack = 1 << 20
 )
 
-// tasksMost caps the processes and threads of a tree.
-func (spec Spec) tasksMost() int {
+// maxTasks caps the processes and threads of a tree.
+func (spec Spec) maxTasks() int {
 	const most = 256
 	if spec.builds() { // a compiler for each core, with a thread for each core
 		return most + runtime.NumCPU()*64
@@ -28,40 +28,40 @@ func (spec Spec) tasksMost() int {
 	return most
 }
 
-// fileBytesMost caps a file, and a scratch folder in memory. It is 0 for no cap.
-func (spec Spec) fileBytesMost() int64 {
+// maxFileBytes caps a file, and a scratch folder in memory. It is 0 for no cap.
+func (spec Spec) maxFileBytes() int64 {
 	if spec.Limits.Memory == 0 {
 		return 0
 	}
-	const mirror = mirroredMost * copiedMost
+	const mirror = maxMirrored * maxCopied
 	return spec.Limits.Memory + int64(totalSize(spec.Files)) + mirror + scratchSlack
 }
 
-// setLastingLimits sets the limits that a warden can share with its programs.
-func setLastingLimits() error {
+// setSharedLimits sets the limits that a supervisor can share with its programs.
+func setSharedLimits() error {
 	var files syscall.Rlimit
 	if err := syscall.Getrlimit(unix.RLIMIT_NOFILE, &files); err != nil {
 		return err
 	}
-	most := min(files.Max, openFilesMost)
+	most := min(files.Max, maxOpenFiles)
 	return errors.Join(
 		syscall.Setrlimit(unix.RLIMIT_NOFILE, &syscall.Rlimit{Cur: most, Max: most}),
 		syscall.Setrlimit(unix.RLIMIT_CORE, &syscall.Rlimit{}),
 	)
 }
 
-// lowerLimits sets the run's limits on the warden, for a child to inherit. They
-// are soft, so that the warden can take them back; the filter keeps programs from that.
+// lowerLimits sets the run's limits on the supervisor, for a child to inherit. They
+// are soft, so that the supervisor can take them back; the filter keeps programs from that.
 func (r *run) lowerLimits() (undo func() error, err error) {
 	wanted := map[int]uint64{
 		unix.RLIMIT_STACK: uint64(cmp.Or(r.spec.Limits.Stack, defaultStack)),
-		unix.RLIMIT_FSIZE: cmp.Or(uint64(r.spec.fileBytesMost()), unix.RLIM_INFINITY),
-		unix.RLIMIT_NPROC: uint64(r.spec.tasksMost() + r.otherTasks()),
+		unix.RLIMIT_FSIZE: cmp.Or(uint64(r.spec.maxFileBytes()), unix.RLIM_INFINITY),
+		unix.RLIMIT_NPROC: uint64(r.spec.maxTasks() + r.otherTasks()),
 	}
 	former := map[int]unix.Rlimit{}
 	undo = func() (err error) {
 		for resource, limit := range former {
-			err = errors.Join(err, r.pass.setLimit(resource, limit))
+			err = errors.Join(err, r.filterKey.setLimit(resource, limit))
 		}
 		return err
 	}
@@ -71,7 +71,7 @@ func (r *run) lowerLimits() (undo func() error, err error) {
 			return nil, err
 		}
 		former[resource] = limit
-		if err := r.pass.setLimit(resource, unix.Rlimit{Cur: min(value, limit.Max), Max: limit.Max}); err != nil {
+		if err := r.filterKey.setLimit(resource, unix.Rlimit{Cur: min(value, limit.Max), Max: limit.Max}); err != nil {
 			return nil, err
 		}
 	}
@@ -81,7 +81,7 @@ func (r *run) lowerLimits() (undo func() error, err error) {
 // otherTasks bounds the threads that the kernel counts with the program's, since
 // it counts by user. Where they are many, the samples enforce the cap.
 func (r *run) otherTasks() int {
-	if r.Level == Full || r.User >= firstStranger {
+	if r.Level == Full || r.User >= firstRunUser {
 		return 0
 	}
 	var system unix.Sysinfo_t
@@ -90,7 +90,7 @@ func (r *run) otherTasks() int {
 	return int(system.Procs) + startedMeanwhile
 }
 
-func (p pass) setLimit(resource int, limit unix.Rlimit) error {
+func (p filterKey) setLimit(resource int, limit unix.Rlimit) error {
 	if _, _, errno := unix.RawSyscall6(unix.SYS_PRLIMIT64, 0, uintptr(resource), uintptr(unsafe.Pointer(&limit)), 0, 0, uintptr(p)); errno != 0 {
 		return fmt.Errorf("set limit %d: %w", resource, errno)
 	}

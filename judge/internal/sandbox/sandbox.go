@@ -1,15 +1,15 @@
 // Package sandbox starts, limits, measures and kills one program.
 //
-// On Linux three processes take part. The judge keeps a pool of wardens: copies
-// of its own binary that turn off in an init function, before main. A warden
+// On Linux three processes take part. The judge keeps a pool of supervisors: copies
+// of its own binary that turn off in an init function, before main. A supervisor
 // serves one run at a time. Over a socket it gets a job and the program's ends of
 // three pipes; it launches the program, watches its tree in /proc, kills what is
 // left and sends back the usage. The pipes lead straight from the program to the
-// judge. When the socket closes, however the judge ended, the warden kills the
+// judge. When the socket closes, however the judge ended, the supervisor kills the
 // tree and leaves.
 //
 // The kernel ties mounts, seccomp filters, Landlock rules and capabilities to a
-// thread, and a child inherits those of the thread that starts it. So a warden
+// thread, and a child inherits those of the thread that starts it. So a supervisor
 // confines one of its threads and forks from there, and no code of ours runs
 // between fork and exec. At the level [Full] that thread is kept for as long as
 // runs see the same files, which makes a run cheap: only its scratch folder is new.
@@ -38,11 +38,11 @@ type Options struct {
 // A Sandbox starts programs at one level. It is safe for many goroutines.
 type Sandbox struct {
 	runner runner
-	offer
+	support
 }
 
-// An offer is what a machine can give.
-type offer struct {
+// A support is what a machine can give.
+type support struct {
 	level Isolation
 	// advice says why the level is not the strongest, and how to mend that.
 	advice string
@@ -59,11 +59,11 @@ type runner interface {
 // Open returns a sandbox of the strongest level that the machine offers. A path
 // that cannot be hidden gives a [*HideError].
 func Open(options Options) (*Sandbox, error) {
-	runner, offer, err := openRunner(options)
+	runner, support, err := openRunner(options)
 	if err != nil {
 		return nil, err
 	}
-	return &Sandbox{runner, offer}, nil
+	return &Sandbox{runner, support}, nil
 }
 
 // Level is the level in force.
@@ -120,7 +120,7 @@ func (s *Sandbox) Start(ctx context.Context, spec Spec) (Process, error) {
 		}
 		return nil, fmt.Errorf("sandbox: %w", err)
 	}
-	return follow(ctx, tree, ours), nil
+	return newProcess(ctx, tree, ours), nil
 }
 
 // Close frees what the sandbox keeps between runs.

@@ -10,13 +10,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A pass is a secret that takes a warden's own calls through the filter of its
+// A filterKey is a secret that takes a supervisor's own calls through the filter of its
 // confined thread. It goes in the sixth argument, which those calls do not use.
-// A program can read neither the filter nor the warden's memory.
-type pass uintptr
+// A program can read neither the filter nor the supervisor's memory.
+type filterKey uintptr
 
-// newPass relies on the runtime's generator, which the kernel seeds and which cannot be predicted.
-func newPass() pass { return pass(rand.Uint64()) }
+// newFilterKey relies on the runtime's generator, which the kernel seeds and which cannot be predicted.
+func newFilterKey() filterKey { return filterKey(rand.Uint64()) }
 
 // A rule gives a verdict on a system call if all its tests hold. The first such
 // rule counts, and a call without one is allowed.
@@ -59,13 +59,13 @@ func isWhole(argument uint32, value uint64) []test {
 
 const (
 	allow = unix.SECCOMP_RET_ALLOW
-	// pretend lets a call succeed and do nothing.
-	pretend = unix.SECCOMP_RET_ERRNO
-	refuse  = unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)
+	// fakeSuccess lets a call succeed and do nothing.
+	fakeSuccess = unix.SECCOMP_RET_ERRNO
+	refuse      = unix.SECCOMP_RET_ERRNO | uint32(unix.EPERM)
 	// absent makes libraries fall back to older calls.
-	absent      = unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)
-	unsupported = unix.SECCOMP_RET_ERRNO | uint32(unix.EOPNOTSUPP)
-	askWarden   = unix.SECCOMP_RET_USER_NOTIF
+	absent        = unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)
+	unsupported   = unix.SECCOMP_RET_ERRNO | uint32(unix.EOPNOTSUPP)
+	askSupervisor = unix.SECCOMP_RET_USER_NOTIF
 )
 
 // assemble turns rules into classic BPF.
@@ -76,12 +76,12 @@ func assemble(rules []rule) []unix.SockFilter {
 	jump := func(comparison uint16, value uint32, ifTrue, ifFalse int) unix.SockFilter {
 		return unix.SockFilter{Code: unix.BPF_JMP | comparison | unix.BPF_K, K: value, Jt: uint8(ifTrue), Jf: uint8(ifFalse)}
 	}
-	give := func(verdict uint32) unix.SockFilter {
+	chown := func(verdict uint32) unix.SockFilter {
 		return unix.SockFilter{Code: unix.BPF_RET | unix.BPF_K, K: verdict}
 	}
 	program := []unix.SockFilter{
-		load(archOffset), jump(unix.BPF_JEQ, auditArch, 1, 0), give(unix.SECCOMP_RET_KILL_PROCESS),
-		load(callOffset), jump(unix.BPF_JGT, lastKnownCall, 0, 1), give(absent),
+		load(archOffset), jump(unix.BPF_JEQ, auditArch, 1, 0), chown(unix.SECCOMP_RET_KILL_PROCESS),
+		load(callOffset), jump(unix.BPF_JGT, lastKnownCall, 0, 1), chown(absent),
 	}
 	const testSize = 3
 	for _, r := range rules {
@@ -94,11 +94,11 @@ func assemble(rules []rule) []unix.SockFilter {
 			mask := unix.SockFilter{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: t.mask}
 			program = append(program, load(t.offset), mask, jump(unix.BPF_JEQ, t.value, ifEqual, ifNot))
 		}
-		if program = append(program, give(r.verdict)); len(r.tests) > 0 {
+		if program = append(program, chown(r.verdict)); len(r.tests) > 0 {
 			program = append(program, load(callOffset))
 		}
 	}
-	return append(program, give(allow))
+	return append(program, chown(allow))
 }
 
 // installFilter binds the calling thread. It returns a listener if the flags ask for one.

@@ -32,7 +32,7 @@ func init() {
 }
 
 func printFailure(spec Spec) {
-	s := &Sandbox{runner: newPool(None, sight{})}
+	s := &Sandbox{runner: newPool(None, baseView{})}
 	p, err := s.Start(context.Background(), spec)
 	must(err)
 	fmt.Println(errorOf(p.Wait()))

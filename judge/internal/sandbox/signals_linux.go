@@ -20,7 +20,7 @@ func resetSignals() {
 	}
 }
 
-// outlastSignals lets a warden end by the judge's end alone, and so clean up. It
+// outlastSignals lets a supervisor end by the judge's end alone, and so clean up. It
 // handles the signals, since programs would inherit the ignoring of them.
 func outlastSignals() {
 	signal.Notify(make(chan os.Signal, 1), unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM)

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// filesMost caps the files of a run. Each takes kernel memory that is not counted.
-	filesMost = 1 << 14
+	// maxFiles caps the files of a run. Each takes kernel memory that is not counted.
+	maxFiles = 1 << 14
 	// socketSize is what a socket counts as: the most that it holds with the kernel's usual buffers.
 	socketSize = 512 << 10
 )
@@ -17,7 +17,7 @@ const (
 // fileSize is the bytes of the run's files, with those that living processes
 // have removed and hold open.
 func (r *run) fileSize(living []snapshot) int64 {
-	size, known := r.cell.scratchSize()
+	size, known := r.backend.scratchSize()
 	if !known {
 		size = r.folderSize(r.scratch)
 	}
@@ -37,23 +37,23 @@ func (r *run) fileSize(living []snapshot) int64 {
 	return size
 }
 
-// folderSize counts a page for each name. Past filesMost it counts a mebibyte,
+// folderSize counts a page for each name. Past maxFiles it counts a mebibyte,
 // which soon ends a run whose walks would take ever longer. A folder too deep to
 // be looked into counts as full.
 func (r *run) folderSize(folder string) (size int64) {
 	names, unseen := 0, int64(0)
-	walk(folder, func(f found) bool {
+	walk(folder, func(f walkEntry) bool {
 		if f.IsDir() && f.Mode()&0o500 != 0o500 {
 			_ = f.parent.Chmod(f.Name(), f.Mode().Perm()|0o500) // or it would hide what it holds
 		}
-		if size += max(f.Sys().(*syscall.Stat_t).Blocks*512, 4096); names >= filesMost {
+		if size += max(f.Sys().(*syscall.Stat_t).Blocks*512, 4096); names >= maxFiles {
 			size += 1 << 20
 		}
 		if f.tooDeep() {
-			unseen = r.spec.fileBytesMost()
+			unseen = r.spec.maxFileBytes()
 		}
 		names++
-		return names < 4*filesMost
+		return names < 4*maxFiles
 	})
 	return size + unseen
 }

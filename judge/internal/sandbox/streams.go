@@ -42,9 +42,9 @@ func (s streams) close() {
 	}
 }
 
-// linger is how long a pipe may stay silent after the tree's end before it counts
+// drainTimeout is how long a pipe may stay silent after the tree's end before it counts
 // as closed. It matters only without a sandbox, where a process can slip away.
-const linger = 250 * time.Millisecond
+const drainTimeout = 250 * time.Millisecond
 
 // An output is the judge's end of a pipe that the program writes.
 type output struct {
@@ -84,11 +84,11 @@ func (o *output) readPipe(buffer []byte) (int, error) {
 
 func (o *output) writersGone() {
 	o.gone.Store(true)
-	_ = o.pipe.SetReadDeadline(time.Now().Add(linger)) // pipes without deadlines have no stray writers
+	_ = o.pipe.SetReadDeadline(time.Now().Add(drainTimeout)) // pipes without deadlines have no stray writers
 }
 
-// pipeMost is the most that a pipe can hold.
-const pipeMost = 1 << 20
+// maxPipeBytes is the most that a pipe can hold.
+const maxPipeBytes = 1 << 20
 
 // detach closes the pipe, and keeps what is in it for later reads.
 func (o *output) detach() {
@@ -96,7 +96,7 @@ func (o *output) detach() {
 	defer o.reading.Unlock()
 	var rest []byte
 	buffer := make([]byte, 4096)
-	for len(rest) <= pipeMost {
+	for len(rest) <= maxPipeBytes {
 		n, err := o.readPipe(buffer)
 		if rest = append(rest, buffer[:n]...); err != nil {
 			break
@@ -148,7 +148,7 @@ func drainLog(pipe *os.File) func() ([]byte, int64) {
 		source.writersGone()
 		select {
 		case <-done:
-		case <-time.After(8 * linger): // a stray writer that never pauses
+		case <-time.After(8 * drainTimeout): // a stray writer that never pauses
 		}
 		_ = pipe.Close()
 		<-done

@@ -34,14 +34,14 @@ func atEachLevel(t *testing.T, test func(*testing.T, *Sandbox)) {
 
 func openAt(t testing.TB, level Isolation) *Sandbox {
 	t.Helper()
-	sight, err := newSight(nil)
+	baseView, err := newBaseView(nil)
 	must(err)
-	p := newPool(level, sight)
+	p := newPool(level, baseView)
 	t.Cleanup(func() { _ = p.close() })
 	if err := p.probe(); err != nil {
 		t.Skipf("needs the level %s: %v", level, err)
 	}
-	return &Sandbox{runner: p, offer: offer{level: level}}
+	return &Sandbox{runner: p, support: support{level: level}}
 }
 
 // javaHabits and pythonHabits do what honest entries do, and what a filter could break.
@@ -116,7 +116,7 @@ func BenchmarkStart(b *testing.B) {
 	compile := exec.Command(tool(b, "gcc"), "-O2", "-static", "-x", "c", "-o", dir+"/empty", "-")
 	compile.Stdin = strings.NewReader("int main(void) { return 0; }")
 	must(compile.Run())
-	spec := Spec{Command: []string{"./empty"}, Dir: dir, Limits: Limits{CPU: time.Second, Wall: patience, Memory: 256 * mib, Stack: 2 * mib}}
+	spec := Spec{Command: []string{"./empty"}, Dir: dir, Limits: Limits{CPU: time.Second, Wall: actTimeout, Memory: 256 * mib, Stack: 2 * mib}}
 	other := spec
 	other.Read = []string{b.TempDir()}
 	judged := func(s *Sandbox, specs ...Spec) func() {

@@ -50,20 +50,22 @@ type view struct {
 	// program of another user could not use what root keeps private.
 	Override bool
 
-	request request
-	stamps  map[string]stamp
+	viewRequest viewRequest
+	stamps      map[string]stamp
 }
 
-// A request is the part of a spec that decides its view.
-type request struct {
+// A viewRequest is the part of a spec that decides its view.
+type viewRequest struct {
 	dir         string
 	inPlace     bool
 	read, write []string
 }
 
-func requestOf(spec Spec) request { return request{spec.Dir, spec.InPlace, spec.Read, spec.Write} }
+func viewRequestOf(spec Spec) viewRequest {
+	return viewRequest{spec.Dir, spec.InPlace, spec.Read, spec.Write}
+}
 
-func (r request) equal(other request) bool {
+func (r viewRequest) equal(other viewRequest) bool {
 	return r.dir == other.dir && r.inPlace == other.inPlace && slices.Equal(r.read, other.read) && slices.Equal(r.write, other.write)
 }
 
@@ -82,8 +84,8 @@ func stampOf(path string) stamp {
 }
 
 // serves reports whether the view, which may be nil, is still the right one for a request.
-func (v *view) serves(r request) bool {
-	if v == nil || !v.request.equal(r) {
+func (v *view) serves(r viewRequest) bool {
+	if v == nil || !v.viewRequest.equal(r) {
 		return false
 	}
 	for path, then := range v.stamps {
@@ -94,14 +96,14 @@ func (v *view) serves(r request) bool {
 	return true
 }
 
-// A sight holds what all views of one sandbox share.
-type sight struct {
+// A baseView holds what all views of one sandbox share.
+type baseView struct {
 	system view
 	hide   []string
 }
 
-func newSight(hide []string) (sight, error) {
-	var s sight
+func newBaseView(hide []string) (baseView, error) {
+	var s baseView
 	for _, pattern := range systemPatterns {
 		paths, _ := filepath.Glob(pattern) // the patterns are well formed
 		for _, path := range paths {
@@ -131,8 +133,8 @@ func resolve(path string) string {
 	return filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 }
 
-func (s sight) view(r request, c charter) (*view, error) {
-	v := &view{Grants: slices.Clone(s.system.Grants), Aliases: slices.Clone(s.system.Aliases), request: r, stamps: map[string]stamp{}}
+func (s baseView) view(r viewRequest, c config) (*view, error) {
+	v := &view{Grants: slices.Clone(s.system.Grants), Aliases: slices.Clone(s.system.Aliases), viewRequest: r, stamps: map[string]stamp{}}
 	asked := map[access][]string{readable: slices.Clone(r.read), writable: slices.Clone(r.write)}
 	if r.inPlace {
 		asked[writable] = append(asked[writable], r.dir)
@@ -153,7 +155,7 @@ func (s sight) view(r request, c charter) (*view, error) {
 		}
 	}
 	v.Override = c.User != 0 && private
-	v.conceal(s.hide)
+	v.hide(s.hide)
 	v.simplify()
 	return v, nil
 }
@@ -176,8 +178,8 @@ func (v *view) add(path string, a access) (resolved string, err error) {
 	return resolved, nil
 }
 
-// conceal adds a grant for each path to hide that lies in a folder on view.
-func (v *view) conceal(hide []string) {
+// hide adds a grant for each path to hide that lies in a folder on view.
+func (v *view) hide(hide []string) {
 	shown := v.Grants
 	for _, path := range hide {
 		if !slices.ContainsFunc(shown, func(g grant) bool { return inside(path, g.Path) }) {
@@ -217,7 +219,7 @@ func inside(path, folder string) bool {
 // openToAll reports whether any user may read and execute a path as its owner
 // may: the path alone, or deeply all that it holds.
 func openToAll(path string, deeply bool) (open bool) {
-	walk(path, func(f found) bool {
+	walk(path, func(f walkEntry) bool {
 		owners := f.Mode() >> 6 & 0o5
 		open = f.Mode()&owners == owners
 		return open && deeply
@@ -227,7 +229,7 @@ func openToAll(path string, deeply bool) (open bool) {
 
 // leadsTo reports whether any user can pass the folders above a path. At the level
 // Full they are not the host's.
-func (c charter) leadsTo(path string) bool {
+func (c config) leadsTo(path string) bool {
 	for c.Level != Full && path != "/" {
 		path = filepath.Dir(path)
 		if info, err := os.Stat(path); err != nil || info.Mode()&0o001 == 0 {

@@ -107,7 +107,7 @@ func (r *run) check() (next time.Duration) {
 	now := monotonic()
 	r.usage.Wall = now - r.start
 	r.meter.fill(&r.usage)
-	if r.usage.Exceeded = r.spec.Limits.passedRunning(r.usage); tasks > r.spec.tasksMost() {
+	if r.usage.Exceeded = r.spec.Limits.passedRunning(r.usage); tasks > r.spec.maxTasks() {
 		r.usage.Exceeded = ProcessLimit
 	}
 	// A large tree is sampled less often, but never so seldom that it could fill the machine.
@@ -135,7 +135,7 @@ func (r *run) reap() (left bool) {
 
 func (r *run) killTree() {
 	for r.reap() {
-		r.cell.killAll()
+		r.backend.killAll()
 		pause := unix.NsecToTimespec(int64(100 * time.Microsecond))
 		_ = unix.Nanosleep(&pause, nil)
 	}

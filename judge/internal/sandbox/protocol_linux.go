@@ -11,17 +11,17 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// An order goes from the judge to a warden. The first has a charter; each later
+// A request goes from the judge to a supervisor. The first has a charter; each later
 // one has a job, or else stops the job that is running.
-type order struct {
-	Charter *charter
-	Job     *job
+type request struct {
+	Config *config
+	Job    *job
 }
 
-// A charter holds what is the same for all runs of a warden.
-type charter struct {
+// A config holds what is the same for all runs of a supervisor.
+type config struct {
 	Level Isolation
-	// User is the user and group that programs run as, or 0 for the warden's own.
+	// User is the user and group that programs run as, or 0 for the supervisor's own.
 	User int
 	// LandlockABI is the version of Landlock to use.
 	LandlockABI int
@@ -32,14 +32,14 @@ type charter struct {
 // A job is one run. The program's three streams travel with it.
 type job struct {
 	Spec Spec
-	// View is nil if it is that of the warden's last job.
+	// View is nil if it is that of the supervisor's last job.
 	View *view
 
 	streams []int
 }
 
-// A report answers a job: once at the launch and, unless that failed, once at the end.
-type report struct {
+// A reply answers a job: once at the launch and, unless that failed, once at the end.
+type reply struct {
 	// Started is the launch on the system's monotonic clock, which processes share.
 	Started time.Duration
 	Usage   Usage
@@ -47,14 +47,14 @@ type report struct {
 	Failure string
 }
 
-func failureReport(err error) report {
+func failureReply(err error) reply {
 	if refused, ok := errors.AsType[*CommandError](err); ok {
-		return report{Refused: refused}
+		return reply{Refused: refused}
 	}
-	return report{Failure: err.Error()}
+	return reply{Failure: err.Error()}
 }
 
-func (r report) err() error {
+func (r reply) err() error {
 	switch {
 	case r.Refused != nil:
 		return r.Refused
@@ -70,8 +70,8 @@ func monotonic() time.Duration {
 	return time.Duration(now.Nano())
 }
 
-// A wire carries values and descriptors over a Unix socket.
-type wire struct {
+// A channel carries values and descriptors over a Unix socket.
+type channel struct {
 	file    *os.File
 	socket  syscall.RawConn
 	encoder *gob.Encoder
@@ -82,30 +82,30 @@ type wire struct {
 	control  []byte
 }
 
-func newWire(fd int) (*wire, error) {
-	w := &wire{file: os.NewFile(uintptr(fd), "warden"), control: make([]byte, unix.CmsgSpace(3*4))}
+func newChannel(fd int) (*channel, error) {
+	w := &channel{file: os.NewFile(uintptr(fd), "supervisor"), control: make([]byte, unix.CmsgSpace(3*4))}
 	w.encoder, w.decoder = gob.NewEncoder(w), gob.NewDecoder(w)
 	var err error
 	w.socket, err = w.file.SyscallConn()
 	return w, err
 }
 
-func (w *wire) send(value any, fds ...int) error {
+func (w *channel) send(value any, fds ...int) error {
 	if len(fds) > 0 {
 		w.outgoing = unix.UnixRights(fds...)
 	}
 	return w.encoder.Encode(value)
 }
 
-func (w *wire) receive(value any) error { return w.decoder.Decode(value) }
+func (w *channel) receive(value any) error { return w.decoder.Decode(value) }
 
 // takeDescriptors returns those that came since the last call.
-func (w *wire) takeDescriptors() (fds []int) {
+func (w *channel) takeDescriptors() (fds []int) {
 	fds, w.incoming = w.incoming, nil
 	return fds
 }
 
-func (w *wire) Write(data []byte) (written int, err error) {
+func (w *channel) Write(data []byte) (written int, err error) {
 	waitErr := w.socket.Write(func(fd uintptr) bool {
 		for err = nil; written < len(data) && (err == nil || errors.Is(err, unix.EINTR)); {
 			var n int
@@ -119,14 +119,14 @@ func (w *wire) Write(data []byte) (written int, err error) {
 }
 
 // writeSome keeps sendmsg for the judge's descriptors, since a confined thread may not call it.
-func (w *wire) writeSome(fd int, data []byte) (int, error) {
+func (w *channel) writeSome(fd int, data []byte) (int, error) {
 	if w.outgoing == nil {
 		return unix.Write(fd, data)
 	}
 	return unix.SendmsgN(fd, data, w.outgoing, nil, unix.MSG_NOSIGNAL)
 }
 
-func (w *wire) Read(buffer []byte) (n int, err error) {
+func (w *channel) Read(buffer []byte) (n int, err error) {
 	var controlSize int
 	waitErr := w.socket.Read(func(fd uintptr) bool {
 		for err = unix.EINTR; errors.Is(err, unix.EINTR); {

@@ -11,41 +11,41 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A post is the judge's hold on one warden.
-type post struct {
-	cmd  *exec.Cmd
-	wire *wire
-	// lastWords is its standard error, which is empty unless it crashed.
-	lastWords log
+// A supervisorConn is the judge's hold on one supervisor.
+type supervisorConn struct {
+	cmd     *exec.Cmd
+	channel *channel
+	// stderr is its standard error, which is empty unless it crashed.
+	stderr log
 	// view is the one that it has set up.
 	view *view
 }
 
-func newPost(c charter) (*post, error) {
+func startSupervisor(c config) (*supervisorConn, error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, fmt.Errorf("make a socket: %w", err)
 	}
 	theirs := os.NewFile(uintptr(ends[1]), "judge")
 	defer func() { _ = theirs.Close() }()
-	p := &post{}
+	p := &supervisorConn{}
 	blockErr := unix.SetNonblock(ends[0], true)
-	if p.wire, err = newWire(ends[0]); err != nil || blockErr != nil {
-		return nil, errors.Join(err, blockErr, p.wire.file.Close())
+	if p.channel, err = newChannel(ends[0]); err != nil || blockErr != nil {
+		return nil, errors.Join(err, blockErr, p.channel.file.Close())
 	}
 	p.cmd = &exec.Cmd{
 		// This path holds even when the binary has been replaced or removed.
-		Path: "/proc/self/exe", Args: []string{wardenName}, Dir: "/",
+		Path: "/proc/self/exe", Args: []string{supervisorName}, Dir: "/",
 		// The runtime must send no signals, since confined threads may not.
 		Env:        []string{"GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1"},
-		ExtraFiles: []*os.File{theirs}, Stderr: &p.lastWords,
-		SysProcAttr: wardenAttributes(c),
+		ExtraFiles: []*os.File{theirs}, Stderr: &p.stderr,
+		SysProcAttr: supervisorAttributes(c),
 	}
 	if err := p.cmd.Start(); err != nil {
-		_ = p.wire.file.Close()
-		return nil, fmt.Errorf("start a warden: %w", cause(err))
+		_ = p.channel.file.Close()
+		return nil, fmt.Errorf("start a supervisor: %w", cause(err))
 	}
-	if err := p.wire.send(order{Charter: &c}); err != nil {
+	if err := p.channel.send(request{Config: &c}); err != nil {
 		return nil, p.lost(err)
 	}
 	return p, nil
@@ -58,9 +58,9 @@ func cause(err error) error {
 	return err
 }
 
-// wardenAttributes gives a warden a session of its own, so that it has no
+// supervisorAttributes gives a supervisor a session of its own, so that it has no
 // terminal and survives a kill of the judge's process group to clean up.
-func wardenAttributes(c charter) *syscall.SysProcAttr {
+func supervisorAttributes(c config) *syscall.SysProcAttr {
 	attributes := &syscall.SysProcAttr{Setsid: true}
 	if c.Level != Full {
 		return attributes
@@ -78,16 +78,16 @@ func wardenAttributes(c charter) *syscall.SysProcAttr {
 	return attributes
 }
 
-// dismiss ends the warden and waits for it.
-func (p *post) dismiss() error {
-	return errors.Join(p.wire.file.Close(), p.cmd.Wait())
+// close ends the supervisor and waits for it.
+func (p *supervisorConn) close() error {
+	return errors.Join(p.channel.file.Close(), p.cmd.Wait())
 }
 
-// lost dismisses a warden that no longer answers, and says what is known of why.
-func (p *post) lost(err error) error {
-	if ending := p.dismiss(); ending != nil {
+// lost dismisses a supervisor that no longer answers, and says what is known of why.
+func (p *supervisorConn) lost(err error) error {
+	if ending := p.close(); ending != nil {
 		err = ending
 	}
-	words, _, _ := bytes.Cut(p.lastWords.bytes(), []byte("\n"))
-	return fmt.Errorf("the warden of the run was lost: %w %s", err, words)
+	words, _, _ := bytes.Cut(p.stderr.bytes(), []byte("\n"))
+	return fmt.Errorf("the supervisor of the run was lost: %w %s", err, words)
 }

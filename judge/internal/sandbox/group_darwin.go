@@ -17,13 +17,13 @@ const (
 	errBadLoader = unix.EBADARCH
 )
 
-// A family is a process group.
-type family struct {
+// A processGroup is a process group.
+type processGroup struct {
 	main  *os.Process
 	start time.Time
 }
 
-func launch(spec Spec, scratch, work string, child streams) (*family, error) {
+func launch(spec Spec, scratch, work string, child streams) (*processGroup, error) {
 	env := environment(spec, scratch)
 	path, err := findCommand(spec.Command[0], work, env)
 	if err != nil {
@@ -38,7 +38,7 @@ func launch(spec Spec, scratch, work string, child streams) (*family, error) {
 		script := fmt.Sprintf(`ulimit -s %d 2>/dev/null || ulimit -s "$(ulimit -H -s)"; exec "$@"`, stack>>10)
 		program, arguments = "/bin/sh", append([]string{"sh", "-c", script, "sh", path}, spec.Command[1:]...)
 	}
-	f := &family{start: time.Now()}
+	f := &processGroup{start: time.Now()}
 	f.main, err = os.StartProcess(program, arguments, &os.ProcAttr{
 		Dir: work, Env: env, Files: []*os.File{child.in, child.out, child.err}, Sys: &syscall.SysProcAttr{Setsid: true},
 	})
@@ -55,15 +55,15 @@ func checkExecutable(path string) error {
 	return unix.Access(path, unix.X_OK)
 }
 
-func (f *family) kill() { _ = unix.Kill(-f.main.Pid, unix.SIGKILL) } // it fails when none is left
+func (f *processGroup) kill() { _ = unix.Kill(-f.main.Pid, unix.SIGKILL) } // it fails when none is left
 
 // measure has no means to look at a running tree.
-func (f *family) measure(*Usage) {}
+func (f *processGroup) measure(*Usage) {}
 
-func (f *family) close() { f.kill() }
+func (f *processGroup) close() { f.kill() }
 
 // ending notes how the main process ended, and reports whether it was killed.
-func (f *family) ending(state *os.ProcessState, usage *Usage) (killed bool) {
+func (f *processGroup) ending(state *os.ProcessState, usage *Usage) (killed bool) {
 	usage.setEnding(state.Sys().(syscall.WaitStatus))
 	usage.CPU = state.UserTime() + state.SystemTime()
 	usage.Memory = state.SysUsage().(*syscall.Rusage).Maxrss

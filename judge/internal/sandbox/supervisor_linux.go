@@ -12,14 +12,14 @@ import (
 )
 
 const (
-	// wardenName, as the only argument, makes any binary with this package a warden.
-	wardenName = "podium-warden"
-	// judgeFD is a warden's socket.
+	// supervisorName, as the only argument, makes any binary with this package a supervisor.
+	supervisorName = "podium-supervisor"
+	// judgeFD is a supervisor's socket.
 	judgeFD = 3
 )
 
 func init() {
-	if len(os.Args) != 1 || os.Args[0] != wardenName {
+	if len(os.Args) != 1 || os.Args[0] != supervisorName {
 		return
 	}
 	if err := serve(); !errors.Is(err, io.EOF) {
@@ -29,15 +29,15 @@ func init() {
 	syscall.Exit(0)
 }
 
-// A warden runs the judge's jobs, one at a time.
-type warden struct {
-	charter
-	wire *wire
-	pass pass
-	cpus cpus
+// A supervisor runs the judge's jobs, one at a time.
+type supervisor struct {
+	config
+	channel   *channel
+	filterKey filterKey
+	cpus      cpus
 	// view is that of the latest job.
 	view *view
-	// size is the most bytes that the warden itself is known to have held.
+	// size is the most bytes that the supervisor itself is known to have held.
 	size int64
 	// lastPID is its namespace's counter of process ids, or -1 where that is not to be had.
 	lastPID int
@@ -45,8 +45,8 @@ type warden struct {
 	socketStats int
 }
 
-// A cell is a level's way to keep the programs of one view.
-type cell interface {
+// A backend is a level's way to keep the programs of one view.
+type backend interface {
 	// prepare makes a run's scratch folder.
 	prepare(spec Spec) (scratch string, err error)
 	// confine calls fork on a confined thread. The listener, if not -1, delivers
@@ -66,16 +66,16 @@ type cell interface {
 
 // serve returns io.EOF when the judge is gone.
 func serve() error {
-	wire, err := newWire(judgeFD)
+	channel, err := newChannel(judgeFD)
 	if err != nil {
 		return err
 	}
-	var first order
-	if err := wire.receive(&first); err != nil {
+	var first request
+	if err := channel.receive(&first); err != nil {
 		return err
 	}
-	w := &warden{charter: *first.Charter, wire: wire, pass: newPass(), socketStats: -1}
-	if err := w.settle(); err != nil {
+	w := &supervisor{config: *first.Config, channel: channel, filterKey: newFilterKey(), socketStats: -1}
+	if err := w.initProcess(); err != nil {
 		return err
 	}
 	next, err := w.nextJob()
@@ -85,8 +85,8 @@ func serve() error {
 	return err
 }
 
-// settle sets what the warden and all its programs share.
-func (w *warden) settle() error {
+// initProcess sets what the supervisor and all its programs share.
+func (w *supervisor) initProcess() error {
 	// Descriptors that the judge inherited have come along, and must go no further.
 	for _, fd := range listNumbers("/proc/self/fd") {
 		unix.CloseOnExec(fd)
@@ -98,14 +98,14 @@ func (w *warden) settle() error {
 		w.socketStats, _ = unix.Open("/proc/self/net/sockstat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	} else {
 		outlastSignals()
-		if w.User == firstStranger {
+		if w.User == firstRunUser {
 			// With a user to itself, a run has its own count of processes.
 			w.User += os.Getpid()
 		}
 	}
 	return errors.Join(
 		w.cpus.load(),
-		setLastingLimits(),
+		setSharedLimits(),
 		unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0),
 		unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0),
 	)
@@ -123,14 +123,14 @@ func onOwnThread(f func()) {
 }
 
 // serveView runs jobs until one needs another view, and returns that one.
-func (w *warden) serveView(j *job) (*job, error) {
+func (w *supervisor) serveView(j *job) (*job, error) {
 	w.view = j.View
-	cell, err := w.newCell(j.Spec)
+	backend, err := w.newBackend(j.Spec)
 	if err != nil {
-		return nil, errors.Join(w.wire.send(failureReport(err)), io.EOF)
+		return nil, errors.Join(w.channel.send(failureReply(err)), io.EOF)
 	}
 	for {
-		if err := w.runJob(cell, j); err != nil {
+		if err := w.runJob(backend, j); err != nil {
 			return nil, err
 		}
 		if j, err = w.nextJob(); err != nil || j.View != nil {
@@ -139,50 +139,50 @@ func (w *warden) serveView(j *job) (*job, error) {
 	}
 }
 
-func (w *warden) newCell(spec Spec) (cell, error) {
+func (w *supervisor) newBackend(spec Spec) (backend, error) {
 	if w.Level == Full {
-		return newNamespaceCell(w, spec)
+		return newNamespaceBackend(w, spec)
 	}
-	return &hostCell{warden: w}, nil
+	return &hostBackend{supervisor: w}, nil
 }
 
 // nextJob passes over stops, which came too late for the job before.
-func (w *warden) nextJob() (*job, error) {
+func (w *supervisor) nextJob() (*job, error) {
 	for {
-		var o order
-		if err := w.wire.receive(&o); err != nil {
+		var o request
+		if err := w.channel.receive(&o); err != nil {
 			return nil, err
 		}
 		if o.Job == nil {
 			continue
 		}
-		if o.Job.streams = w.wire.takeDescriptors(); len(o.Job.streams) != 3 {
+		if o.Job.streams = w.channel.takeDescriptors(); len(o.Job.streams) != 3 {
 			return nil, errors.New("a job came without its streams")
 		}
 		return o.Job, nil
 	}
 }
 
-// runJob fails only if the warden cannot go on.
-func (w *warden) runJob(c cell, j *job) error {
-	r := &run{warden: w, cell: c, spec: j.Spec, pidfd: -1, listener: -1}
+// runJob fails only if the supervisor cannot go on.
+func (w *supervisor) runJob(c backend, j *job) error {
+	r := &run{supervisor: w, backend: c, spec: j.Spec, pidfd: -1, listener: -1}
 	err := r.launch(j.streams)
 	for _, fd := range j.streams {
 		closeFD(fd)
 	}
 	if err == nil {
 		// If the judge is gone, watch finds that out and kills the tree.
-		_ = w.wire.send(report{Started: r.start})
+		_ = w.channel.send(reply{Started: r.start})
 		err = r.watch()
 	}
 	if failed := r.clear(); failed != nil {
 		err = failed
 	}
-	end := report{Usage: r.usage}
+	end := reply{Usage: r.usage}
 	if err != nil {
-		end = failureReport(err)
+		end = failureReply(err)
 	}
-	if err := w.wire.send(end); err != nil || r.scratch == "" {
+	if err := w.channel.send(end); err != nil || r.scratch == "" {
 		return err
 	}
 	return c.reset()

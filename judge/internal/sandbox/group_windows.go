@@ -29,23 +29,23 @@ var faults = map[windows.NTStatus]string{
 	killedStatus:                          "SIGKILL",
 }
 
-// A family is a Job Object, which kills its processes when the judge ends.
-type family struct {
+// A processGroup is a Job Object, which kills its processes when the judge ends.
+type processGroup struct {
 	main  *os.Process
 	job   windows.Handle
 	start time.Time
 }
 
-// eagerWriter writes nothing, since a write to these pipes may block.
-func eagerWriter(*os.File) func([]byte) int { return func([]byte) int { return 0 } }
+// nonblockingWriter writes nothing, since a write to these pipes may block.
+func nonblockingWriter(*os.File) func([]byte) int { return func([]byte) int { return 0 } }
 
-func launch(spec Spec, scratch, work string, child streams) (*family, error) {
+func launch(spec Spec, scratch, work string, child streams) (*processGroup, error) {
 	env := environment(spec, scratch)
 	path, err := findCommand(spec.Command[0], work, env)
 	if err != nil {
 		return nil, err
 	}
-	f := &family{}
+	f := &processGroup{}
 	if f.job, err = windows.CreateJobObject(nil, nil); err != nil {
 		return nil, fmt.Errorf("make a job object: %w", err)
 	}
@@ -58,7 +58,7 @@ func launch(spec Spec, scratch, work string, child streams) (*family, error) {
 		f.close()
 		return nil, execError(spec.Command[0], err)
 	}
-	if err := f.enlist(spec); err != nil {
+	if err := f.assign(spec); err != nil {
 		_ = f.main.Kill()
 		_, _ = f.main.Wait()
 		f.close()
@@ -69,7 +69,7 @@ func launch(spec Spec, scratch, work string, child streams) (*family, error) {
 
 var resumeProcess = windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess")
 
-func (f *family) enlist(spec Spec) error {
+func (f *processGroup) assign(spec Spec) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	basic := &limits.BasicLimitInformation
 	basic.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | windows.JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION
@@ -93,7 +93,7 @@ func (f *family) enlist(spec Spec) error {
 	return errors.Join(err, failed)
 }
 
-func (f *family) kill() { _ = windows.TerminateJobObject(f.job, killedStatus) } // close kills as well
+func (f *processGroup) kill() { _ = windows.TerminateJobObject(f.job, killedStatus) } // close kills as well
 
 // accounting is JOBOBJECT_BASIC_ACCOUNTING_INFORMATION. Its times count 100 ns.
 type accounting struct {
@@ -104,12 +104,12 @@ type accounting struct {
 	_            uint32
 }
 
-func (f *family) accounting() (a accounting) {
+func (f *processGroup) accounting() (a accounting) {
 	_ = windows.QueryInformationJobObject(f.job, windows.JobObjectBasicAccountingInformation, uintptr(unsafe.Pointer(&a)), uint32(unsafe.Sizeof(a)), nil)
 	return a
 }
 
-func (f *family) measure(usage *Usage) {
+func (f *processGroup) measure(usage *Usage) {
 	a := f.accounting()
 	usage.CPU = max(usage.CPU, time.Duration(a.user+a.kernel)*100)
 	// The job's own figure is of committed memory, of which Java takes far more than it uses.
@@ -145,7 +145,7 @@ func memoryOf(pid uint32) (counters memoryCounters) {
 }
 
 // close kills what is left and waits for it, since a dying process still holds its files.
-func (f *family) close() {
+func (f *processGroup) close() {
 	f.kill()
 	for deadline := time.Now().Add(2 * time.Second); f.accounting().active > 0 && time.Now().Before(deadline); {
 		time.Sleep(time.Millisecond)
@@ -154,7 +154,7 @@ func (f *family) close() {
 }
 
 // ending notes how the main process ended, and reports whether it was killed.
-func (f *family) ending(state *os.ProcessState, usage *Usage) (killed bool) {
+func (f *processGroup) ending(state *os.ProcessState, usage *Usage) (killed bool) {
 	usage.CPU = max(usage.CPU, state.UserTime()+state.SystemTime())
 	usage.Exit = state.ExitCode()
 	status := windows.NTStatus(usage.Exit)
