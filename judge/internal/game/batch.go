@@ -16,7 +16,7 @@ import (
 
 // A BatchInput is all that an entry is told in a game that is not interactive.
 type BatchInput struct {
-	// Input is sent to its standard input, which is then closed.
+	// Input is its standard input: a regular file, or a pipe if it must wait for `ready`.
 	Input []byte
 	// Files are put into its folder.
 	Files map[string][]byte
@@ -30,7 +30,7 @@ type BatchInput struct {
 	OneLine bool
 }
 
-// A BatchOutput is what came back from a [Question].
+// A BatchOutput is what the entry answered to a [BatchInput].
 type BatchOutput struct {
 	// Result is ok, with no score, if the entry ended well within its limits.
 	Result RunResult
@@ -39,19 +39,27 @@ type BatchOutput struct {
 	Usage  sandbox.Usage
 }
 
-// RunBatch runs the entry on a question, and holds the clock and the limits.
+// RunBatch runs the entry on one input, and holds the clock and the limits.
 func (m Run) RunBatch(ctx context.Context, q BatchInput) (BatchOutput, error) {
 	spec := m.Spec()
 	spec.Files, spec.Collect = q.Files, q.Collect
 	if q.Ready && spec.Limits.Wall != 0 {
 		spec.Limits.Wall += m.Limits.Startup
 	}
+	if !q.Ready {
+		spec.Input = q.Input
+		if q.Input == nil {
+			spec.Input = []byte{}
+		}
+	}
 	process, err := m.Start(ctx, spec)
 	if err != nil {
 		return BatchOutput{}, err
 	}
-	l := listener{process: process, reader: bufio.NewReader(process), limits: m.Limits, start: process.Started()}
-	if !q.Ready || l.awaitReady() {
+	l := outputReader{process: process, reader: bufio.NewReader(process), limits: m.Limits, start: process.Started()}
+	if !q.Ready {
+		l.readOutput(q)
+	} else if l.awaitReady() {
 		process.Send(q.Input)
 		process.CloseInput()
 		l.readOutput(q)
@@ -63,38 +71,61 @@ func (m Run) RunBatch(ctx context.Context, q BatchInput) (BatchOutput, error) {
 	return BatchOutput{Result: l.outcome(q, usage), Output: l.output, Usage: usage}, nil
 }
 
-// A listener follows one entry's standard output.
-type listener struct {
+// An outputReader follows one entry's standard output.
+type outputReader struct {
 	process sandbox.Process
 	reader  *bufio.Reader
 	limits  Limits
 
-	start, end time.Time // of the time that counts
-	output     []byte
-	greeting   string // the first line, of an entry that must say `ready`
-	ready      bool
-	slowStart  bool
-	flooded    bool
-	err        error
+	start, end     time.Time // of the time that counts
+	stalledAtStart time.Duration
+	output         []byte
+	firstLine      string // the first line, of an entry that must say `ready`
+	ready          bool
+	slowStart      bool
+	overLimit      bool
+	err            error
 }
 
-func (l *listener) awaitReady() bool {
-	deadline := time.AfterFunc(time.Until(l.start.Add(l.limits.Startup)), l.process.Stop)
+func (l *outputReader) awaitReady() bool {
+	cancel := stopAfter(l.process, l.limits.Startup)
 	line, err := l.reader.ReadSlice('\n')
 	for err == nil && len(bytes.TrimSpace(line)) == 0 {
 		line, err = l.reader.ReadSlice('\n')
 	}
-	l.slowStart = !deadline.Stop()
-	l.greeting = strings.TrimSpace(string(line))
-	if l.ready = !l.slowStart && err == nil && l.greeting == "ready"; l.ready {
-		l.start = time.Now()
+	l.slowStart = cancel()
+	l.firstLine = strings.TrimSpace(string(line))
+	if l.ready = !l.slowStart && err == nil && l.firstLine == "ready"; l.ready {
+		l.start, l.stalledAtStart = time.Now(), l.process.Stalled()
 	} else if err == nil || errors.Is(err, bufio.ErrBufferFull) {
 		l.process.Stop()
 	}
 	return l.ready
 }
 
-func (l *listener) readOutput(q BatchInput) {
+// stopAfter stops a process once it has had so much elapsed time. Calling cancel
+// prevents that, and reports whether it came too late.
+func stopAfter(process sandbox.Process, limit time.Duration) (cancel func() (stopped bool)) {
+	cancelled, result := make(chan struct{}), make(chan bool, 1)
+	go func() {
+		for left := limit; left > 0; left = limit + process.Stalled() - time.Since(process.Started()) {
+			select {
+			case <-cancelled:
+				result <- false
+				return
+			case <-time.After(max(left, time.Millisecond)):
+			}
+		}
+		process.Stop()
+		result <- true
+	}()
+	return func() bool {
+		close(cancelled)
+		return <-result
+	}
+}
+
+func (l *outputReader) readOutput(q BatchInput) {
 	limit := int(l.limits.Output)
 	chunk := make([]byte, 32<<10)
 	begun, answered := false, false
@@ -112,7 +143,7 @@ func (l *listener) readOutput(q BatchInput) {
 		l.output = append(l.output, chunk[:n]...)
 		if len(l.output) > limit {
 			if len(q.Collect) == 0 {
-				l.output, l.flooded = l.output[:limit], true
+				l.output, l.overLimit = l.output[:limit], true
 				l.process.Stop()
 				return
 			}
@@ -130,26 +161,28 @@ func (l *listener) readOutput(q BatchInput) {
 }
 
 // outcome gives the first fault in protocol order.
-func (l *listener) outcome(q BatchInput, usage sandbox.Usage) RunResult {
+func (l *outputReader) outcome(q BatchInput, usage sandbox.Usage) RunResult {
 	o := Ending(usage, l.limits)
 	if l.ready {
 		o.Startup = l.start.Sub(l.process.Started())
 	}
 	o.Elapsed = max(usage.Wall-o.Startup, 0)
 	if !l.end.IsZero() && len(q.Collect) == 0 && o.Verdict == results.OK {
-		o.Elapsed = l.end.Sub(l.start)
+		o.Elapsed = min(l.end.Sub(l.start), o.Elapsed) // the judge may have read it late
 	}
 	unready := q.Ready && !l.ready
 	switch {
-	case l.flooded:
+	case l.overLimit:
 		return o.Fail(results.OutputLimit, "it printed more than the output limit of %v", l.limits.Output)
+	case o.Starved, o.Verdict == results.JudgeError:
+		return o
 	case unready && l.slowStart && usage.Exceeded == "":
 		return o.Late(results.TimeLimit, "it did not print the line `ready` within the start-up limit of %s", FormatDuration(l.limits.Startup))
-	case unready && l.greeting != "" && l.greeting != "ready":
-		return o.Fail(results.ProtocolError, "it printed %s where the line `ready` must come", text.Quote(l.greeting))
+	case unready && l.firstLine != "" && l.firstLine != "ready":
+		return o.Fail(results.ProtocolError, "it printed %s where the line `ready` must come", text.Quote(l.firstLine))
 	case unready && o.Verdict == results.OK:
 		return o.Fail(results.ProtocolError, "it ended without printing the line `ready`")
-	case o.Verdict == results.OK && l.limits.Wall != 0 && o.Elapsed > l.limits.Wall:
+	case o.Verdict == results.OK && l.limits.Wall != 0 && o.Elapsed-max(usage.Stalled-l.stalledAtStart, 0) > l.limits.Wall:
 		return o.Late(results.TimeLimit, "it did not finish within %s", FormatDuration(l.limits.Wall))
 	}
 	return o

@@ -17,6 +17,12 @@ func Ending(usage sandbox.Usage, limits Limits) RunResult {
 		Wall: usage.Wall, CPU: usage.CPU, Waited: usage.Waited, Memory: usage.Memory,
 	}
 	switch {
+	case usage.Starved:
+		outcome = outcome.Fail(results.TimeLimit, "the machine was too busy to give it its time: it was kept waiting for %s", FormatDuration(usage.Stalled.Round(time.Second/10)))
+		outcome.Overdue, outcome.Starved = true, true
+		return outcome
+	case usage.Shortfall != "" && usage.Exit != 0:
+		return outcome.Fail(results.JudgeError, "it failed, and %s", usage.Shortfall)
 	case usage.Exceeded == sandbox.MemoryLimit:
 		return outcome.Fail(results.MemoryLimit, "it needed more than the memory limit of %v", limits.Memory)
 	case usage.Exceeded == sandbox.CPULimit:
@@ -41,11 +47,11 @@ func Ending(usage sandbox.Usage, limits Limits) RunResult {
 
 // Fail returns the outcome with another verdict and its message.
 func (o RunResult) Fail(verdict results.Verdict, format string, args ...any) RunResult {
-	o.Verdict, o.Message, o.Overdue = verdict, fmt.Sprintf(format, args...), false
+	o.Verdict, o.Message, o.Overdue, o.Starved = verdict, fmt.Sprintf(format, args...), false, false
 	return o
 }
 
-// Late is [Outcome.Fail] for a passed limit on elapsed time. The message says
+// Late is [RunResult.Fail] for a passed limit on elapsed time. The message says
 // so where the entry was idle.
 func (o RunResult) Late(verdict results.Verdict, format string, args ...any) RunResult {
 	o = o.Fail(verdict, format, args...)

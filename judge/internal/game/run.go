@@ -26,7 +26,7 @@ type Run struct {
 	Start func(context.Context, sandbox.Spec) (sandbox.Process, error)
 }
 
-// Spec returns the entry's command under the match's limits.
+// Spec returns the entry's command under the run's limits.
 func (m Run) Spec() sandbox.Spec {
 	spec := m.Program.Spec
 	spec.Limits = sandbox.Limits{
@@ -39,7 +39,7 @@ func (m Run) Spec() sandbox.Spec {
 	return spec
 }
 
-// An RunResult is a referee's word on a run.
+// A RunResult is a referee's verdict on a run, with its figures.
 type RunResult struct {
 	Verdict results.Verdict `json:"verdict"`
 	Score   float64         `json:"score,omitempty"`
@@ -50,6 +50,8 @@ type RunResult struct {
 	Message string `json:"message,omitempty"`
 	// Overdue says that a limit on elapsed time ended the run.
 	Overdue bool `json:"overdue,omitempty"`
+	// Starved says that it was overdue because the machine was too busy to give it its time.
+	Starved bool `json:"starved,omitempty"`
 
 	// Elapsed is the time that the game counts, and Startup the time before `ready`.
 	Elapsed time.Duration `json:"elapsed,omitempty"`

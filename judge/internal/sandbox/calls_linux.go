@@ -27,12 +27,36 @@ func fcntls(verdict uint32, commands ...uint32) (rules []rule) {
 	return rules
 }
 
-// rulesFor lists what programs may not do. Calls that need a capability, such as
+// rules lists what programs may not do. Calls that need a capability, such as
 // mount and reboot, fail without a rule.
-func rulesFor(level Isolation, builds bool, p filterKey) []rule {
-	rules := slices.Concat(escapeRules(), networkRules(), memoryRules(), crossRunRules(builds), processRules(level), limitRules(p))
-	if level == Landlock {
-		rules = append(rules, hostFileRules(builds)...)
+func (p policy) rules() []rule {
+	rules := slices.Concat(p.keyRules(), escapeRules(), p.networkRules(), p.memoryRules(), crossRunRules(p.builds), p.processRules(), limitRules())
+	if p.Level == Landlock {
+		rules = append(rules, p.hostFileRules()...)
+	}
+	return rules
+}
+
+func kindOfCall(call uint32) callKind {
+	if slices.Contains(oldRenameCalls, call) {
+		return renameCall
+	}
+	return map[uint32]callKind{
+		unix.SYS_MMAP: mapCall, unix.SYS_CONNECT: connectCall, unix.SYS_LISTEN: listenCall,
+		unix.SYS_RENAMEAT: renameAtCall, unix.SYS_RENAMEAT2: renameAt2Call,
+	}[call]
+}
+
+// keyRules let through the supervisor's own calls on the confined thread.
+func (p policy) keyRules() (rules []rule) {
+	calls := []uint32{unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY}
+	if p.Level == Full {
+		calls = append(calls, unix.SYS_IOCTL, unix.SYS_KCMP, unix.SYS_CONNECT, unix.SYS_LISTEN, unix.SYS_SETSOCKOPT, unix.SYS_PIDFD_OPEN, unix.SYS_PIDFD_GETFD)
+	} else if p.MoveByCopy {
+		calls = append(calls, unix.SYS_RENAMEAT2)
+	}
+	for _, call := range calls {
+		rules = append(rules, when(call, allow, isWhole(5, uint64(p.key))...)...)
 	}
 	return rules
 }
@@ -52,25 +76,37 @@ func escapeRules() []rule {
 	)
 }
 
-// networkRules leave only a connected pair, which reaches no one else. Java needs one
-// to open a file, Rust to start a program, and Python for asyncio and multiprocessing.
-func networkRules() (rules []rule) {
+// networkRules leave only Unix sockets that reach no one else. Java needs a connected
+// pair to open a file, Rust to start a program, and Python for asyncio.
+func (p policy) networkRules() (rules []rule) {
 	const typeBits = 0xf
-	for _, connected := range []uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET} {
-		rules = append(rules, when(unix.SYS_SOCKETPAIR, allow, is(0, unix.AF_UNIX), masked(1, typeBits, connected))...)
+	makers := []uint32{unix.SYS_SOCKETPAIR}
+	// A descriptor on its way is held by no process. Only a run in a namespace has its sockets and files counted all the same.
+	if p.Level == Full && !p.builds && !p.NoListener {
+		makers = append(makers, unix.SYS_SOCKET)
+		rules = slices.Concat(each(allow, unix.SYS_BIND, unix.SYS_SENDMSG), each(askSupervisor, unix.SYS_CONNECT, unix.SYS_LISTEN))
+	}
+	for _, call := range makers {
+		for _, connected := range []uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET} { // the others can send to any address
+			rules = append(rules, when(call, allow, is(0, unix.AF_UNIX), masked(1, typeBits, connected))...)
+		}
 	}
 	return slices.Concat(rules,
-		each(refuse, unix.SYS_SOCKET, unix.SYS_SOCKETPAIR, unix.SYS_CONNECT, unix.SYS_BIND),
-		each(refuse, unix.SYS_SENDMSG, unix.SYS_SENDMMSG), // a descriptor on its way is held by no process, and not counted
-		each(fakeSuccess, unix.SYS_SETSOCKOPT),            // so a socket holds no more than socketSize
+		each(refuse, unix.SYS_SOCKET, unix.SYS_SOCKETPAIR, unix.SYS_CONNECT, unix.SYS_BIND, unix.SYS_SENDMSG, unix.SYS_SENDMMSG),
+		each(fakeSuccess, unix.SYS_SETSOCKOPT), // so a socket holds no more than socketSize
 	)
 }
 
-// memoryRules refuse the kinds of memory that can be held without being resident.
-func memoryRules() []rule {
-	const sharedAnonymous = unix.MAP_SHARED | unix.MAP_ANONYMOUS
+// memoryRules refuse the kinds of memory that can be held without being resident, unless the supervisor counts them.
+func (p policy) memoryRules() []rule {
+	const sharedAnonymous, huge = unix.MAP_SHARED | unix.MAP_ANONYMOUS, unix.MAP_HUGETLB
+	var counted []rule
+	if !p.NoListener {
+		counted = when(unix.SYS_MMAP, askSupervisor, masked(3, sharedAnonymous|huge, sharedAnonymous))
+	}
 	return slices.Concat(
 		each(absent, unix.SYS_MEMFD_CREATE, unix.SYS_MEMFD_SECRET, unix.SYS_VMSPLICE),
+		counted,
 		when(unix.SYS_MMAP, refuse, masked(3, sharedAnonymous, sharedAnonymous)),
 		when(unix.SYS_FALLOCATE, unsupported, not(is(1, 0))), // other modes pass the cap on a file's size
 		fcntls(refuse, unix.F_SETPIPE_SZ),
@@ -94,8 +130,16 @@ func crossRunRules(builds bool) []rule {
 }
 
 // processRules keep a program off other processes.
-func processRules(level Isolation) []rule {
-	rules := slices.Concat(
+func (p policy) processRules() (rules []rule) {
+	if p.Level == Full {
+		// A leak checker stops the program's threads and reads their registers. The
+		// only other process in sight is the supervisor, which cannot be traced.
+		const getRegisters = 12
+		for _, action := range []uint32{unix.PTRACE_ATTACH, unix.PTRACE_DETACH, getRegisters, unix.PTRACE_GETREGSET} {
+			rules = append(rules, when(unix.SYS_PTRACE, allow, append(isWhole(0, uint64(action)), not(is(1, p.process)))...)...)
+		}
+	}
+	rules = slices.Concat(rules,
 		each(refuse, unix.SYS_PTRACE, unix.SYS_PROCESS_VM_READV, unix.SYS_PROCESS_VM_WRITEV, unix.SYS_PROCESS_MADVISE, unix.SYS_PROCESS_MRELEASE,
 			unix.SYS_KCMP, unix.SYS_MIGRATE_PAGES, unix.SYS_MOVE_PAGES, unix.SYS_SETPRIORITY, unix.SYS_IOPRIO_SET,
 			unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR),
@@ -104,10 +148,15 @@ func processRules(level Isolation) []rule {
 		fcntls(refuse, unix.F_SETOWN, unix.F_SETOWN_EX), // they aim a signal
 	)
 	for _, call := range []uint32{unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO} {
-		if level == Full {
-			rules = append(rules, when(call, refuse, is(0, 1))...)
-		} else {
+		switch {
+		case p.Level == Full:
+			rules = append(rules, when(call, refuse, is(0, p.process))...)
+		case !p.NoListener:
 			rules = append(rules, when(call, askSupervisor)...)
+		case p.signalsConfined(): // Landlock takes the confined thread for a part of the tree
+			rules = slices.Concat(rules, when(call, refuse, is(0, p.process)), when(call, refuse, is(0, p.thread)))
+		default:
+			rules = append(rules, when(call, refuse, not(is(0, 0)))...)
 		}
 	}
 	return rules
@@ -115,21 +164,18 @@ func processRules(level Isolation) []rule {
 
 // limitRules keep a program within its limits and on its CPUs. Many programs ask for a
 // larger stack out of habit, and Python or a shell would stop at a refusal.
-func limitRules(p filterKey) []rule {
-	withKey := isWhole(5, uint64(p))
+func limitRules() []rule {
 	return slices.Concat(
-		when(unix.SYS_PRLIMIT64, allow, isWhole(2, 0)...), // it only reads
-		when(unix.SYS_PRLIMIT64, allow, withKey...),
+		when(unix.SYS_PRLIMIT64, allow, isWhole(2, 0)...),                         // it only reads
 		when(unix.SYS_PRLIMIT64, fakeSuccess, append(isWhole(3, 0), is(0, 0))...), // it sets its own, and wants no answer
 		each(refuse, unix.SYS_PRLIMIT64),
 		each(fakeSuccess, unix.SYS_SETRLIMIT),
-		when(unix.SYS_SCHED_SETAFFINITY, allow, withKey...),
 		each(fakeSuccess, unix.SYS_SCHED_SETAFFINITY),
 	)
 }
 
 // hostFileRules refuse the changes to files that Landlock, or its first versions, let through.
-func hostFileRules(builds bool) []rule {
+func (p policy) hostFileRules() []rule {
 	const modeBits, truncateUnwritten = unix.O_ACCMODE | unix.O_TRUNC, unix.O_RDONLY | unix.O_TRUNC
 	rules := slices.Concat(each(refuse, unix.SYS_TRUNCATE), each(absent, unix.SYS_OPENAT2))
 	for call, flags := range openCalls {
@@ -137,7 +183,10 @@ func hostFileRules(builds bool) []rule {
 			when(call, refuse, masked(flags, modeBits, truncateUnwritten)),
 			when(call, refuse, masked(flags, modeBits, modeBits)))
 	}
-	if builds { // linkers mark their output as executable, and make sets times
+	if p.MoveByCopy && !p.NoListener {
+		rules = append(rules, each(askSupervisor, append(oldRenameCalls, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2)...)...)
+	}
+	if p.builds { // linkers mark their output as executable, and make sets times
 		return rules
 	}
 	// A refusal would stop touch, and whatever copies a file with its mode.

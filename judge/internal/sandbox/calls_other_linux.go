@@ -5,4 +5,6 @@ package sandbox
 // Other processors have no filter, and so no level but None.
 const auditArch, lastKnownCall = 0, 0
 
-func rulesFor(Isolation, bool, filterKey) []rule { return nil }
+func (policy) rules() []rule { return nil }
+
+func kindOfCall(uint32) callKind { return signalCall }

@@ -81,3 +81,7 @@ func execError(name string, err error) error {
 	}
 	return fmt.Errorf("launch %s: %w", name, err)
 }
+
+func openAndRemove(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|windows.O_FILE_FLAG_DELETE_ON_CLOSE, 0)
+}

@@ -11,17 +11,23 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A supervisorConn is the judge's hold on one supervisor.
+// A supervisorConn is the judge's connection to one supervisor.
 type supervisorConn struct {
 	cmd     *exec.Cmd
 	channel *channel
 	// stderr is its standard error, which is empty unless it crashed.
 	stderr log
+	shared *sharedTimes
 	// view is the one that it has set up.
 	view *view
 }
 
 func startSupervisor(c config) (*supervisorConn, error) {
+	times, err := newSharedTimesFile()
+	if err != nil {
+		return nil, fmt.Errorf("make shared memory: %w", err)
+	}
+	defer func() { _ = times.Close() }()
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return nil, fmt.Errorf("make a socket: %w", err)
@@ -38,12 +44,15 @@ func startSupervisor(c config) (*supervisorConn, error) {
 		Path: "/proc/self/exe", Args: []string{supervisorName}, Dir: "/",
 		// The runtime must send no signals, since confined threads may not.
 		Env:        []string{"GOMAXPROCS=1", "GODEBUG=asyncpreemptoff=1"},
-		ExtraFiles: []*os.File{theirs}, Stderr: &p.stderr,
+		ExtraFiles: []*os.File{theirs, times}, Stderr: &p.stderr,
 		SysProcAttr: supervisorAttributes(c),
 	}
 	if err := p.cmd.Start(); err != nil {
 		_ = p.channel.file.Close()
 		return nil, fmt.Errorf("start a supervisor: %w", cause(err))
+	}
+	if p.shared, err = mapSharedTimes(int(times.Fd())); err != nil {
+		return nil, errors.Join(err, p.channel.file.Close(), p.cmd.Wait())
 	}
 	if err := p.channel.send(request{Config: &c}); err != nil {
 		return nil, p.lost(err)
@@ -80,10 +89,10 @@ func supervisorAttributes(c config) *syscall.SysProcAttr {
 
 // close ends the supervisor and waits for it.
 func (p *supervisorConn) close() error {
-	return errors.Join(p.channel.file.Close(), p.cmd.Wait())
+	return errors.Join(p.channel.file.Close(), p.cmd.Wait(), p.shared.unmap())
 }
 
-// lost dismisses a supervisor that no longer answers, and says what is known of why.
+// lost closes a supervisor that no longer answers, and says what is known of why.
 func (p *supervisorConn) lost(err error) error {
 	if ending := p.close(); ending != nil {
 		err = ending

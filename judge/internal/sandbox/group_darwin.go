@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"syscall"
@@ -68,4 +69,9 @@ func (f *processGroup) ending(state *os.ProcessState, usage *Usage) (killed bool
 	usage.CPU = state.UserTime() + state.SystemTime()
 	usage.Memory = state.SysUsage().(*syscall.Rusage).Maxrss
 	return usage.Signal == "SIGKILL"
+}
+
+func openAndRemove(path string) (*os.File, error) {
+	file, err := os.Open(path)
+	return file, errors.Join(err, os.Remove(path))
 }

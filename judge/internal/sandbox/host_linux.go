@@ -13,9 +13,10 @@ import (
 // own. Their orphans fall to the supervisor, so its descendants are the whole tree.
 type hostBackend struct {
 	*supervisor
-	scratch string
-	// over ends the confined thread, whose death kills the main process.
-	over chan struct{}
+	scratch  string
+	listener int
+	// work goes to the confined thread. Closing it ends that thread, whose death kills the main process.
+	work chan func()
 }
 
 func (c *hostBackend) prepare(Spec) (string, error) {
@@ -23,7 +24,7 @@ func (c *hostBackend) prepare(Spec) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	c.scratch, c.over = scratch, make(chan struct{})
+	c.scratch, c.listener, c.work = scratch, -1, make(chan func())
 	if err := c.chown(scratch); err != nil {
 		return "", errors.Join(err, os.Remove(scratch))
 	}
@@ -32,27 +33,42 @@ func (c *hostBackend) prepare(Spec) (string, error) {
 
 // confine takes a new thread for each run: rules cannot be taken back, and they name the scratch folder.
 func (c *hostBackend) confine(spec Spec, fork func() error) (listener int, err error) {
-	forked, over := make(chan struct{}), c.over
+	forked, work := make(chan struct{}), c.work
 	go func() {
 		runtime.LockOSThread()
 		if listener, err = c.restrictThread(spec); err == nil {
 			err = fork()
 		}
 		close(forked)
-		<-over
+		if c.User != 0 {
+			_, _ = unix.Setfsgid(c.User), unix.Setfsuid(c.User) // the files that it makes from now on are the program's
+		}
+		for f := range work {
+			f()
+		}
 	}()
 	<-forked
+	c.listener = listener
 	return listener, err
+}
+
+func (c *hostBackend) onConfinedThread(f func()) {
+	done := make(chan struct{})
+	c.work <- func() {
+		defer close(done)
+		f()
+	}
+	<-done
 }
 
 func (c *hostBackend) restrictThread(spec Spec) (listener int, err error) {
 	if err := c.dropPrivileges(); err != nil || c.Level == None {
 		return -1, err
 	}
-	if err := restrictFiles(c.LandlockABI, c.view, c.scratch); err != nil {
+	if err := restrictFiles(c.config, c.view, c.scratch); err != nil {
 		return -1, err
 	}
-	return installFilter(rulesFor(Landlock, spec.builds(), c.filterKey), unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)
+	return c.applyFilter(spec)
 }
 
 func (c *hostBackend) processes() []int { return descendants(os.Getpid()) }
@@ -78,6 +94,9 @@ func (c *hostBackend) scratchSize() (int64, bool) { return 0, false }
 func (c *hostBackend) clear() error { return removeScratch(c.scratch) }
 
 func (c *hostBackend) reset() error {
-	close(c.over)
+	close(c.work)
+	closeFD(c.listener)
 	return nil
 }
+
+func (c *hostBackend) close() {}

@@ -71,7 +71,7 @@ func (w *supervisor) programCapabilities() uint32 {
 }
 
 // dropPrivileges sees to it that the calling thread's programs have no capability but
-// those lent, and can gain none.
+// programCapabilities, and can gain none.
 func (w *supervisor) dropPrivileges() error {
 	sets, err := capabilities()
 	if err != nil {

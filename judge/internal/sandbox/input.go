@@ -22,7 +22,11 @@ type input struct {
 // flushStep bounds one write, so that the backlog shrinks as the program reads.
 const flushStep = 64 << 10
 
+// newInput takes a nil pipe for a program whose input is a file.
 func newInput(pipe *os.File) *input {
+	if pipe == nil {
+		return &input{closed: true}
+	}
 	return &input{pipe: pipe, writeNow: nonblockingWriter(pipe)}
 }
 

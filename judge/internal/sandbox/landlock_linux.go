@@ -22,6 +22,9 @@ const (
 	allRights = unix.LANDLOCK_ACCESS_FS_TRUNCATE<<1 - 1
 )
 
+// scopedABI is the first version of Landlock that can keep signals within a tree.
+const scopedABI = 6
+
 // hostFiles are granted beside a view. The rest of /proc would show other processes.
 var hostFiles = []grant{
 	{Path: "/dev/null", Access: writable}, {Path: "/dev/full", Access: writable},
@@ -47,9 +50,9 @@ type ruleset struct {
 }
 
 // restrictFiles confines the calling thread to a view and a scratch folder.
-func restrictFiles(abi int, v *view, scratch string) error {
+func restrictFiles(c config, v *view, scratch string) error {
 	set := ruleset{handled: allRights}
-	switch abi {
+	switch c.LandlockABI {
 	case 0:
 		return errors.New("the kernel does not offer it")
 	case 1:
@@ -58,6 +61,9 @@ func restrictFiles(abi int, v *view, scratch string) error {
 		set.handled = unix.LANDLOCK_ACCESS_FS_TRUNCATE - 1
 	}
 	attributes := unix.LandlockRulesetAttr{Handled_access_fs: set.handled}
+	if c.NoListener && c.LandlockABI >= scopedABI {
+		attributes.Scoped = unix.LANDLOCK_SCOPE_SIGNAL
+	}
 	fd, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, uintptr(unsafe.Pointer(&attributes)), unsafe.Sizeof(attributes), 0)
 	if errno != 0 {
 		return fmt.Errorf("make a ruleset: %w", errno)

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -15,7 +17,7 @@ import (
 // workName is the working folder's name in the scratch folder.
 const workName = "podium.work"
 
-// A run is one job in the hands of a supervisor.
+// A run is one job as seen by its supervisor.
 type run struct {
 	*supervisor
 	backend backend
@@ -28,9 +30,16 @@ type run struct {
 	pidfd, listener int
 	start           time.Duration
 
+	// input is its standard input, which is not counted among its files.
+	input unix.Stat_t
 	meter meter
+	stall stallMeter
 	ended bool // the main process has been reaped
 	usage Usage
+
+	// moves are the renames that are being answered, and over tells them to give up.
+	moves sync.WaitGroup
+	over  atomic.Bool
 }
 
 func (r *run) launch(streams []int) (err error) {
@@ -59,7 +68,7 @@ func (r *run) launch(streams []int) (err error) {
 	if r.program, err = findCommand(r.spec.Command[0], r.work, attributes.Env); err != nil {
 		return err
 	}
-	if err := r.cpus.avoidPinned(r.filterKey, r.spec.Pin); err != nil {
+	if err := r.cpus.avoidPinned(r.key, r.spec.Pin); err != nil {
 		return err
 	}
 	r.listener, err = r.backend.confine(r.spec, func() error {
@@ -72,7 +81,7 @@ func (r *run) launch(streams []int) (err error) {
 func (r *run) asProgram(fork func() error) (err error) {
 	steps := []func() (undo func() error, err error){r.lowerLimits, r.lowerCapabilities}
 	if r.spec.Pin {
-		steps = append(steps, func() (func() error, error) { return r.cpus.pin(r.filterKey) })
+		steps = append(steps, func() (func() error, error) { return r.cpus.pin(r.key) })
 	}
 	for _, step := range steps {
 		undo, failed := step()
@@ -138,9 +147,8 @@ func (r *run) clear() error {
 	if r.pidfd >= 0 {
 		closeFD(r.pidfd)
 	}
-	if r.listener >= 0 {
-		closeFD(r.listener)
-	}
+	r.over.Store(true)
+	r.moves.Wait()
 	if r.scratch == "" {
 		return nil
 	}

@@ -5,6 +5,14 @@ import "time"
 // sampleEvery is the pause between two looks at a running tree.
 const sampleEvery = 10 * time.Millisecond
 
+// significant returns a delay of the judge or the supervisor, or 0 for one that timers have anyway.
+func significant(delay time.Duration) time.Duration {
+	if delay < 50*time.Millisecond {
+		return 0
+	}
+	return delay
+}
+
 // passed returns the limit on memory or CPU time that the usage is over, if any.
 func (l Limits) passed(u Usage) Limit {
 	switch {
@@ -20,7 +28,7 @@ func (l Limits) passed(u Usage) Limit {
 // filterKey the wall limit: an end may be noticed late, which is not its fault.
 func (l Limits) passedRunning(u Usage) Limit {
 	limit := l.passed(u)
-	if limit == "" && l.Wall > 0 && u.Wall >= l.Wall {
+	if limit == "" && l.Wall > 0 && u.Wall-u.Stalled >= l.Wall {
 		return WallLimit
 	}
 	return limit

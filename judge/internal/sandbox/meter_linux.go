@@ -2,8 +2,11 @@ package sandbox
 
 import (
 	"os"
+	"slices"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A meter adds up what a tree uses, from samples and from what the kernel
@@ -19,6 +22,8 @@ type meter struct {
 	// before is the sum of the sample before.
 	before int64
 
+	mappings sharedMappings
+
 	filesAtStart, files int64
 	nextWalk            time.Duration
 }
@@ -27,7 +32,7 @@ func (m *meter) notePeak(bytes int64) { m.peak = max(m.peak, bytes) }
 
 // noteWaiting keeps the longest wait of any thread. A sum would grow with the
 // threads of a program, which also wait for each other.
-func (m *meter) noteWaiting(pid, thread int) { m.waited = max(m.waited, waitedForCPU(pid, thread)) }
+func (m *meter) noteWaiting(waited time.Duration) { m.waited = max(m.waited, waited) }
 
 func (m *meter) fill(u *Usage) {
 	u.CPU, u.Waited, u.Memory = max(m.cpu, m.reaped, m.seenSum), m.waited, m.peak
@@ -41,7 +46,10 @@ func (r *run) sample() (tasks int) {
 	}
 	var living []snapshot
 	cpu := m.reaped
+	stall := stallSample{threads: map[int]threadState{}, processes: map[int]bool{}}
+	runnable := r.runnableTasks()
 	for _, pid := range r.backend.processes() {
+		stall.processes[pid] = true
 		p, ok := readSnapshot(pid)
 		if !ok {
 			continue
@@ -50,8 +58,9 @@ func (r *run) sample() (tasks int) {
 		m.seenSum += p.cpu - m.seen[p.id]
 		m.seen[p.id] = p.cpu
 		tasks += len(p.threads)
-		for _, thread := range p.threads {
-			m.noteWaiting(pid, thread)
+		for thread, state := range p.threads {
+			m.noteWaiting(state.waited)
+			stall.threads[thread] = state
 		}
 		if p.resident > 0 {
 			living = append(living, p)
@@ -59,6 +68,10 @@ func (r *run) sample() (tasks int) {
 	}
 	// Parents come first, so a child that is reaped meanwhile is missed and not counted twice.
 	m.cpu = max(m.cpu, cpu)
+	stall.cpu = max(m.cpu, m.seenSum)
+	// Any task of the tree may have been among the runnable ones, as the supervisor was.
+	stall.busy = runnable-max(tasks, len(stall.processes))-1 > r.cpus.all.Count()
+	r.sampleStall(stall)
 	r.sampleMemory(living)
 	return tasks
 }
@@ -69,9 +82,10 @@ func (r *run) sampleMemory(living []snapshot) {
 		m.files = max(r.fileSize(living)-m.filesAtStart, 0)
 		m.nextWalk = now + 10*(monotonic()-now)
 	}
-	// In a namespace all shared memory is scratch files, which are counted already.
-	sharedIsFiles := r.Level == Full
-	stored := m.files + socketSize*r.sockets(living)
+	// In a namespace all shared memory is scratch files or anonymous mappings, which are counted by their sizes.
+	mapped := r.sharedSize(living)
+	sharedIsFiles := r.Level == Full || mapped > 0
+	stored := m.files + mapped + socketSize*r.sockets(living)
 	sum := stored
 	for _, p := range living {
 		m.notePeak(p.peak)
@@ -87,13 +101,22 @@ func (r *run) sampleMemory(living []snapshot) {
 	// Processes share pages. To split those fairly is slow, and done only for a new peak.
 	if sum > m.peak {
 		sum = stored
-		for _, p := range living {
-			sum += p.proportional(sharedIsFiles)
+		for i, p := range living {
+			if !slices.ContainsFunc(living[:i], func(other snapshot) bool { return r.sameMemory(p, other) }) {
+				sum += p.proportional(sharedIsFiles)
+			}
 		}
 	}
 	// A child shows its parent's memory as its own until its exec, so a sum must last to count.
 	m.notePeak(min(sum, m.before))
 	m.before = sum
+}
+
+// sameMemory reports whether two processes have one address space, as a program and its leak checker do.
+func (w *supervisor) sameMemory(a, b snapshot) bool {
+	const compareMemory = 1
+	differs, _, errno := unix.RawSyscall6(unix.SYS_KCMP, uintptr(a.thread), uintptr(b.thread), compareMemory, 0, 0, uintptr(w.key))
+	return errno == 0 && differs == 0
 }
 
 // ownPeak is the peak of a reaped process. The kernel's figure is never less than

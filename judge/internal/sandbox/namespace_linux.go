@@ -10,11 +10,12 @@ import (
 )
 
 // A namespaceBackend is the level Full. The supervisor is process 1 of its namespaces,
-// and the thread that makes the cell enters a root with only the view in it.
+// and the thread that makes the backend enters a root with only the view in it.
 type namespaceBackend struct {
 	*supervisor
 	// beneathScratch names what the view has in /tmp, where each run mounts its own.
 	beneathScratch []os.DirEntry
+	listener       int
 }
 
 const scratchMount = "/tmp"
@@ -34,7 +35,7 @@ func newNamespaceBackend(w *supervisor, spec Spec) (backend, error) {
 	if err := w.dropPrivileges(); err != nil {
 		return nil, err
 	}
-	_, err = installFilter(rulesFor(Full, spec.builds(), w.filterKey), 0)
+	c.listener, err = w.applyFilter(spec)
 	return c, err
 }
 
@@ -58,7 +59,9 @@ func (c *namespaceBackend) prepare(spec Spec) (string, error) {
 	return scratchMount, nil
 }
 
-func (c *namespaceBackend) confine(_ Spec, fork func() error) (int, error) { return -1, fork() }
+func (c *namespaceBackend) confine(_ Spec, fork func() error) (int, error) { return c.listener, fork() }
+
+func (c *namespaceBackend) onConfinedThread(func()) {}
 
 func (c *namespaceBackend) processes() []int {
 	return slices.DeleteFunc(listNumbers("/proc"), func(pid int) bool { return pid == 1 })
@@ -82,3 +85,5 @@ func (c *namespaceBackend) scratchSize() (int64, bool) {
 func (c *namespaceBackend) clear() error { return nil }
 
 func (c *namespaceBackend) reset() error { return unix.Unmount(scratchMount, unix.MNT_DETACH) }
+
+func (c *namespaceBackend) close() { closeFD(c.listener) }

@@ -4,6 +4,7 @@ package sandbox
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"sync"
@@ -21,6 +22,21 @@ func openRunner(Options) (runner, support, error) {
 func availableMemory() int64 { return 0 }
 
 func newPipe(stream) (r, w *os.File, err error) { return os.Pipe() }
+
+func ulimitShortfall(Spec, Usage) string { return "" }
+
+// newInputFile returns a temporary file that goes when it is last closed.
+func newInputFile(data []byte) (*os.File, error) {
+	file, err := os.CreateTemp("", "podium-input-")
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, errors.Join(err, os.Remove(file.Name()))
+	}
+	return openAndRemove(file.Name())
+}
 
 func (plainRunner) close() error { return nil }
 
@@ -52,9 +68,21 @@ type plainTree struct {
 	// mu keeps a late stop from a group that is closed.
 	mu            sync.Mutex
 	stopped, over bool
+	// sampled is the time of the last sample, and paused the sum of the judge's pauses, both since the start.
+	sampled, paused time.Duration
 }
 
 func (t *plainTree) started() time.Time { return t.group.start }
+
+// stalled knows only of the judge's own pauses, since these systems do not tell of waits for a CPU.
+func (t *plainTree) stalled() time.Duration {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	now := time.Since(t.started())
+	t.paused += significant(now - t.sampled - sampleEvery)
+	t.sampled = now
+	return t.paused
+}
 
 func (t *plainTree) stop() {
 	t.mu.Lock()
@@ -99,9 +127,11 @@ func (t *plainTree) await(usage *Usage) (state *os.ProcessState, err error) {
 	for {
 		select {
 		case usage.Wall = <-ended:
+			usage.Stalled = min(t.stalled(), usage.Wall)
 			return state, err
 		case <-ticker.C:
 			usage.Wall = time.Since(t.started())
+			usage.Stalled = t.stalled()
 			t.group.measure(usage)
 			if usage.Exceeded = cmp.Or(usage.Exceeded, t.spec.Limits.passedRunning(*usage)); usage.Exceeded != "" {
 				t.group.kill()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -24,7 +25,9 @@ func newPool(level Isolation, s baseView) *pool {
 	if err != nil {
 		temp = "/tmp"
 	}
-	return &pool{baseView: s, config: config{Level: level, User: runUser(), LandlockABI: landlockABI(), TempDir: resolve(temp)}}
+	p := &pool{baseView: s, config: config{Level: level, User: runUser(), LandlockABI: landlockABI(), TempDir: resolve(temp), CPUs: runtime.GOMAXPROCS(0)}}
+	p.config.MoveByCopy = level == Landlock && (p.config.LandlockABI == 1 || !movesBetweenFolders(temp))
+	return p
 }
 
 // maxCarried bounds the bytes of files that a supervisor may have carried and still
@@ -46,6 +49,8 @@ func (p *pool) start(spec Spec, child streams) (tree, error) {
 		conn.view = j.View
 	}
 	r := &supervisedRun{pool: p, conn: conn, carried: totalSize(spec.Files)}
+	conn.shared.heartbeat.Store(int64(monotonic()))
+	conn.shared.judgeDelay.Store(0)
 	if err := conn.channel.send(request{Job: &j}, int(child.in.Fd()), int(child.out.Fd()), int(child.err.Fd())); err != nil {
 		return nil, conn.lost(err)
 	}
@@ -58,6 +63,9 @@ func (p *pool) start(spec Spec, child streams) (tree, error) {
 		return nil, err
 	}
 	r.start = time.Now().Add(launch.Started - monotonic())
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.heartbeat = time.AfterFunc(heartbeatEvery, r.beat)
 	return r, nil
 }
 
@@ -107,18 +115,34 @@ type supervisedRun struct {
 	start   time.Time
 	carried int
 
-	// mu keeps a late stop from reaching the supervisor's next job.
-	mu   sync.Mutex
-	over bool
+	// mu keeps a late call from reaching the supervisor's next job.
+	mu             sync.Mutex
+	stopped, ended bool
+	heartbeat      *time.Timer
+	// judgeWaited is the count of judgeWaits at the last beat.
+	judgeWaited time.Duration
+	// ranFor is the elapsed time of the ended run, less its stall.
+	ranFor time.Duration
 }
 
 func (r *supervisedRun) started() time.Time { return r.start }
 
+func (r *supervisedRun) stalled() time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ended {
+		return time.Since(r.start) - r.ranFor
+	}
+	// After a suspend the judge may wake before the supervisor has seen it.
+	unseen := significant(monotonic() - time.Duration(r.conn.shared.sampled.Load()) - longestSamplePause)
+	return time.Duration(r.conn.shared.stalled.Load()) + unseen
+}
+
 func (r *supervisedRun) stop() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.over {
-		r.over = true
+	if !r.stopped && !r.ended {
+		r.stopped = true
 		_ = r.conn.channel.send(request{}) // wait learns of a lost supervisor
 	}
 }
@@ -127,7 +151,8 @@ func (r *supervisedRun) wait() (Usage, error) {
 	var end reply
 	err := r.conn.channel.receive(&end)
 	r.mu.Lock()
-	r.over = true
+	r.ended, r.ranFor = true, end.Usage.Wall-end.Usage.Stalled
+	r.heartbeat.Stop()
 	r.mu.Unlock()
 	if err != nil {
 		return Usage{}, r.conn.lost(err)
@@ -138,8 +163,8 @@ func (r *supervisedRun) wait() (Usage, error) {
 
 // release keeps the supervisor only if it is as good as new.
 func (r *supervisedRun) release(last reply) {
-	if last.Failure != "" || r.carried+totalSize(last.Usage.Files) > maxCarried {
-		_ = r.conn.close() // the report says what went wrong
+	if last.Failure != "" || last.Spent || r.carried+totalSize(last.Usage.Files) > maxCarried {
+		_ = r.conn.close() // the reply says what went wrong
 		return
 	}
 	r.pool.put(r.conn)

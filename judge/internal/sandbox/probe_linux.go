@@ -17,10 +17,16 @@ func openRunner(options Options) (runner, support, error) {
 	if err != nil {
 		return nil, support{}, err
 	}
+	// A new user namespace keeps these two as the limits on all that is in it.
+	liftSoftLimits(unix.RLIMIT_NPROC, unix.RLIMIT_SIGPENDING)
 	var advice []string
 	for _, level := range []Isolation{Full, Landlock, None} {
 		p := newPool(level, baseView)
-		if err = p.probe(); err == nil {
+		if err = p.probe(); err != nil && strings.Contains(err.Error(), listenerTaken) {
+			p.config.NoListener = true
+			err = p.probe()
+		}
+		if err == nil {
 			return p, support{level: level, advice: strings.Join(advice, "; "), gaps: p.config.gaps()}, nil
 		}
 		_ = p.close()
@@ -32,7 +38,7 @@ func openRunner(options Options) (runner, support, error) {
 // probe launches a file that does not exist. The kernel can say so only after all
 // of the set-up has worked, and this needs no program of the host's.
 func (p *pool) probe() error {
-	ours, theirs, err := newStreams()
+	ours, theirs, err := newStreams(nil)
 	if err != nil {
 		return err
 	}
@@ -45,11 +51,20 @@ func (p *pool) probe() error {
 	return err
 }
 
-func (c config) gaps() []string {
+func (c config) gaps() (gaps []string) {
 	if c.Level == Landlock && c.User == 0 && os.Geteuid() == 0 {
-		return []string{"entries run as root, without its capabilities, since there is no other user to change to: judge as an ordinary user"}
+		gaps = append(gaps, "entries run as root, without its capabilities, since there is no other user to change to: judge as an ordinary user")
 	}
-	return nil
+	if c.NoListener {
+		lost := "map shared anonymous memory"
+		if c.Level == Full {
+			lost += " or connect Unix sockets, as Python's forkserver does"
+		} else if !c.signalsConfined() {
+			lost += " or signal their own processes"
+		}
+		gaps = append(gaps, listenerTaken+", so entries cannot "+lost+": in WSL2, take networkingMode=mirrored out of .wslconfig")
+	}
+	return gaps
 }
 
 // adviceFor says why a level is not offered, and what would help.
@@ -57,7 +72,7 @@ func adviceFor(level Isolation, cause error) string {
 	if level != Full {
 		return fmt.Sprintf("Landlock cannot be set up (%v): it needs Linux 5.13 or later, with landlock in the boot option lsm=", cause)
 	}
-	how := "they need Linux 5.12 or later, and a container must allow them (Docker: --security-opt seccomp=unconfined --security-opt systempaths=unconfined)"
+	how := "they need Linux 5.12 or later, and a container must allow them (Docker: --security-opt seccomp=unconfined --security-opt systempaths=unconfined, and on a Debian or Ubuntu host also --security-opt apparmor=unconfined)"
 	for _, setting := range []struct{ name, blocks, allows string }{
 		{"kernel.apparmor_restrict_unprivileged_userns", "1", "0"},
 		{"kernel.unprivileged_userns_clone", "0", "1"},

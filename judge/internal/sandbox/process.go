@@ -10,9 +10,11 @@ import (
 // A tree is a started program with all that it starts, held to its limits.
 type tree interface {
 	started() time.Time
+	// stalled is [Process.Stalled] until wait returns.
+	stalled() time.Duration
 	// stop kills it. It may be called at any time, also after wait.
 	stop()
-	// wait returns once nothing of it is left. The usage lacks only the log.
+	// wait returns once nothing of it is left. The usage lacks only the log and the shortfall.
 	wait() (Usage, error)
 }
 
@@ -28,7 +30,7 @@ type process struct {
 	closing sync.Once
 }
 
-func newProcess(ctx context.Context, t tree, ours streams) *process {
+func newProcess(ctx context.Context, spec Spec, t tree, ours streams) *process {
 	p := &process{input: newInput(ours.in), output: newOutput(ours.out), tree: t, ended: make(chan struct{})}
 	log := drainLog(ours.err)
 	release := context.AfterFunc(ctx, t.stop)
@@ -38,6 +40,7 @@ func newProcess(ctx context.Context, t tree, ours streams) *process {
 		p.drop()
 		p.writersGone()
 		p.usage.Log, p.usage.Logged = log()
+		p.usage.Shortfall = ulimitShortfall(spec, p.usage)
 		if !release() {
 			p.err = ctx.Err()
 		} else if p.err != nil {
@@ -48,6 +51,15 @@ func newProcess(ctx context.Context, t tree, ours streams) *process {
 }
 
 func (p *process) Started() time.Time { return p.tree.started() }
+
+func (p *process) Stalled() time.Duration {
+	select {
+	case <-p.ended:
+		return p.usage.Stalled + max(time.Since(p.Started())-p.usage.Wall, 0)
+	default:
+		return p.tree.stalled()
+	}
+}
 
 func (p *process) Stop() { p.tree.stop() }
 

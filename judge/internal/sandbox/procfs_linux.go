@@ -22,9 +22,10 @@ type processID struct {
 // A snapshot is what /proc says of one process. Sizes are in bytes.
 type snapshot struct {
 	id               processID
-	threads          []int
+	threads          map[int]threadState
 	cpu, childrenCPU time.Duration
-	// folder is that of a living thread: the first one may end before the rest.
+	// thread is a living one, since the first may end before the rest, and folder is its own in /proc.
+	thread int
 	folder string
 	// resident includes shared and overhead, which is page tables and swapped pages.
 	resident, shared, overhead, peak int64
@@ -41,17 +42,19 @@ func readSnapshot(pid int) (snapshot, bool) {
 	}
 	p := snapshot{
 		id:          processID{pid, fields[born]},
-		threads:     threadsOf(pid),
+		threads:     map[int]threadState{},
 		cpu:         time.Duration(fields[user]+fields[system]) * tick,
 		childrenCPU: time.Duration(fields[childrenUser]+fields[childrenSystem]) * tick,
 	}
-	for _, thread := range p.threads {
-		p.folder = fmt.Sprintf("/proc/%d/task/%d", pid, thread)
-		status := readProc(p.folder + "/status")
-		if resident := field(status, "VmRSS") << 10; resident > 0 {
-			p.overhead = (field(status, "VmPTE") + field(status, "VmSwap")) << 10
+	for _, thread := range threadsOf(pid) {
+		folder := fmt.Sprintf("/proc/%d/task/%d", pid, thread)
+		status := readProc(folder + "/status")
+		state := threadState{runnable: bytes.Contains(status, []byte("\nState:\tR")), sleeps: field(status, "voluntary_ctxt_switches")}
+		state.ran, state.waited = schedulerTimes(pid, thread)
+		p.threads[thread] = state
+		if resident := field(status, "VmRSS") << 10; resident > 0 && p.resident == 0 {
+			p.thread, p.folder, p.overhead = thread, folder, (field(status, "VmPTE")+field(status, "VmSwap"))<<10
 			p.resident, p.shared, p.peak = resident+p.overhead, field(status, "RssShmem")<<10, field(status, "VmHWM")<<10
-			break
 		}
 	}
 	return p, true
@@ -87,11 +90,20 @@ func descendants(pid int) []int {
 	return tree[1:]
 }
 
-func waitedForCPU(pid, thread int) time.Duration {
+// A threadState is what the scheduler says of one thread.
+type threadState struct {
+	// ran is its time on a CPU, and waited the time that it was ready and had none.
+	ran, waited time.Duration
+	runnable    bool
+	// sleeps counts how often it gave up the CPU because it had to wait for something.
+	sleeps int64
+}
+
+func schedulerTimes(pid, thread int) (ran, waited time.Duration) {
 	if fields := numbers(readProc(fmt.Sprintf("/proc/%d/task/%d/schedstat", pid, thread))); len(fields) > 1 {
-		return time.Duration(fields[1])
+		return time.Duration(fields[0]), time.Duration(fields[1])
 	}
-	return 0
+	return 0, 0
 }
 
 // readProc returns a file of /proc, or nothing if its process is gone.

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A request goes from the judge to a supervisor. The first has a charter; each later
+// A request goes from the judge to a supervisor. The first has a config; each later
 // one has a job, or else stops the job that is running.
 type request struct {
 	Config *config
@@ -25,8 +25,15 @@ type config struct {
 	User int
 	// LandlockABI is the version of Landlock to use.
 	LandlockABI int
+	// NoListener says that the filter cannot ask the supervisor, since the host has
+	// taken the one seccomp listener that a process can have.
+	NoListener bool
+	// MoveByCopy says that Landlock refuses to move a file to another folder.
+	MoveByCopy bool
 	// TempDir is where scratch folders are made below the level Full.
 	TempDir string
+	// CPUs is the number that the judge can use at once, which a container's quota may lower.
+	CPUs int
 }
 
 // A job is one run. The program's three streams travel with it.
@@ -45,6 +52,8 @@ type reply struct {
 	Usage   Usage
 	Refused *CommandError
 	Failure string
+	// Spent says that the run left something in the namespaces, so that no other may use them.
+	Spent bool
 }
 
 func failureReply(err error) reply {

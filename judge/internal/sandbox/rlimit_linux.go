@@ -39,6 +39,7 @@ func (spec Spec) maxFileBytes() int64 {
 
 // setSharedLimits sets the limits that a supervisor can share with its programs.
 func setSharedLimits() error {
+	liftSoftLimits(unix.RLIMIT_AS, unix.RLIMIT_DATA, unix.RLIMIT_CPU, unix.RLIMIT_MEMLOCK)
 	var files syscall.Rlimit
 	if err := syscall.Getrlimit(unix.RLIMIT_NOFILE, &files); err != nil {
 		return err
@@ -61,7 +62,7 @@ func (r *run) lowerLimits() (undo func() error, err error) {
 	former := map[int]unix.Rlimit{}
 	undo = func() (err error) {
 		for resource, limit := range former {
-			err = errors.Join(err, r.filterKey.setLimit(resource, limit))
+			err = errors.Join(err, r.key.setLimit(resource, limit))
 		}
 		return err
 	}
@@ -71,7 +72,7 @@ func (r *run) lowerLimits() (undo func() error, err error) {
 			return nil, err
 		}
 		former[resource] = limit
-		if err := r.filterKey.setLimit(resource, unix.Rlimit{Cur: min(value, limit.Max), Max: limit.Max}); err != nil {
+		if err := r.key.setLimit(resource, unix.Rlimit{Cur: min(value, limit.Max), Max: limit.Max}); err != nil {
 			return nil, err
 		}
 	}

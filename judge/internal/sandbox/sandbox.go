@@ -101,16 +101,16 @@ func (s *Sandbox) Start(ctx context.Context, spec Spec) (Process, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sandbox: %w", err)
 	}
-	ours, theirs, err := newStreams()
+	ours, theirs, err := newStreams(spec.Input)
 	if err != nil {
-		return nil, fmt.Errorf("sandbox: make pipes: %w", err)
+		return nil, fmt.Errorf("sandbox: make the standard streams: %w", err)
 	}
 	child := theirs
 	if pipe, ok := spec.Stderr.(*os.File); ok && pipe != nil {
 		_ = pipe.Chmod(0o666) // so that another user can open /dev/stderr; not every system has modes
 		child.err = pipe
 	}
-	spec.Stderr = nil
+	spec.Input, spec.Stderr = nil, nil
 	tree, err := s.runner.start(spec, child)
 	theirs.close()
 	if err != nil {
@@ -120,7 +120,7 @@ func (s *Sandbox) Start(ctx context.Context, spec Spec) (Process, error) {
 		}
 		return nil, fmt.Errorf("sandbox: %w", err)
 	}
-	return newProcess(ctx, tree, ours), nil
+	return newProcess(ctx, spec, tree, ours), nil
 }
 
 // Close frees what the sandbox keeps between runs.

@@ -101,6 +101,34 @@ func assemble(rules []rule) []unix.SockFilter {
 	return append(program, chown(allow))
 }
 
+// A policy is all that a filter depends on.
+type policy struct {
+	config
+	builds bool
+	key    filterKey
+	// process and thread are the supervisor's that the filter binds.
+	process, thread uint32
+}
+
+// listenerTaken is how a supervisor tells the judge to try again with NoListener.
+const listenerTaken = "the host has taken the seccomp listener"
+
+// applyFilter binds the calling thread to the rules for a spec. The listener is -1 if there is none.
+func (w *supervisor) applyFilter(spec Spec) (listener int, err error) {
+	rules := policy{w.config, spec.builds(), w.key, uint32(unix.Getpid()), uint32(unix.Gettid())}.rules()
+	if w.NoListener {
+		_, err = installFilter(rules, 0)
+		return -1, err
+	}
+	if listener, err = installFilter(rules, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER); errors.Is(err, unix.EBUSY) {
+		err = errors.New(listenerTaken)
+	}
+	return listener, err
+}
+
+// signalsConfined reports whether the kernel alone keeps a program's signals from other processes, below the level Full.
+func (c config) signalsConfined() bool { return c.LandlockABI >= scopedABI || c.User >= firstRunUser }
+
 // installFilter binds the calling thread. It returns a listener if the flags ask for one.
 func installFilter(rules []rule, flags uintptr) (listener int, err error) {
 	if auditArch == 0 {

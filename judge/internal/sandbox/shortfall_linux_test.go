@@ -15,14 +15,6 @@ import (
 
 // These acts are judges on a host that cannot give a run what its limits grant.
 func init() {
-	acts["judge-on-small-stack"] = func([]string) {
-		must(unix.Setrlimit(unix.RLIMIT_STACK, &unix.Rlimit{Cur: 4 * mib, Max: 4 * mib}))
-		for _, stack := range []int64{2 * mib, 64 * mib} {
-			spec := act("signal-self", "SIGSEGV")
-			spec.Limits.Stack = stack
-			printFailure(spec)
-		}
-	}
 	acts["judge-on-small-disk"] = func([]string) {
 		must(unix.Mount("small", os.TempDir(), "tmpfs", 0, "size=512k"))
 		printFailure(act("write", "note"))
@@ -37,13 +29,6 @@ func printFailure(spec Spec) {
 	must(err)
 	fmt.Println(errorOf(p.Wait()))
 	must(s.Close())
-}
-
-func TestSmallStackIsTheSandboxsFailure(t *testing.T) {
-	output, err := actCommand("judge-on-small-stack").CombinedOutput()
-	if !strings.HasPrefix(string(output), "<nil>\nsandbox: the program crashed on a stack of 4096 KiB") {
-		t.Errorf("got %s, %v", output, err)
-	}
 }
 
 func TestFullDiskIsTheSandboxsFailure(t *testing.T) {

@@ -26,48 +26,19 @@ func outlastSignals() {
 	signal.Notify(make(chan os.Signal, 1), unix.SIGHUP, unix.SIGINT, unix.SIGQUIT, unix.SIGTERM)
 }
 
-// A notification is the kernel's struct seccomp_notif: a call that waits for a ruling.
-type notification struct {
-	id        uint64
-	_         [24]byte
-	arguments [6]uint64
-}
-
-// A ruling is the kernel's struct seccomp_notif_resp.
-type ruling struct {
-	id    uint64
-	_     int64
-	errno int32 // negated
-	flags uint32
-}
-
-// ruleOnSignal lets one waiting call send its signal if that stays within the
-// tree. Landlock can see to this itself only since Linux 6.12.
-func ruleOnSignal(listener int) {
-	var call notification
-	if _, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&call))); errno != 0 {
-		return // the caller has died
-	}
-	answer := ruling{id: call.id, flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
-	if errno := refusal(int(int32(call.arguments[0]))); errno != 0 {
-		answer = ruling{id: call.id, errno: -int32(errno)}
-	}
-	_, _, _ = unix.Syscall(unix.SYS_IOCTL, uintptr(listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)))
-}
-
-// refusal is the error for a signal to a target as kill names it, or 0.
-func refusal(target int) unix.Errno {
+// checkSignal lets a call send its signal if the target, as kill names it, lies within the tree.
+func checkSignal(target int) response {
 	if target == 0 { // its own group, in a session that holds only the tree
-		return 0
+		return proceed
 	}
 	for pid := max(target, -target); pid > 1; {
 		status := readProc(fmt.Sprintf("/proc/%d/status", pid))
 		if len(status) == 0 {
-			return unix.ESRCH
+			return result(unix.ESRCH)
 		}
 		if pid = int(field(status, "PPid")); pid == os.Getpid() {
-			return 0
+			return proceed
 		}
 	}
-	return unix.EPERM
+	return result(unix.EPERM)
 }

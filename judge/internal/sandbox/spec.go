@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// A Isolation says how well a program is kept from the machine.
+// An Isolation says how well a program is kept from the machine.
 type Isolation string
 
 // The levels, strongest first.
@@ -31,6 +31,9 @@ type Spec struct {
 	Dir string
 	// InPlace makes Dir itself the working folder, and writable: for builds.
 	InPlace bool
+	// Input, unless it is nil, is all of its standard input, as a regular file that
+	// it cannot change. Otherwise that is a pipe, which [Process.Send] feeds.
+	Input []byte `json:"-"`
 	// Files are written into the working folder before the start.
 	Files map[string][]byte
 	// Collect names files of the working folder to return in [Usage.Files].
@@ -54,6 +57,7 @@ type File interface {
 
 // Limits bound a whole process tree. A zero leaves that limit off.
 type Limits struct {
+	// Wall is elapsed time, less that for which the run was stalled.
 	CPU, Wall time.Duration
 	// Memory is resident memory with scratch files, in bytes.
 	Memory int64
@@ -90,6 +94,10 @@ type Process interface {
 	CloseInput()
 	// Started is the moment at which the program was launched, after all set-up.
 	Started() time.Time
+	// Stalled is the part of the time since then that was not the program's: other
+	// programs held the CPUs, the judge was stopped, or the program had ended. A
+	// referee leaves it out of each limit on elapsed time. It is cheap to ask.
+	Stalled() time.Duration
 	// Stop kills the whole tree. Any goroutine may call it, at any time.
 	Stop()
 	// Wait waits until the program has ended and nothing of it is left. An error
@@ -109,8 +117,17 @@ type Usage struct {
 	Stopped bool
 
 	Wall, CPU time.Duration
-	// Waited is the time that it was ready to run and had no CPU.
+	// Waited is the longest time that one of its threads was ready to run and had
+	// no CPU, whoever held it.
 	Waited time.Duration
+	// Stalled is the part of Wall that the machine kept from it. A program cannot
+	// add to it by its own threads or processes, nor by sleeping or stopping itself.
+	Stalled time.Duration
+	// Starved says that it was given up on a machine too busy to give it its time.
+	// Exceeded is then [WallLimit], which is not the program's fault.
+	Starved bool
+	// Shortfall, if the program failed, names a limit of the machine that may be why.
+	Shortfall string
 	// Memory is the peak in bytes.
 	Memory int64
 	// Log is the head and the tail of its standard error.

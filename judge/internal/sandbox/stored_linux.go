@@ -30,7 +30,7 @@ func (r *run) fileSize(living []snapshot) int64 {
 	var scratch unix.Stat_t
 	_ = unix.Stat(r.scratch, &scratch) // at worst a file counts twice
 	for _, file := range openFiles(living) {
-		if file.Nlink == 0 && (!known || file.Dev != scratch.Dev) {
+		if file.Nlink == 0 && (file.Dev != r.input.Dev || file.Ino != r.input.Ino) && (!known || file.Dev != scratch.Dev) {
 			size += file.Blocks * 512
 		}
 	}
@@ -60,11 +60,8 @@ func (r *run) folderSize(folder string) (size int64) {
 
 // sockets counts those of the run.
 func (r *run) sockets(living []snapshot) (count int64) {
-	var text [64]byte
-	if n, err := unix.Pread(r.socketStats, text[:], 0); err == nil {
-		if _, err := fmt.Sscanf(string(text[:n]), "sockets: used %d", &count); err == nil {
-			return count
-		}
+	if count, known := r.namespaceSockets(); known {
+		return count
 	}
 	for _, file := range openFiles(living) {
 		if file.Mode&unix.S_IFMT == unix.S_IFSOCK {

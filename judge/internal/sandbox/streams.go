@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// streams are one side's ends of the three standard pipes.
+// streams are one side's ends of the three standard streams.
 type streams struct{ in, out, err *os.File }
 
 // A stream names one of the three.
@@ -23,11 +23,18 @@ const (
 	stderr
 )
 
-func newStreams() (ours, theirs streams, err error) {
-	if theirs.in, ours.in, err = newPipe(stdin); err == nil {
-		if ours.out, theirs.out, err = newPipe(stdout); err == nil {
-			ours.err, theirs.err, err = newPipe(stderr)
-		}
+// newStreams makes standard input a file if there is an input, and then leaves the judge no end of it.
+func newStreams(input []byte) (ours, theirs streams, err error) {
+	if input != nil {
+		theirs.in, err = newInputFile(input)
+	} else {
+		theirs.in, ours.in, err = newPipe(stdin)
+	}
+	if err == nil {
+		ours.out, theirs.out, err = newPipe(stdout)
+	}
+	if err == nil {
+		ours.err, theirs.err, err = newPipe(stderr)
 	}
 	if err != nil {
 		ours.close()

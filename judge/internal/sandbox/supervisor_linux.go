@@ -14,8 +14,8 @@ import (
 const (
 	// supervisorName, as the only argument, makes any binary with this package a supervisor.
 	supervisorName = "podium-supervisor"
-	// judgeFD is a supervisor's socket.
-	judgeFD = 3
+	// judgeFD is a supervisor's socket, and sharedFD the file of its sharedTimes.
+	judgeFD, sharedFD = 3, 4
 )
 
 func init() {
@@ -32,9 +32,9 @@ func init() {
 // A supervisor runs the judge's jobs, one at a time.
 type supervisor struct {
 	config
-	channel   *channel
-	filterKey filterKey
-	cpus      cpus
+	channel *channel
+	key     filterKey
+	cpus    cpus
 	// view is that of the latest job.
 	view *view
 	// size is the most bytes that the supervisor itself is known to have held.
@@ -43,6 +43,11 @@ type supervisor struct {
 	lastPID int
 	// socketStats is its namespace's count of sockets, or -1 likewise.
 	socketStats int
+	// memoryDevice is the one that the kernel shows for shared anonymous memory.
+	memoryDevice uint64
+	// loadAverage is the machine's /proc/loadavg.
+	loadAverage int
+	shared      *sharedTimes
 }
 
 // A backend is a level's way to keep the programs of one view.
@@ -50,8 +55,10 @@ type backend interface {
 	// prepare makes a run's scratch folder.
 	prepare(spec Spec) (scratch string, err error)
 	// confine calls fork on a confined thread. The listener, if not -1, delivers
-	// the signals that programs ask to send.
+	// the calls that the filter leaves to the supervisor.
 	confine(spec Spec, fork func() error) (listener int, err error)
+	// onConfinedThread calls f on the thread that started the program, below the level Full.
+	onConfinedThread(f func())
 	// processes lists those of the run.
 	processes() []int
 	// killAll kills them, and leaves them to be reaped.
@@ -62,6 +69,8 @@ type backend interface {
 	clear() error
 	// reset removes the rest, while the judge is busy with the result.
 	reset() error
+	// close ends the backend, after its last run.
+	close()
 }
 
 // serve returns io.EOF when the judge is gone.
@@ -74,7 +83,7 @@ func serve() error {
 	if err := channel.receive(&first); err != nil {
 		return err
 	}
-	w := &supervisor{config: *first.Config, channel: channel, filterKey: newFilterKey(), socketStats: -1}
+	w := &supervisor{config: *first.Config, channel: channel, key: newFilterKey(), socketStats: -1}
 	if err := w.initProcess(); err != nil {
 		return err
 	}
@@ -86,7 +95,15 @@ func serve() error {
 }
 
 // initProcess sets what the supervisor and all its programs share.
-func (w *supervisor) initProcess() error {
+func (w *supervisor) initProcess() (err error) {
+	if w.shared, err = mapSharedTimes(sharedFD); err != nil {
+		return err
+	}
+	var shared unix.Stat_t
+	_ = unix.Fstat(sharedFD, &shared) // it has just been mapped
+	w.memoryDevice = shared.Dev
+	closeFD(sharedFD)
+	w.loadAverage, _ = unix.Open("/proc/loadavg", unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	// Descriptors that the judge inherited have come along, and must go no further.
 	for _, fd := range listNumbers("/proc/self/fd") {
 		unix.CloseOnExec(fd)
@@ -129,6 +146,7 @@ func (w *supervisor) serveView(j *job) (*job, error) {
 	if err != nil {
 		return nil, errors.Join(w.channel.send(failureReply(err)), io.EOF)
 	}
+	defer backend.close()
 	for {
 		if err := w.runJob(backend, j); err != nil {
 			return nil, err
@@ -166,11 +184,15 @@ func (w *supervisor) nextJob() (*job, error) {
 // runJob fails only if the supervisor cannot go on.
 func (w *supervisor) runJob(c backend, j *job) error {
 	r := &run{supervisor: w, backend: c, spec: j.Spec, pidfd: -1, listener: -1}
+	_ = unix.Fstat(j.streams[0], &r.input) // the descriptor has just arrived
 	err := r.launch(j.streams)
 	for _, fd := range j.streams {
 		closeFD(fd)
 	}
 	if err == nil {
+		r.stall = stallMeter{at: r.start, processes: map[int]bool{r.pid: true}}
+		w.shared.stalled.Store(0)
+		w.shared.sampled.Store(int64(r.start))
 		// If the judge is gone, watch finds that out and kills the tree.
 		_ = w.channel.send(reply{Started: r.start})
 		err = r.watch()
@@ -182,6 +204,9 @@ func (w *supervisor) runJob(c backend, j *job) error {
 	if err != nil {
 		end = failureReply(err)
 	}
+	// Sockets that hold each other's descriptors outlast their processes for a while.
+	sockets, _ := w.namespaceSockets()
+	end.Spent = sockets > 0
 	if err := w.channel.send(end); err != nil || r.scratch == "" {
 		return err
 	}

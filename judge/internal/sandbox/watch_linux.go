@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
+
+const longestSamplePause = 5 * sampleEvery
 
 // watch follows the launched program to its end, and fills in the usage.
 func (r *run) watch() error {
@@ -18,8 +21,10 @@ func (r *run) watch() error {
 		stopped, err = r.await()
 	}
 	if r.usage.Wall = monotonic() - r.start; r.usage.Wall >= sampleEvery {
-		r.meter.noteWaiting(r.pid, r.pid)
+		_, waited := schedulerTimes(r.pid, r.pid)
+		r.meter.noteWaiting(waited)
 	}
+	r.usage.Stalled = r.stall.total
 	r.killTree()
 	if err != nil {
 		return err
@@ -34,22 +39,18 @@ func (r *run) watch() error {
 	}
 	r.meter.fill(&r.usage)
 	r.usage.Exceeded = cmp.Or(r.usage.Exceeded, r.spec.Limits.passed(r.usage))
-	if r.usage.Signal == "SIGXFSZ" && r.spec.Limits.Memory > 0 {
+	if r.usage.Signal == "SIGXFSZ" && r.spec.Limits.Memory > 0 && hardLimit(unix.RLIMIT_FSIZE) >= uint64(r.spec.maxFileBytes()) {
 		r.usage.Exceeded = MemoryLimit
 	}
 	r.usage.Stopped = stopped && r.usage.Signal == "SIGKILL"
-	if err := r.shortfall(); err != nil && r.usage.Exceeded != MemoryLimit {
+	if err := r.fullDisk(); err != nil && r.usage.Exceeded != MemoryLimit {
 		return err
 	}
 	return collect(r.spec, r.work, &r.usage)
 }
 
-// shortfall reports a run that ended on less than its limits grant, and so cannot be judged.
-func (r *run) shortfall() error {
-	var stack unix.Rlimit
-	if r.usage.Signal == "SIGSEGV" && unix.Getrlimit(unix.RLIMIT_STACK, &stack) == nil && stack.Max < uint64(r.spec.Limits.Stack) {
-		return fmt.Errorf("the program crashed on a stack of %d KiB, which is less than its limit: start the judge from a shell whose `ulimit -Hs` is unlimited", stack.Max>>10)
-	}
+// fullDisk reports a run that ended without room to write, and so cannot be judged.
+func (r *run) fullDisk() error {
 	switch {
 	case r.Level != Full && diskIsFull(r.scratch):
 		return fmt.Errorf("the disk of %s is full: make room, or set TMPDIR to another folder", r.TempDir)
@@ -67,11 +68,11 @@ func diskIsFull(folder string) bool {
 
 // await returns when the main process has ended, passed a limit or is to be stopped.
 func (r *run) await() (stopped bool, err error) {
-	const exit, judge, signals = 0, 1, 2
+	const exit, judge, calls = 0, 1, 2
 	events := []unix.PollFd{
-		exit:    {Fd: int32(r.pidfd), Events: unix.POLLIN},
-		judge:   {Fd: judgeFD, Events: unix.POLLIN},
-		signals: {Fd: int32(r.listener), Events: unix.POLLIN},
+		exit:  {Fd: int32(r.pidfd), Events: unix.POLLIN},
+		judge: {Fd: judgeFD, Events: unix.POLLIN},
+		calls: {Fd: int32(r.listener), Events: unix.POLLIN},
 	}
 	next := r.start + r.spec.Limits.pause(sampleEvery, 0)
 	for !r.ended && r.usage.Exceeded == "" {
@@ -87,10 +88,10 @@ func (r *run) await() (stopped bool, err error) {
 		case events[judge].Revents != 0: // a stop, which nextJob will pass over, or the judge's end
 			r.sample()
 			return true, nil
-		case events[signals].Revents&unix.POLLIN != 0:
-			ruleOnSignal(r.listener)
+		case events[calls].Revents&unix.POLLIN != 0:
+			r.answerCall()
 		}
-		if monotonic() >= next {
+		if monotonic() >= next && r.usage.Exceeded == "" {
 			next = r.check()
 		}
 	}
@@ -105,14 +106,18 @@ func (r *run) check() (next time.Duration) {
 		return 0
 	}
 	now := monotonic()
-	r.usage.Wall = now - r.start
+	r.usage.Wall, r.usage.Stalled = now-r.start, r.stall.total
 	r.meter.fill(&r.usage)
 	if r.usage.Exceeded = r.spec.Limits.passedRunning(r.usage); tasks > r.spec.maxTasks() {
 		r.usage.Exceeded = ProcessLimit
 	}
+	if r.usage.Exceeded == "" && r.stall.starved(r.usage.Wall, r.spec.Limits.Wall) {
+		r.usage.Exceeded, r.usage.Starved = WallLimit, true
+	}
 	// A large tree is sampled less often, but never so seldom that it could fill the machine.
-	pause := min(max(sampleEvery, 4*(now-before)), 5*sampleEvery)
-	return now + r.spec.Limits.pause(pause, r.usage.Wall)
+	// The pause varies, so that a program cannot fit its children between two samples.
+	pause := min(max(sampleEvery/2+rand.N(sampleEvery), 4*(now-before)), longestSamplePause)
+	return now + max(r.spec.Limits.pause(pause, r.usage.Wall-r.usage.Stalled), time.Millisecond)
 }
 
 // reap takes in the processes that have ended, and reports whether any are left.

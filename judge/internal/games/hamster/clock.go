@@ -9,22 +9,25 @@ import (
 )
 
 // A clock counts the time that the judge waits for an entry: since its last step, and in all.
+// Its limits leave out the time for which the machine stalled the run.
 //
 // Setting a timer for each wait would slow down every round trip. One timer is set
 // for the earliest moment at which a limit could be passed, and set again if none is.
 type clock struct {
-	limits game.Limits
-	expire func() // called when a limit is passed during a wait
+	limits  game.Limits
+	stalled func() time.Duration
+	expire  func() // called when a limit is passed during a wait
 
-	mu          sync.Mutex
-	timer       *time.Timer
-	since       time.Time // the start of this wait; zero while the judge works
-	step, total time.Duration
-	stopped     bool
+	mu               sync.Mutex
+	timer            *time.Timer
+	since            time.Time // the start of this wait; zero while the judge works
+	step, total      time.Duration
+	stalledAtStep    time.Duration
+	stopped, expired bool
 }
 
-func startClock(limits game.Limits, expire func()) *clock {
-	c := &clock{limits: limits, expire: expire}
+func startClock(limits game.Limits, stalled func() time.Duration, expire func()) *clock {
+	c := &clock{limits: limits, stalled: stalled, expire: expire}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.timer = time.AfterFunc(min(c.left()), c.check)
@@ -34,11 +37,12 @@ func startClock(limits game.Limits, expire func()) *clock {
 // left returns what remains of each limit, this wait aside.
 func (c *clock) left() (step, total time.Duration) {
 	step, total = math.MaxInt64, math.MaxInt64
+	stalled := c.stalled()
 	if c.limits.Step != 0 {
-		step = c.limits.Step - c.step
+		step = c.limits.Step - c.step + max(stalled-c.stalledAtStep, 0)
 	}
 	if c.limits.Total != 0 {
-		total = c.limits.Total - c.total
+		total = c.limits.Total - c.total + stalled
 	}
 	return step, total
 }
@@ -53,6 +57,7 @@ func (c *clock) check() {
 	switch {
 	case c.stopped:
 	case left <= 0 && !c.since.IsZero():
+		c.expired = true
 		c.expire()
 	default:
 		c.timer.Reset(max(left, time.Millisecond))
@@ -64,7 +69,7 @@ func (c *clock) beginWait(stepped bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if stepped {
-		c.step = 0
+		c.step, c.stalledAtStep = 0, c.stalled()
 	}
 	c.since = time.Now()
 }
@@ -75,7 +80,7 @@ func (c *clock) endWait() bool {
 	defer c.mu.Unlock()
 	waited := time.Since(c.since)
 	c.step, c.total, c.since = c.step+waited, c.total+waited, time.Time{}
-	return min(c.left()) > 0
+	return !c.expired && min(c.left()) > 0
 }
 
 // stepFirst reports, once a limit is passed, whether the one on a step was passed first.

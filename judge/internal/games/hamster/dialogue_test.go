@@ -24,6 +24,7 @@ type script struct {
 
 func (s *script) Send(data []byte)             { s.heard = append(s.heard, data...) }
 func (s *script) Backlog() int                 { return len(s.heard) }
+func (s *script) Stalled() time.Duration       { return 0 }
 func (s *script) CloseInput()                  {}
 func (s *script) Started() time.Time           { return time.Time{} }
 func (s *script) Stop()                        {}

@@ -73,7 +73,7 @@ func Follow(ctx context.Context, match game.Run, obeyed func(hamster.Command)) (
 	if d.process, err = match.Start(ctx, match.Spec()); err != nil {
 		return game.RunResult{}, err
 	}
-	d.clock = startClock(match.Limits, d.process.Stop)
+	d.clock = startClock(match.Limits, d.process.Stalled, d.process.Stop)
 	defer d.clock.stop()
 	readErr := d.converse()
 	usage, err := d.dismiss()

@@ -108,7 +108,7 @@ func (v *validator) interact(ctx context.Context, m game.Run, c Case) (game.RunR
 		return game.RunResult{}, errors.Join(err, waitErr)
 	}
 	d := dialogue{validator: v, limits: m.Limits, entry: newSide(entry), judge: newSide(judge)}
-	d.clock = &clock{limit: m.Limits.Wall, now: func() time.Duration { return time.Since(entry.Started()) }}
+	d.clock = &clock{limit: m.Limits.Wall, now: func() time.Duration { return time.Since(entry.Started()) - entry.Stalled() }}
 	var record transcript
 	go d.entry.relay(d.judge, m.Limits.Output, d.clock.entryMoved, func(data []byte) { record.add('>', data) })
 	go d.judge.relay(d.entry, 0, d.clock.validatorMoved, func(data []byte) { record.add('<', data) })

@@ -1,0 +1,122 @@
+package sandbox
+
+import (
+	"bytes"
+	"fmt"
+	"runtime"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A notification is the kernel's struct seccomp_notif: a call that the filter
+// holds until the supervisor answers it.
+type notification struct {
+	id        uint64
+	thread    uint32
+	_         uint32
+	call      uint32
+	_         [12]byte
+	arguments [6]uint64
+}
+
+// A response is the kernel's struct seccomp_notif_resp.
+type response struct {
+	id    uint64
+	_     int64
+	errno int32 // negated
+	flags uint32
+}
+
+// proceed lets the kernel carry a call out. It is safe only where the decision
+// rests on no argument in memory, which the program can still change.
+var proceed = response{flags: unix.SECCOMP_USER_NOTIF_FLAG_CONTINUE}
+
+// result ends a call with success, or with an error.
+func result(err error) response {
+	if err == nil {
+		return response{}
+	}
+	errno, ok := cause(err).(unix.Errno) //nolint:errorlint // cause has unwrapped it
+	if !ok {
+		errno = unix.EIO
+	}
+	return response{errno: -int32(errno)}
+}
+
+// answerCall answers the one call that is waiting.
+func (r *run) answerCall() {
+	var n notification
+	if _, _, errno := unix.Syscall6(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n)), 0, 0, uintptr(r.key)); errno != 0 {
+		return // the caller has died
+	}
+	switch kindOfCall(n.call) {
+	case signalCall:
+		r.respond(n, checkSignal(n.intArgument(0)))
+	case mapCall:
+		r.respond(n, r.noteSharedMapping(n))
+	case connectCall:
+		r.respond(n, result(r.connect(n)))
+	case listenCall:
+		r.respond(n, result(r.listen(n)))
+	case renameCall, renameAtCall, renameAt2Call:
+		r.startMove(n)
+	}
+}
+
+// A callKind names a call that the supervisor answers, on any processor.
+type callKind int
+
+const (
+	signalCall callKind = iota
+	mapCall
+	connectCall
+	listenCall
+	renameCall
+	renameAtCall
+	renameAt2Call
+)
+
+func (r *run) respond(n notification, answer response) {
+	answer.id = n.id
+	// It fails if the caller has died.
+	_, _, _ = unix.Syscall6(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)), 0, 0, uintptr(r.key))
+}
+
+func (n notification) intArgument(at int) int { return int(int32(n.arguments[at])) }
+
+// procPath names a file of the caller's in /proc.
+func (n notification) procPath(name string) string { return fmt.Sprintf("/proc/%d/%s", n.thread, name) }
+
+// memory copies what an argument points to, as far as the caller has it mapped.
+func (n notification) memory(argument, size int) []byte {
+	fd, err := unix.Open(n.procPath("mem"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	defer closeFD(fd)
+	data := make([]byte, size)
+	read, _ := unix.Pread(fd, data, int64(n.arguments[argument]))
+	return data[:max(read, 0)]
+}
+
+func cString(data []byte) string {
+	text, _, _ := bytes.Cut(data, []byte{0})
+	return string(text)
+}
+
+// asProgramUser calls f with the programs' user for the access to files, which
+// opens their part of /proc to a root that may not trace, as in Docker.
+func (w *supervisor) asProgramUser(f func()) {
+	held, err := capabilities()
+	if w.User == 0 || err != nil {
+		f()
+		return
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	// The capability to change users was checked before this one was chosen.
+	_, _, _ = unix.Setfsgid(w.User), unix.Setfsuid(w.User), held.apply()
+	f()
+	_, _, _ = unix.Setfsuid(0), unix.Setfsgid(unix.Getegid()), held.apply()
+}

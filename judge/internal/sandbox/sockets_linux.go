@@ -1,0 +1,112 @@
+package sandbox
+
+import (
+	"encoding/binary"
+	"fmt"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// At the level Full the processes of a run can talk over Unix sockets, as Python's
+// multiprocessing does. A read-only mount does not stop a connection to a socket
+// of the host's, and a filter cannot read an address. So the supervisor makes each
+// connection itself, from its own copy of the address.
+
+// connect joins the caller's socket to one in its scratch folder, or to an abstract
+// one, whose names belong to the network namespace.
+func (r *run) connect(n notification) error {
+	const familySize = 2
+	address := n.memory(1, min(max(n.intArgument(2), 0), unix.SizeofSockaddrUnix))
+	if len(address) <= familySize || binary.NativeEndian.Uint16(address) != unix.AF_UNIX {
+		return unix.EINVAL
+	}
+	if path := cString(address[familySize:]); path != "" {
+		target, err := r.openInScratch(n, path)
+		if err != nil {
+			return err
+		}
+		defer closeFD(target)
+		address = fmt.Appendf(address[:familySize], "/proc/self/fd/%d", target)
+	}
+	socket, err := r.callersSocket(n)
+	if err != nil {
+		return err
+	}
+	defer closeFD(socket)
+	// A full queue must not hold the supervisor. The program cannot set a timeout, so it had none before.
+	if err := r.key.setSendTimeout(socket, unix.Timeval{Usec: 1}); err != nil {
+		return err
+	}
+	_, _, errno := unix.Syscall6(unix.SYS_CONNECT, uintptr(socket), uintptr(unsafe.Pointer(&address[0])), uintptr(len(address)), 0, 0, uintptr(r.key))
+	if err := r.key.setSendTimeout(socket, unix.Timeval{}); err != nil || errno == 0 {
+		return err
+	}
+	return errno
+}
+
+// listen gives each socket the longest queue, since connect cannot wait for room in it.
+func (r *run) listen(n notification) error {
+	socket, err := r.callersSocket(n)
+	if err != nil {
+		return err
+	}
+	defer closeFD(socket)
+	if _, _, errno := unix.Syscall6(unix.SYS_LISTEN, uintptr(socket), unix.SOMAXCONN, 0, 0, 0, uintptr(r.key)); errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+// openInScratch looks a path up as the caller would, and refuses one that leads out of its scratch folder.
+func (r *run) openInScratch(n notification, path string) (int, error) {
+	folder, err := unix.Open(n.procPath("cwd"), unix.O_PATH|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return -1, err
+	}
+	defer closeFD(folder)
+	fd, err := unix.Openat2(folder, path, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_MAGICLINKS})
+	if err != nil {
+		return -1, err
+	}
+	var file, scratch unix.Stat_t
+	if unix.Fstat(fd, &file) != nil || unix.Stat(r.scratch, &scratch) != nil || file.Dev != scratch.Dev {
+		closeFD(fd)
+		return -1, unix.EPERM
+	}
+	return fd, nil
+}
+
+// callersSocket copies the descriptor that is the call's first argument.
+func (r *run) callersSocket(n notification) (int, error) {
+	pid := field(readProc(n.procPath("status")), "Tgid")
+	process, _, errno := unix.Syscall6(unix.SYS_PIDFD_OPEN, uintptr(pid), 0, 0, 0, 0, uintptr(r.key))
+	if errno != 0 {
+		return -1, errno
+	}
+	defer closeFD(int(process))
+	fd, _, errno := unix.Syscall6(unix.SYS_PIDFD_GETFD, process, uintptr(n.intArgument(0)), 0, 0, 0, uintptr(r.key))
+	if errno != 0 {
+		return -1, errno
+	}
+	return int(fd), nil
+}
+
+func (k filterKey) setSendTimeout(socket int, timeout unix.Timeval) error {
+	if _, _, errno := unix.Syscall6(unix.SYS_SETSOCKOPT, uintptr(socket), unix.SOL_SOCKET, unix.SO_SNDTIMEO, uintptr(unsafe.Pointer(&timeout)), unsafe.Sizeof(timeout), uintptr(k)); errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+// namespaceSockets counts all sockets of the supervisor's network namespace, also
+// those that no process holds. It reports false where there is no such namespace.
+func (w *supervisor) namespaceSockets() (count int64, known bool) {
+	var text [64]byte
+	n, err := unix.Pread(w.socketStats, text[:], 0)
+	if err != nil {
+		return 0, false
+	}
+	_, err = fmt.Sscanf(string(text[:n]), "sockets: used %d", &count)
+	return count, err == nil
+}
