@@ -32,11 +32,6 @@ var attempts = map[string]func(own []string) error{
 	"tcp":  func(own []string) error { return errorOf(net.Dial("tcp", own[0])) },
 	"unix": func(own []string) error { return errorOf(net.Dial("unix", own[1])) },
 	"pair": func([]string) error { return errorOf(unix.Socketpair(unix.AF_UNIX, unix.SOCK_DGRAM, 0)) },
-	"descriptor": func([]string) error {
-		ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
-		must(err)
-		return unix.Sendmsg(ends[0], []byte("x"), unix.UnixRights(0), nil, 0)
-	},
 
 	"signal":        func(own []string) error { return unix.Kill(number(own[2]), unix.SIGCONT) },
 	"signal-thread": func(own []string) error { return unix.Tgkill(number(own[2]), number(own[2]), unix.SIGCONT) },
@@ -58,9 +53,6 @@ var attempts = map[string]func(own []string) error{
 	},
 
 	"memfd": func([]string) error { return errorOf(unix.MemfdCreate("hoard", 0)) },
-	"shared-map": func([]string) error {
-		return errorOf(unix.Mmap(-1, 0, mib, unix.PROT_WRITE, unix.MAP_SHARED|unix.MAP_ANON))
-	},
 	"shared-zero": func([]string) error {
 		fd, err := unix.Open("/dev/zero", unix.O_RDWR, 0)
 		return errors.Join(err, errorOf(unix.Mmap(fd, 0, mib, unix.PROT_WRITE, unix.MAP_SHARED)))
@@ -82,6 +74,14 @@ var hostDependent = map[string]func(own []string) error{
 	},
 	"xattr":  func(own []string) error { return unix.Setxattr(own[3], "user.note", []byte("x"), 0) },
 	"ptrace": func([]string) error { return startWith(&syscall.SysProcAttr{Ptrace: true}) },
+	// The parent is the supervisor, and in a namespace so are all lower ids.
+	"trace-supervisor": func([]string) error {
+		err := unix.PtraceAttach(os.Getppid())
+		for thread := 2; err != nil && os.Getppid() == 1 && thread < os.Getpid(); thread++ {
+			err = unix.PtraceAttach(thread)
+		}
+		return err
+	},
 	"user-namespace": func([]string) error {
 		return startWith(&syscall.SysProcAttr{Cloneflags: unix.CLONE_NEWUSER})
 	},
@@ -136,6 +136,11 @@ func TestCallsAreRefused(t *testing.T) {
 			t.Errorf("%s proves nothing: it fails without a sandbox too (%v)", name, err)
 		}
 	}
+}
+
+// A file that is removed and on its way to no one would be missed by a walk of the folder.
+func TestBuildsPassNoDescriptors(t *testing.T) {
+	expect(t, guarded(t), building(t, "pass-descriptor"), refused)
 }
 
 func TestEntryIsNotRootNorProcessOne(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"debug/elf"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -14,6 +15,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -31,6 +33,19 @@ var linuxActs = map[string]func(args []string){
 			attempt = hostDependent[args[0]]
 		}
 		tell("done", attempt(args[1:]))
+	},
+	"pass-descriptor": func([]string) {
+		ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+		must(err)
+		tell("passed", unix.Sendmsg(ends[0], []byte("x"), unix.UnixRights(0), nil, 0))
+	},
+	// move renames pairs of paths, after making the folders a and b.
+	"move": func(args []string) {
+		must(errors.Join(os.Mkdir("a", 0o755), os.Mkdir("b", 0o755), os.WriteFile("a/file", []byte("moved"), 0o755)))
+		for pair := range slices.Chunk(args, 2) {
+			tell("renamed", os.Rename(pair[0], pair[1]))
+		}
+		acts["read"]([]string{"a/file", "b/last"})
 	},
 	"identity": func([]string) {
 		held, err := capabilities()

@@ -40,11 +40,17 @@ func TestFirstLandlockKeepsFilesToo(t *testing.T) {
 	s, dir := openAt(t, Landlock), folderWith(t, "file")
 	first := newPool(Landlock, s.runner.(*pool).baseView)
 	t.Cleanup(func() { must(first.close()) })
-	first.config.LandlockABI, s.runner = 1, first
+	first.config.LandlockABI, first.config.MoveByCopy, s.runner = 1, true, first
 	for _, name := range []string{"truncate", "open-trunc"} {
 		spec := act("try", name, "", "", "", dir+"/file")
 		spec.Dir = dir
 		expect(t, s, spec, refused)
+	}
+	outside := folderWith(t, "secret")
+	must(errors.Join(os.Chmod(outside, 0o777), os.Chmod(outside+"/secret", 0o666)))
+	moves := []string{"move", "a/file", outside + "/planted", outside + "/secret", "b/secret", "a/file", "b/file", "b/file", "b/last"}
+	for _, spec := range []Spec{act(moves...), building(t, moves...)} {
+		expect(t, s, spec, refused, refused, "renamed", "renamed", refused, "moved")
 	}
 }
 

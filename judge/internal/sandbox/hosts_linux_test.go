@@ -22,16 +22,22 @@ const hostVariable = "PODIUM_TEST_HOST"
 type host struct {
 	rules []rule
 	level Isolation
+	// listens says that the host has taken the seccomp listener.
+	listens bool
 	// tests selects what runs there; nothing selects all.
 	tests string
 }
 
 var noNamespaces = when(unix.SYS_CLONE, refuse, masked(0, unix.CLONE_NEWUSER, unix.CLONE_NEWUSER))
 
+const withoutListener = "TestLevelOfHost|TestCallsAreRefused|TestSupervisorSurvives"
+
 var hosts = map[string]host{
-	"open":          {level: Full},
-	"no-namespaces": {rules: noNamespaces, level: Landlock},
-	"no-mounts":     {rules: each(refuse, unix.SYS_MOUNT), level: Landlock, tests: "TestLevelOfHost|TestOtherFilesAreUnseen"},
+	"open":                   {level: Full},
+	"no-namespaces":          {rules: noNamespaces, level: Landlock},
+	"no-mounts":              {rules: each(refuse, unix.SYS_MOUNT), level: Landlock, tests: "TestLevelOfHost|TestOtherFilesAreUnseen"},
+	"listener":               {rules: each(allow, unix.SYS_GETPID), listens: true, level: Full, tests: withoutListener},
+	"no-namespaces-listener": {rules: noNamespaces, listens: true, level: Landlock, tests: withoutListener},
 	"nothing": {
 		rules: slices.Concat(noNamespaces, each(absent, unix.SYS_LANDLOCK_CREATE_RULESET)), level: None,
 		tests: "TestLevelOfHost|Limit|TestNothingOutlives|TestWorkingFolder|TestBuildWrites",
@@ -43,7 +49,11 @@ func init() {
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		must(unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
-		_, err := installFilter(h.rules, unix.SECCOMP_FILTER_FLAG_TSYNC)
+		flags := uintptr(unix.SECCOMP_FILTER_FLAG_TSYNC)
+		if h.listens {
+			flags |= unix.SECCOMP_FILTER_FLAG_NEW_LISTENER | unix.SECCOMP_FILTER_FLAG_TSYNC_ESRCH
+		}
+		_, err := installFilter(h.rules, flags)
 		must(err)
 	}
 }
@@ -69,7 +79,7 @@ func TestOtherHosts(t *testing.T) {
 			}
 			t.Run(user+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				child := exec.Command(filepath.Join(shared, "tests"), "-test.v", "-test.run="+h.tests, "-test.skip=TestOtherHosts|TestTenThousand|TestTool|TestFullDisk|Fuzz")
+				child := exec.Command(filepath.Join(shared, "tests"), "-test.v", "-test.run="+h.tests, "-test.skip=TestOtherHosts|TestTenThousand|TestTool|TestFullDisk|Stall|Starve|Ulimit|LeftOut|Fuzz")
 				child.Dir, child.Env = shared, []string{hostVariable + "=" + name}
 				child.SysProcAttr = &syscall.SysProcAttr{Credential: credential}
 				output, err := child.CombinedOutput()
@@ -86,7 +96,8 @@ func TestOtherHosts(t *testing.T) {
 
 func TestLevelOfHost(t *testing.T) {
 	s, want := open(t), Full
-	if h, ok := hosts[os.Getenv(hostVariable)]; ok {
+	h, ok := hosts[os.Getenv(hostVariable)]
+	if ok {
 		want = h.level
 	}
 	// The machine is asked by other means what it offers.
@@ -98,7 +109,8 @@ func TestLevelOfHost(t *testing.T) {
 	}
 	warnings := strings.Join(s.Warnings(), "\n")
 	wantWarning := map[Isolation]string{Landlock: "falls back to landlock: namespaces cannot be set up", None: "there is no sandbox"}[want]
-	if s.Level() != want || !strings.Contains(warnings, wantWarning) || (warnings == "") != (want == Full) || (s.Require(Full) == nil) != (want == Full) {
+	if s.Level() != want || !strings.Contains(warnings, wantWarning) || (warnings == "") != (want == Full && !h.listens) ||
+		strings.Contains(warnings, listenerTaken) != h.listens || (s.Require(Full) == nil) != (want == Full) {
 		t.Errorf("got the level %s with %q, want %s", s.Level(), warnings, want)
 	}
 }

@@ -5,6 +5,7 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 	"syscall"
@@ -15,6 +16,26 @@ import (
 
 // These acts are judges on a host that cannot give a run what its limits grant.
 func init() {
+	// judge-under sets a limit, soft alone or hard too, and runs the act that follows.
+	acts["judge-under"] = func(args []string) {
+		limit := unix.Rlimit{Cur: uint64(number(args[1])), Max: hardLimit(number(args[0]))}
+		if args[2] == "hard" {
+			limit.Max = limit.Cur
+		}
+		must(unix.Setrlimit(number(args[0]), &limit))
+		s, err := Open(Options{})
+		must(err)
+		p, err := s.Start(context.Background(), limited(act(args[3:]...), 256*mib))
+		must(err)
+		must(errorOf(io.Copy(os.Stdout, p)))
+		usage, err := p.Wait()
+		fmt.Println(usage.Shortfall, usage.Exceeded, err)
+	}
+	acts["is-lifted"] = func(args []string) {
+		var limit unix.Rlimit
+		must(unix.Getrlimit(number(args[0]), &limit))
+		fmt.Println(limit.Cur == limit.Max)
+	}
 	acts["judge-on-small-disk"] = func([]string) {
 		must(unix.Mount("small", os.TempDir(), "tmpfs", 0, "size=512k"))
 		printFailure(act("write", "note"))
@@ -29,6 +50,29 @@ func printFailure(spec Spec) {
 	must(err)
 	fmt.Println(errorOf(p.Wait()))
 	must(s.Close())
+}
+
+func TestJudgesUlimitIsNotTheProgramsFault(t *testing.T) {
+	const much = 1 << 47
+	for _, c := range []struct {
+		resource, value int
+		kind, act, want string
+	}{
+		{unix.RLIMIT_AS, much, "soft", fmt.Sprint("is-lifted ", unix.RLIMIT_AS), "true\n"},
+		{unix.RLIMIT_DATA, much, "soft", fmt.Sprint("is-lifted ", unix.RLIMIT_DATA), "true\n"},
+		{unix.RLIMIT_CPU, 100, "soft", fmt.Sprint("is-lifted ", unix.RLIMIT_CPU), "true\n"},
+		{unix.RLIMIT_STACK, 4 * mib, "hard", "signal-self SIGSEGV", "`ulimit -Hs`"},
+		{unix.RLIMIT_STACK, 4 * mib, "hard", "exit 1", "words  <nil>"},
+		{unix.RLIMIT_CPU, 1, "hard", "spin", "`ulimit -Ht`"},
+		{unix.RLIMIT_FSIZE, mib, "hard", "signal-self SIGXFSZ", "`ulimit -Hf`"},
+		{unix.RLIMIT_AS, much, "hard", "exit 1", "`ulimit -Hv`"},
+		{unix.RLIMIT_DATA, much, "hard", "exit 1", "words  <nil>"},
+	} {
+		arguments := strings.Fields(fmt.Sprintln("judge-under", c.resource, c.value, c.kind, c.act))
+		if output, err := actCommand(arguments...).CombinedOutput(); !strings.Contains(string(output), c.want) {
+			t.Errorf("%+v: got %s, %v", c, output, err)
+		}
+	}
 }
 
 func TestFullDiskIsTheSandboxsFailure(t *testing.T) {

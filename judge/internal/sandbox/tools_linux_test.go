@@ -59,14 +59,17 @@ resource.setrlimit(resource.RLIMIT_STACK, (resource.RLIM_INFINITY, resource.RLIM
 subprocess.run("ulimit -s unlimited && touch note", shell=True, check=True)
 shutil.copy2("note", "copy")
 getpass.getuser()
-mmap.mmap(-1, 1 << 20, flags=mmap.MAP_PRIVATE)
+mmap.mmap(-1, 1 << 20)
 asyncio.run(asyncio.sleep(0))
 forking = multiprocessing.get_context("fork")
 ours, theirs = forking.Pipe()
 forking.Process(target=theirs.send, args=[42]).start()
 if sys.argv[1] == "full":
-    with forking.Pool(2) as pool:
-        pool.map(abs, [1, 2])
+    for method in multiprocessing.get_all_start_methods():
+        with multiprocessing.get_context(method).Pool(2) as pool:
+            assert pool.map(abs, [1, -2]) == [1, 2]
+    with multiprocessing.Manager() as manager:
+        assert list(manager.list([1])) == [1]
 threading.stack_size(1 << 29)
 threading.Thread(target=print, args=[ours.recv()]).start()
 `
@@ -106,6 +109,29 @@ func TestToolBuildsCannotIncludeSecrets(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestToolSanitizersRun(t *testing.T) {
+	const source = "#include <stdio.h>\n#include <stdlib.h>\n" +
+		"int main(int n, char **v) { for (int i = 1; i < n; i++) printf(\"%p\", malloc(9)); puts(\"42\"); }"
+	for _, sanitizers := range []string{"address,undefined", "thread"} {
+		dir := t.TempDir()
+		compile := exec.Command(tool(t, "gcc"), "-fsanitize="+sanitizers, "-x", "c", "-o", dir+"/main", "-")
+		compile.Stdin = strings.NewReader(source)
+		if compile.Run() != nil || exec.Command(dir+"/main").Run() != nil {
+			t.Skip("needs gcc with working sanitizers: " + sanitizers)
+		}
+		atEachLevel(t, func(t *testing.T, s *Sandbox) {
+			spec := limited(Spec{Command: []string{"./main"}, Dir: dir}, 256*mib)
+			expect(t, s, spec, "42")
+			if s.Level() == Full && sanitizers != "thread" {
+				spec.Command = append(spec.Command, "leak", "leak", "leak")
+				if _, usage := judge(t, s, spec); !strings.Contains(string(usage.Log), "detected memory leaks") {
+					t.Errorf("a leak is not found: %s", usage.Log)
+				}
+			}
+		})
+	}
 }
 
 // BenchmarkStart runs an empty static C program by each means in turn, so that
