@@ -26,8 +26,10 @@ var (
 // for. Where only the entry's word says so, the failure stands but is not kept.
 func (j *job) machineError(end stepResult) error {
 	switch {
-	case end.Exceeded == sandbox.WallLimit && end.Waited > end.Wall/2:
-		return fmt.Errorf("the machine is too busy: a build waited %v for a CPU; judge again when it is quieter", end.Waited.Round(time.Second))
+	case end.Starved:
+		return fmt.Errorf("the machine is too busy: a build waited %v for a CPU; judge again when it is quieter", end.Stalled.Round(time.Second))
+	case end.Shortfall != "":
+		return errors.New("a build failed, and " + end.Shortfall)
 	case end.Exceeded == sandbox.WallLimit:
 		j.noCache = j.noCache || !j.own || end.CPU+end.Waited > end.Wall/10 // only an idle command of the entry's would do it again
 	case end.Exceeded != "":

@@ -19,7 +19,7 @@ func TestWhoIsToBlameForALateBuild(t *testing.T) {
 		"idle compiler":    {noCache: true},
 	} {
 		j := &job{own: c.own}
-		err := j.machineError(stepResult{Usage: sandbox.Usage{Exceeded: sandbox.WallLimit, Wall: 10 * time.Minute, Waited: c.waited}})
+		err := j.machineError(stepResult{Usage: sandbox.Usage{Exceeded: sandbox.WallLimit, Wall: 10 * time.Minute, Waited: c.waited, Starved: c.judges}})
 		if (err != nil) != c.judges || j.noCache != c.noCache {
 			t.Errorf("%s: got %v, and noCache is %v", name, err, j.noCache)
 		}

@@ -143,7 +143,7 @@ func (r Runner) execute(ctx context.Context, spec Spec, command sandbox.Spec) (e
 
 // starved is an error if the machine, and not the entry, used up a limit on elapsed time.
 func starved(usage sandbox.Usage) error {
-	if usage.Exceeded == sandbox.WallLimit && usage.Waited > usage.Wall/2 {
+	if usage.Starved {
 		return errors.New("the machine is too busy, and kept the check waiting for a CPU; judge again when it is quieter")
 	}
 	return nil

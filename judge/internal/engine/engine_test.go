@@ -101,7 +101,7 @@ func TestACrowdedRunIsRedoneAloneAndASlowEntryIsNotWaitedForAgain(t *testing.T) 
 	late := game.RunResult{Verdict: results.TimeLimit, Overdue: true, Wall: time.Second}
 	executor := scripted{outcome: func(entry, level string, mode job.Mode) game.RunResult {
 		crowded := late
-		crowded.Waited = late.Wall / 2
+		crowded.Starved = true
 		switch {
 		case level == "sample-2" && entry == "sleeper":
 			return late

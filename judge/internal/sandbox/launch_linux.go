@@ -54,10 +54,6 @@ func (r *run) launch(streams []int) (err error) {
 		return fmt.Errorf("fill the working folder: %w", err)
 	}
 	r.meter.filesAtStart = r.fileSize(nil)
-	if r.Level == Landlock {
-		// The leak check of a sanitizer needs /proc, and fails every program without it.
-		r.spec.Env = append([]string{"LSAN_OPTIONS=detect_leaks=0"}, r.spec.Env...)
-	}
 	attributes := &syscall.ProcAttr{
 		Dir: r.work, Env: environment(r.spec, r.scratch),
 		Files: []uintptr{uintptr(streams[0]), uintptr(streams[1]), uintptr(streams[2])},

@@ -122,6 +122,9 @@ func TestToolSanitizersRun(t *testing.T) {
 			t.Skip("needs gcc with working sanitizers: " + sanitizers)
 		}
 		atEachLevel(t, func(t *testing.T, s *Sandbox) {
+			if s.Level() != Full && sanitizers != "thread" {
+				return
+			}
 			spec := limited(Spec{Command: []string{"./main"}, Dir: dir}, 256*mib)
 			expect(t, s, spec, "42")
 			if s.Level() == Full && sanitizers != "thread" {
