@@ -14,7 +14,7 @@ import (
 func Ending(usage sandbox.Usage, limits Limits) RunResult {
 	outcome := RunResult{
 		Verdict: results.OK, Elapsed: usage.Wall, Log: usage.Log,
-		Wall: usage.Wall, CPU: usage.CPU, Waited: usage.Waited, Memory: usage.Memory,
+		Wall: usage.Wall, CPU: usage.CPU, Waited: max(usage.Waited, usage.Stalled), Memory: usage.Memory,
 	}
 	switch {
 	case usage.Starved:

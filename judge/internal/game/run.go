@@ -56,7 +56,7 @@ type RunResult struct {
 	// Elapsed is the time that the game counts, and Startup the time before `ready`.
 	Elapsed time.Duration `json:"elapsed,omitempty"`
 	Startup time.Duration `json:"startup,omitempty"`
-	// Wall, CPU, Waited and Memory are as in [sandbox.Usage].
+	// Wall, CPU, Waited and Memory are as in [sandbox.Usage], but Waited is at least the stall.
 	Wall   time.Duration `json:"wall,omitempty"`
 	CPU    time.Duration `json:"cpu,omitempty"`
 	Waited time.Duration `json:"waited,omitempty"`
