@@ -123,15 +123,23 @@ func TestDefaultCacheFallsBack(t *testing.T) {
 }
 
 func BenchmarkCacheHit(b *testing.B) {
-	r := newRig(b)
-	dir := r.write(files{"a.go": goPlugin})
-	hit := func() {
-		if result, err := r.Build(b.Context(), dir, build.Request{Source: "known"}, sokoslide.Interface); err != nil || len(result.Programs) != 1 {
-			b.Fatal(result, err)
-		}
-	}
-	hit()
-	for b.Loop() {
-		hit()
+	for name, e := range map[string]example{
+		"plugin":   {needs: "go", files: files{"a.go": goPlugin}},
+		"program":  {needs: "gcc", files: files{"a.c": cProgram}},
+		"Makefile": {needs: "gcc make", files: files{"a.c": cProgram, "Makefile": "a: a.c\n"}},
+	} {
+		b.Run(name, func(b *testing.B) {
+			r := newRig(b, strings.Fields(e.needs)...)
+			dir := r.write(e.files)
+			hit := func() {
+				if result, err := r.Build(b.Context(), dir, build.Request{Source: "known"}, sokoslide.Interface); err != nil || len(result.Programs) != 1 {
+					b.Fatal(result, err)
+				}
+			}
+			hit()
+			for b.Loop() {
+				hit()
+			}
+		})
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// memoLife is how long an answer about the machine is believed. A server outlives changes to its toolchains.
+// memoLife is how long an answer that costs a process is believed. A server outlives changes to its toolchains.
 const memoLife = time.Minute
 
 // A memo keeps answers for a while. Callers with one key share one call.
@@ -19,13 +19,13 @@ type answer[T any] struct {
 	get   func() (T, error)
 }
 
-func (m *memo[T]) do(key string, ask func() (T, error)) (T, error) {
+func (m *memo[T]) do(key string, life time.Duration, ask func() (T, error)) (T, error) {
 	m.mutex.Lock()
 	if m.answers == nil {
 		m.answers = map[string]*answer[T]{}
 	}
 	known := m.answers[key]
-	if known == nil || time.Since(known.asked) > memoLife {
+	if known == nil || time.Since(known.asked) > life {
 		known = &answer[T]{time.Now(), sync.OnceValues(ask)}
 		m.answers[key] = known
 	}

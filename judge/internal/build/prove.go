@@ -56,7 +56,7 @@ func (b *Builder) proveUsed(ctx context.Context, policy Policy, r record, again 
 		return err
 	}
 	for {
-		_, err = b.proofs.do(key, func() (struct{}, error) { return struct{}{}, b.prove(ctx, own, language, again) })
+		_, err = b.proofs.do(key, memoLife, func() (struct{}, error) { return struct{}{}, b.prove(ctx, own, language, again) })
 		if err == nil || errors.As(err, new(brokenToolchain)) {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
 )
 
 // errMissingTool marks a tool that is not installed, or does not work.
@@ -49,6 +50,8 @@ type toolFinder struct {
 	Dir string
 
 	answers memo[Tool]
+	// paths spares a round of many entries the search through PATH for each.
+	paths memo[string]
 }
 
 // find returns the first of the query's commands that works. The error wraps
@@ -56,7 +59,7 @@ type toolFinder struct {
 func (f *toolFinder) find(ctx context.Context, query toolQuery) (Tool, error) {
 	missing := errMissingTool
 	for _, command := range query.Commands {
-		found, err := exec.LookPath(command)
+		found, err := f.paths.do(command+"\n"+os.Getenv("PATH"), time.Second, func() (string, error) { return exec.LookPath(command) })
 		if err == nil {
 			found, err = filepath.Abs(found)
 		}
@@ -86,7 +89,7 @@ func (f *toolFinder) lookup(ctx context.Context, found string, family compilerFa
 	if family == familyC && !fromDistribution(found) { // it leads to the assembler and the linker
 		key += os.Getenv("PATH")
 	}
-	return f.answers.do(key, func() (Tool, error) {
+	return f.answers.do(key, memoLife, func() (Tool, error) {
 		file := filepath.Join(f.Dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(key))))
 		var tool Tool
 		if data, err := os.ReadFile(file); f.Dir != "" && err == nil && json.Unmarshal(data, &tool) == nil && tool.Stamp == tool.stamp() {
