@@ -205,7 +205,7 @@ func TestPython(t *testing.T) {
 		{
 			name: "function with processes", needs: "python3", is: "python function", prints: driven, logs: "in a child",
 			files: files{"my-solver.py": "import multiprocessing\ndef code(c):\n    print('in a child', flush=True)\n    return ord(c)\n" +
-				"def num_moves_to_solve(level):\n    found = set()\n    for method in ['fork', 'spawn']:\n" +
+				"def num_moves_to_solve(level):\n    found = set()\n    for method in multiprocessing.get_all_start_methods():\n" +
 				"        with multiprocessing.get_context(method).Pool(1) as pool:\n            found.add(pool.apply(code, level[1][2]))\n    return sum(found)\n"},
 		},
 		{name: "syntax error", needs: "python3", files: files{"a.py": "import b\n", "b.py": "\ndef (\n"}, fails: `b\.py.*SyntaxError`},
