@@ -37,23 +37,20 @@ func (p policy) rules() []rule {
 	return rules
 }
 
-func kindOfCall(call uint32) callKind {
-	if slices.Contains(oldRenameCalls, call) {
-		return renameCall
-	}
-	return map[uint32]callKind{
-		unix.SYS_MMAP: mapCall, unix.SYS_CONNECT: connectCall, unix.SYS_LISTEN: listenCall,
-		unix.SYS_RENAMEAT: renameAtCall, unix.SYS_RENAMEAT2: renameAt2Call,
-	}[call]
-}
+// askedCalls has all but those that send a signal, whose description is the zero one.
+var askedCalls = withOldPathCalls(map[uint32]askedCall{
+	unix.SYS_MMAP: {kind: mapCall}, unix.SYS_CONNECT: {kind: connectCall}, unix.SYS_LISTEN: {kind: listenCall},
+	unix.SYS_OPENAT: {openCall, []int{1}, true}, unix.SYS_LINKAT: {linkCall, []int{1, 3}, true}, unix.SYS_UNLINKAT: {unlinkCall, []int{1}, true},
+	unix.SYS_RENAMEAT: {renameCall, []int{1, 3}, true}, unix.SYS_RENAMEAT2: {renameWithFlagsCall, []int{1, 3}, true},
+})
 
 // keyRules let through the supervisor's own calls on the confined thread.
 func (p policy) keyRules() (rules []rule) {
 	calls := []uint32{unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY}
 	if p.Level == Full {
 		calls = append(calls, unix.SYS_IOCTL, unix.SYS_KCMP, unix.SYS_CONNECT, unix.SYS_LISTEN, unix.SYS_SETSOCKOPT, unix.SYS_PIDFD_OPEN, unix.SYS_PIDFD_GETFD)
-	} else if p.MoveByCopy {
-		calls = append(calls, unix.SYS_RENAMEAT2)
+	} else {
+		calls = append(calls, unix.SYS_OPENAT, unix.SYS_LINKAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT2)
 	}
 	for _, call := range calls {
 		rules = append(rules, when(call, allow, isWhole(5, uint64(p.key))...)...)
@@ -178,13 +175,16 @@ func limitRules() []rule {
 func (p policy) hostFileRules() []rule {
 	const modeBits, truncateUnwritten = unix.O_ACCMODE | unix.O_TRUNC, unix.O_RDONLY | unix.O_TRUNC
 	rules := slices.Concat(each(refuse, unix.SYS_TRUNCATE), each(absent, unix.SYS_OPENAT2))
-	for call, flags := range openCalls {
-		rules = slices.Concat(rules,
-			when(call, refuse, masked(flags, modeBits, truncateUnwritten)),
-			when(call, refuse, masked(flags, modeBits, modeBits)))
-	}
-	if p.MoveByCopy && !p.NoListener {
-		rules = append(rules, each(askSupervisor, append(oldRenameCalls, unix.SYS_RENAMEAT, unix.SYS_RENAMEAT2)...)...)
+	for call, asked := range askedCalls {
+		if asked.kind == openCall {
+			flags := uint32(asked.paths[0] + 1)
+			rules = slices.Concat(rules,
+				when(call, refuse, masked(flags, modeBits, truncateUnwritten)),
+				when(call, refuse, masked(flags, modeBits, modeBits)))
+		}
+		if !p.NoListener {
+			rules = append(rules, p.pathRules(call, asked)...)
+		}
 	}
 	if p.builds { // linkers mark their output as executable, and make sets times
 		return rules
@@ -192,4 +192,21 @@ func (p policy) hostFileRules() []rule {
 	// A refusal would stop touch, and whatever copies a file with its mode.
 	return append(rules, each(fakeSuccess, append(oldAttributeCalls,
 		unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT)...)...)
+}
+
+// pathRules leave a call to the supervisor where it may have to stand in for a file or a move.
+func (p policy) pathRules(call uint32, asked askedCall) []rule {
+	switch asked.kind {
+	case openCall: // as the C library opens a semaphore, and as a sanitizer reads /proc
+		flags := uint32(asked.paths[0] + 1)
+		return slices.Concat(when(call, askSupervisor, masked(flags, unix.O_ACCMODE, unix.O_RDWR)), when(call, askSupervisor, is(flags, unix.O_RDONLY)))
+	case linkCall, unlinkCall:
+		return when(call, askSupervisor)
+	case renameCall, renameWithFlagsCall:
+		if p.MoveByCopy {
+			return when(call, askSupervisor)
+		}
+	default:
+	}
+	return nil
 }

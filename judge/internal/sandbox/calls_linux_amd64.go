@@ -6,9 +6,14 @@ const auditArch = unix.AUDIT_ARCH_X86_64
 
 // The calls that differ between processors.
 var (
-	// openCalls maps each to the place of its flags.
-	openCalls         = map[uint32]uint32{unix.SYS_OPEN: 1, unix.SYS_OPENAT: 2}
-	oldRenameCalls    = []uint32{unix.SYS_RENAME}
 	oldWatchCalls     = []uint32{unix.SYS_INOTIFY_INIT}
 	oldAttributeCalls = []uint32{unix.SYS_CHMOD, unix.SYS_CHOWN, unix.SYS_LCHOWN, unix.SYS_UTIME, unix.SYS_UTIMES, unix.SYS_FUTIMESAT}
 )
+
+func withOldPathCalls(calls map[uint32]askedCall) map[uint32]askedCall {
+	calls[unix.SYS_OPEN] = askedCall{kind: openCall, paths: []int{0}}
+	calls[unix.SYS_UNLINK] = askedCall{kind: unlinkCall, paths: []int{0}}
+	calls[unix.SYS_LINK] = askedCall{kind: linkCall, paths: []int{0, 1}}
+	calls[unix.SYS_RENAME] = askedCall{kind: renameCall, paths: []int{0, 1}}
+	return calls
+}

@@ -4,9 +4,7 @@ import "golang.org/x/sys/unix"
 
 const auditArch = unix.AUDIT_ARCH_AARCH64
 
-// The calls that differ between processors.
-var (
-	// openCalls maps each to the place of its flags.
-	openCalls                                        = map[uint32]uint32{unix.SYS_OPENAT: 2}
-	oldRenameCalls, oldWatchCalls, oldAttributeCalls []uint32
-)
+// This processor has none of the old calls.
+var oldWatchCalls, oldAttributeCalls []uint32
+
+func withOldPathCalls(calls map[uint32]askedCall) map[uint32]askedCall { return calls }

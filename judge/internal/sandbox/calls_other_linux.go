@@ -7,4 +7,4 @@ const auditArch, lastKnownCall = 0, 0
 
 func (policy) rules() []rule { return nil }
 
-func kindOfCall(uint32) callKind { return signalCall }
+var askedCalls map[uint32]askedCall

@@ -37,9 +37,9 @@ type run struct {
 	ended bool // the main process has been reaped
 	usage Usage
 
-	// moves are the renames that are being answered, and over tells them to give up.
-	moves sync.WaitGroup
-	over  atomic.Bool
+	// answers are the calls that are being answered, and over tells them to give up.
+	answers sync.WaitGroup
+	over    atomic.Bool
 }
 
 func (r *run) launch(streams []int) (err error) {
@@ -54,6 +54,10 @@ func (r *run) launch(streams []int) (err error) {
 		return fmt.Errorf("fill the working folder: %w", err)
 	}
 	r.meter.filesAtStart = r.fileSize(nil)
+	if r.Level == Landlock {
+		// The leak check of a sanitizer needs more of /proc, and would fail every program.
+		r.spec.Env = append([]string{"LSAN_OPTIONS=detect_leaks=0"}, r.spec.Env...)
+	}
 	attributes := &syscall.ProcAttr{
 		Dir: r.work, Env: environment(r.spec, r.scratch),
 		Files: []uintptr{uintptr(streams[0]), uintptr(streams[1]), uintptr(streams[2])},
@@ -148,7 +152,7 @@ func (r *run) clear() error {
 		closeFD(r.pidfd)
 	}
 	r.over.Store(true)
-	r.moves.Wait()
+	r.answers.Wait()
 	if r.scratch == "" {
 		return nil
 	}

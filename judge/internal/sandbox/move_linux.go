@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -28,47 +27,29 @@ func movesBetweenFolders(temp string) bool {
 	return !errors.Is(err, unix.EXDEV)
 }
 
-// A place is a path, with the open folder at which it starts.
-type place struct {
-	folder int
-	path   string
-}
+// errPlainMove says that a rename is none of a regular file to another folder, and so is left to the kernel.
+var errPlainMove = errors.New("no copy is needed")
 
-// startMove answers a rename later, so that a large file does not keep the supervisor from its samples.
-func (r *run) startMove(n notification) {
-	var from, to place
-	var flags uintptr
-	r.asProgramUser(func() {
-		if kindOfCall(n.call) == renameCall {
-			from, to = n.place(unix.AT_FDCWD, 0), n.place(unix.AT_FDCWD, 1)
-		} else {
-			from, to = n.place(n.intArgument(0), 1), n.place(n.intArgument(2), 3)
-		}
-	})
-	if kindOfCall(n.call) == renameAt2Call {
-		flags = uintptr(n.intArgument(4))
-	}
-	r.moves.Go(func() {
-		answer := proceed
-		r.backend.onConfinedThread(func() {
-			if flags&^unix.RENAME_NOREPLACE == 0 && !r.over.Load() {
-				answer = r.move(from, to, flags)
-			}
-		})
+func (r *run) move(n notification, from, to place, flags uintptr) {
+	r.asProgramUser(func() { from.folder, to.folder = n.openFolder(from.folder), n.openFolder(to.folder) })
+	r.answerLater(n, func() error { return r.key.moveByCopy(from, to, flags) }, func(err error) response {
 		closeFD(from.folder)
 		closeFD(to.folder)
-		r.respond(n, answer)
+		if errors.Is(err, errPlainMove) {
+			return proceed
+		}
+		return result(err)
 	})
 }
 
-// place has the folder -1 if that cannot be opened, which fails all later calls but those for an absolute path.
-func (n notification) place(folder, pathArgument int) place {
+// openFolder opens one of the caller's. After a failure its -1 fails all calls but those for an absolute path.
+func (n notification) openFolder(descriptor int) int {
 	name := "cwd"
-	if folder != unix.AT_FDCWD {
-		name = "fd/" + strconv.Itoa(folder)
+	if descriptor != unix.AT_FDCWD {
+		name = "fd/" + strconv.Itoa(descriptor)
 	}
 	fd, _ := unix.Open(n.procPath(name), unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-	return place{fd, cString(n.memory(pathArgument, unix.PathMax))}
+	return fd
 }
 
 // parent returns the path of the folder that holds the place, with a final slash or empty.
@@ -78,25 +59,24 @@ func (p place) parent() (path string, stat unix.Stat_t) {
 	return path, stat
 }
 
-// move leaves all to the kernel but a regular file that goes to another folder.
-func (r *run) move(from, to place, flags uintptr) response {
+func (k filterKey) moveByCopy(from, to place, flags uintptr) error {
 	_, source := from.parent()
 	folder, target := to.parent()
 	var stat unix.Stat_t
-	if source.Dev == target.Dev && source.Ino == target.Ino ||
+	if source.Dev == target.Dev && source.Ino == target.Ino || flags&^unix.RENAME_NOREPLACE != 0 ||
 		unix.Fstatat(from.folder, from.path, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
-		return proceed
+		return errPlainMove
 	}
 	temporary := place{to.folder, folder + ".podium-" + rand.Text()}
 	err := copyFile(from, temporary, stat)
 	if err == nil {
-		err = r.key.rename(temporary, to, flags)
+		_, err = k.call(unix.SYS_RENAMEAT2, uintptr(temporary.folder), uintptr(temporary.pointer()), uintptr(to.folder), uintptr(to.pointer()), flags)
 	}
 	if err != nil {
-		_ = unix.Unlinkat(temporary.folder, temporary.path, 0) // it may not have been made
-		return result(err)
+		_ = k.unlink(temporary) // it may not have been made
+		return err
 	}
-	return result(unix.Unlinkat(from.folder, from.path, 0))
+	return k.unlink(from)
 }
 
 func copyFile(from, to place, stat unix.Stat_t) error {
@@ -115,11 +95,7 @@ func copyFile(from, to place, stat unix.Stat_t) error {
 	return errors.Join(err, target.Close(), unix.UtimesNanoAt(to.folder, to.path, []unix.Timespec{stat.Atim, stat.Mtim}, unix.AT_SYMLINK_NOFOLLOW))
 }
 
-func (k filterKey) rename(from, to place, flags uintptr) error {
-	source, target := append([]byte(from.path), 0), append([]byte(to.path), 0)
-	if _, _, errno := unix.Syscall6(unix.SYS_RENAMEAT2, uintptr(from.folder), uintptr(unsafe.Pointer(&source[0])),
-		uintptr(to.folder), uintptr(unsafe.Pointer(&target[0])), flags, uintptr(k)); errno != 0 {
-		return errno
-	}
-	return nil
+func (k filterKey) unlink(file place) error {
+	_, err := k.call(unix.SYS_UNLINKAT, uintptr(file.folder), uintptr(file.pointer()), 0, 0, 0)
+	return err
 }

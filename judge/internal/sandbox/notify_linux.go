@@ -23,7 +23,7 @@ type notification struct {
 // A response is the kernel's struct seccomp_notif_resp.
 type response struct {
 	id    uint64
-	_     int64
+	value int64
 	errno int32 // negated
 	flags uint32
 }
@@ -47,10 +47,20 @@ func result(err error) response {
 // answerCall answers the one call that is waiting.
 func (r *run) answerCall() {
 	var n notification
-	if _, _, errno := unix.Syscall6(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n)), 0, 0, uintptr(r.key)); errno != 0 {
+	if _, err := r.key.call(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_RECV, uintptr(unsafe.Pointer(&n)), 0, 0); err != nil {
 		return // the caller has died
 	}
-	switch kindOfCall(n.call) {
+	r.stall.asked = true
+	call := askedCalls[n.call]
+	places := make([]place, len(call.paths))
+	for i, at := range call.paths {
+		places[i].folder = unix.AT_FDCWD
+		if call.relative {
+			places[i].folder = n.intArgument(at - 1)
+		}
+		r.asProgramUser(func() { places[i].path = cString(n.memory(at, unix.PathMax)) })
+	}
+	switch call.kind {
 	case signalCall:
 		r.respond(n, checkSignal(n.intArgument(0)))
 	case mapCall:
@@ -59,12 +69,27 @@ func (r *run) answerCall() {
 		r.respond(n, result(r.connect(n)))
 	case listenCall:
 		r.respond(n, result(r.listen(n)))
-	case renameCall, renameAtCall, renameAt2Call:
-		r.startMove(n)
+	case openCall:
+		r.redirectOpen(n, places[0], n.intArgument(call.paths[0]+1), n.intArgument(call.paths[0]+2))
+	case linkCall:
+		r.redirectLink(n, places[0], places[1])
+	case unlinkCall:
+		r.redirectUnlink(n, places[0])
+	case renameCall:
+		r.move(n, places[0], places[1], 0)
+	case renameWithFlagsCall:
+		r.move(n, places[0], places[1], uintptr(n.intArgument(4)))
 	}
 }
 
-// A callKind names a call that the supervisor answers, on any processor.
+// An askedCall describes a call that the filter may leave to the supervisor.
+type askedCall struct {
+	kind callKind
+	// paths lists the arguments that are paths. Each follows its folder's descriptor if relative is set.
+	paths    []int
+	relative bool
+}
+
 type callKind int
 
 const (
@@ -72,15 +97,39 @@ const (
 	mapCall
 	connectCall
 	listenCall
+	openCall
+	linkCall
+	unlinkCall
 	renameCall
-	renameAtCall
-	renameAt2Call
+	renameWithFlagsCall
 )
+
+// A place is a path, with the open folder at which it starts.
+type place struct {
+	folder int
+	path   string
+}
+
+func (p place) pointer() unsafe.Pointer { return unsafe.Pointer(&append([]byte(p.path), 0)[0]) }
 
 func (r *run) respond(n notification, answer response) {
 	answer.id = n.id
 	// It fails if the caller has died.
-	_, _, _ = unix.Syscall6(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)), 0, 0, uintptr(r.key))
+	_, _ = r.key.call(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)), 0, 0)
+}
+
+// answerLater does work on the thread that started the program, where Landlock binds it as
+// it does the program, and then answers. The supervisor goes on with its samples meanwhile.
+func (r *run) answerLater(n notification, work func() error, answer func(error) response) {
+	r.answers.Go(func() {
+		var err error = unix.ESRCH
+		r.backend.onConfinedThread(func() {
+			if !r.over.Load() {
+				err = work()
+			}
+		})
+		r.respond(n, answer(err))
+	})
 }
 
 func (n notification) intArgument(at int) int { return int(int32(n.arguments[at])) }

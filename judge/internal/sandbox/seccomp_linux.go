@@ -18,6 +18,17 @@ type filterKey uintptr
 // newFilterKey relies on the runtime's generator, which the kernel seeds and which cannot be predicted.
 func newFilterKey() filterKey { return filterKey(rand.Uint64()) }
 
+// call makes a system call with the key.
+//
+//go:uintptrescapes
+func (k filterKey) call(number, a, b, c, d, e uintptr) (uintptr, error) {
+	value, _, errno := unix.Syscall6(number, a, b, c, d, e, uintptr(k))
+	if errno != 0 {
+		return 0, errno
+	}
+	return value, nil
+}
+
 // A rule gives a verdict on a system call if all its tests hold. The first such
 // rule counts, and a call without one is allowed.
 type rule struct {
@@ -120,7 +131,12 @@ func (w *supervisor) applyFilter(spec Spec) (listener int, err error) {
 		_, err = installFilter(rules, 0)
 		return -1, err
 	}
-	if listener, err = installFilter(rules, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER); errors.Is(err, unix.EBUSY) {
+	// Since Linux 5.19 a signal need not restart a call that the supervisor has begun to carry out.
+	listener, err = installFilter(rules, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER|unix.SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV)
+	if errors.Is(err, unix.EINVAL) {
+		listener, err = installFilter(rules, unix.SECCOMP_FILTER_FLAG_NEW_LISTENER)
+	}
+	if errors.Is(err, unix.EBUSY) {
 		err = errors.New(listenerTaken)
 	}
 	return listener, err

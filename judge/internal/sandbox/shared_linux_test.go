@@ -71,6 +71,13 @@ func init() {
 		ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 		must(errors.Join(err, unix.Sendmsg(ends[0], []byte("x"), unix.UnixRights(listener, ends[0], ends[1]), nil, 0)))
 	}
+	// update opens files for reading and writing, after linking /dev/shm/link to the first.
+	acts["update"] = func(args []string) {
+		must(os.Symlink(args[0], os.TempDir()+"/link"))
+		for _, path := range args {
+			tell("opened", errorOf(os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)))
+		}
+	}
 	acts["map-input"] = func([]string) {
 		info, err := os.Stdin.Stat()
 		must(err)
@@ -125,5 +132,15 @@ func TestSocketsReachOnlyTheRunItself(t *testing.T) {
 		expect(t, s, act("talk", "relative", "/tmp/absolute", "@abstract"), "connected", "accepted", "connected", "accepted", "connected", "accepted")
 		expect(t, s, act("leave-socket", "@note"))
 		expect(t, s, act("try", "unix", "", "@note"), refused)
+	}
+}
+
+func TestDevShmIsTheRunsOwn(t *testing.T) {
+	dir, name := folderWith(t, "file"), fmt.Sprint("/dev/shm/podium-test-", os.Getpid())
+	spec := act("update", dir+"/file", "/dev/shm/link", "/dev/shm/../.."+dir+"/file", name)
+	spec.Dir = dir
+	expect(t, guarded(t), spec, refused, refused, refused, "opened")
+	if os.Remove(name) == nil {
+		t.Error("the file was made on the host")
 	}
 }

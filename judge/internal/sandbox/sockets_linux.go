@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"unsafe"
 
@@ -38,11 +39,8 @@ func (r *run) connect(n notification) error {
 	if err := r.key.setSendTimeout(socket, unix.Timeval{Usec: 1}); err != nil {
 		return err
 	}
-	_, _, errno := unix.Syscall6(unix.SYS_CONNECT, uintptr(socket), uintptr(unsafe.Pointer(&address[0])), uintptr(len(address)), 0, 0, uintptr(r.key))
-	if err := r.key.setSendTimeout(socket, unix.Timeval{}); err != nil || errno == 0 {
-		return err
-	}
-	return errno
+	_, err = r.key.call(unix.SYS_CONNECT, uintptr(socket), uintptr(unsafe.Pointer(&address[0])), uintptr(len(address)), 0, 0)
+	return errors.Join(err, r.key.setSendTimeout(socket, unix.Timeval{}))
 }
 
 // listen gives each socket the longest queue, since connect cannot wait for room in it.
@@ -52,10 +50,8 @@ func (r *run) listen(n notification) error {
 		return err
 	}
 	defer closeFD(socket)
-	if _, _, errno := unix.Syscall6(unix.SYS_LISTEN, uintptr(socket), unix.SOMAXCONN, 0, 0, 0, uintptr(r.key)); errno != 0 {
-		return errno
-	}
-	return nil
+	_, err = r.key.call(unix.SYS_LISTEN, uintptr(socket), unix.SOMAXCONN, 0, 0, 0)
+	return err
 }
 
 // openInScratch looks a path up as the caller would, and refuses one that leads out of its scratch folder.
@@ -80,23 +76,18 @@ func (r *run) openInScratch(n notification, path string) (int, error) {
 // callersSocket copies the descriptor that is the call's first argument.
 func (r *run) callersSocket(n notification) (int, error) {
 	pid := field(readProc(n.procPath("status")), "Tgid")
-	process, _, errno := unix.Syscall6(unix.SYS_PIDFD_OPEN, uintptr(pid), 0, 0, 0, 0, uintptr(r.key))
-	if errno != 0 {
-		return -1, errno
+	process, err := r.key.call(unix.SYS_PIDFD_OPEN, uintptr(pid), 0, 0, 0, 0)
+	if err != nil {
+		return -1, err
 	}
 	defer closeFD(int(process))
-	fd, _, errno := unix.Syscall6(unix.SYS_PIDFD_GETFD, process, uintptr(n.intArgument(0)), 0, 0, 0, uintptr(r.key))
-	if errno != 0 {
-		return -1, errno
-	}
-	return int(fd), nil
+	fd, err := r.key.call(unix.SYS_PIDFD_GETFD, process, uintptr(n.intArgument(0)), 0, 0, 0)
+	return int(fd), err
 }
 
 func (k filterKey) setSendTimeout(socket int, timeout unix.Timeval) error {
-	if _, _, errno := unix.Syscall6(unix.SYS_SETSOCKOPT, uintptr(socket), unix.SOL_SOCKET, unix.SO_SNDTIMEO, uintptr(unsafe.Pointer(&timeout)), unsafe.Sizeof(timeout), uintptr(k)); errno != 0 {
-		return errno
-	}
-	return nil
+	_, err := k.call(unix.SYS_SETSOCKOPT, uintptr(socket), unix.SOL_SOCKET, unix.SO_SNDTIMEO, uintptr(unsafe.Pointer(&timeout)), unsafe.Sizeof(timeout))
+	return err
 }
 
 // namespaceSockets counts all sockets of the supervisor's network namespace, also

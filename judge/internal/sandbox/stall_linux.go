@@ -42,6 +42,10 @@ type stallMeter struct {
 	ran time.Duration
 	// demand is carried over if it did not fit its interval, and surplus if the tree got more CPU than was seen to be wanted.
 	demand, surplus time.Duration
+
+	// asked says that the supervisor has answered a call since the last sample, at which it had waited for ownWait.
+	asked                bool
+	ownWait, answerDelay time.Duration
 }
 
 type threadHistory struct {
@@ -131,11 +135,22 @@ func (r *run) sampleStall(s stallSample) {
 		s.cpus = 1
 	}
 	silence := s.at - max(time.Duration(r.shared.heartbeat.Load()), r.start) - heartbeatEvery
-	s.judgeDelay = time.Duration(r.shared.judgeDelay.Load()) + significant(silence)
+	s.judgeDelay = time.Duration(r.shared.judgeDelay.Load()) + significant(silence) + r.answerDelay()
 	s.paused = max(silence, s.judgeDelay-r.stall.judgeDelay) > longPause
 	r.stall.add(s)
 	r.shared.stalled.Store(int64(r.stall.total))
 	r.shared.sampled.Store(int64(s.at))
+}
+
+// answerDelay adds up the supervisor's own waits for a CPU, in those intervals in which the program needed its answers.
+func (r *run) answerDelay() time.Duration {
+	m := &r.stall
+	_, waited := schedulerTimes(unix.Getpid(), unix.Gettid())
+	if m.asked && m.ownWait != 0 {
+		m.answerDelay += waited - m.ownWait
+	}
+	m.asked, m.ownWait = false, waited
+	return m.answerDelay
 }
 
 // runnableTasks is the number of threads on the whole machine that run or wait for a CPU.

@@ -64,10 +64,11 @@ asyncio.run(asyncio.sleep(0))
 forking = multiprocessing.get_context("fork")
 ours, theirs = forking.Pipe()
 forking.Process(target=theirs.send, args=[42]).start()
+multiprocessing.Array("i", 1000)[999] = 1
+for method in multiprocessing.get_all_start_methods() if sys.argv[1] == "full" else ["fork", "spawn"]:
+    with multiprocessing.get_context(method).Pool(2) as pool:
+        assert pool.map(abs, [1, -2]) == [1, 2]
 if sys.argv[1] == "full":
-    for method in multiprocessing.get_all_start_methods():
-        with multiprocessing.get_context(method).Pool(2) as pool:
-            assert pool.map(abs, [1, -2]) == [1, 2]
     with multiprocessing.Manager() as manager:
         assert list(manager.list([1])) == [1]
 threading.stack_size(1 << 29)
@@ -122,9 +123,6 @@ func TestToolSanitizersRun(t *testing.T) {
 			t.Skip("needs gcc with working sanitizers: " + sanitizers)
 		}
 		atEachLevel(t, func(t *testing.T, s *Sandbox) {
-			if s.Level() != Full && sanitizers != "thread" {
-				return
-			}
 			spec := limited(Spec{Command: []string{"./main"}, Dir: dir}, 256*mib)
 			expect(t, s, spec, "42")
 			if s.Level() == Full && sanitizers != "thread" {
