@@ -75,16 +75,17 @@ func examineTask(c *cli.Context) error {
 		return badInput("%s is a built-in game, which has no example submissions; `podium doctor` alone checks this machine", contest.GameName)
 	}
 	bench := engine.ExampleRunner{Contest: contest, Meter: tui.NewMeter(c.App.ErrWriter)}
+	var limits game.Limits
 	var findings []game.Finding
 	err = withLocal(c, event, bench.Meter, func(executor job.Executor) (err error) {
 		bench.Executor = executor
-		findings, err = bench.CheckExamples(c.Context)
+		limits, findings, err = bench.CheckExamples(c.Context)
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	counts, err := setup.WriteExamples(c.App.Writer, contest.Limits, findings)
+	counts, err := setup.WriteExamples(c.App.Writer, limits, findings)
 	switch {
 	case err != nil:
 		return err

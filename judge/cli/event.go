@@ -46,8 +46,13 @@ func jobsFlag() cli.Flag {
 	return flag
 }
 
+// loadEvent returns the event as it is in the round that the flags name.
 func loadEvent(c *cli.Context) (*config.Event, error) {
-	return config.Load(games.All, c.String("config"))
+	event, err := config.LoadHead(games.All, c.String("config"))
+	if err != nil {
+		return nil, err
+	}
+	return event.ForRound(roundName(c, event))
 }
 
 // loadContest returns the event, and one of its contests.
@@ -140,7 +145,9 @@ func withLocal(c *cli.Context, event *config.Event, meter human.Meter, use func(
 	if err != nil {
 		return err
 	}
-	return errors.Join(use(job.Local{Runner: job.NewRunner(games.All, store.Store{Dir: event.StoreDir()}, box), Jobs: c.Int("jobs")}), box.Close())
+	runner := job.NewRunner(games.All, store.Store{Dir: event.StoreDir()}, box)
+	runner.Jobs = c.Int("jobs")
+	return errors.Join(use(runner), box.Close())
 }
 
 // look says how tables are to be drawn on a writer.

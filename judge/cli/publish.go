@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/engine"
-	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/publish"
-	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", publishCommand) }
@@ -35,18 +31,16 @@ func publishRound(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	var options publish.Options
+	options := publish.Options{Meter: tui.NewMeter(c.App.ErrWriter)}
 	if c.IsSet("html") {
 		options.Site = new(c.Bool("html"))
 	}
-	return engine.WithLock(event, stored.Name, func(stored *round.Round, _ *journal.Journal) error {
-		if err := publish.Round(c.Context, event, stored, options); err != nil {
-			return err
-		}
-		fmt.Fprintf(c.App.ErrWriter, "Wrote %s.\n", event.Results(stored.Name))
-		if file := c.String("into"); file != "" {
-			return publish.Into(event, stored, file)
-		}
-		return nil
-	})
+	if err := publish.Round(c.Context, event, stored.Name, options); err != nil {
+		return err
+	}
+	options.Meter.Say("Wrote %s.", event.Results(stored.Name))
+	if file := c.String("into"); file != "" {
+		return publish.Into(event, stored, file)
+	}
+	return nil
 }

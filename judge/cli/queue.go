@@ -17,7 +17,6 @@ import (
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/level"
-	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/store"
 )
 
@@ -107,19 +106,20 @@ func spreadRound(event *config.Event, options engine.Options) (cluster.Round, er
 		return cluster.Round{}, err
 	}
 	// The secret tells events apart, and the folder an event from its copies.
-	dir, err := filepath.Abs(event.RoundDir(options.Name))
+	dir, err := filepath.Abs(event.RoundDir(event.Round))
 	spread := cluster.Round{
-		Key: hex.EncodeToString(secret.Derive("queue", dir)), Name: options.Name,
+		Key: hex.EncodeToString(secret.Derive("queue", dir)), Name: event.Round,
 		Store: store.Store{Dir: event.StoreDir()}, Sandbox: event.Sandbox,
 	}
 	if err != nil || !options.Fresh {
 		return spread, err
 	}
-	err = engine.WithLock(event, options.Name, func(_ *round.Round, record *journal.Journal) error {
-		for _, contest := range options.Contests {
-			spread.Fresh = append(spread.Fresh, fmt.Sprint(contest.Name, " ", record.FreshStart(contest.Name)))
-		}
-		return nil
-	})
-	return spread, err
+	record, err := journal.Open(dir)
+	if err != nil {
+		return spread, err
+	}
+	for _, contest := range options.Contests {
+		spread.Fresh = append(spread.Fresh, fmt.Sprint(contest.Name, " ", record.FreshStart(contest.Name)))
+	}
+	return spread, record.Close()
 }

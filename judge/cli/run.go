@@ -10,9 +10,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/engine"
-	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
@@ -49,11 +47,11 @@ func roundOptions(c *cli.Context) (*config.Event, engine.Options, error) {
 	if err != nil {
 		return nil, engine.Options{}, err
 	}
-	options := engine.Options{Name: roundName(c, event), From: c.String("from"), Top: c.Int("top"), Meter: tui.NewMeter(c.App.ErrWriter)}
+	options := engine.Options{From: c.String("from"), Top: c.Int("top"), Meter: tui.NewMeter(c.App.ErrWriter)}
 	switch {
 	case (c.IsSet("from") || c.IsSet("top")) && (options.From == "" || options.Top < 1):
 		err = usage(c, "a final needs both --from ROUND and --top N, with N at least 1")
-	case strings.EqualFold(options.From, options.Name):
+	case strings.EqualFold(options.From, event.Round):
 		err = usage(c, "a final needs a name of its own, as in --round final")
 	default:
 		options.Contests, err = event.Select(c.Args().Slice())
@@ -67,15 +65,10 @@ func runRound(c *cli.Context) error {
 		return err
 	}
 	options.Fresh, options.Preview = c.Bool("fresh"), c.Bool("preview")
-	before, err := round.Open(event, options.Name)
-	if err != nil {
-		return err
-	}
-	var judged *round.Round
-	var changes []round.Change
+	var result engine.Result
 	judge := func(executor job.Executor) (err error) {
 		options.Executor = executor
-		judged, changes, err = engine.Run(c.Context, event, options)
+		result, err = engine.Run(c.Context, event, options)
 		return err
 	}
 	if c.IsSet("queue") {
@@ -87,40 +80,23 @@ func runRound(c *cli.Context) error {
 		return err
 	}
 	if !options.Preview {
-		if err := publishJudged(c, event, before, options.Meter); err != nil {
+		if err := publish.Round(c.Context, event, event.Round, publish.Options{Meter: options.Meter}); err != nil {
 			return err
 		}
 	}
 	if !options.Preview || c.String("format") != "table" {
-		if err := printRound(c, event, judged); err != nil {
+		if err := printRound(c, event, result.Round); err != nil {
 			return err
 		}
 	}
 	if options.Preview {
-		if err := printChanges(aside(c), changes, options.Fresh); err != nil {
+		if err := printChanges(aside(c), result.Changes, options.Fresh); err != nil {
 			return err
 		}
 	} else {
-		options.Meter.Say("\nWrote %s. For one entry's runs and logs: podium show CONTEST ENTRY", event.Results(options.Name))
+		options.Meter.Say("\nWrote %s. For one entry's runs and logs: podium show CONTEST ENTRY", event.Results(event.Round))
 	}
-	return conclude(options.Contests, judged)
-}
-
-// publishJudged publishes a round that was just stored. Results that lie under
-// the name of a new round are set aside first.
-func publishJudged(c *cli.Context, event *config.Event, before *round.Round, meter human.Meter) error {
-	return engine.WithLock(event, before.Name, func(stored *round.Round, _ *journal.Journal) error {
-		if len(before.Contests) == 0 {
-			aside, err := publish.SetAside(event, before)
-			if err != nil {
-				return err
-			}
-			if aside != "" {
-				meter.Warn("%s held results that private/ has no record of; they are now in %s", event.Results(before.Name), aside)
-			}
-		}
-		return publish.Round(c.Context, event, stored, publish.Options{})
-	})
+	return conclude(result)
 }
 
 func printChanges(w io.Writer, changes []round.Change, fresh bool) error {
@@ -144,22 +120,21 @@ func printChanges(w io.Writer, changes []round.Change, fresh bool) error {
 }
 
 // conclude gives the exit status of a round that was judged to its end.
-func conclude(contests []*config.Contest, judged *round.Round) error {
-	var failures, missed []string
-	for i, contest := range contests {
-		failures = append(failures, engine.Failures(judged.Contests[i])...)
-		missed = append(missed, engine.Missed(contest, judged.Contests[i])...)
+func conclude(result engine.Result) error {
+	var failures []string
+	for _, contest := range result.Round.Contests {
+		failures = append(failures, engine.Failures(contest)...)
 	}
 	switch {
 	case len(failures) > 0:
 		return judgeFailed(failures)
-	case len(missed) > 0:
-		return checkFailed("an entry missed its `expect`:\n  %s", strings.Join(missed, "\n  "))
+	case len(result.Missed) > 0:
+		return checkFailed("an entry missed its `expect`:\n  %s", strings.Join(result.Missed, "\n  "))
 	}
 	return nil
 }
 
 func judgeFailed(failures []string) error {
-	return fmt.Errorf("the judge failed, through no fault of these entries; mend the cause, or rule an entry out with `disqualified`, and give the same command again:\n  %s",
+	return fmt.Errorf("the judge failed, through no fault of these entries; fix the cause, or rule an entry out with `disqualified`, and give the same command again:\n  %s",
 		strings.Join(failures, "\n  "))
 }

@@ -57,6 +57,8 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", repo)
+			// Scenarios run side by side, as if each had a machine of its own.
+			env.Setenv("PODIUM_LOCKS", filepath.Join(env.WorkDir, ".locks"))
 			env.Setenv("GOCACHE", strings.TrimSpace(string(goEnv)))
 			// Toolchains behind a shim, and podium's cache, are found through these.
 			for _, key := range []string{"HOME", "XDG_CACHE_HOME", "LocalAppData", "PODIUM_CACHE", "PODIUM_CORPORA"} {

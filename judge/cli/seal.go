@@ -39,6 +39,6 @@ func sealRound(c *cli.Context) error {
 		fmt.Fprintf(c.App.Writer, "%s  %s/%s\n", contest.Commitment, public.Round, contest.Name)
 	}
 	options.Meter.Say("Wrote %s. Announce these lines before the deadline, and back up %s.",
-		event.Results(options.Name, level.FileName), event.Private())
+		event.Results(event.Round, level.FileName), event.Private())
 	return nil
 }

@@ -22,6 +22,7 @@ func showCommand() *cli.Command {
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(), formatFlag(),
 			&cli.StringFlag{Name: "level", Usage: "with an entry: draw its run on the level `NAME`"},
+			&cli.StringFlag{Name: "version", Usage: "with an entry: show the submission with this `ID`, as `podium submit CONTEST` lists it"},
 		},
 		Action: show,
 	}
@@ -33,6 +34,9 @@ func show(c *cli.Context) error {
 	}
 	if c.IsSet("level") && c.NArg() < 2 {
 		return usage(c, "--level needs a contest and an entry")
+	}
+	if c.IsSet("version") && c.NArg() < 2 {
+		return usage(c, "--version needs a contest and an entry")
 	}
 	event, stored, err := loadRound(c)
 	if err != nil {
@@ -47,6 +51,11 @@ func show(c *cli.Context) error {
 	}
 	if stored = stored.Only(contest); c.NArg() == 1 {
 		return printRound(c, event, stored)
+	}
+	if c.IsSet("version") {
+		if contest, err = stored.Version(contest, c.String("version")); err != nil {
+			return err
+		}
 	}
 	entry, err := round.FindEntry(stored, contest, c.Args().Get(1))
 	if err != nil {

@@ -16,12 +16,13 @@ import (
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/internal/tui"
+	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
 
 func init() { register("", submitCommand) }
 
-// shortHash is how much of a version's hash is shown.
+// shortHash is how much of the hash of a submission's files is shown.
 const shortHash = 12
 
 func submitCommand() *cli.Command {
@@ -31,7 +32,7 @@ func submitCommand() *cli.Command {
 		Description: "Every version is kept, and the last before the deadline counts. With the contest alone,\nit lists the versions.\n\n" +
 			examples(`podium submit hamster mail/entry.zip --as mapper --at "2027-03-03 21:15"`, "podium submit hamster --list mail/all.csv", "podium submit hamster"),
 		Flags: []cli.Flag{
-			configFlag(),
+			configFlag(), roundFlag(),
 			&cli.StringFlag{Name: "as", Usage: "the entry's `NAME`"},
 			&cli.StringFlag{Name: "at", Usage: "the `TIME` at which it was handed in; required after the deadline", DefaultText: "now"},
 			&cli.StringFlag{Name: "list", Usage: "take many from a CSV `FILE` with the columns path, name and time", TakesFile: true},
@@ -56,26 +57,26 @@ func submit(c *cli.Context) error {
 		return listVersions(c.App.Writer, event, contest)
 	}
 	meter := tui.NewMeter(c.App.ErrWriter)
-	receipts, err := submission.Submit(event, contest, submissions, time.Now(), meter)
+	receipts, err := submission.Submit(contest, submissions, time.Now(), meter)
 	if err != nil {
 		return err
 	}
-	counting := engine.Contest{Contest: contest}
+	var counting []submission.Entry
 	for _, receipt := range receipts {
 		printReceipt(c.App.Writer, contest, receipt)
 		if receipt.State == submission.Counts {
-			counting.Entries = append(counting.Entries, receipt.Entry)
+			counting = append(counting, receipt.Entry)
 		}
 	}
-	if len(counting.Entries) == 0 {
+	if len(counting) == 0 {
 		return nil
 	}
 	return withLocal(c, event, meter, func(executor job.Executor) error {
-		built, err := (&engine.Judge{Executor: executor, Meter: meter}).Build(c.Context, counting)
+		built, err := (&engine.Judge{Executor: executor, Meter: meter}).Build(c.Context, contest, counting...)
 		if err != nil {
 			return err
 		}
-		return printBuilds(c.App.Writer, built)
+		return printBuilds(c.App.Writer, contest, built)
 	})
 }
 
@@ -99,24 +100,29 @@ func submissionsOf(c *cli.Context) ([]submission.Upload, error) {
 }
 
 func printReceipt(w io.Writer, contest *config.Contest, receipt submission.Receipt) {
-	v, kept, fate := receipt.Version, "kept", "It counts."
+	s, kept, fate := receipt.Submission, "kept", "It counts."
 	if receipt.Again {
 		kept = "already had"
 	}
-	switch receipt.State {
-	case submission.Superseded:
+	switch {
+	case receipt.State == submission.Superseded:
 		fate = "It does not count: there is a later one."
-	case submission.Late:
-		fate = fmt.Sprintf("It is late, and will not be judged: the deadline was %s.", submission.FormatTime(contest.DeadlineOf(v.Entry).Last()))
+	case receipt.State == submission.Late:
+		fate = fmt.Sprintf("It is late, and will not be judged: the deadline was %s.", submission.FormatTime(contest.DeadlineOf(s.Owner).Last()))
+	case receipt.Entry.Submission.Fixes != "":
+		fate = fmt.Sprintf("It counts as it was fixed by hand in %s.", contest.Event.Submissions(contest.Name, s.Owner))
 	}
-	fmt.Fprintf(w, "%s: %s version %s of %s. %s\n", human.SafeLine(v.Entry), kept, v.Hash[:shortHash], submission.FormatTime(v.At), fate)
+	fmt.Fprintf(w, "%s: %s version %s of %s. %s\n", human.SafeLine(s.Owner), kept, s.ID, submission.FormatTime(s.At), human.SafeLine(fate))
 }
 
-func printBuilds(w io.Writer, built *round.Contest) error {
-	for i, entry := range built.Input.Entries {
-		standing := entry.Standing
+func printBuilds(w io.Writer, contest *config.Contest, built []round.Evaluation) error {
+	var failures []string
+	for _, e := range built {
+		standing := e.Result.Standing
 		found := "builds"
-		if standing.Reason != "" {
+		if reason := contest.Override(standing.Entry).Disqualified; reason != "" {
+			found = fmt.Sprintf("%s: %s", results.Disqualified, reason)
+		} else if standing.Reason != "" {
 			found = fmt.Sprintf("%s: %s", standing.Status, standing.Reason)
 		}
 		if detected := strings.TrimSpace(standing.Language + " " + standing.Kind); detected != "" {
@@ -126,28 +132,33 @@ func printBuilds(w io.Writer, built *round.Contest) error {
 		for _, note := range standing.Notes {
 			fmt.Fprintf(w, "  note: %s\n", human.SafeLine(note))
 		}
-		if len(entry.Attempts) == 0 {
-			round.EntryResult{Stored: built.Entries[i]}.Build(w)
+		if len(e.Result.Attempts) == 0 {
+			round.EntryResult{Stored: e.Entry}.Build(w)
+		}
+		if cause := engine.Failure(e); cause != "" {
+			failures = append(failures, fmt.Sprintf("%s/%s: %s", contest.Name, standing.Entry, cause))
 		}
 	}
-	if failures := engine.Failures(built); len(failures) > 0 {
+	if len(failures) > 0 {
 		return judgeFailed(failures)
 	}
 	return nil
 }
 
 func listVersions(w io.Writer, event *config.Event, contest *config.Contest) error {
-	ledger, err := submission.OpenLedger(event, contest)
+	ledger, err := submission.OpenLedger(contest)
 	if err != nil {
 		return err
 	}
-	if len(ledger.Versions) == 0 {
+	if len(ledger.All) == 0 {
 		_, err := fmt.Fprintf(w, "Nothing was submitted to %s. To take an entry in: podium submit %[1]s PATH --as NAME\n", contest.Name)
 		return err
 	}
+	judged, states := round.EvaluationsOf(event, event.Round).Latest(contest.Name), ledger.States()
 	var rows [][]string
-	for _, v := range ledger.Versions {
-		rows = append(rows, []string{v.Entry, submission.FormatTime(v.At), string(ledger.State(v)), v.Hash[:shortHash], v.File})
+	for _, s := range ledger.All {
+		isJudged := map[bool]string{true: "yes", false: "no"}[judged[s.ID] != ""]
+		rows = append(rows, []string{s.Owner, submission.FormatTime(s.At), string(states[s.ID]), s.Tree[:shortHash], s.File, s.ID, isJudged})
 	}
-	return report.WriteTable(w, []string{"Entry", "Handed in", "State", "Hash", "File"}, rows)
+	return report.WriteTable(w, []string{"Entry", "Handed in", "State", "Hash", "File", "Version", "Judged"}, rows)
 }

@@ -37,6 +37,10 @@ type Contest struct {
 	// Late lists submissions that came after the deadline and were not judged.
 	Late   []Late  `json:"late,omitempty"`
 	Timing *Timing `json:"timing,omitempty"`
+	// Amendments are the corrections that were made to the levels after they were sealed.
+	Amendments []Amendment `json:"amendments,omitempty"`
+	// SealedLate says that the levels were sealed after the deadline, when the entries could have been seen.
+	SealedLate bool `json:"sealed_late,omitempty"`
 	// Limits maps each limit in force to its value as contests.yaml spells it.
 	Limits map[string]string `json:"limits,omitempty"`
 	Judge  Judge             `json:"judge"`
@@ -87,6 +91,15 @@ type Level struct {
 type Late struct {
 	Entry string `json:"entry"`
 	At    string `json:"at"` // RFC 3339
+}
+
+// An Amendment voids or replaces one hidden level of a sealed contest.
+type Amendment struct {
+	Level string `json:"level"`
+	// Action is "void" or "replace".
+	Action string `json:"action"`
+	Why    string `json:"why"`
+	At     string `json:"at"` // RFC 3339
 }
 
 // A Judge says what judged a contest.

@@ -11,6 +11,6 @@ const bom = "\uFEFF"
 // UTF-16 that starts with its mark. What is malformed becomes U+FFFD, and line
 // ends stay as they are.
 func Decode(data []byte) string {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data) // these decoders never fail
+	decoded, _, _ := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder()), data) // these decoders never fail
 	return string(decoded)
 }

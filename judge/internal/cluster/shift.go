@@ -48,6 +48,7 @@ func (s *service) newShift(ctx context.Context, n notice) *shift {
 	sh := &shift{service: s, notice: n, life: ctx, lanes: map[string]bool{}}
 	sh.store = store.Store{Dir: filepath.Join(s.folder.dir, shortHash(n.ID)), NoSync: true}
 	sh.runner = job.NewRunner(s.Games, sh.store, s.Sandbox)
+	sh.runner.Jobs = s.Jobs
 	sh.ctx, sh.cancel = context.WithCancel(ctx)
 	s.meter.Say("Working on %s.", human.SafeLine(n.Name))
 	return sh

@@ -109,7 +109,10 @@ func (t task) do(ctx context.Context) reply {
 			site.Toolchains = withElement(site.Toolchains, used)
 		}
 	}
-	report, _ := t.runner.Execute(ctx, t.job) // its only error is the end of ctx
+	report, err := t.runner.Execute(ctx, t.job)
+	if err != nil && ctx.Err() == nil {
+		report = t.job.Failed(err.Error(), job.Host{})
+	}
 	report.Host = site
 	return replyWith(report)
 }

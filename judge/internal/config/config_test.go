@@ -142,10 +142,10 @@ func TestEntryKeysAreLayered(t *testing.T) {
 		t.Errorf("got %v, %v", got, err)
 	}
 	if _, err := contest.Entry("other", EntryFile, []byte("\nout-of-competition: false")); err == nil || !strings.HasPrefix(err.Error(), "entry.yaml:2: unknown key") {
-		t.Errorf("an entrant set a ruling: %v", err)
+		t.Errorf("an entrant set an override: %v", err)
 	}
 	if err := contest.CheckEntries([]string{"rules"}); err == nil || !strings.Contains(err.Error(), `:4: sokoslide has no entry "ruled"; did you mean "rules"?`) {
-		t.Errorf("a ruling on no entry: %v", err)
+		t.Errorf("an override on no entry: %v", err)
 	}
 }
 

@@ -8,15 +8,17 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/build"
-	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/judge/internal/timing"
+	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
 
-// A Contest is one game of an event, with its levels, limits and rulings.
+// A Contest is one game of an event, with its levels and limits in one round.
+// It never changes once it is read.
 type Contest struct {
 	Name     string
 	GameName string `yaml:"game"`
@@ -26,6 +28,11 @@ type Contest struct {
 	// event. Both are nil in a built-in game without a contests.yaml.
 	Task  game.Task
 	Event *Event
+	// Assets is the hash of a task's assets in the store, where the task is that of a stored round.
+	Assets string
+	// Ranking and Scoring are the game's. Scoring is nil where a score is the sum over the runs.
+	Ranking results.Ranking
+	Scoring *rank.Scoring
 	// Deadline is zero if there is none.
 	Deadline human.Moment
 	// Public is nil for the game's built-in samples.
@@ -33,7 +40,7 @@ type Contest struct {
 	Hidden []Source `yaml:"hidden"`
 	// Limits are complete, with the game's defaults.
 	Limits game.Limits
-	// OpenTime says that the time limit is still to be derived, and set with [Contest.SetTime].
+	// OpenTime says that the time limit is still to be derived, for [Contest.WithTime].
 	OpenTime    bool
 	Policy      build.Policy `yaml:",inline"`
 	SourceRules SourceRules  `yaml:"rules"`
@@ -46,11 +53,12 @@ type Contest struct {
 	// MaxTeam is the most authors of an entry, or 0 for any number.
 	MaxTeam        uint `yaml:"max-team"`
 	PublishSources bool `yaml:"publish-sources"`
-	// Rulings are keyed by [disk.Fold] of the entry's name.
-	Rulings map[string]EntryOverride
-	Live    Live
+	// Overrides are keyed by [disk.Fold] of the entry's name.
+	Overrides map[string]EntryOverride
+	Live      Live
 
-	node, entryDefaults strictyaml.Node
+	// node has the keys of the contest with those of its round, and roundKeys only the latter.
+	node, roundKeys, entryDefaults strictyaml.Node
 }
 
 // SourceRules says what follows from a broken source rule.
@@ -77,7 +85,7 @@ func Default(games game.List, gameName string) (*Contest, error) {
 	if err := contest.setGame(games); err != nil {
 		return nil, err
 	}
-	contest.Limits = contest.Game.Rules().Limits.Complete()
+	contest.Limits, contest.Ranking = contest.Game.Rules().Limits.Complete(), contest.Game.Rules().Ranking
 	return contest, nil
 }
 
@@ -93,41 +101,61 @@ func (c *Contest) setGame(games game.List) (err error) {
 	return nil
 }
 
-func (e *Event) readContest(pair strictyaml.Pair) (*Contest, error) {
-	if err := disk.CheckName(pair.Name); err != nil {
-		return nil, pair.Key.Errorf("%v", err)
-	}
-	c := &Contest{Name: pair.Name, GameName: pair.Name, Event: e, node: pair.Value}
+// deferredKeys are those of a contest that can only be read once its game is known and loaded.
+type deferredKeys struct {
+	Deadline      strictyaml.Node `yaml:"deadline"`
+	Limits        strictyaml.Node `yaml:"limits"`
+	EntryDefaults strictyaml.Node `yaml:"entry-defaults"`
+	Entries       strictyaml.Node `yaml:"entries"`
+	Live          liveKeys        `yaml:",inline"`
+	// Rounds is here for the advice on a misspelt key.
+	Rounds strictyaml.Node `yaml:"rounds"`
+}
+
+// readKeys reads what needs no file of a contest, with a round's keys laid over its own.
+func (e *Event) readKeys(pair strictyaml.Pair, roundKeys strictyaml.Node, stored *Stored) (c *Contest, rest deferredKeys, err error) {
+	c = &Contest{Name: pair.Name, GameName: pair.Name, Event: e, roundKeys: roundKeys}
+	c.node = pair.Value.Without("rounds").Merge(roundKeys, mergedKeys...)
 	if err := c.readGame(pair); err != nil {
-		return nil, err
+		return nil, rest, err
 	}
-	var rest struct {
-		Deadline      strictyaml.Node `yaml:"deadline"`
-		Limits        strictyaml.Node `yaml:"limits"`
-		EntryDefaults strictyaml.Node `yaml:"entry-defaults"`
-		Entries       strictyaml.Node `yaml:"entries"`
-		Live          liveKeys        `yaml:",inline"`
+	if stored != nil && !c.SetsInRound("path") {
+		c.Policy = stored.Policy
 	}
 	c.Policy.Defined = e.languages
 	if err := c.node.Fill(c, &c.Policy, &rest, c.Game); err != nil {
-		return nil, err
+		return nil, rest, err
 	}
 	c.GameName, c.entryDefaults = strings.ToLower(c.GameName), rest.EntryDefaults
-	var err error
 	if c.Deadline, err = c.moment(rest.Deadline); err != nil {
+		return nil, rest, err
+	}
+	return c, rest, c.readSources(e.Dir)
+}
+
+// readContest reads a contest. Stored is nil unless its keys are those of a stored round.
+func (e *Event) readContest(pair strictyaml.Pair, roundKeys strictyaml.Node, stored *Stored) (*Contest, error) {
+	c, rest, err := e.readKeys(pair, roundKeys, stored)
+	if err != nil {
 		return nil, err
 	}
-	if err := c.readSources(e.Dir); err != nil {
-		return nil, err
+	if c.SetsInRound("path") {
+		stored = nil
 	}
-	if err := c.loadTask(); err != nil {
+	if _, isTask := c.Game.(game.Task); isTask && stored != nil {
+		err = c.restoreTask(stored)
+	} else {
+		err = c.loadTask()
+		c.Ranking, c.Scoring = c.Game.Rules().Ranking, c.Game.Rules().Scoring
+	}
+	if err != nil {
 		return nil, err
 	}
 	return c, cmp.Or(
-		c.readLimits(rest.Limits),
+		c.readLimits(rest.Limits, stored),
 		c.readLive(rest.Live),
 		c.entryDefaults.Fill(c.newEntry().targets()...),
-		c.readRulings(rest.Entries),
+		c.readOverrides(rest.Entries),
 		c.PassMark.check(c),
 		c.readChecks(e),
 		c.checkGrading(),
@@ -149,8 +177,12 @@ func (c *Contest) readGame(pair strictyaml.Pair) error {
 	return named.Errorf("%v", err)
 }
 
-func (c *Contest) readLimits(node strictyaml.Node) error {
-	c.Limits = c.Game.Rules().Limits
+func (c *Contest) readLimits(node strictyaml.Node, stored *Stored) error {
+	if c.Limits = c.Game.Rules().Limits; stored != nil {
+		if c.Limits = stored.Limits; c.Limits.Time != 0 {
+			c.Limits.Wall = 0 // it is among the keys, or follows from the time
+		}
+	}
 	valid := slices.Sorted(maps.Keys(c.Limits.Complete().Spelled()))
 	pairs, err := node.Pairs()
 	if err != nil {
@@ -167,17 +199,19 @@ func (c *Contest) readLimits(node strictyaml.Node) error {
 	if commands := node.Lookup("commands"); !commands.IsNull() && c.Limits.Commands < 1 {
 		return commands.Errorf("must be at least 1")
 	}
-	c.Limits, c.OpenTime = c.Limits.Complete(), c.Game.Rules().OpenTime && node.Lookup("time").IsNull()
+	c.Limits, c.OpenTime = c.Limits.Complete(), stored == nil && c.Game.Rules().OpenTime && node.Lookup("time").IsNull()
 	return nil
 }
 
-// SetTime replaces the time limit, and the wall limit where that follows from it.
-func (c *Contest) SetTime(limit time.Duration) {
+// WithTime returns a copy with another time limit, and another wall limit where that follows from it.
+func (c *Contest) WithTime(limit time.Duration) *Contest {
+	other := *c
 	if c.node.Lookup("limits").Lookup("wall").IsNull() {
-		c.Limits.Wall = 0
+		other.Limits.Wall = 0
 	}
-	c.Limits.Time = limit
-	c.Limits, c.OpenTime = c.Limits.Complete(), false
+	other.Limits.Time = limit
+	other.Limits, other.OpenTime = other.Limits.Complete(), false
+	return &other
 }
 
 // Zone applies to a time that names none: the event's if it has one, else the deadline's.

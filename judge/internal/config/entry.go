@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/disk"
@@ -38,7 +40,7 @@ func (c *Contest) newEntry() *Entry {
 func (e *Entry) targets() []any { return []any{e, e.Keys} }
 
 // Entry reads an entry's entry.yaml, whose data may be empty, over the contest's
-// defaults and under the organizer's ruling. An error is the entrant's, and comes
+// defaults and under the organizer's override. An error is the entrant's, and comes
 // with the authors that could be read, since they are still to be graded.
 func (c *Contest) Entry(name, file string, data []byte) (Entry, error) {
 	entry := c.newEntry()
@@ -56,29 +58,44 @@ func (c *Contest) Entry(name, file string, data []byte) (Entry, error) {
 // Authors are the names of a team.
 type Authors []string
 
-// UnmarshalNode reads a list, or names in one line. There a single comma beside
-// a single word is taken to stand between a family name and a given name.
+// UnmarshalNode reads a list, or names in one line.
 func (a *Authors) UnmarshalNode(node strictyaml.Node) error {
 	line, isLine := node.Scalar()
 	if !isLine {
 		return node.Decode((*[]string)(a))
 	}
-	*a = nil
+	*a = ParseAuthors(line)
+	return nil
+}
+
+// ParseAuthors splits a line at semicolons, "and", "&" and commas. One comma after a
+// single word stands between a family name and the given names, as in "Student, 1".
+func ParseAuthors(line string) (authors Authors) {
 	for part := range strings.SplitSeq(strings.NewReplacer(" and ", ";", " & ", ";").Replace(line), ";") {
 		names := strings.Split(part, ",")
-		if len(names) == 2 && min(len(strings.Fields(names[0])), len(strings.Fields(names[1]))) == 1 {
+		if len(names) == 2 && isFamilyName(names[0]) && !isNickname(names[1]) {
 			names = []string{part}
 		}
 		for _, name := range names {
 			if name = strings.Trim(name, " ,"); name != "" {
-				*a = append(*a, name)
+				authors = append(authors, name)
 			}
 		}
 	}
-	return nil
+	return authors
 }
 
-// A EntryOverride is the organizer's word on one entry.
+// isFamilyName says that a name is one capitalized word, after any particles such as "van der".
+func isFamilyName(name string) bool {
+	return len(slices.DeleteFunc(strings.Fields(name), isNickname)) == 1
+}
+
+func isNickname(name string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(name))
+	return unicode.IsLower(first)
+}
+
+// An EntryOverride is what the organizer has set for one entry.
 type EntryOverride struct {
 	Expect           Expectation `yaml:"expect"`
 	OutOfCompetition bool        `yaml:"out-of-competition"`
@@ -89,6 +106,9 @@ type EntryOverride struct {
 
 	name, keys strictyaml.Node
 }
+
+// SetsAuthors says that the organizer has named the entry's authors.
+func (o EntryOverride) SetsAuthors() bool { return o.keys.Lookup("authors").Given() }
 
 type extension struct {
 	Deadline strictyaml.Node `yaml:"deadline"`
@@ -110,9 +130,9 @@ func (Expectation) Choices() []string {
 	return choices
 }
 
-// Override returns the organizer's word on an entry, which is zero for most.
+// Override returns what the organizer has set for an entry, which is zero for most.
 func (c *Contest) Override(entry string) EntryOverride {
-	return c.Rulings[disk.Fold(entry)]
+	return c.Overrides[disk.Fold(entry)]
 }
 
 // DeadlineOf returns an entry's extended deadline, or else the contest's.
@@ -123,33 +143,33 @@ func (c *Contest) DeadlineOf(entry string) human.Moment {
 	return c.Deadline
 }
 
-func (c *Contest) readRulings(node strictyaml.Node) error {
+func (c *Contest) readOverrides(node strictyaml.Node) error {
 	pairs, err := node.Pairs()
 	if err != nil {
 		return err
 	}
-	c.Rulings = map[string]EntryOverride{}
+	c.Overrides = map[string]EntryOverride{}
 	for _, pair := range pairs {
-		if _, twice := c.Rulings[disk.Fold(pair.Name)]; twice {
+		if _, twice := c.Overrides[disk.Fold(pair.Name)]; twice {
 			return pair.Key.Errorf("the entry %s is named twice; keep one of them", text.Quote(pair.Name))
 		}
-		ruling, extended := EntryOverride{name: pair.Key, keys: pair.Value}, extension{}
-		if err := pair.Value.Fill(append(c.newEntry().targets(), &ruling, &extended)...); err != nil {
+		override, extended := EntryOverride{name: pair.Key, keys: pair.Value}, extension{}
+		if err := pair.Value.Fill(append(c.newEntry().targets(), &override, &extended)...); err != nil {
 			return err
 		}
 		reason := pair.Value.Lookup("disqualified")
-		if reason.Given() && slices.Contains([]string{"", "true", "false", "yes", "no"}, strings.ToLower(strings.TrimSpace(ruling.Disqualified))) {
+		if reason.Given() && slices.Contains([]string{"", "true", "false", "yes", "no"}, strings.ToLower(strings.TrimSpace(override.Disqualified))) {
 			return reason.Errorf(`give the reason in quotes, as in "keeps a table between calls", or remove the key`)
 		}
-		if ruling.Deadline, err = c.moment(extended.Deadline); err != nil {
+		if override.Deadline, err = c.moment(extended.Deadline); err != nil {
 			return err
 		}
-		c.Rulings[disk.Fold(pair.Name)] = ruling
+		c.Overrides[disk.Fold(pair.Name)] = override
 	}
 	return nil
 }
 
-// CheckEntries refuses a ruling or a pass mark that names none of the entries,
+// CheckEntries refuses an override or a pass mark that names none of the entries,
 // since a slip of the pen would let a disqualified entry win. An extended
 // deadline alone may name an entry that is still to come.
 func (c *Contest) CheckEntries(names []string) error {
@@ -160,14 +180,23 @@ func (c *Contest) CheckEntries(names []string) error {
 	unknown := func(node strictyaml.Node) error {
 		return node.Errorf("%s has no entry %s; %s", c.Name, text.Quote(node.String()), human.Suggest(node.String(), names))
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Rulings)) {
-		ruling := c.Rulings[name]
-		if keys, _ := ruling.keys.Pairs(); !known[name] && (ruling.Deadline.IsZero() || len(keys) > 1) {
-			return unknown(ruling.name)
+	for _, name := range slices.Sorted(maps.Keys(c.Overrides)) {
+		override := c.Overrides[name]
+		if keys, _ := override.keys.Pairs(); !known[name] && (override.Deadline.IsZero() || len(keys) > 1) {
+			return unknown(override.name)
 		}
 	}
 	if c.PassMark.Entry != "" && !known[disk.Fold(c.PassMark.Entry)] {
 		return unknown(c.PassMark.node.Lookup("entry"))
 	}
 	return nil
+}
+
+// With returns the override's keys that say how the entry is built and run, and some more.
+func (o EntryOverride) With(keys map[string]any) map[string]any {
+	pairs, _ := o.keys.Without(append(strictyaml.Keys(&o, new(extension)), "authors")...).Pairs() // they have been read before
+	for _, pair := range pairs {
+		keys[pair.Name] = pair.Value
+	}
+	return keys
 }

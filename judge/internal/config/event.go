@@ -34,7 +34,7 @@ type Event struct {
 	Games game.List
 
 	Title string `yaml:"title"`
-	// Round is what --round defaults to.
+	// Round is the one that the contests are read for. The file gives the default of --round.
 	Round string `yaml:"round"`
 	// Sandbox is the weakest that is accepted.
 	Sandbox sandbox.Isolation `yaml:"sandbox"`
@@ -52,7 +52,9 @@ type Event struct {
 
 	node      strictyaml.Node
 	languages map[string]build.Language
-	live      liveKeys
+	// timezone and defaultRound are as the file has them.
+	timezone, defaultRound string
+	live                   liveKeys
 }
 
 // Publish says what published results may show.
@@ -124,6 +126,7 @@ func parseHead(games game.List, file string, data []byte) (*Event, error) {
 		}
 	}
 	event.languages, event.live = rest.Languages, rest.Live
+	event.timezone, event.defaultRound = rest.Timezone, event.Round
 	event.Server.resolve(event.Dir)
 	return event, nil
 }
@@ -140,7 +143,14 @@ func (e *Event) readContests() error {
 		if slices.ContainsFunc(e.Contests, func(c *Contest) bool { return disk.Fold(c.Name) == disk.Fold(pair.Name) }) {
 			return pair.Key.Errorf("the contest %s differs from another only in case; rename it", text.Quote(pair.Name))
 		}
-		contest, err := e.readContest(pair)
+		if err := disk.CheckName(pair.Name); err != nil {
+			return pair.Key.Errorf("%v", err)
+		}
+		roundKeys, err := e.roundKeys(pair)
+		if err != nil {
+			return err
+		}
+		contest, err := e.readContest(pair, roundKeys, nil)
 		if err != nil {
 			return err
 		}

@@ -57,7 +57,16 @@ func holds(dir, path string) bool {
 // Unseen lists the paths that no entry may see.
 func (e *Event) Unseen() []string {
 	paths := []string{e.Dir, e.Private(), e.Submissions()}
-	for _, contest := range e.Contests {
+	contests := e.Contests
+	for _, name := range e.PlannedRounds() {
+		if name == e.Round {
+			continue
+		}
+		if other, err := e.ForRound(name); err == nil { // a task that cannot be read is in no round
+			contests = slices.Concat(contests, other.Contests)
+		}
+	}
+	for _, contest := range contests {
 		for _, source := range slices.Concat(contest.Hidden, contest.Live.Sources) {
 			files, _ := source.Files() // what cannot be listed is not in any round
 			paths = append(paths, files...)

@@ -66,7 +66,7 @@ func (p PassMark) check(c *Contest) error {
 	switch rules := c.Game.Rules(); {
 	case p.Reference && rules.Reference == nil:
 		return p.node.Errorf("%s has no reference entry to beat; use {score: N} or {public: all}", c.GameName)
-	case p.Entry != "" && rules.Ranking.Strict && !rules.Ranking.Points:
+	case p.Entry != "" && c.Ranking.Strict && !c.Ranking.Points:
 		return p.node.Errorf("all ranked entries of %s have the same score, so none could beat that of %s; use {public: all} to pass them all", c.Name, text.Quote(p.Entry))
 	case p.Public != "" && c.Public != nil && len(c.Public) == 0:
 		return p.node.Errorf("%s has no public levels, so every entry would pass; list some under `public`, or use {score: N}", c.Name)

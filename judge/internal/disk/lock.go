@@ -33,10 +33,12 @@ func TryLock(path string) (unlock func(), err error) {
 }
 
 func lockWith(path string, take func(*flock.Flock) (bool, error)) (unlock func(), err error) {
-	lock := flock.New(path)
+	// Another user's file in a folder such as /tmp opens only without O_CREATE.
+	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
 	taken, err := take(lock)
 	if errors.Is(err, os.ErrNotExist) {
 		if err = os.MkdirAll(filepath.Dir(path), 0o755); err == nil {
+			lock = flock.New(path)
 			taken, err = take(lock)
 		}
 	}

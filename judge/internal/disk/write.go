@@ -1,5 +1,5 @@
 // Package disk writes files so that a crash leaves the old content or the new,
-// and knows which files in a folder are clutter.
+// and knows which files in a folder to pass over. It also has all locks between processes.
 package disk
 
 import (
@@ -11,9 +11,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/podium/podium/reference/text"
 )
+
+// TempPrefix starts the name of a file or folder that is not yet in its place.
+const TempPrefix = ".podium-"
 
 // WriteFile replaces a file atomically, and makes its folder. A file that
 // exists keeps its permissions, and a link keeps pointing at it.
@@ -31,7 +35,7 @@ func WriteFile(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".podium-*")
+	file, err := os.CreateTemp(filepath.Dir(path), TempPrefix+"*")
 	if err != nil {
 		return err
 	}
@@ -43,6 +47,18 @@ func WriteFile(path string, data []byte) error {
 		return fmt.Errorf("writing %s: %w", path, errors.Join(err, os.Remove(file.Name())))
 	}
 	return nil
+}
+
+// SyncDir waits until the names in a folder are on the disk. Windows needs no such step.
+func SyncDir(dir string) error {
+	if runtime.GOOS == "windows" {
+		return nil
+	}
+	file, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
 }
 
 func holds(path string, data []byte) bool {

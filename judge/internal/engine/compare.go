@@ -10,54 +10,57 @@ import (
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/timing"
 	"github.com/podium/podium/judge/results"
 )
 
-// race runs the heats that the standings need. They share the budget by their
-// number of racers.
-func (s *contestRun) race(ctx context.Context) error {
-	pending := s.sheet.Pending()
-	if s.Untimed || len(pending) == 0 {
-		return nil
+// Compare times the evaluations whose order depends on their speed, one for each owner.
+// A fault in a timed run counts like any other: it is written into that evaluation,
+// and recorded as the result of that program on that level.
+func (j *Judge) Compare(ctx context.Context, c *Contest, evaluations []round.Evaluation) ([]rank.Comparison, error) {
+	input := c.input(evaluations)
+	pending := input.Pending()
+	if len(pending) == 0 {
+		return nil, nil
 	}
 	racers := 0
 	for _, heat := range pending {
 		racers += len(heat.Racers)
 	}
-	share := s.contest.Timing.Budget / time.Duration(racers)
-	s.Meter.Begin(s.contest.Name+": timed blocks", 0)
-	defer s.Meter.End()
-	for ; len(pending) > 0; pending = s.sheet.Pending() {
+	share := c.Timing.Budget / time.Duration(racers)
+	j.Meter.Begin(c.Name+": timed blocks", 0)
+	defer j.Meter.End()
+	for ; len(pending) > 0; pending = input.Pending() {
 		heat := pending[0]
-		t := track{contestRun: s, heat: heat, hash: s.heatHash(heat)}
+		t := track{Judge: j, contest: c, heat: heat, builds: map[rank.BuildID]*builtProgram{}}
+		var keys []string
+		for _, id := range heat.Racers {
+			t.builds[id] = c.buildOf(&evaluations[id.Entry], id.Attempt)
+			keys = append(keys, t.builds[id].key)
+		}
+		for _, level := range heat.Levels {
+			keys = append(keys, c.levelKeys[level])
+		}
+		t.hash = store.HashOf(keys)
 		var err error
 		if heat.Record, err = timing.Race(ctx, t.plan(share*time.Duration(len(heat.Racers))), t.measure); err != nil {
-			return err
+			return nil, err
 		}
-		s.sheet.Heats = append(s.sheet.Heats, heat)
+		input.Heats = append(input.Heats, heat)
 	}
-	return nil
-}
-
-// heatHash changes with any racer or level, since times are only compared within a block.
-func (s *contestRun) heatHash(heat rank.Comparison) string {
-	var parts []string
-	for _, racer := range heat.Racers {
-		parts = append(parts, s.players[racer].hash)
-	}
-	for _, level := range heat.Levels {
-		parts = append(parts, s.levelHashes[level])
-	}
-	return store.HashOf(parts)
+	// A disqualified entry may not have been evaluated at all.
+	return input.Heats, j.save(c, slices.DeleteFunc(slices.Clone(evaluations), func(e round.Evaluation) bool { return e.Program == "" }))
 }
 
 // A track is one heat being run.
 type track struct {
-	*contestRun
-	heat rank.Comparison
-	hash string
+	*Judge
+	contest *Contest
+	builds  map[rank.BuildID]*builtProgram
+	heat    rank.Comparison
+	hash    string
 }
 
 func (t track) plan(budget time.Duration) timing.Plan {
@@ -67,7 +70,7 @@ func (t track) plan(budget time.Duration) timing.Plan {
 	for _, racer := range t.heat.Racers {
 		var costs []time.Duration
 		for _, level := range t.heat.Levels {
-			costs = append(costs, time.Duration(t.sheet.Attempt(racer).Runs[level].WallSeconds*float64(time.Second)))
+			costs = append(costs, time.Duration(t.builds[racer].attempt.Runs[level].WallSeconds*float64(time.Second)))
 		}
 		plan.Pilot = append(plan.Pilot, costs)
 	}
@@ -76,7 +79,7 @@ func (t track) plan(budget time.Duration) timing.Plan {
 
 // A lap is one timed run. Its record has no verdict until it has been run.
 type lap struct {
-	cell
+	levelRun
 	record *journal.Record
 }
 
@@ -91,15 +94,15 @@ func (t track) measure(ctx context.Context, blocks []timing.Block) ([][]timing.S
 		laps[i] = t.recallBlock(block)
 	}
 	for {
-		out := map[rank.BuildID]lap{}
+		out := map[*builtProgram]lap{}
 		for _, l := range slices.Backward(slices.Concat(laps...)) {
 			if l.failed() {
-				out[l.racer] = l
+				out[l.builtProgram] = l
 			}
 		}
 		var open [][]lap
 		for _, block := range laps {
-			block = slices.DeleteFunc(slices.Clone(block), func(l lap) bool { return out[l.racer].record != nil })
+			block = slices.DeleteFunc(slices.Clone(block), func(l lap) bool { return out[l.builtProgram].record != nil })
 			if slices.ContainsFunc(block, lap.open) {
 				open = append(open, block)
 			}
@@ -116,10 +119,12 @@ func (t track) measure(ctx context.Context, blocks []timing.Block) ([][]timing.S
 func (t track) recallBlock(block timing.Block) []lap {
 	laps, company := make([]lap, len(block.Order)), store.HashOf(t.hash, block)
 	for position := range laps {
-		c := cell{t.heat.Racers[block.Racer(position)], t.heat.Levels[block.Level]}
-		laps[position] = lap{c, t.blank(c, block.Index+1, fmt.Sprint(company, position))}
-		if recorded := t.recall(laps[position].record); recorded != nil {
-			*laps[position].record = *recorded
+		r := levelRun{t.builds[t.heat.Racers[block.Racer(position)]], t.heat.Levels[block.Level]}
+		record := t.contest.newRecord(r)
+		record.Block, record.Key = block.Index+1, store.HashOf(record.Key, company, position)
+		laps[position] = lap{r, record}
+		if recorded := t.lookup(record.Key); recorded != nil {
+			*record = *recorded
 		}
 	}
 	return laps
@@ -129,9 +134,9 @@ func (t track) recallBlock(block timing.Block) []lap {
 func (t track) runBlocks(ctx context.Context, blocks [][]lap) error {
 	jobs := make([]job.Job, len(blocks))
 	for i, block := range blocks {
-		jobs[i] = job.Job{Contest: t.shared, Level: &t.contest.Levels[block[0].level], Mode: job.Timed, Block: block[0].record.Key}
+		jobs[i] = job.Job{Contest: t.contest.shared, Level: &t.contest.Levels[block[0].level], Mode: job.Timed, Block: block[0].record.Key}
 		for _, l := range block {
-			jobs[i].Programs = append(jobs[i].Programs, t.players[l.racer].Program)
+			jobs[i].Programs = append(jobs[i].Programs, l.program)
 		}
 	}
 	failure := false
@@ -145,6 +150,11 @@ func (t track) runBlocks(ctx context.Context, blocks [][]lap) error {
 				l.record.Host, l.record.Result = report.Host, report.Results[i]
 				if l.failed() {
 					failure = true
+					if l.record.Result.Verdict != results.JudgeError {
+						own := t.contest.newRecord(l.levelRun)
+						own.Host, own.Result = l.record.Host, l.record.Result
+						records = append(records, own)
+					}
 				} else { // the untimed run has kept the same answer
 					l.record.Result.Transcript, l.record.Result.Log = nil, nil
 				}
@@ -156,16 +166,16 @@ func (t track) runBlocks(ctx context.Context, blocks [][]lap) error {
 }
 
 // conclude lets each racer's first failure count on its level, and returns the times.
-func (t track) conclude(laps [][]lap, out map[rank.BuildID]lap) [][]timing.Sample {
+func (t track) conclude(laps [][]lap, out map[*builtProgram]lap) [][]timing.Sample {
 	for _, l := range out {
-		t.count(l.cell, l.record)
+		l.set(l.record)
 	}
 	times := make([][]timing.Sample, len(laps))
 	for i, block := range laps {
 		for _, l := range block {
 			measured := timing.Sample{Failed: true}
-			if _, failed := out[l.racer]; !failed {
-				t.noteSite(l.record.Host)
+			if _, failed := out[l.builtProgram]; !failed {
+				addHost(l.Evaluation, l.record.Host)
 				measured = timing.Sample{Elapsed: l.record.Result.Elapsed, Cost: l.record.Result.Wall}
 			}
 			times[i] = append(times[i], measured)

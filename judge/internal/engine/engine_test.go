@@ -34,7 +34,7 @@ func (s *scripted) Do(_ context.Context, batch job.Batch) error {
 		if !batch.Wanted(i) {
 			continue
 		}
-		report := job.Report{Host: job.Host{Sandbox: s.sandbox}, Build: build.Result{Programs: []build.Program{{}}}}
+		report := job.Report{Host: job.Host{Sandbox: s.sandbox}, Build: build.Result{ID: j.Programs[0].Entry.Build.Source, Programs: []build.Program{{}}}}
 		for _, player := range j.Programs {
 			if j.Level != nil {
 				s.runs[strings.TrimSpace(player.Entry.Name+" "+string(j.Mode))]++
@@ -75,12 +75,12 @@ func eventOf(t *testing.T, gameName string, names ...string) *config.Event {
 func (s *scripted) judge(t *testing.T, event *config.Event, want ...string) {
 	t.Helper()
 	s.runs, s.sandbox = map[string]int{}, cmp.Or(s.sandbox, sandbox.None)
-	judged, _, err := Run(t.Context(), event, Options{Name: "r", Contests: event.Contests, Executor: s, Meter: human.Silent})
+	judged, err := Run(t.Context(), event, Options{Contests: event.Contests, Executor: s, Meter: human.Silent})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var got []string
-	for _, standing := range judged.Contests[0].Results.Standings {
+	for _, standing := range judged.Round.Contests[0].Results.Standings {
 		line := fmt.Sprint(standing.Entry, " ", standing.Status)
 		if standing.Rank > 0 {
 			line = fmt.Sprint(standing.Entry, " ", standing.Rank)
@@ -166,26 +166,27 @@ func TestOnlyJudgeErrorsAndRunsInTooWeakASandboxAreRedone(t *testing.T) {
 
 func TestAnEntryThatCannotBeReadHoldsNoOtherUp(t *testing.T) {
 	event, executor := eventOf(t, "hashi", "a"), scripted{outcome: right, sandbox: sandbox.None, runs: map[string]int{}}
-	contest := Contest{Contest: event.Contests[0]}
+	contest := event.Contests[0]
+	var entries []submission.Entry
 	contest.Require = []string{"*.pdf"}
 	judge := Judge{Executor: &executor, Store: store.Store{Dir: event.StoreDir()}, Meter: human.Silent}
 	// Permissions do not bind root, so this entry is one that vanished after it was found.
 	for _, name := range []string{"a", "gone"} {
-		entry, err := submission.Found{Name: name, Path: event.Submissions("c", name)}.Load(contest.Contest, judge.Store)
+		entry, err := submission.Found{Name: name, Path: event.Submissions("c", name)}.Load(contest, judge.Store)
 		if err != nil {
 			t.Fatal(err)
 		}
-		contest.Entries = append(contest.Entries, entry)
+		entries = append(entries, entry)
 	}
-	built, err := judge.Build(t.Context(), contest)
+	built, err := judge.Build(t.Context(), contest, entries...)
 	if err != nil {
 		t.Fatal(err)
 	}
-	failures, gone := Failures(built), built.Input.Entries[1].Standing
-	if len(failures) != 1 || !strings.HasPrefix(failures[0], "c/gone: reading ") || gone.Status != results.Unjudged || len(gone.Notes) > 0 {
-		t.Errorf("got %q and %+v", failures, gone)
+	failure, gone := Failure(built[1]), built[1].Result.Standing
+	if !strings.HasPrefix(failure, "reading ") || gone.Status != results.Unjudged || len(gone.Notes) > 0 {
+		t.Errorf("got %q and %+v", failure, gone)
 	}
-	if len(built.Input.Entries[0].Attempts) != 1 {
+	if len(built[0].Result.Attempts) != 1 || Failure(built[0]) != "" {
 		t.Error("the other entry was not built")
 	}
 }

@@ -23,7 +23,7 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// A ExampleRunner judges the examples of a contest's task on all its levels, apart from any round.
+// An ExampleRunner judges the examples of a contest's task on all its levels, apart from any round.
 type ExampleRunner struct {
 	Contest *config.Contest
 	// Executor must work from the event's store.
@@ -41,54 +41,63 @@ type derivedLimits struct {
 	Seconds map[string]float64 `json:"seconds"`
 }
 
-// SettleTime gives the contest its time limit, if that is still open.
-func (b ExampleRunner) SettleTime(ctx context.Context) error {
+// DeriveTime returns the contest with its time limit, if that is still open. If the
+// examples contradict each other, the contest with the best limit comes with the error.
+func (b ExampleRunner) DeriveTime(ctx context.Context) (*config.Contest, error) {
 	if !b.Contest.OpenTime {
-		return nil
+		return b.Contest, nil
 	}
 	basis, err := b.Contest.Task.TimeBasis()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	path := b.Contest.Event.Private("limits", b.Contest.Name+".json")
+	// Two commands that start at once must come to the same limit.
+	if err := b.Contest.Event.MakePrivate(); err != nil {
+		return nil, err
+	}
+	unlock, err := disk.Lock(ctx, path+".lock")
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	stored := derivedLimits{Format: limitsFormat, Seconds: map[string]float64{}}
 	if err := disk.ReadJSON(path, limitsFormat, &stored); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+		return nil, err
 	}
 	if seconds := stored.Seconds[basis]; seconds > 0 {
-		b.Contest.SetTime(time.Duration(seconds * float64(time.Second)).Round(time.Microsecond))
-		return nil
+		return b.Contest.WithTime(time.Duration(seconds * float64(time.Second)).Round(time.Microsecond)), nil
 	}
 	var limit time.Duration
-	err = b.with(ctx, func(try game.RunExample) (err error) {
-		limit, err = b.Contest.Task.TimeLimit(try)
+	err = b.with(ctx, func(run game.RunExample) (err error) {
+		limit, err = b.Contest.Task.TimeLimit(run)
 		return err
 	})
-	if limit > 0 {
-		b.Contest.SetTime(limit)
-	}
-	if err != nil {
-		return err
+	switch {
+	case limit == 0:
+		return nil, err
+	case err != nil:
+		return b.Contest.WithTime(limit), err
 	}
 	b.Meter.Say("%s: the examples give a time limit of %s, which is kept in %s", b.Contest.Name, game.FormatDuration(limit), path)
 	stored.Seconds[basis] = limit.Seconds()
-	return disk.WriteJSON(path, stored)
+	return b.Contest.WithTime(limit), disk.WriteJSON(path, stored)
 }
 
-// CheckExamples says of each example whether it gets what it promises.
-func (b ExampleRunner) CheckExamples(ctx context.Context) (findings []game.Finding, err error) {
+// CheckExamples says of each example whether it gets what it promises, and under which limits.
+func (b ExampleRunner) CheckExamples(ctx context.Context) (limits game.Limits, findings []game.Finding, err error) {
 	// Examples that contradict each other still leave a limit to judge them by.
-	if err := b.SettleTime(ctx); err != nil && b.Contest.OpenTime {
-		return nil, err
+	if b.Contest, err = b.DeriveTime(ctx); b.Contest == nil {
+		return limits, nil, err
 	} else if err != nil {
 		findings = append(findings, game.Finding{Subject: "the time limit", Status: game.Missed, Detail: err.Error()})
 	}
-	err = b.with(ctx, func(try game.RunExample) error {
-		found, err := b.Contest.Task.CheckExamples(try, b.Contest.Limits.Time)
+	err = b.with(ctx, func(run game.RunExample) error {
+		found, err := b.Contest.Task.CheckExamples(run, b.Contest.Limits.Time)
 		findings = append(findings, found...)
 		return err
 	})
-	return findings, err
+	return b.Contest.Limits, findings, err
 }
 
 // with calls use with a way to try examples, whose journal is removed afterwards.
@@ -115,41 +124,42 @@ func (b ExampleRunner) with(ctx context.Context, use func(game.RunExample) error
 	defer func() { err = errors.Join(err, judge.Journal.Close()) }()
 	return use(func(example game.Example) (game.ExampleResult, error) {
 		defer b.Meter.Step()
-		return judge.try(ctx, Contest{Contest: new(*b.Contest), Levels: slices.Clone(all)}, example)
+		return judge.runExample(ctx, *b.Contest, slices.Clone(all), example)
 	})
 }
 
-func (j *Judge) try(ctx context.Context, contest Contest, example game.Example) (game.ExampleResult, error) {
-	contest.Name, contest.Rulings, contest.example = example.Name, nil, true
-	contest.Policy = build.Policy{Defined: contest.Policy.Defined, Bounds: contest.Policy.Bounds}
+// runExample takes the settings by value, since it adapts them to the example.
+func (j *Judge) runExample(ctx context.Context, settings config.Contest, levels []game.Level, example game.Example) (game.ExampleResult, error) {
+	settings.Name, settings.Overrides, settings.OpenTime = example.Name, nil, false
+	settings.Policy = build.Policy{Defined: settings.Policy.Defined, Bounds: settings.Policy.Bounds}
 	if example.Time != 0 {
-		contest.SetTime(example.Time)
+		settings = *settings.WithTime(example.Time)
 	}
-	if example.Only != nil {
-		contest.Levels = slices.DeleteFunc(contest.Levels, func(l game.Level) bool { return !example.Only(l.Name) })
+	if settings.Ranking.Strict = example.Only != nil; example.Only != nil {
+		levels = slices.DeleteFunc(levels, func(l game.Level) bool { return !example.Only(l.Name) })
 	}
-	if _, err := j.Store.PutTree(example.Files); err != nil {
-		return game.ExampleResult{}, err
-	}
-	entry, err := submission.Describe(contest.Contest, example.Name, example.Files)
+	hash, err := j.Store.PutTree(example.Files)
 	if err != nil {
 		return game.ExampleResult{}, err
 	}
-	contest.Entries = []submission.Entry{entry}
-	s, err := j.sit(contest)
+	entry, err := submission.Describe(&settings, submission.New(example.Name, hash), example.Files)
 	if err != nil {
 		return game.ExampleResult{}, err
 	}
-	s.sheet.Ranking.Strict = example.Only != nil
-	if err := s.build(ctx); err != nil {
+	contest, err := j.Prepare(ctx, &settings, levels)
+	if err != nil {
 		return game.ExampleResult{}, err
 	}
-	err = s.run(ctx)
-	return trialOf(s.stored), err
+	contest.optional = true
+	evaluations, err := j.Evaluate(ctx, contest, entry)
+	if err != nil {
+		return game.ExampleResult{}, err
+	}
+	return exampleResult(evaluations[0]), nil
 }
 
-func trialOf(judged *round.Contest) game.ExampleResult {
-	entry, stored := judged.Input.Entries[0], judged.Entries[0]
+func exampleResult(e round.Evaluation) game.ExampleResult {
+	entry, stored := e.Result, e.Entry
 	switch standing := entry.Standing; {
 	case standing.Status == results.Unjudged:
 		return game.ExampleResult{Skipped: stored.BuildLog}

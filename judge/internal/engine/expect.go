@@ -10,9 +10,9 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// Missed describes each entry of a judged contest that did not get what its `expect` says.
-func Missed(contest *config.Contest, judged *round.Contest) []string {
-	var missed []string
+// missed describes each entry of a judged contest that did not get what its `expect` says.
+func missed(contest *config.Contest, judged *round.Contest) []string {
+	var all []string
 	for _, standing := range judged.Results.Standings {
 		expect := string(contest.Override(standing.Entry).Expect)
 		got := []string{}
@@ -27,28 +27,32 @@ func Missed(contest *config.Contest, judged *round.Contest) []string {
 		if len(got) == 0 {
 			got = append(got, string(standing.Status))
 		}
-		missed = append(missed, fmt.Sprintf("%s/%s: expected %s, got %s", contest.Name, standing.Entry, expect, strings.Join(got, ", ")))
+		all = append(all, fmt.Sprintf("%s/%s: expected %s, got %s", contest.Name, standing.Entry, expect, strings.Join(got, ", ")))
 	}
-	return missed
+	return all
 }
 
 // Failures describes the judge's own failures in a judged contest, one for each entry.
 func Failures(judged *round.Contest) []string {
 	var failures []string
-	for i, entry := range judged.Input.Entries {
-		stored, cause := judged.Entries[i], ""
-		if entry.Standing.Status == results.Unjudged {
-			cause = stored.BuildLog
-		}
-		for _, attempt := range entry.Attempts {
-			failed := func(run results.Run) bool { return run.Verdict == results.JudgeError }
-			if at := slices.IndexFunc(attempt.Runs, failed); at >= 0 {
-				cause = fmt.Sprintf("on %s: %s", attempt.Runs[at].Level, stored.Traces[attempt.Compiler][at].Message)
-			}
-		}
-		if cause != "" {
-			failures = append(failures, fmt.Sprintf("%s/%s: %s", judged.Results.Name, stored.Name, cause))
+	for i, result := range judged.Input.Entries {
+		if cause := Failure(round.Evaluation{Entry: judged.Entries[i], Result: result}); cause != "" {
+			failures = append(failures, fmt.Sprintf("%s/%s: %s", judged.Results.Name, result.Standing.Entry, cause))
 		}
 	}
 	return failures
+}
+
+// Failure is the cause of the judge's own failure on a submission, or "" if there was none.
+func Failure(e round.Evaluation) string {
+	if e.Result.Standing.Status == results.Unjudged {
+		return e.Entry.BuildLog
+	}
+	for _, attempt := range e.Result.Attempts {
+		failed := func(run results.Run) bool { return run.Verdict == results.JudgeError }
+		if at := slices.IndexFunc(attempt.Runs, failed); at >= 0 {
+			return fmt.Sprintf("on %s: %s", attempt.Runs[at].Level, e.Entry.Traces[attempt.Compiler][at].Message)
+		}
+	}
+	return ""
 }

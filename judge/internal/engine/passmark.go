@@ -3,73 +3,87 @@ package engine
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"strconv"
 
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
 )
 
-// setMark puts the contest's pass mark on the sheet.
-func (s *contestRun) setMark(ctx context.Context) error {
-	set := func(rule string, mark rank.PassMark) {
-		s.sheet.PassMark, s.stored.Results.PassMark = mark, &results.PassMark{Rule: rule}
-	}
-	switch mark := s.contest.PassMark; {
+// passMark returns the contest's pass mark and its wording, which is nil if there is none.
+func (c *Contest) passMark(evaluations []round.Evaluation) (rank.PassMark, *results.PassMark) {
+	switch mark := c.PassMark; {
 	case mark.Reference:
-		total, err := s.playReference(ctx)
-		set("beat the reference "+s.contest.GameName, rank.PassMark{Beat: &total})
-		return err
-	case mark.Score != nil:
-		set("score at least "+strconv.FormatFloat(*mark.Score, 'f', -1, 64), rank.PassMark{Reach: mark.Score})
-	case mark.Public != "":
-		set("get every public level right", rank.PassMark{Public: true})
-	case mark.Entry != "":
-		for _, entry := range s.contest.Entries {
-			if disk.Fold(entry.Name) == disk.Fold(mark.Entry) {
-				set("beat the entry "+entry.Name, rank.PassMark{Entry: entry.Name})
-			}
-		}
-	case mark.Levels != nil:
 		total := 0.0
-		for _, level := range s.contest.Levels {
-			score, known := mark.Levels[level.Name]
-			if !known {
-				s.Meter.Warn("%s: the pass mark has no score for the level %s, so nobody passes or fails", s.contest.Name, level.Name)
-				return nil
-			}
-			total += score
+		for _, run := range c.reference {
+			total += run.Score
 		}
-		set("beat the pass mark's score", rank.PassMark{Beat: &total})
+		return rank.PassMark{Beat: &total}, &results.PassMark{Rule: "beat the reference " + c.GameName}
+	case mark.Score != nil:
+		return rank.PassMark{Reach: mark.Score}, &results.PassMark{Rule: "score at least " + strconv.FormatFloat(*mark.Score, 'f', -1, 64)}
+	case mark.Public != "":
+		return rank.PassMark{Public: true}, &results.PassMark{Rule: "get every public level right"}
+	case mark.Entry != "":
+		for _, e := range evaluations {
+			if disk.Fold(e.Entry.Name) == disk.Fold(mark.Entry) {
+				return rank.PassMark{Entry: e.Entry.Name}, &results.PassMark{Rule: "beat the entry " + e.Entry.Name}
+			}
+		}
+	case mark.Levels != nil && c.levelWithoutMark() == "":
+		total := 0.0
+		for _, level := range c.Levels {
+			total += mark.Levels[level.Name]
+		}
+		return rank.PassMark{Beat: &total}, &results.PassMark{Rule: "beat the pass mark's score"}
+	}
+	return rank.PassMark{}, nil
+}
+
+// levelWithoutMark names a level that a pass mark by levels has no score for.
+func (c *Contest) levelWithoutMark() string {
+	for _, level := range c.Levels {
+		if _, known := c.PassMark.Levels[level.Name]; !known && c.PassMark.Levels != nil {
+			return level.Name
+		}
+	}
+	return ""
+}
+
+// runReference has the game's reference entry play every level, where it is the pass mark.
+func (j *Judge) runReference(ctx context.Context, c *Contest) error {
+	if !c.PassMark.Reference {
+		return nil
+	}
+	for i, level := range c.Levels {
+		record, err := j.referenceRecord(ctx, c, i)
+		if err != nil {
+			return fmt.Errorf("%s: the reference failed on %s: %w", c.Name, level.Name, err)
+		}
+		c.reference = append(c.reference, publishable(level.Name, level.Hidden, record))
 	}
 	return nil
 }
 
-// playReference has the game's own player play every level, and returns its score.
-func (s *contestRun) playReference(ctx context.Context) (total float64, err error) {
-	for i := range s.contest.Levels {
-		record, err := s.referenceRecord(ctx, i)
-		if err != nil {
-			return 0, fmt.Errorf("%s: the reference failed on %s: %w", s.contest.Name, s.contest.Levels[i].Name, err)
-		}
-		s.stored.Reference = append(s.stored.Reference, s.publishable(i, record))
-		total += record.Result.Score
-	}
-	return total, nil
-}
-
-func (s *contestRun) referenceRecord(ctx context.Context, index int) (*journal.Record, error) {
-	record := s.keyed(journal.RunID{}, index, "")
-	if recorded := s.recall(record); recorded != nil {
+func (j *Judge) referenceRecord(ctx context.Context, c *Contest, index int) (*journal.Record, error) {
+	record := &journal.Record{RunID: journal.RunID{Contest: c.Name, Level: c.Levels[index].Name}, Key: c.levelKeys[index]}
+	if recorded := j.lookup(record.Key); recorded != nil {
 		return recorded, nil
 	}
-	level, err := s.contest.Levels[index].Load(s.Store)
+	level, err := c.Levels[index].Load(j.Store)
 	if err != nil {
 		return nil, err
 	}
-	if record.Result, err = s.contest.Game.Rules().Reference(ctx, level); err != nil {
+	release, err := job.Reserve(ctx, job.Shared, runtime.NumCPU())
+	if err != nil {
 		return nil, err
 	}
-	return record, s.Journal.Append(record)
+	defer release()
+	if record.Result, err = c.Game.Rules().Reference(ctx, level); err != nil {
+		return nil, err
+	}
+	return record, j.Journal.Append(record)
 }

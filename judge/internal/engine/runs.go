@@ -14,117 +14,136 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// A cell is one attempt on one level.
-type cell struct {
-	racer rank.BuildID
+// A builtProgram is one compiler's program of an evaluation.
+type builtProgram struct {
+	*round.Evaluation
+	attempt rank.Attempt
+	program job.Program
+	// key is the hash of all about it that a run depends on.
+	key string
+}
+
+func (c *Contest) buildOf(e *round.Evaluation, attempt int) *builtProgram {
+	a := e.Result.Attempts[attempt]
+	// The owner is part of the key, so that a rival's copy never shares or changes a result.
+	return &builtProgram{e, a, c.program(e, a.Compiler), store.HashOf(e.Entry.Name, e.Program, a.Compiler, e.Job.Keys)}
+}
+
+// A levelRun is one build on one level, by its index.
+type levelRun struct {
+	*builtProgram
 	level int
 }
 
-// run has every attempt play every level.
-func (s *contestRun) run(ctx context.Context) error {
-	var open []cell
-	for level := range s.contest.Levels {
-		for _, racer := range s.racers {
-			c := cell{racer, level}
-			if record := s.recall(s.blank(c, 0, "")); record != nil {
-				s.count(c, record)
-			} else {
-				open = append(open, c)
-			}
+// newRecord returns the record of a run, still without a result.
+func (c *Contest) newRecord(r levelRun) *journal.Record {
+	id := journal.RunID{Contest: c.Name, Entry: r.Entry.Name, Level: c.Levels[r.level].Name, Compiler: r.attempt.Compiler}
+	return &journal.Record{RunID: id, Key: store.Hash([]byte(c.levelKeys[r.level] + r.key))}
+}
+
+// set makes a record the one that counts for a run.
+func (r levelRun) set(record *journal.Record) {
+	addHost(r.Evaluation, record.Host)
+	run := &r.attempt.Runs[r.level]
+	*run = publishable(run.Level, run.Hidden, record)
+	r.Entry.Traces[r.attempt.Compiler][r.level] = round.Trace{Message: record.Result.Message, Attached: record.Attached}
+}
+
+func publishable(level string, hidden bool, record *journal.Record) results.Run {
+	r := record.Result
+	seconds := func(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
+	return results.Run{
+		Level: level, Hidden: hidden, Verdict: r.Verdict, Score: r.Score, Details: r.Details,
+		Seconds: seconds(r.Elapsed), WallSeconds: seconds(r.Wall), CPUSeconds: seconds(r.CPU), StartupSeconds: seconds(r.Startup),
+		MemoryBytes: r.Memory, Worker: record.Worker,
+	}
+}
+
+// run has every build of the evaluations run on every level.
+func (j *Judge) run(ctx context.Context, c *Contest, evaluations []round.Evaluation) error {
+	var builds []*builtProgram
+	for i := range evaluations {
+		for attempt := range evaluations[i].Result.Attempts {
+			builds = append(builds, c.buildOf(&evaluations[i], attempt))
 		}
 	}
-	crowded, err := s.play(ctx, "runs", open, job.Shared)
+	missing, err := j.missingRuns(c, builds)
+	if err != nil {
+		return err
+	}
+	starved, err := j.runAll(ctx, c, "runs", missing, job.Shared)
 	if err == nil {
-		_, err = s.play(ctx, "runs redone alone", crowded, job.Alone)
+		_, err = j.runAll(ctx, c, "runs redone alone", starved, job.Alone)
 	}
-	// Which later runs were already under way is chance, so none of them counts.
-	for _, racer := range s.racers {
-		for level := s.cutoff(racer); level < len(s.contest.Levels); level++ {
-			s.count(cell{racer, level}, &journal.Record{Result: game.RunResult{Verdict: results.Skipped}})
+	for _, b := range builds {
+		// Which later runs were already under way is chance, so none of them counts.
+		for level := c.cutoff(b); level < len(c.Levels); level++ {
+			levelRun{b, level}.set(&journal.Record{Result: game.RunResult{Verdict: results.Skipped}})
 		}
-		if breach := s.sheet.Scoring.CheckRange(s.sheet.Attempt(racer).Runs, s.sheet.Attempt(racer).Grades); breach != nil {
-			s.count(cell{racer, breach.Level}, &journal.Record{Result: game.RunResult{Verdict: results.JudgeError, Message: breach.Cause}})
+		if outside := c.Scoring.CheckRange(b.attempt.Runs, b.attempt.Grades); outside != nil {
+			levelRun{b, outside.Level}.set(&journal.Record{Result: game.RunResult{Verdict: results.JudgeError, Message: outside.Cause}})
 		}
 	}
 	return err
 }
 
-// play runs cells, and returns those that must be redone alone.
-func (s *contestRun) play(ctx context.Context, label string, cells []cell, mode job.Mode) (crowded []cell, err error) {
-	wanted := func(c cell) bool { return c.level < s.cutoff(c.racer) }
-	cells = slices.DeleteFunc(cells, func(c cell) bool { return !wanted(c) })
-	jobs := make([]job.Job, len(cells))
-	for i, c := range cells {
-		jobs[i] = job.Job{Contest: s.shared, Programs: []job.Program{s.players[c.racer].Program}, Level: &s.contest.Levels[c.level], Mode: mode}
+// missingRuns fills in the runs that the journal has, and returns the others.
+func (j *Judge) missingRuns(c *Contest, builds []*builtProgram) (missing []levelRun, err error) {
+	err = j.Journal.Refresh()
+	for _, b := range builds {
+		hidden := false
+		for level := range c.Levels {
+			r := levelRun{b, level}
+			if record := j.lookup(c.newRecord(r).Key); record != nil {
+				r.set(record)
+			} else {
+				missing, hidden = append(missing, r), hidden || c.Levels[level].Hidden
+			}
+		}
+		if hidden && err == nil {
+			err = j.Journal.NoteHidden(journal.HiddenRuns{Contest: c.Name, Entry: b.Entry.Name, Source: b.Entry.Source})
+		}
 	}
-	err = s.do(ctx, label, job.Batch{
+	return missing, err
+}
+
+// runAll does runs, and returns those that waited for a CPU and must be redone alone.
+func (j *Judge) runAll(ctx context.Context, c *Contest, label string, runs []levelRun, mode job.Mode) (starved []levelRun, err error) {
+	wanted := func(r levelRun) bool { return r.level < c.cutoff(r.builtProgram) }
+	runs = slices.DeleteFunc(runs, func(r levelRun) bool { return !wanted(r) })
+	jobs := make([]job.Job, len(runs))
+	for i, r := range runs {
+		jobs[i] = job.Job{Contest: c.shared, Programs: []job.Program{r.program}, Level: &c.Levels[r.level], Mode: mode}
+	}
+	err = j.do(ctx, c, label, job.Batch{
 		Jobs:   jobs,
-		Wanted: func(index int) bool { return wanted(cells[index]) },
+		Wanted: func(index int) bool { return wanted(runs[index]) },
 		Done: func(index int, report job.Report) error {
-			c := cells[index]
+			r := runs[index]
 			if mode == job.Shared && job.CPUStarved(report.Results[0]) {
-				crowded = append(crowded, c)
+				starved = append(starved, r)
 				return nil
 			}
-			record := s.blank(c, 0, "")
+			record := c.newRecord(r)
 			record.Host, record.Result = report.Host, report.Results[0]
-			err := s.Journal.Append(record)
-			s.count(c, record)
+			err := j.Journal.Append(record)
+			r.set(record)
+			j.report(r.Evaluation)
 			return err
 		},
 	})
-	slices.SortFunc(crowded, func(a, b cell) int { return a.level - b.level })
-	return crowded, err
+	slices.SortStableFunc(starved, func(a, b levelRun) int { return a.level - b.level })
+	return starved, err
 }
 
-// cutoff is the first level that an attempt need not play. Where one fault
+// cutoff is the first level that a build need not run. Where one fault
 // disqualifies, an entry that ran out of time is not waited for again.
-func (s *contestRun) cutoff(racer rank.BuildID) int {
-	if s.sheet.Ranking.Strict {
+func (c *Contest) cutoff(b *builtProgram) int {
+	if c.Ranking.Strict {
 		late := func(run results.Run) bool { return run.Verdict == results.TimeLimit }
-		if at := slices.IndexFunc(s.sheet.Attempt(racer).Runs, late); at >= 0 {
+		if at := slices.IndexFunc(b.attempt.Runs, late); at >= 0 {
 			return at + 1
 		}
 	}
-	return len(s.contest.Levels)
-}
-
-// blank returns the record of a run, still without an outcome. For a timed run,
-// company tells its block from every other, and its place in it.
-func (s *contestRun) blank(c cell, block int, company string) *journal.Record {
-	p := s.players[c.racer]
-	return s.keyed(journal.RunID{Entry: p.Entry.Name, Compiler: p.Compiler, Block: block}, c.level, p.hash+company)
-}
-
-func (s *contestRun) keyed(place journal.RunID, level int, playerHash string) *journal.Record {
-	place.Contest, place.Level = s.contest.Name, s.contest.Levels[level].Name
-	return &journal.Record{RunID: place, Key: store.HashOf(place, s.rulesHash, s.levelHashes[level], playerHash)}
-}
-
-// recall returns the journal's record of a run, if it has one that still counts.
-func (s *contestRun) recall(blank *journal.Record) *journal.Record {
-	record := s.Journal.Lookup(blank.Key)
-	if record == nil || record.Result.Verdict == results.JudgeError || record.Entry != "" && !record.Sandbox.AtLeast(s.Weakest) {
-		return nil
-	}
-	return record
-}
-
-// count makes a record the one that counts in a cell.
-func (s *contestRun) count(c cell, record *journal.Record) {
-	s.noteSite(record.Host)
-	attempt := s.sheet.Attempt(c.racer)
-	attempt.Runs[c.level] = s.publishable(c.level, record)
-	s.stored.Entries[c.racer.Entry].Traces[attempt.Compiler][c.level] = round.Trace{Message: record.Result.Message, Attached: record.Attached}
-}
-
-func (s *contestRun) publishable(level int, record *journal.Record) results.Run {
-	o := record.Result
-	seconds := func(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }
-	return results.Run{
-		Level: s.contest.Levels[level].Name, Hidden: s.contest.Levels[level].Hidden,
-		Verdict: o.Verdict, Score: o.Score, Details: o.Details,
-		Seconds: seconds(o.Elapsed), WallSeconds: seconds(o.Wall), CPUSeconds: seconds(o.CPU), StartupSeconds: seconds(o.Startup),
-		MemoryBytes: o.Memory, Worker: record.Worker,
-	}
+	return len(c.Levels)
 }

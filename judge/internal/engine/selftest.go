@@ -47,7 +47,7 @@ type SelfTestOptions struct {
 
 // A SelfTestResult is a finished self-test.
 type SelfTestResult struct {
-	// Own is the entry under test. It is the first on the sheet.
+	// Own is the entry under test. It is the first of the contest's entries.
 	Own round.EntryResult
 	// Other is the entry that it was compared with, or nil.
 	Other *round.EntryResult
@@ -62,9 +62,8 @@ func SelfTest(ctx context.Context, options SelfTestOptions) (result SelfTestResu
 	if err != nil {
 		return SelfTestResult{}, err
 	}
-	err = options.sit(ctx, func(judge Judge, contest Contest) error {
-		judge.Untimed, contest.Entries = len(tested) == 1, tested
-		judged, err := judge.Contest(ctx, contest)
+	err = options.withJudge(ctx, func(judge *Judge, contest *Contest) error {
+		judged, err := judge.judgeAll(ctx, contest, tested, len(tested) > 1)
 		if err != nil {
 			return err
 		}
@@ -78,65 +77,70 @@ func SelfTest(ctx context.Context, options SelfTestOptions) (result SelfTestResu
 	return result, err
 }
 
-// sit calls use with a judge, and the contest as a self-test sees it, still without entries.
-func (o SelfTestOptions) sit(ctx context.Context, use func(Judge, Contest) error) (err error) {
-	if err := o.settleTime(ctx); err != nil {
+// withJudge calls use with a judge, and the contest as a self-test sees it.
+func (o SelfTestOptions) withJudge(ctx context.Context, use func(*Judge, *Contest) error) (err error) {
+	if o.Contest, err = o.deriveTime(ctx); err != nil {
 		return err
 	}
-	contest, err := o.prepare(ctx)
+	settings, levels, err := o.loadLevels(ctx)
 	if err != nil {
 		return err
 	}
-	record, err := journal.Open(o.Dir)
+	judge := &Judge{Executor: o.runner(o.Store()), Store: o.Store(), Meter: o.Meter, Weakest: sandbox.None}
+	if judge.Journal, err = journal.Open(o.Dir); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, judge.Journal.Close()) }()
+	contest, err := judge.Prepare(ctx, settings, levels)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, record.Close()) }()
-	judge := Judge{
-		Executor: job.Local{Runner: job.NewRunner(o.Games, o.Store(), o.Sandbox), Jobs: o.Jobs},
-		Journal:  record, Store: o.Store(), Meter: o.Meter, Weakest: sandbox.None, Untimed: true,
-	}
-	if contest.PassMark, err = o.adaptMark(ctx, judge, contest); err != nil {
+	if settings.PassMark, err = o.adaptPassMark(ctx, judge, contest); err != nil {
 		return err
 	}
 	return use(judge, contest)
 }
 
-// settleTime works in the event's store, since the hidden levels must stay out of the test's.
-func (o SelfTestOptions) settleTime(ctx context.Context) error {
-	if o.Contest.Task == nil {
-		return nil
-	}
-	runner := job.NewRunner(o.Games, store.Store{Dir: o.Contest.Event.StoreDir()}, o.Sandbox)
-	return ExampleRunner{Contest: o.Contest, Executor: job.Local{Runner: runner, Jobs: o.Jobs}, Meter: o.Meter}.SettleTime(ctx)
+func (o SelfTestOptions) runner(files store.Store) *job.Runner {
+	runner := job.NewRunner(o.Games, files, o.Sandbox)
+	runner.Jobs = o.Jobs
+	return runner
 }
 
-func (o SelfTestOptions) prepare(ctx context.Context) (contest Contest, err error) {
-	contest.Contest = new(*o.Contest)
-	// The organizer's verdicts on entries have no place in a self-test.
-	contest.Rulings, contest.Hidden = nil, nil
+// deriveTime works in the event's store, since the hidden levels must stay out of the test's.
+func (o SelfTestOptions) deriveTime(ctx context.Context) (*config.Contest, error) {
+	if o.Contest.Task == nil {
+		return o.Contest, nil
+	}
+	return ExampleRunner{Contest: o.Contest, Executor: o.runner(store.Store{Dir: o.Contest.Event.StoreDir()}), Meter: o.Meter}.DeriveTime(ctx)
+}
+
+// loadLevels returns the test's own copy of the contest's settings, and its levels.
+func (o SelfTestOptions) loadLevels(ctx context.Context) (settings *config.Contest, levels []game.Level, err error) {
+	settings = new(*o.Contest)
+	// The organizer's decisions about entries have no place in a self-test.
+	settings.Overrides, settings.Hidden = nil, nil
 	if len(o.Levels) > 0 || o.Generate > 0 {
-		if contest.Public, err = o.sources(); err != nil {
-			return contest, err
+		if settings.Public, err = o.sources(); err != nil {
+			return nil, nil, err
 		}
 	}
 	loader := level.Loader{
 		Store: o.Store(), Dir: o.Dir, Meter: o.Meter,
 		Seed: func(_ string, number int) (uint64, error) { return o.Seed<<20 + uint64(number), nil },
 	}
-	if contest.Levels, err = loader.Load(ctx, contest.Contest); err != nil || o.Level == "" {
-		return contest, err
+	if levels, err = loader.Load(ctx, settings); err != nil || o.Level == "" {
+		return settings, levels, err
 	}
 	var names []string
-	for _, level := range contest.Levels {
+	for _, level := range levels {
 		names = append(names, level.Name)
 	}
 	at := slices.Index(names, o.Level)
 	if at < 0 {
-		return contest, text.Errorf("--level", 0, "there is no level %s; %s", text.Quote(o.Level), human.Suggest(o.Level, names))
+		return nil, nil, text.Errorf("--level", 0, "there is no level %s; %s", text.Quote(o.Level), human.Suggest(o.Level, names))
 	}
-	contest.Levels = contest.Levels[at : at+1]
-	return contest, nil
+	return settings, levels[at : at+1], nil
 }
 
 func (o SelfTestOptions) sources() ([]config.Source, error) {

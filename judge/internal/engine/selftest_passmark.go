@@ -1,9 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
@@ -12,36 +12,34 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// PublicLevels returns a contest's public levels, which are then in the options' store,
-// and its pass mark as it can be stated for them without its source.
-func PublicLevels(ctx context.Context, options SelfTestOptions) (public []game.Level, mark config.PassMark, err error) {
+// PublicLevels returns a contest's public levels, which are then in the options' store. Its settings
+// come with their time limit, and with the pass mark as it can be stated for those levels without its source.
+func PublicLevels(ctx context.Context, options SelfTestOptions) (public []game.Level, settings *config.Contest, mark config.PassMark, err error) {
 	// A task may have no public level, and still has a kit.
 	if task := options.Contest.Task; task != nil {
-		if own, err := task.Levels(false); err != nil || len(own) == 0 {
-			return nil, config.PassMark{}, cmp.Or(err, options.settleTime(ctx))
+		if own, err := task.Levels(false); err != nil {
+			return nil, nil, mark, err
+		} else if len(own) == 0 {
+			settings, err = options.deriveTime(ctx)
+			return nil, settings, mark, err
 		}
 	}
-	err = options.sit(ctx, func(judge Judge, contest Contest) error {
-		public, mark = contest.Levels, contest.PassMark
-		if !mark.Reference {
-			return nil
+	err = options.withJudge(ctx, func(_ *Judge, contest *Contest) error {
+		if public, settings, mark = contest.Levels, contest.Contest, contest.PassMark; mark.Reference {
+			mark = byLevel(contest.reference)
 		}
-		judged, err := judge.Contest(ctx, contest)
-		if err == nil {
-			mark = byLevel(judged.Reference)
-		}
-		return err
+		return nil
 	})
-	return public, mark, err
+	return public, settings, mark, err
 }
 
-// adaptMark restates the contest's pass mark for the levels of a test.
-func (o SelfTestOptions) adaptMark(ctx context.Context, judge Judge, contest Contest) (config.PassMark, error) {
+// adaptPassMark restates the contest's pass mark for the levels of a test.
+func (o SelfTestOptions) adaptPassMark(ctx context.Context, judge *Judge, contest *Contest) (config.PassMark, error) {
 	mark := contest.PassMark
 	otherLevels := len(o.Levels) > 0 || o.Generate > 0
 	switch {
 	// A relative score says nothing without the other entries.
-	case mark.Public == "" && contest.Game.Rules().Ranking.Relative:
+	case mark.Public == "" && contest.Ranking.Relative:
 		return config.PassMark{}, nil
 	case mark.Entry != "":
 		return o.scoresOf(ctx, mark.Entry, judge, contest)
@@ -55,7 +53,7 @@ func (o SelfTestOptions) adaptMark(ctx context.Context, judge Judge, contest Con
 }
 
 // scoresOf runs one of the event's entries, if it is on this machine.
-func (o SelfTestOptions) scoresOf(ctx context.Context, name string, judge Judge, contest Contest) (config.PassMark, error) {
+func (o SelfTestOptions) scoresOf(ctx context.Context, name string, judge *Judge, contest *Contest) (config.PassMark, error) {
 	found, err := submission.FindEntries(o.Event.Submissions(contest.Name))
 	at := slices.IndexFunc(found, func(f submission.Found) bool { return disk.Fold(f.Name) == disk.Fold(name) })
 	if err != nil || at < 0 {
@@ -66,12 +64,11 @@ func (o SelfTestOptions) scoresOf(ctx context.Context, name string, judge Judge,
 	if err != nil {
 		return config.PassMark{}, err
 	}
-	contest.Entries = []submission.Entry{entry}
-	judged, err := judge.Contest(ctx, contest)
+	evaluations, err := judge.Evaluate(ctx, contest, entry)
 	if err != nil {
 		return config.PassMark{}, err
 	}
-	standing := judged.Results.Standings[0]
+	standing := Standings(contest, evaluations, nil, time.Time{}).Results.Standings[0]
 	if standing.Status == results.Unjudged || len(standing.Runs) == 0 {
 		o.Meter.Warn("the pass mark is the entry %s, which has no score: %s", name, standing.Reason)
 		return config.PassMark{}, nil

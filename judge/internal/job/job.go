@@ -16,10 +16,10 @@ import (
 type Job struct {
 	Contest  *Contest  `json:"contest"`
 	Programs []Program `json:"players"`
-	// Level is nil in a job that only builds its one player.
+	// Level is nil in a job that only builds its one program.
 	Level *game.Level `json:"level,omitempty"`
 	Mode  Mode        `json:"mode,omitempty"`
-	// Block tells a timed block from every other of the same players and level.
+	// Block tells a timed block from every other of the same programs and level.
 	Block string `json:"block,omitempty"`
 }
 
@@ -63,7 +63,7 @@ type Report struct {
 	Build build.Result `json:"build,omitzero"`
 	// Failure says why the judge could not build.
 	Failure string `json:"failure,omitempty"`
-	// Results has one element for each player of a job with a level.
+	// Results has one element for each program of a job with a level.
 	Results []game.RunResult `json:"outcomes,omitempty"`
 	Host    Host             `json:"site"`
 }
@@ -79,11 +79,11 @@ type Host struct {
 }
 
 // Failed is the report of a job that the judge could not do.
-func (j Job) Failed(cause string, site Host) Report {
+func (j Job) Failed(cause string, host Host) Report {
 	if j.Level == nil {
-		return Report{Failure: cause, Host: site}
+		return Report{Failure: cause, Host: host}
 	}
-	report := Report{Host: site}
+	report := Report{Host: host}
 	for range j.Programs {
 		report.Results = append(report.Results, game.RunResult{Verdict: results.JudgeError, Message: cause})
 	}

@@ -17,12 +17,17 @@ import (
 
 // A Runner does single jobs on this machine. Many goroutines may use it at once.
 type Runner struct {
+	// Jobs is the most shared jobs at once. With 0, all cores are used as far as memory allows.
+	Jobs int
+
 	games   game.List
 	store   store.Store
 	sandbox *sandbox.Sandbox
 	builder *build.Builder
 	// builds maps the hash of a request to a func() (build.Result, error) that builds once.
 	builds sync.Map
+	// slots maps a memory limit to its [Runner.machineSlots].
+	slots sync.Map
 }
 
 // NewRunner returns a runner for the entries and levels in a store.
@@ -30,18 +35,34 @@ func NewRunner(games game.List, s store.Store, box *sandbox.Sandbox) *Runner {
 	return &Runner{games: games, store: s, sandbox: box, builder: build.New(build.Options{Cache: build.DefaultCache(), Sandbox: box})}
 }
 
-// Execute does a job. Its only error is the end of the context.
+// Execute does a job when the machine's scheduler has room for it. An error means
+// that no job can be done, as at the end of the context.
 func (r *Runner) Execute(ctx context.Context, job Job) (Report, error) {
-	site := Host{Sandbox: r.sandbox.Level()}
+	release, err := Reserve(ctx, job.Mode, max(r.Jobs, r.machineSlots(job)))
+	if err != nil {
+		return Report{}, err
+	}
+	defer release()
+	host := Host{Sandbox: r.sandbox.Level()}
 	report, err := r.execute(ctx, job)
 	if ctx.Err() != nil {
 		return Report{}, ctx.Err()
 	}
 	if err != nil {
-		return job.Failed(err.Error(), site), nil
+		return job.Failed(err.Error(), host), nil
 	}
-	report.Host = site
+	report.Host = host
 	return report, nil
+}
+
+// machineSlots is the number of such jobs that the cores and the memory can take at once.
+func (r *Runner) machineSlots(job Job) int {
+	memory := job.Contest.Limits.Memory
+	slots, known := r.slots.Load(memory)
+	if !known {
+		slots, _ = r.slots.LoadOrStore(memory, sandbox.Slots(int64(memory)))
+	}
+	return slots.(int)
 }
 
 func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
@@ -50,6 +71,8 @@ func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
 		return Report{}, err
 	}
 	if job.Level == nil {
+		// The cache is asked again, since a build that was damaged or had failed may have been fixed.
+		r.builds.Delete(buildKey(job.Contest, job.Programs[0].Entry.Build))
 		result, err := r.build(ctx, job.Contest, job.Programs[0].Entry.Build, g.Rules().Build)
 		return Report{Build: result}, err
 	}
@@ -57,15 +80,15 @@ func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	// All is prepared first, so that the players of a timed block run back to back.
-	matches, failures := make([]game.Run, len(job.Programs)), make([]error, len(job.Programs))
-	for i, player := range job.Programs {
-		matches[i], failures[i] = r.NewRun(ctx, job, player, level)
+	// All is prepared first, so that the programs of a timed block run back to back.
+	runs, failures := make([]game.Run, len(job.Programs)), make([]error, len(job.Programs))
+	for i, program := range job.Programs {
+		runs[i], failures[i] = r.NewRun(ctx, job, program, level)
 	}
-	report := Report{Results: make([]game.RunResult, len(matches))}
-	for i, match := range matches {
+	report := Report{Results: make([]game.RunResult, len(runs))}
+	for i, run := range runs {
 		if failures[i] == nil {
-			report.Results[i], failures[i] = play(ctx, g, match, job.Mode)
+			report.Results[i], failures[i] = referee(ctx, g, run, job.Mode)
 		}
 		if failures[i] != nil {
 			report.Results[i] = game.RunResult{Verdict: results.JudgeError, Message: failures[i].Error()}
@@ -74,51 +97,58 @@ func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
 	return report, nil
 }
 
-func play(ctx context.Context, g game.Game, match game.Run, mode Mode) (outcome game.RunResult, err error) {
+// busyRetries is how often a run that is alone is done again if it was kept waiting for a CPU.
+const busyRetries = 2
+
+// ErrBusy is the judge's failure on a run that other programs kept from a CPU each time.
+var ErrBusy = errors.New("other programs kept this run waiting for a CPU; judge again when the machine is less busy")
+
+func referee(ctx context.Context, g game.Game, run game.Run, mode Mode) (result game.RunResult, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the referee panicked: %v", cause)
 		}
 	}()
-	outcome, err = g.Referee(ctx, match)
-	// Something outside the judge can take the CPU from a timed run.
-	if err == nil && mode == Timed && CPUStarved(outcome) {
-		return g.Referee(ctx, match)
+	for range 1 + busyRetries {
+		// A shared run goes back to the engine, which asks for it alone.
+		if result, err = g.Referee(ctx, run); err != nil || mode == Shared || !CPUStarved(result) {
+			return result, err
+		}
 	}
-	return outcome, err
+	return game.RunResult{}, ErrBusy
 }
 
-// NewRun builds a player of a job, and returns it ready for the game's referee.
-func (r *Runner) NewRun(ctx context.Context, job Job, player Program, level game.Level) (game.Run, error) {
+// NewRun builds a program of a job, and returns it ready for the game's referee.
+func (r *Runner) NewRun(ctx context.Context, job Job, program Program, level game.Level) (game.Run, error) {
 	g, err := r.games.Open(job.Contest.Game)
 	if err != nil {
 		return game.Run{}, err
 	}
-	result, err := r.build(ctx, job.Contest, player.Entry.Build, g.Rules().Build)
+	result, err := r.build(ctx, job.Contest, program.Entry.Build, g.Rules().Build)
 	if err != nil {
 		return game.Run{}, err
 	}
-	at := slices.IndexFunc(result.Programs, func(p build.Program) bool { return p.Compiler == player.Compiler })
+	at := slices.IndexFunc(result.Programs, func(p build.Program) bool { return p.Compiler == program.Compiler })
 	if at < 0 {
 		return game.Run{}, fmt.Errorf("the entry built once, but not on this machine: %s", result.Failure)
 	}
-	match := game.Run{Level: level, Limits: job.Contest.Limits, Program: result.Programs[at], Start: r.sandbox.Start}
+	run := game.Run{Level: level, Limits: job.Contest.Limits, Program: result.Programs[at], Start: r.sandbox.Start}
 	if request := g.Rules().Validator; request != nil {
-		if match.Validator, err = r.helper(ctx, job.Contest, *request, player.Entry.Build.Policy); err != nil {
+		if run.Validator, err = r.validator(ctx, job.Contest, *request, program.Entry.Build); err != nil {
 			return game.Run{}, err
 		}
 	}
-	match.Program.Spec.Pin, match.Validator.Spec.Pin = job.Mode == Timed, job.Mode == Timed
+	run.Program.Spec.Pin, run.Validator.Spec.Pin = job.Mode == Timed, job.Mode == Timed
 	if newKeys := g.Rules().NewEntryKeys; newKeys != nil {
-		match.EntryKeys = newKeys()
-		err = json.Unmarshal(player.Entry.Keys, match.EntryKeys)
+		run.EntryKeys = newKeys()
+		err = json.Unmarshal(program.Entry.Keys, run.EntryKeys)
 	}
-	return match, err
+	return run, err
 }
 
-// helper builds a game's own program, with the event's languages and none of the contest's restrictions.
-func (r *Runner) helper(ctx context.Context, contest *Contest, request build.Request, policy build.Policy) (build.Program, error) {
-	request.Source, request.Policy.Defined = contest.Game.Assets, policy.Defined
+// validator builds a game's own program, with the event's languages and none of the contest's restrictions.
+func (r *Runner) validator(ctx context.Context, contest *Contest, request, entry build.Request) (build.Program, error) {
+	request.Source, request.Policy.Defined, request.Fresh = contest.Game.Assets, entry.Policy.Defined, entry.Fresh
 	result, err := r.build(ctx, contest, request, build.Interface{})
 	if err == nil && len(result.Programs) == 0 {
 		err = errors.New(result.Failure)
@@ -130,13 +160,17 @@ func (r *Runner) helper(ctx context.Context, contest *Contest, request build.Req
 }
 
 func (r *Runner) build(ctx context.Context, contest *Contest, request build.Request, iface build.Interface) (build.Result, error) {
-	key := store.HashOf(contest.Game.Name, request)
+	key := buildKey(contest, request)
 	once, _ := r.builds.LoadOrStore(key, sync.OnceValues(func() (build.Result, error) {
 		return r.builder.Build(ctx, r.store.TreeDir(request.Source), request, iface)
 	}))
 	result, err := once.(func() (build.Result, error))()
-	if err != nil {
-		r.builds.Delete(key) // the judge's failure may pass
+	if err != nil || len(result.Programs) == 0 {
+		r.builds.Delete(key) // the cause may pass
 	}
 	return result, err
+}
+
+func buildKey(contest *Contest, request build.Request) string {
+	return store.HashOf(contest.Game.Name, request)
 }

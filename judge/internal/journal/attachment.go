@@ -5,11 +5,10 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/podium/podium/judge/internal/game"
 )
 
 // endMark follows each attachment.
@@ -24,24 +23,29 @@ type Attachment struct {
 	Transcript int `json:"transcript"`
 }
 
-// attach moves an outcome's transcript and log to the attachments file.
-func (j *Journal) attach(outcome *game.RunResult) (Attachment, error) {
-	transcript, log := outcome.Transcript, outcome.Log
-	outcome.Transcript, outcome.Log = nil, nil
+// attach moves a record's transcript and log to the attachments file.
+func (j *Journal) attach(record *Record) error {
+	transcript, log := record.Result.Transcript, record.Result.Log
+	record.Result.Transcript, record.Result.Log = nil, nil
 	if len(transcript)+len(log) == 0 {
-		return Attachment{}, nil
+		return nil
 	}
 	var packed bytes.Buffer
 	j.packer.Reset(&packed)
 	if _, err := j.packer.Write(slices.Concat(transcript, log)); err != nil {
-		return Attachment{}, err
+		return err
 	}
 	if err := j.packer.Close(); err != nil {
-		return Attachment{}, err
+		return err
 	}
-	attachment := Attachment{Offset: j.attachments.size, Length: int64(packed.Len()), Transcript: len(transcript)}
+	end, err := j.attachments.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	record.Attached = Attachment{Offset: end, Length: int64(packed.Len()), Transcript: len(transcript)}
 	packed.WriteString(endMark)
-	return attachment, j.attachments.append(packed.Bytes())
+	_, err = j.attachments.Write(packed.Bytes())
+	return err
 }
 
 // Read returns the transcript and the log, from the journal in a folder. It needs no lock.
@@ -65,12 +69,30 @@ func (a Attachment) Read(dir string) (transcript, log []byte, err error) {
 	return data[:a.Transcript:a.Transcript], data[a.Transcript:], nil
 }
 
+// dropTornAttachments forgets the records whose attachment a power cut has lost. The
+// gap is filled, so that no later attachment lands where such a record points.
+func (j *Journal) dropTornAttachments() error {
+	size, err := j.attachments.Seek(0, io.SeekEnd)
+	end := size
+	maps.DeleteFunc(j.index, func(_ string, r *Record) bool {
+		torn := !j.intact(r.Attached)
+		if torn {
+			end = max(end, r.Attached.Offset+r.Attached.Length+int64(len(endMark)))
+		}
+		return torn
+	})
+	if err != nil || end == size {
+		return err
+	}
+	return j.attachments.Truncate(end)
+}
+
 // intact says that an attachment reached the disk whole, as its last bytes show.
 func (j *Journal) intact(a Attachment) bool {
 	if a.Length == 0 {
 		return true
 	}
 	last := make([]byte, len(endMark))
-	_, err := j.attachments.file.ReadAt(last, a.Offset+a.Length)
+	_, err := j.attachments.ReadAt(last, a.Offset+a.Length)
 	return err == nil && string(last) == endMark
 }

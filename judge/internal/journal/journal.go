@@ -1,25 +1,24 @@
 // Package journal is the append-only record of a round's runs, from which an
-// interrupted round goes on. Each record is one line with its checksum, so a
-// torn or damaged line costs that run and no other. Transcripts and logs lie in
-// a second file, which opening a journal does not read.
+// interrupted round goes on. A torn or damaged line costs that run and no other.
+// Transcripts and logs lie in a second file, which opening a journal does not read.
+//
+// Several processes may have one journal open, and any goroutine may call it.
 package journal
 
 import (
-	"bufio"
-	"bytes"
+	"cmp"
 	"compress/gzip"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/reference/text"
 )
 
 const (
@@ -30,40 +29,41 @@ const (
 	syncEvery = time.Second
 )
 
-// A Journal is open for one judge, which must not call it from two goroutines at once.
+// A Journal is the open journal of one round.
 type Journal struct {
-	// Damaged counts the lines that were passed over, a torn last one aside.
-	Damaged int
+	mu          sync.Mutex
+	records     disk.Log[line]
+	attachments *os.File
+	packer      *gzip.Writer
+	synced      time.Time
 
-	lock                 *flock.Flock
-	records, attachments appender
-	packer               *gzip.Writer
-	synced               time.Time
-
-	index map[string]*Record
-	fresh map[string]bool // contests with a fresh start that is not finished
+	index  map[string]*Record
+	hidden map[HiddenRuns]bool
+	// fresh has the token of each contest's fresh start that is not finished.
+	fresh map[string]string
 	// finished counts each contest's fresh starts that are.
 	finished map[string]int
+	// damaged counts the lines that were passed over, and reported those that a user was told of.
+	damaged, reported int
 }
 
-// Open opens the journal in a round's folder. It refuses a second judge.
-func Open(dir string) (*Journal, error) {
+// Open opens the journal in a round's folder.
+func Open(dir string) (_ *Journal, err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
-	j := &Journal{lock: flock.New(filepath.Join(dir, "lock")), index: map[string]*Record{}, fresh: map[string]bool{}, finished: map[string]int{}}
-	locked, err := j.lock.TryLock()
-	if err != nil {
+	j := &Journal{
+		records: disk.Log[line]{Path: filepath.Join(dir, recordsName), Format: format}, synced: time.Now(),
+		index: map[string]*Record{}, hidden: map[HiddenRuns]bool{}, fresh: map[string]string{}, finished: map[string]int{},
+	}
+	if j.attachments, err = os.OpenFile(filepath.Join(dir, attachmentsName), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
 		return nil, err
 	}
-	if !locked {
-		return nil, text.Errorf(dir, 0, "another podium is working on this round; wait for it, or stop it")
-	}
 	if j.packer, err = gzip.NewWriterLevel(nil, gzip.BestSpeed); err == nil {
-		err = errors.Join(j.records.open(filepath.Join(dir, recordsName)), j.attachments.open(filepath.Join(dir, attachmentsName)))
+		err = j.readNew()
 	}
 	if err == nil {
-		err = j.load()
+		err = j.write(func() ([]line, error) { return nil, j.dropTornAttachments() })
 	}
 	if err != nil {
 		_ = j.Close() // the first error says more
@@ -72,152 +72,143 @@ func Open(dir string) (*Journal, error) {
 	return j, nil
 }
 
-func (j *Journal) load() error {
-	reader := bufio.NewReader(io.NewSectionReader(j.records.file, 0, j.records.size))
-	var whole int64
-	for {
-		data, err := reader.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
-		l, ok := decode(data)
-		if whole == 0 && ok {
-			if err := disk.CheckFormat(j.records.file.Name(), l.Format, format); err != nil {
-				return err
-			}
-		}
-		whole += int64(len(data))
-		if !ok {
-			j.Damaged++
-		}
-		j.apply(l)
-	}
-	// A power cut can keep a record and lose its attachment. The gap is filled,
-	// so that no later attachment lands where the record points.
-	end := j.attachments.size
-	maps.DeleteFunc(j.index, func(_ string, r *Record) bool {
-		if j.intact(r.Attached) {
-			return false
-		}
-		end = max(end, r.Attached.Offset+r.Attached.Length+int64(len(endMark)))
-		return true
-	})
-	if err := errors.Join(j.attachments.resize(end), j.records.resize(whole)); err != nil || whole > 0 {
-		return err
-	}
-	return j.write(line{Format: format})
+// Refresh reads what other processes have recorded.
+func (j *Journal) Refresh() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.readNew()
+}
+
+func (j *Journal) readNew() error {
+	damaged, err := j.records.ReadNew(j.apply)
+	j.damaged += damaged
+	return err
 }
 
 func (j *Journal) apply(l line) {
 	switch {
 	case l.Run != nil:
 		j.index[l.Run.Key] = l.Run
+	case l.Hidden != nil:
+		j.hidden[*l.Hidden] = true
 	case l.Fresh != "":
 		maps.DeleteFunc(j.index, func(_ string, r *Record) bool { return r.Contest == l.Fresh })
-		j.fresh[l.Fresh] = true
+		j.fresh[l.Fresh] = cmp.Or(l.Token, l.Fresh)
 	case l.Finished != "":
 		delete(j.fresh, l.Finished)
 		j.finished[l.Finished]++
+	case l.Damaged > 0:
+		j.reported = l.Damaged
 	}
 }
 
-// Lookup returns the last record of a key, or nil.
+// Lookup returns the last record of a key, or nil. The record must not be changed.
 func (j *Journal) Lookup(key string) *Record {
+	j.mu.Lock()
+	defer j.mu.Unlock()
 	return j.index[key]
 }
 
 // Append records runs. It takes the transcript and the log out of each record's
-// outcome, and notes in the record where they went.
+// result, and notes in the record where they went.
 func (j *Journal) Append(records ...*Record) error {
-	lines := make([]line, len(records))
-	for i, record := range records {
-		var err error
-		if record.Attached, err = j.attach(&record.Result); err != nil {
-			return err
+	return j.write(func() (lines []line, err error) {
+		for _, record := range records {
+			if err := j.attach(record); err != nil {
+				return nil, err
+			}
+			lines = append(lines, line{Run: record})
 		}
-		lines[i].Run = record
-	}
-	return j.write(lines...)
+		return lines, nil
+	})
 }
 
-// StartFresh makes a contest's records stop counting. After an interruption it
-// does nothing, so that the same command goes on where it was.
-func (j *Journal) StartFresh(contest string) error {
-	if j.fresh[contest] {
-		return nil
-	}
-	return j.write(line{Fresh: contest})
+// NoteHidden records that an entry is run on hidden levels.
+func (j *Journal) NoteHidden(runs HiddenRuns) error {
+	return j.write(func() ([]line, error) { return lineIf(!j.hidden[runs], line{Hidden: &runs}), nil })
+}
+
+// Hidden lists all that [Journal.NoteHidden] has recorded.
+func (j *Journal) Hidden() []HiddenRuns {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Collect(maps.Keys(j.hidden))
+}
+
+// NewlyDamaged counts the damaged lines that no earlier call has counted.
+func (j *Journal) NewlyDamaged() (count int, err error) {
+	err = j.write(func() ([]line, error) {
+		count = max(j.damaged-j.reported, 0)
+		return lineIf(count > 0, line{Damaged: j.damaged}), nil
+	})
+	return count, err
+}
+
+// StartFresh makes a contest's records stop counting, and returns a text that stands
+// for this fresh start. After an interruption it drops nothing and returns the same
+// text, so that the same command goes on where it was.
+func (j *Journal) StartFresh(contest string) (token string, err error) {
+	err = j.write(func() ([]line, error) {
+		token = cmp.Or(j.fresh[contest], rand.Text())
+		return lineIf(j.fresh[contest] == "", line{Fresh: contest, Token: token}), nil
+	})
+	return token, err
 }
 
 // FreshStart numbers the fresh start of a contest that [Journal.StartFresh] would begin or go on with.
-func (j *Journal) FreshStart(contest string) int { return j.finished[contest] + 1 }
+func (j *Journal) FreshStart(contest string) int {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.finished[contest] + 1
+}
 
 // Finish notes that a contest was judged to its end.
 func (j *Journal) Finish(contest string) error {
-	if !j.fresh[contest] {
-		return nil
-	}
-	return j.write(line{Finished: contest})
+	return j.write(func() ([]line, error) { return lineIf(j.fresh[contest] != "", line{Finished: contest}), nil })
 }
 
-func (j *Journal) write(lines ...line) error {
-	var out bytes.Buffer
-	for _, l := range lines {
-		if err := l.encode(&out); err != nil {
-			return err
-		}
-	}
-	if err := j.records.append(out.Bytes()); err != nil {
-		return err
-	}
-	for _, l := range lines {
-		j.apply(l)
-	}
-	if time.Since(j.synced) < syncEvery {
+func lineIf(wanted bool, l line) []line {
+	if !wanted {
 		return nil
 	}
-	return j.Sync()
+	return []line{l}
+}
+
+// write appends the lines that a function returns, which it calls while no other process can write.
+func (j *Journal) write(compose func() ([]line, error)) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	unlock, err := j.records.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	lines, err := compose()
+	if err == nil {
+		err = j.records.Append(lines...)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; no recorded run is lost: make room, and give the same command again", err)
+	}
+	if err := j.readNew(); err != nil || time.Since(j.synced) < syncEvery {
+		return err
+	}
+	return j.sync()
 }
 
 // Sync waits until all records are on the disk.
 func (j *Journal) Sync() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.sync()
+}
+
+func (j *Journal) sync() error {
 	defer func() { j.synced = time.Now() }()
-	return errors.Join(j.attachments.file.Sync(), j.records.file.Sync())
+	return errors.Join(j.attachments.Sync(), j.records.Sync())
 }
 
-// Close lets the next judge in.
+// Close syncs and closes the journal.
 func (j *Journal) Close() error {
-	return errors.Join(j.Sync(), j.attachments.file.Close(), j.records.file.Close(), j.lock.Close())
-}
-
-// An appender is a file that only grows.
-type appender struct {
-	file *os.File
-	size int64
-}
-
-func (a *appender) open(path string) (err error) {
-	if a.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600); err == nil {
-		a.size, err = a.file.Seek(0, io.SeekEnd)
-	}
-	return err
-}
-
-// append leaves the size as it was if it fails, so that the next write covers the torn part.
-func (a *appender) append(data []byte) error {
-	if _, err := a.file.WriteAt(data, a.size); err != nil {
-		return fmt.Errorf("%w; no recorded run is lost: make room, and give the same command again", err)
-	}
-	a.size += int64(len(data))
-	return nil
-}
-
-func (a *appender) resize(size int64) error {
-	if size == a.size {
-		return nil
-	}
-	a.size = size
-	return a.file.Truncate(size)
+	return errors.Join(j.Sync(), j.attachments.Close(), j.records.Close())
 }

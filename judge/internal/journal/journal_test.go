@@ -7,9 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
+	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/results"
 )
@@ -69,8 +71,8 @@ func TestFormat1(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata/format-1")))
 	with(t, dir, func(j *Journal) {
-		if got := keysIn(t, j, dir, "abc"); got != "abc" || j.Damaged != 0 {
-			t.Errorf("found %q, with %d damaged lines", got, j.Damaged)
+		if got := keysIn(t, j, dir, "abc"); got != "abc" || j.damaged != 0 {
+			t.Errorf("found %q, with %d damaged lines", got, j.damaged)
 		}
 	})
 }
@@ -82,8 +84,8 @@ func TestATornFileKeepsEveryWholeRecordAndGoesOn(t *testing.T) {
 			rewrite(t, filepath.Join(dir, name), func(data []byte) []byte { return data[:len(data)-cut] })
 			with(t, dir, func(j *Journal) { must(t, j.Append(record("d"))) })
 			with(t, dir, func(j *Journal) {
-				if got := keysIn(t, j, dir, "abcd"); got != "abd" || j.Damaged != 0 {
-					t.Errorf("%s less %d bytes: found %q, with %d damaged lines", name, cut, got, j.Damaged)
+				if got := keysIn(t, j, dir, "abcd"); got != "abd" || j.damaged != 0 {
+					t.Errorf("%s less %d bytes: found %q, with %d damaged lines", name, cut, got, j.damaged)
 				}
 			})
 		}
@@ -94,37 +96,69 @@ func TestADamagedLineCostsOneRecord(t *testing.T) {
 	dir := filled(t)
 	rewrite(t, filepath.Join(dir, recordsName), func(data []byte) []byte { return bytes.Replace(data, []byte(`"score":7`), []byte(`"score":9`), 1) })
 	with(t, dir, func(j *Journal) {
-		if got := keysIn(t, j, dir, "abc"); got != "bc" || j.Damaged != 1 {
-			t.Errorf("found %q, with %d damaged lines", got, j.Damaged)
+		if got := keysIn(t, j, dir, "abc"); got != "bc" || j.damaged != 1 {
+			t.Errorf("found %q, with %d damaged lines", got, j.damaged)
+		}
+	})
+	for _, want := range []int{1, 0} {
+		with(t, dir, func(j *Journal) {
+			if got, err := j.NewlyDamaged(); got != want || err != nil {
+				t.Errorf("reported %d damaged lines, want %d: %v", got, want, err)
+			}
+		})
+	}
+}
+
+func TestManyWritersLoseNothing(t *testing.T) {
+	const keys = "abcdefgh"
+	dir := t.TempDir()
+	with(t, dir, func(reader *Journal) {
+		var writers sync.WaitGroup
+		for key := range strings.SplitSeq(keys, "") {
+			writers.Go(func() {
+				j, err := Open(dir)
+				for range 20 {
+					if err == nil {
+						err = j.Append(record(key))
+					}
+				}
+				if err != nil || j.Close() != nil {
+					t.Error(err)
+				}
+			})
+		}
+		writers.Wait()
+		must(t, reader.Refresh())
+		if got := keysIn(t, reader, dir, keys); got != keys || reader.damaged != 0 {
+			t.Errorf("found %q, with %d damaged lines", got, reader.damaged)
 		}
 	})
 }
 
+func startFresh(j *Journal, contest string) error {
+	_, err := j.StartFresh(contest)
+	return err
+}
+
 func TestAFreshStartSurvivesAnInterruption(t *testing.T) {
 	dir := filled(t)
-	with(t, dir, func(j *Journal) { must(t, errors.Join(j.StartFresh("c"), j.Append(record("b")))) })
+	with(t, dir, func(j *Journal) { must(t, errors.Join(startFresh(j, "c"), j.Append(record("b")))) })
 	with(t, dir, func(j *Journal) {
-		must(t, errors.Join(j.StartFresh("c"), j.StartFresh("other")))
+		must(t, errors.Join(startFresh(j, "c"), startFresh(j, "other")))
 		if got := keysIn(t, j, dir, "abc"); got != "b" {
 			t.Errorf("going on: found %q", got)
 		}
-		must(t, errors.Join(j.Finish("c"), j.StartFresh("c")))
+		must(t, errors.Join(j.Finish("c"), startFresh(j, "c")))
 		if got := keysIn(t, j, dir, "abc"); got != "" {
 			t.Errorf("the next fresh start: found %q", got)
 		}
 	})
 }
 
-func TestOpenRefuses(t *testing.T) {
-	dir := filled(t)
-	with(t, dir, func(*Journal) {
-		if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "another podium") {
-			t.Errorf("a second judge: %v", err)
-		}
-	})
-	var newer bytes.Buffer
-	must(t, line{Format: format + 1}.encode(&newer))
-	rewrite(t, filepath.Join(dir, recordsName), func([]byte) []byte { return newer.Bytes() })
+func TestANewerFormatIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	newer := disk.Log[line]{Path: filepath.Join(dir, recordsName), Format: format + 1}
+	must(t, errors.Join(newer.Append(), newer.Close()))
 	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "install a newer one") {
 		t.Errorf("a newer format: %v", err)
 	}

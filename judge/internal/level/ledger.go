@@ -3,6 +3,7 @@ package level
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"sync"
 
@@ -57,4 +58,16 @@ func remember[T any](l *ledger, values map[string]T, key string, compute func() 
 		l.mu.Unlock()
 	}
 	return value, err
+}
+
+// Loaded maps each contest to the levels that were last loaded for it in a round's private folder.
+func Loaded(roundDir string) map[string][]game.Level {
+	loaded := map[string][]game.Level{}
+	contests, _ := os.ReadDir(filepath.Join(roundDir, "levels")) // without the folder there are none
+	for _, contest := range contests {
+		if l, err := openLedger(filepath.Join(roundDir, "levels", contest.Name())); err == nil {
+			loaded[contest.Name()] = l.Levels
+		}
+	}
+	return loaded
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/reference/text"
 )
@@ -205,6 +206,11 @@ func (l Loader) finish(ctx context.Context, contest *config.Contest, d *draft, l
 	}
 	rules := contest.Game.Rules()
 	d.Answer, err = remember(ledger, ledger.Answers, store.HashOf(contest.GameName, rules.Revision, d.Hash, d.Answer), func() (game.Answer, error) {
+		release, err := job.Reserve(ctx, job.Shared, runtime.NumCPU())
+		if err != nil {
+			return game.Answer{}, err
+		}
+		defer release()
 		return contest.Game.Solve(ctx, d.Level)
 	})
 	if err != nil {

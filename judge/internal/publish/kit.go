@@ -42,9 +42,12 @@ func Kit(ctx context.Context, test engine.SelfTestOptions) ([]byte, error) {
 	if err := level.Check(k.contest); err != nil {
 		return nil, err
 	}
-	public, mark, err := engine.PublicLevels(ctx, test)
+	public, settings, mark, err := engine.PublicLevels(ctx, test)
 	if err != nil {
 		return nil, err
+	}
+	if k.contest.OpenTime {
+		k.contest = k.contest.WithTime(settings.Limits.Time)
 	}
 	k.keys["pass-mark"] = mark
 	if k.contest.Task != nil {

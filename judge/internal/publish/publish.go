@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
@@ -23,55 +23,44 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-const manifestFormat = 1
-
-// A manifest is published.json in the round's private folder. It lists what was
-// written, so that a file which no longer belongs can be removed, and no other.
-type manifest struct {
-	Format int      `json:"format"`
-	Site   bool     `json:"site,omitempty"`
-	Files  []string `json:"files"`
-}
-
 // Options steer [Round].
 type Options struct {
 	// Site adds or removes the static site. If it is nil, a round keeps the site that it has.
-	Site *bool
+	Site  *bool
+	Meter human.Meter
 }
 
-// Round writes results/ROUND/, and the list of rounds beside it.
-func Round(ctx context.Context, event *config.Event, round *round.Round, options Options) error {
-	path, dir := filepath.Join(round.Dir, "published.json"), event.Results(round.Name)
-	var before manifest
-	if err := disk.ReadJSON(path, manifestFormat, &before); err != nil && !errors.Is(err, fs.ErrNotExist) {
+// Round writes results/ROUND/ from the round as it is stored now, and the list of
+// rounds beside it. It works while the round is being judged.
+func Round(ctx context.Context, event *config.Event, name string, options Options) error {
+	unlock, err := disk.Lock(ctx, event.Private("publish.lock"))
+	if err != nil {
 		return err
 	}
-	now := manifest{Format: manifestFormat, Site: before.Site}
+	defer unlock()
+	stored, err := round.Load(event, name)
+	if err != nil {
+		return err
+	}
+	folder, err := openFolder(event.Results(name), stored.Dir, options.Meter)
+	if err != nil {
+		return err
+	}
 	if options.Site != nil {
-		now.Site = *options.Site
+		folder.Site = *options.Site
 	}
-	written := map[string]bool{}
-	put := func(name string, data []byte) error {
-		written[name] = true
-		return disk.WriteFile(filepath.Join(dir, name), data)
-	}
-	shown := round.Published(event.Publish)
-	err := cmp.Or(disk.WriteGoMod(event.Results()), putReports(shown, put))
+	shown := stored.Published(event.Publish)
+	err = cmp.Or(disk.WriteGoMod(event.Results()), putReports(shown, folder.put))
 	if err == nil {
-		err = putProof(event, round, put)
+		err = putProof(event, stored, folder.put)
 	}
-	if err == nil && now.Site {
-		err = putSite(ctx, round, shown, put)
+	if err == nil && folder.Site {
+		err = putSite(ctx, stored, shown, folder.put)
 	}
-	for _, name := range before.Files {
-		if err != nil {
-			written[name] = true // it is removed when a later attempt succeeds
-		} else if !written[name] {
-			err = remove(dir, name)
-		}
+	if err == nil {
+		err = folder.finish()
 	}
-	now.Files = slices.Sorted(maps.Keys(written))
-	if err = errors.Join(err, disk.WriteJSON(path, now)); err != nil {
+	if err = errors.Join(err, folder.begun.Close()); err != nil {
 		return err
 	}
 	return index(event, shown)
@@ -103,20 +92,6 @@ func Seal(event *config.Event, public *level.Seal) error {
 	return cmp.Or(disk.WriteGoMod(event.Results()), disk.WriteJSON(event.Results(public.Round, level.FileName), public))
 }
 
-// remove removes a file, and the folders that it leaves empty.
-func remove(dir, name string) error {
-	if !filepath.IsLocal(name) {
-		return nil
-	}
-	if err := os.Remove(filepath.Join(dir, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	for name = filepath.Dir(name); name != "." && os.Remove(filepath.Join(dir, name)) == nil; {
-		name = filepath.Dir(name)
-	}
-	return nil
-}
-
 // index lists the rounds that are in results/, whichever machine judged them.
 func index(event *config.Event, latest results.Round) error {
 	folders, err := os.ReadDir(event.Results())
@@ -138,7 +113,7 @@ func index(event *config.Event, latest results.Round) error {
 		round.Round = folder.Name()
 		rounds = append(rounds, round)
 	}
-	return disk.WriteFile(event.Results("README.md"), report.Index(rounds))
+	return cmp.Or(removeUnfinished(event.Results()), disk.WriteFile(event.Results("README.md"), report.Index(rounds)))
 }
 
 // Into replaces the marked section of a Markdown file with a round's results.

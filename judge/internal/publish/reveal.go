@@ -7,9 +7,7 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/config"
-	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/reference/text"
@@ -17,7 +15,7 @@ import (
 
 // Reveal publishes a round's hidden levels, with all that it takes to verify the round.
 func Reveal(ctx context.Context, event *config.Event, name string, meter human.Meter) error {
-	return engine.WithLock(event, name, func(stored *round.Round, _ *journal.Journal) error {
+	return round.WithLock(event, name, func(stored *round.Round) error {
 		sealed, err := level.OpenSeal(stored.Dir, event.Results(name))
 		if err != nil {
 			return err
@@ -37,7 +35,7 @@ func Reveal(ctx context.Context, event *config.Event, name string, meter human.M
 		if err := stored.Save(); err != nil {
 			return err
 		}
-		return Round(ctx, event, stored, Options{})
+		return Round(ctx, event, name, Options{Meter: meter})
 	})
 }
 

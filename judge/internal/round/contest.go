@@ -4,12 +4,14 @@ import (
 	"slices"
 	"time"
 
+	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/sandbox"
+	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
@@ -22,12 +24,18 @@ type Contest struct {
 	Game    game.Spec         `json:"game"`
 	// Levels are in the order of every entry's runs.
 	Levels []game.Level `json:"levels"`
-	// Entries are in the order of the sheet's.
+	// Entries are in the order of those of Input.
 	Entries []Entry    `json:"entries"`
 	Input   rank.Input `json:"sheet"`
-	// Reference has the runs of the game's own player, where it is the pass mark.
+	// Reference has the runs of the game's reference entry, where it is the pass mark.
 	Reference      []results.Run `json:"reference,omitempty"`
 	PublishSources bool          `json:"publish_sources,omitempty"`
+	// Settings are those that it was judged under. Format 1 did not keep them.
+	Settings config.Snapshot `json:"settings,omitzero"`
+	// FirstJudged puts the rounds of a contest in order.
+	FirstJudged time.Time `json:"first_judged,omitzero"`
+	// History has the outcome of each entry's submissions, where the overall ranking needs it.
+	History map[string][]rank.Submission `json:"history,omitempty"`
 }
 
 // An Entry is what is kept of one beside its standing.
@@ -35,6 +43,10 @@ type Entry struct {
 	Name string `json:"name"`
 	// Source is the hash of its files in the store. It is empty if they could not be read.
 	Source string `json:"source,omitempty"`
+	// Submission is the version that was judged. Of format 1 only its owner and its tree are known.
+	Submission submission.Submission `json:"submission,omitzero"`
+	// Used lists the files that its build used.
+	Used []string `json:"used,omitempty"`
 	// Missing lists the required files that it lacks.
 	Missing []string `json:"missing,omitempty"`
 	// BuildLog is the compiler's message, or the cause of the judge's failure to build.

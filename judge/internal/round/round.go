@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
@@ -18,13 +19,16 @@ import (
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
 
 const (
-	format   = 1
+	format   = 2
 	fileName = "round.json"
+	// lockName is the file that a command locks while it changes the round.
+	lockName = "lock"
 )
 
 // A Round is the content of round.json.
@@ -38,6 +42,8 @@ type Round struct {
 	// Revealed says that the hidden levels are disclosed.
 	Revealed bool       `json:"revealed,omitempty"`
 	Contests []*Contest `json:"contests"`
+	// Overall is the ranking over all contests, if the event has one.
+	Overall *results.Overall `json:"overall,omitempty"`
 
 	// Dir is the round's private folder, and Store has its entries and levels.
 	Dir   string      `json:"-"`
@@ -63,7 +69,51 @@ func Open(event *config.Event, name string) (*Round, error) {
 	if err := disk.ReadJSON(filepath.Join(round.Dir, fileName), format, round); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+	round.Name = name // its folder may have been renamed
+	if round.Format == 1 {
+		round.upgrade()
+	}
 	return round, nil
+}
+
+// upgrade fills in what format 1 did not store.
+func (r *Round) upgrade() {
+	for _, contest := range r.Contests {
+		// A century earlier, so that it comes before every round of a later format.
+		contest.FirstJudged = r.firstOpened().AddDate(-100, 0, 0)
+		for i, entry := range contest.Entries {
+			contest.Entries[i].Submission = submission.New(entry.Name, entry.Source)
+		}
+	}
+}
+
+// firstOpened stands in for the time at which a round was first judged, where that is not known.
+func (r *Round) firstOpened() time.Time {
+	info, err := os.Stat(filepath.Join(r.Dir, "levels"))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
+}
+
+// WithLock opens a round for one command that changes it, and keeps every other
+// such command out until that has returned. Reading and publishing it stay possible.
+func WithLock(event *config.Event, name string, use func(*Round) error) error {
+	if err := cmp.Or(CheckName(name), event.MakePrivate()); err != nil {
+		return err
+	}
+	unlock, err := disk.TryLock(filepath.Join(event.RoundDir(name), lockName))
+	if errors.Is(err, disk.ErrLocked) {
+		return text.Errorf(event.RoundDir(name), 0, "another podium is working on this round; wait for it, or stop it")
+	} else if err != nil {
+		return err
+	}
+	defer unlock()
+	stored, err := Open(event, name)
+	if err != nil {
+		return err
+	}
+	return use(stored)
 }
 
 // Load returns a round that has been judged.
@@ -108,13 +158,23 @@ func (r *Round) Save() error {
 	return disk.WriteFile(filepath.Join(r.Dir, fileName), data)
 }
 
-// Contest returns the stored contest of a name.
-func (r *Round) Contest(name string) (*Contest, error) {
-	var names []string
+// Find returns the stored contest of a name, or nil.
+func (r *Round) Find(name string) *Contest {
 	for _, contest := range r.Contests {
 		if disk.Fold(contest.Results.Name) == disk.Fold(name) {
-			return contest, nil
+			return contest
 		}
+	}
+	return nil
+}
+
+// Contest is like [Round.Find], for a name that the user gave.
+func (r *Round) Contest(name string) (*Contest, error) {
+	if contest := r.Find(name); contest != nil {
+		return contest, nil
+	}
+	var names []string
+	for _, contest := range r.Contests {
 		names = append(names, contest.Results.Name)
 	}
 	return nil, text.Errorf(r.Name, 0, "this round has no contest %s; %s", text.Quote(name), human.Suggest(name, names))
@@ -123,13 +183,15 @@ func (r *Round) Contest(name string) (*Contest, error) {
 // Only returns the round as if it had just these contests.
 func (r *Round) Only(contests ...*Contest) *Round {
 	part := *r
-	part.Contests = contests
+	if part.Contests = contests; len(contests) != len(r.Contests) {
+		part.Overall = nil
+	}
 	return &part
 }
 
 // Results returns the round in its published format, with nothing withheld.
 func (r *Round) Results() results.Round {
-	round := results.Round{Format: results.Format, Round: r.Name, Title: r.Title, Revealed: r.Revealed}
+	round := results.Round{Format: results.Format, Round: r.Name, Title: r.Title, Revealed: r.Revealed, Overall: r.Overall}
 	var weakest sandbox.Isolation
 	for _, contest := range r.Contests {
 		round.Contests = append(round.Contests, contest.Results)

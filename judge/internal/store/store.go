@@ -4,11 +4,13 @@
 package store
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -80,13 +82,18 @@ func (s Store) PutTree(tree Tree) (string, error) {
 	hash := tree.Hash()
 	dir := s.TreeDir(hash)
 	// A power cut can leave a folder whose files are empty, so the content is what counts.
-	if _, err := s.Tree(hash); err == nil {
+	switch _, err := s.Tree(hash); {
+	case err == nil:
 		return hash, nil
+	case !errors.Is(err, fs.ErrNotExist): // a missing one may arrive from another goroutine any moment
+		if err := os.RemoveAll(dir); err != nil {
+			return "", err
+		}
 	}
-	if err := errors.Join(os.RemoveAll(dir), os.MkdirAll(filepath.Dir(dir), 0o755)); err != nil {
+	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return "", err
 	}
-	temp, err := os.MkdirTemp(filepath.Dir(dir), ".podium-*")
+	temp, err := os.MkdirTemp(filepath.Dir(dir), disk.TempPrefix+"*")
 	if err != nil {
 		return "", err
 	}
@@ -97,4 +104,19 @@ func (s Store) PutTree(tree Tree) (string, error) {
 		err = nil // if not by this rename, then by another's of the same tree
 	}
 	return hash, errors.Join(err, os.RemoveAll(temp))
+}
+
+// SyncTree waits until a stored tree is on the disk.
+func (s Store) SyncTree(hash string) error {
+	err := filepath.WalkDir(s.TreeDir(hash), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return cmp.Or(err, disk.SyncDir(path))
+		}
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return errors.Join(file.Sync(), file.Close())
+	})
+	return cmp.Or(err, disk.SyncDir(filepath.Dir(s.TreeDir(hash))), disk.SyncDir(s.Dir))
 }

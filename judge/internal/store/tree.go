@@ -140,7 +140,7 @@ func isCacheTag(name string) bool { return name == "CACHEDIR.TAG" || name == "py
 
 // PassedOver says that a file or folder of this name is never part of a tree.
 func PassedOver(name string) bool {
-	return slices.Contains(toolsOwn, name) || strings.HasPrefix(name, "._")
+	return slices.Contains(toolsOwn, name) || strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".#")
 }
 
 func (r *treeReader) read(name string, isDir bool) error {

@@ -162,3 +162,51 @@ func fieldsOf(targets []any) map[string]reflect.Value {
 	}
 	return fields
 }
+
+// Without returns a map less some keys.
+func (n Node) Without(keys ...string) Node {
+	pairs, _ := n.Pairs() // what is no map has no keys
+	return n.withPairs(slices.DeleteFunc(pairs, func(pair Pair) bool { return slices.Contains(keys, strings.ToLower(pair.Name)) }))
+}
+
+// Merge returns a map with the keys of another laid over its own. The values of the
+// nested keys are merged in the same way at every depth, and all others are replaced.
+func (n Node) Merge(over Node, nested ...string) Node {
+	return n.merge(over, func(key string) bool { return slices.Contains(nested, strings.ToLower(key)) })
+}
+
+func (n Node) merge(over Node, nested func(key string) bool) Node {
+	pairs, err := n.Pairs()
+	more, overErr := over.Pairs()
+	switch {
+	case over.IsNull():
+		return n
+	case err != nil || overErr != nil || n.IsNull():
+		return over
+	}
+	for _, pair := range more {
+		at := slices.IndexFunc(pairs, func(p Pair) bool { return strings.EqualFold(p.Name, pair.Name) })
+		if at < 0 {
+			pairs = append(pairs, pair)
+			continue
+		}
+		if nested(pair.Name) && !pair.Value.IsNull() {
+			pair.Value = pairs[at].Value.merge(pair.Value, func(string) bool { return true })
+		}
+		pairs[at] = pair
+	}
+	return n.withPairs(pairs)
+}
+
+func (n Node) withPairs(pairs []Pair) Node {
+	if n.IsNull() || n.yaml.Kind != yaml.MappingNode {
+		return n
+	}
+	mapping := *n.yaml
+	mapping.Content = nil
+	for _, pair := range pairs {
+		mapping.Content = append(mapping.Content, pair.Key.yaml, pair.Value.yaml)
+	}
+	n.yaml = &mapping
+	return n
+}

@@ -23,9 +23,10 @@ import (
 // MaxEntries is the most entries in one contest.
 const MaxEntries = 5000
 
-// An Entry is one contestant's files, described and stored.
+// An Entry is a submission as one contest reads it: what to build, and who wrote it.
 type Entry struct {
 	job.Entry
+	Submission Submission
 	// Title is the name for display, if it has one.
 	Title   string
 	Authors []string
@@ -88,29 +89,56 @@ func nameOf(base string, isDir bool) string {
 	return text.Decode([]byte(base))
 }
 
-// Load reads the entry and stores its files. An error is the store's.
+// Load reads an entry that nobody submitted, and stores its files. An error is the store's.
 func (f Found) Load(contest *config.Contest, s store.Store) (Entry, error) {
+	return f.loadAs(Submission{Owner: f.Name}, contest, s)
+}
+
+// loadAs reads the entry as what has become of a submission in submissions/.
+func (f Found) loadAs(placed Submission, contest *config.Contest, s store.Store) (Entry, error) {
 	tree, err := store.ReadTree(f.Path)
 	if err != nil {
-		keys, _ := contest.Entry(f.Name, config.EntryFile, nil) // the organizer's own keys have been checked
-		entry, unread := Entry{Entry: job.Entry{Name: f.Name}, Authors: keys.Authors}.blame(err)
+		entry, unread := Unreadable(contest, placed).blame(err)
 		if unread != nil {
 			entry.Unread = fmt.Errorf("reading %s: %w", f.Path, unread)
 		}
 		return entry, nil
 	}
-	if _, err := s.PutTree(tree); err != nil {
+	hash, err := s.PutTree(tree)
+	if err != nil {
 		return Entry{}, err
 	}
-	return Describe(contest, f.Name, tree)
+	return Describe(contest, placed.withTree(hash), tree)
+}
+
+// Unreadable returns the entry of a submission whose files could not be read. The caller adds why.
+func Unreadable(contest *config.Contest, s Submission) Entry {
+	keys, _ := contest.Entry(s.Owner, config.EntryFile, nil) // the organizer's own keys have been checked
+	return Entry{Entry: job.Entry{Name: s.Owner}, Submission: s.withTree(""), Authors: s.authors(contest, keys)}
+}
+
+// Load returns the entry of a submission whose tree is in the store.
+func (s Submission) Load(contest *config.Contest, from store.Store) (Entry, error) {
+	tree, err := from.Tree(s.Tree)
+	if err != nil {
+		return Entry{}, fmt.Errorf("the submission %s of %s: %w", s.ID, s.Owner, err)
+	}
+	return Describe(contest, s, tree)
+}
+
+func (s Submission) authors(contest *config.Contest, keys config.Entry) []string {
+	if len(s.Authors) > 0 && !contest.Override(s.Owner).SetsAuthors() {
+		return s.Authors
+	}
+	return keys.Authors
 }
 
 var packed = regexp.MustCompile(`(?i)\.(zip|tar|tar\.gz|tgz)$`)
 
-// Describe returns the entry that consists of a tree. An error is the judge's.
-func Describe(contest *config.Contest, name string, tree store.Tree) (Entry, error) {
-	entry := Entry{Entry: job.Entry{Name: name, Build: build.Request{
-		Source: tree.Hash(), Policy: contest.Policy, Stack: int64(contest.Limits.Stack), Memory: int64(contest.Limits.Memory),
+// Describe returns the entry of a submission with its tree. An error is the judge's.
+func Describe(contest *config.Contest, s Submission, tree store.Tree) (Entry, error) {
+	entry := Entry{Submission: s, Entry: job.Entry{Name: s.Owner, Build: build.Request{
+		Source: s.Tree, Policy: contest.Policy, Stack: int64(contest.Limits.Stack), Memory: int64(contest.Limits.Memory),
 	}}}
 	own := store.File{Path: config.EntryFile}
 	for _, file := range tree {
@@ -119,8 +147,8 @@ func Describe(contest *config.Contest, name string, tree store.Tree) (Entry, err
 			own = file
 		}
 	}
-	keys, err := contest.Entry(name, own.Path, own.Data)
-	entry.Title, entry.Authors, entry.Build.Settings = keys.Name, keys.Authors, keys.Settings
+	keys, err := contest.Entry(s.Owner, own.Path, own.Data)
+	entry.Title, entry.Authors, entry.Build.Settings = keys.Name, s.authors(contest, keys), keys.Settings
 	if err == nil && len(tree) == 1 && packed.MatchString(tree[0].Path) && keys.Settings.Build+keys.Settings.Run == "" {
 		err = text.Errorf(tree[0].Path, 0, "this is an archive; unpack it, or take it in with `podium submit`")
 	}

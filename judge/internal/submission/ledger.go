@@ -1,89 +1,148 @@
-// Package submission takes entries in as they arrive. It keeps every version in the
-// store with its time, and puts the one that counts into submissions/, so that a
-// round finds submitted entries just as it finds those that were copied by hand.
 package submission
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"io/fs"
-	"os"
+	"maps"
 	"slices"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
 
-const format = 1
+const (
+	logFormat       = 1
+	placementFormat = 2
+)
 
-// A Version is one submission of an entry.
-type Version struct {
-	Entry string `json:"entry"`
-	// At is when it was handed in, and Imported when podium took it.
-	At       time.Time `json:"at"`
-	Imported time.Time `json:"imported"`
-	// Hash names its files in the store.
-	Hash string `json:"hash"`
-	// File is the name under which it came.
-	File string `json:"file"`
+// A Ledger lists a contest's submissions. They are lines of versions.log, so that taking
+// one in costs the same however many there are.
+type Ledger struct {
+	// All are in the order in which they were taken in.
+	All []Submission
+
+	log       disk.Log[Submission]
+	placement placement
+	contest   *config.Contest
+	store     store.Store
 }
 
-// A Ledger is a contest's versions.json.
-type Ledger struct {
+// A placement is versions.json, which says how submissions/ came to be as it is.
+type placement struct {
 	Format int `json:"format"`
-	// Versions are in the order of their import.
-	Versions []Version `json:"versions"`
-	// Placed maps an entry to the hash of what was last put into submissions/.
+	// Versions are the submissions that format 1 kept here. They come before those of the log.
+	Versions []Submission `json:"versions,omitempty"`
+	// Placed maps an owner to the id of what was last put into submissions/.
 	Placed map[string]string `json:"placed"`
+	// Fixes maps an id to the tree that it had been edited into when it left submissions/.
+	Fixes map[string]string `json:"fixes,omitempty"`
 	// Zone is the machine's own, once that has decided when a deadline is.
 	Zone string `json:"zone,omitempty"`
+}
 
-	event   *config.Event
-	contest *config.Contest
-	store   store.Store
+func ledgerPath(contest *config.Contest, elem ...string) string {
+	return contest.Event.Private(append([]string{"intake", contest.Name}, elem...)...)
+}
+
+func logOf(contest *config.Contest) disk.Log[Submission] {
+	return disk.Log[Submission]{Path: ledgerPath(contest, "versions.log"), Format: logFormat}
+}
+
+// Add stores a tree, and adds it to the contest's ledger with the owner, the time and
+// the rest of s. It returns the submission once it is on the disk. It waits for no
+// other command, and leaves submissions/ alone until [Ledger.Sync].
+func Add(contest *config.Contest, s Submission, tree store.Tree) (Submission, error) {
+	if err := cmp.Or(disk.CheckName(s.Owner), contest.Event.MakePrivate()); err != nil {
+		return s, err
+	}
+	files := store.Store{Dir: contest.Event.StoreDir()}
+	hash, err := files.PutTree(tree)
+	if err == nil {
+		err = files.SyncTree(hash)
+	}
+	if err != nil {
+		return s, err
+	}
+	s.Tree = hash
+	s = s.withTree(hash)
+	log := logOf(contest)
+	unlock, err := log.Lock()
+	if err != nil {
+		return s, err
+	}
+	err = log.Append(s)
+	unlock()
+	return s, errors.Join(err, log.Sync(), log.Close())
 }
 
 // OpenLedger reads a contest's ledger, which is empty if nothing was submitted.
-func OpenLedger(event *config.Event, contest *config.Contest) (*Ledger, error) {
-	l := &Ledger{Format: format, Placed: map[string]string{}, event: event, contest: contest, store: store.Store{Dir: event.StoreDir()}}
-	if err := disk.ReadJSON(l.path("versions.json"), format, l); err != nil && !errors.Is(err, fs.ErrNotExist) {
+func OpenLedger(contest *config.Contest) (*Ledger, error) {
+	l := &Ledger{log: logOf(contest), contest: contest, store: store.Store{Dir: contest.Event.StoreDir()}}
+	l.placement = placement{Format: placementFormat, Placed: map[string]string{}, Fixes: map[string]string{}}
+	if err := disk.ReadJSON(ledgerPath(contest, "versions.json"), placementFormat, &l.placement); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	return l, nil
+	if l.placement.Format == 1 {
+		l.placement.upgrade()
+	}
+	l.All = slices.Clone(l.placement.Versions)
+	return l, l.Refresh()
 }
 
-// change opens the ledger while no other podium may change it.
-func change(event *config.Event, contest *config.Contest, use func(*Ledger) error) (err error) {
-	if err := errors.Join(event.MakePrivate(), os.MkdirAll(event.Private("intake"), 0o755)); err != nil {
+// upgrade gives the submissions of format 1 their ids, which take the place of hashes in Placed.
+func (p *placement) upgrade() {
+	hashes := maps.Clone(p.Placed)
+	for i, s := range p.Versions {
+		if p.Versions[i] = s.withTree(s.Tree); hashes[s.Owner] == s.Tree {
+			p.Placed[s.Owner] = p.Versions[i].ID
+		}
+	}
+	p.Format = placementFormat
+}
+
+// Refresh adds the submissions that came since the ledger was read. It is cheap if there are none.
+func (l *Ledger) Refresh() error {
+	damaged, err := l.log.ReadNew(func(s Submission) { l.All = append(l.All, s) })
+	if err == nil && damaged > 0 {
+		err = text.Errorf(l.log.Path, 0, "%d lines are damaged, and each was a submission; restore the file from a backup, or delete those lines and submit them again", damaged)
+	}
+	return errors.Join(err, l.log.Close())
+}
+
+// WithLedger calls use with the ledger while no other podium may change submissions/.
+func WithLedger(contest *config.Contest, use func(*Ledger) error) error {
+	if err := contest.Event.MakePrivate(); err != nil {
 		return err
 	}
-	lock := flock.New(event.Private("intake", ".lock"))
-	if err := lock.Lock(); err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, lock.Close()) }()
-	l, err := OpenLedger(event, contest)
+	unlock, err := disk.Lock(context.Background(), contest.Event.Private("intake", ".lock"))
 	if err != nil {
 		return err
 	}
-	if err := l.holdZone(); err != nil {
+	defer unlock()
+	l, err := OpenLedger(contest)
+	if err != nil {
+		return err
+	}
+	if err := l.checkZone(); err != nil {
 		return err
 	}
 	return use(l)
 }
 
-// holdZone keeps a deadline without a zone from moving when the event moves to
+// checkZone keeps a deadline without a zone from moving when the event moves to
 // a machine in another, which would make entries late.
-func (l *Ledger) holdZone() error {
+func (l *Ledger) checkZone() error {
 	zoneless := func(deadline human.Moment) bool { return !deadline.IsZero() && !deadline.Zoned }
 	deadlines := []human.Moment{l.contest.Deadline}
-	for _, ruling := range l.contest.Rulings {
-		deadlines = append(deadlines, ruling.Deadline)
+	for _, override := range l.contest.Overrides {
+		deadlines = append(deadlines, override.Deadline)
 	}
 	if l.contest.Zone() != time.Local || !slices.ContainsFunc(deadlines, zoneless) {
 		return nil
@@ -93,53 +152,59 @@ func (l *Ledger) holdZone() error {
 		return time.Date(2026, month, 1, 0, 0, 0, 0, time.Local).Format("-07:00")
 	}
 	zone := offset(time.January) + " in January and " + offset(time.July) + " in July"
-	if l.Zone != "" && l.Zone != zone {
-		return text.Errorf(l.event.File, 0, "a deadline of %s names no time zone, and entries were taken in on a machine at %s, unlike this one; add a line such as `timezone: Europe/Berlin`", l.contest.Name, l.Zone)
+	if l.placement.Zone != "" && l.placement.Zone != zone {
+		return text.Errorf(l.contest.Event.File, 0,
+			"a deadline of %s names no time zone, and entries were taken in on a machine at %s, unlike this one; add a line such as `timezone: Europe/Berlin`", l.contest.Name, l.placement.Zone)
 	}
-	l.Zone = zone
+	l.placement.Zone = zone
 	return nil
 }
 
-func (l *Ledger) path(elem ...string) string {
-	return l.event.Private(append([]string{"intake", l.contest.Name}, elem...)...)
-}
-
-func (l *Ledger) save() error { return disk.WriteJSON(l.path("versions.json"), l) }
-
-// A State says what becomes of a version.
+// A State says what becomes of a submission.
 type State string
 
-// The states of a version.
+// The states of a submission.
 const (
 	Counts     State = "counts"
 	Superseded State = "superseded"
 	Late       State = "late"
 )
 
-// State says what becomes of a version under the deadlines as they are now.
-func (l *Ledger) State(v Version) State {
-	if l.late(v) {
-		return Late
-	}
-	if counting := l.counting()[v.Entry]; counting.Hash == v.Hash && counting.At.Equal(v.At) {
-		return Counts
-	}
-	return Superseded
-}
-
-func (l *Ledger) late(v Version) bool {
-	deadline := l.contest.DeadlineOf(v.Entry)
-	return !deadline.IsZero() && !v.At.Before(deadline.End)
-}
-
-// counting maps each entry to its last version before its deadline. Of two with
-// the same time, the one that was imported later counts.
-func (l *Ledger) counting() map[string]Version {
-	last := map[string]Version{}
-	for _, v := range l.Versions {
-		if other, has := last[v.Entry]; !l.late(v) && (!has || !v.At.Before(other.At)) {
-			last[v.Entry] = v
+// States maps each id to what becomes of that submission under the contest's deadlines.
+func (l *Ledger) States() map[string]State {
+	states := map[string]State{}
+	for _, s := range l.All {
+		if states[s.ID] = Superseded; s.IsLate(l.contest) {
+			states[s.ID] = Late
 		}
 	}
-	return last
+	for _, s := range l.counting() {
+		states[s.ID] = Counts
+	}
+	return states
+}
+
+// counting maps each owner to the submission that counts.
+func (l *Ledger) counting() map[string]Submission {
+	counting := map[string]Submission{}
+	for _, i := range Counting(l.contest, l.All, time.Time{}) {
+		counting[l.All[i].Owner] = l.All[i]
+	}
+	return counting
+}
+
+// Late lists the submissions that missed their deadlines.
+func (l *Ledger) Late() (late []results.Late) {
+	for _, s := range l.All {
+		if s.IsLate(l.contest) {
+			at := s.At.In(l.contest.DeadlineOf(s.Owner).End.Location())
+			late = append(late, results.Late{Entry: s.Owner, At: at.Format(time.RFC3339)})
+		}
+	}
+	return late
+}
+
+// Fixed returns a submission as it is to be judged: with the fix that it had when it last left submissions/.
+func (l *Ledger) Fixed(s Submission) Submission {
+	return s.withTree(cmp.Or(l.placement.Fixes[s.ID], s.Tree))
 }

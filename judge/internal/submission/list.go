@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -15,91 +17,135 @@ const (
 	pathColumn = iota
 	nameColumn
 	timeColumn
+	authorsColumn
 )
 
 var headings = map[string]int{
 	"path": pathColumn, "file": pathColumn,
 	"name": nameColumn, "as": nameColumn, "entry": nameColumn,
 	"at": timeColumn, "time": timeColumn, "date": timeColumn,
+	"authors": authorsColumn, "author": authorsColumn,
 }
 
-// ReadList reads a CSV file with a path, a name and a time on each line. A
-// header may name the columns in any order, among others. Paths are relative to the file.
+// ReadList reads a CSV file with a path, a name and a time in each row. A header may
+// name the columns in any order, among others, and add `authors`. Paths are relative to the file.
 func ReadList(file string, data []byte) ([]Upload, error) {
-	var submissions []Upload
-	order, width, headed := []int{0, 1, 2}, 3, false
-	for line := range text.Lines(file, data) {
-		cells, err := split(line)
-		if err != nil {
+	rows, err := readRows(file, data)
+	if err != nil {
+		return nil, err
+	}
+	order, width := []int{0, 1, 2, -1}, 3
+	if len(rows) > 0 && header(rows[0].cells) != nil {
+		if order, err = columnsOf(rows[0]); err != nil {
 			return nil, err
 		}
-		first := len(submissions) == 0 && !headed
-		filled := len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }))
-		if filled == 0 || strings.HasPrefix(line.Text, "#") || first && filled == 1 && filepath.Ext(cells[0]) == "" { // a title
-			continue
-		}
-		if named := header(cells); first && named != nil {
-			if one, other := rivals(cells); other != "" {
-				return nil, line.Errorf("the columns %q and %q could both be meant; rename one, or join a date and its time in one column", one, other)
-			}
-			// A column of times under another heading must not be lost.
-			if named[timeColumn] < 0 && filled > 2 {
-				return nil, line.Errorf(`no column is called "at" or "time"; rename the one with the times, or add an empty one`)
-			}
-			order, width, headed = named, len(cells), true
-			continue
-		}
+		width, rows = len(rows[0].cells), rows[1:]
+	}
+	if len(rows) == 0 {
+		return nil, text.Errorf(file, 0, "the list is empty; give a path, a name and a time on each line")
+	}
+	var uploads []Upload
+	for _, r := range rows {
 		cell := func(column int) string {
-			if at := order[column]; at >= 0 && at < len(cells) {
-				return cells[at]
+			if at := order[column]; at >= 0 && at < len(r.cells) {
+				return r.cells[at]
 			}
 			return ""
 		}
-		s := Upload{Path: cell(pathColumn), Name: cell(nameColumn), At: cell(timeColumn), Line: line}
-		if s.Path == "" || s.Name == "" || strings.Join(cells[min(width, len(cells)):], "") != "" {
-			return nil, line.Errorf(`expected a path, a name and a time, as in: mail/solver.zip,greedy,"2027-03-03 21:15"`)
+		u := Upload{Path: cell(pathColumn), Name: cell(nameColumn), At: cell(timeColumn), Authors: config.ParseAuthors(cell(authorsColumn)), Line: r.Line}
+		if u.Path == "" || u.Name == "" || filled(r.cells[min(width, len(r.cells)):]) > 0 {
+			return nil, r.Errorf(`expected a path, a name and a time, as in: mail/solver.zip,greedy,"2027-03-03 21:15"`)
 		}
-		if s.Path = filepath.FromSlash(strings.ReplaceAll(s.Path, `\`, "/")); !filepath.IsAbs(s.Path) {
-			s.Path = filepath.Join(filepath.Dir(file), s.Path)
+		if u.Path = filepath.FromSlash(strings.ReplaceAll(u.Path, `\`, "/")); !filepath.IsAbs(u.Path) {
+			u.Path = filepath.Join(filepath.Dir(file), u.Path)
 		}
-		submissions = append(submissions, s)
+		uploads = append(uploads, u)
 	}
-	if len(submissions) == 0 {
-		return nil, text.Errorf(file, 0, "the list is empty; give a path, a name and a time on each line")
-	}
-	return submissions, nil
+	return uploads, nil
 }
 
-// split takes the first of tab, semicolon and comma that the line has outside quotes.
-func split(line text.Line) ([]string, error) {
-	reader := csv.NewReader(strings.NewReader(line.Text + "\n"))
-	var unquoted string
-	for i, part := range strings.Split(line.Text, `"`) {
-		if i%2 == 0 {
-			unquoted += part
-		}
-	}
-	for _, separator := range ";\t" {
-		if strings.ContainsRune(unquoted, separator) {
-			reader.Comma = separator
-		}
-	}
-	reader.TrimLeadingSpace = reader.Comma != '\t'
-	cells, err := reader.Read()
-	if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-		return nil, line.Errorf("%v; put a whole cell in quotes, and double any quote within it", fault.Err)
-	}
-	for i := range cells {
-		cells[i] = strings.TrimSpace(cells[i])
-	}
-	return cells, nil
+type row struct {
+	text.Line
+	cells []string
 }
 
-// header returns the place of each column, -1 for a missing time, or nil if the cells are no header.
+// readRows returns the rows of a list, less a title, comments and empty rows.
+func readRows(file string, data []byte) (rows []row, err error) {
+	if err := human.CheckEncoding(file, data); err != nil {
+		return nil, err
+	}
+	var lines []string
+	for line := range text.Lines(file, data) {
+		lines = append(lines, line.Text)
+	}
+	reader := newReader(strings.Join(lines, "\n")+"\n", separatorOf(lines))
+	for {
+		cells, err := reader.Read()
+		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
+			return nil, text.Errorf(file, fault.StartLine, "%v; put a whole cell in quotes, and double any quote within it", fault.Err)
+		} else if err != nil {
+			return rows, nil // the end, since a string cannot fail to be read
+		}
+		for i := range cells {
+			cells[i] = strings.TrimSpace(cells[i])
+		}
+		isTitle := len(rows) == 0 && filled(cells) == 1 && filepath.Ext(cells[0]) == ""
+		if number, _ := reader.FieldPos(0); filled(cells) > 0 && !isTitle {
+			rows = append(rows, row{text.Line{File: file, Number: number}, cells})
+		}
+	}
+}
+
+func newReader(content string, separator rune) *csv.Reader {
+	reader := csv.NewReader(strings.NewReader(content))
+	reader.Comma, reader.Comment, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, '#', -1, separator != '\t'
+	return reader
+}
+
+// separatorOf takes the one separator of a whole list from its first line of several
+// cells: a tab or a semicolon unless commas make a header of it, or more cells.
+func separatorOf(lines []string) rune {
+	for _, line := range lines {
+		best, most := ',', 1
+		for _, separator := range "\t;," {
+			cells, _ := newReader(line, separator).Read() // what is no CSV has no cells
+			if header(cells) != nil {
+				return separator
+			}
+			if n := min(filled(cells), 3); n > most {
+				best, most = separator, n
+			}
+		}
+		if most > 1 {
+			return best
+		}
+	}
+	return ','
+}
+
+func filled(cells []string) int {
+	return len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return strings.TrimSpace(cell) == "" }))
+}
+
+// columnsOf refuses a header that leaves a doubt.
+func columnsOf(head row) ([]int, error) {
+	order := header(head.cells)
+	if one, other := sameColumn(head.cells); other != "" {
+		return nil, head.Errorf("the columns %q and %q could both be meant; rename one, or join a date and its time in one column", one, other)
+	}
+	// A column of times under another heading must not be lost.
+	known := len(slices.DeleteFunc(slices.Clone(order), func(at int) bool { return at < 0 }))
+	if order[timeColumn] < 0 && filled(head.cells) > known {
+		return nil, head.Errorf(`no column is called "at" or "time"; rename the one with the times, or add an empty one`)
+	}
+	return order, nil
+}
+
+// header returns the place of each column, -1 for a missing one, or nil if the cells are no header.
 func header(cells []string) []int {
-	order := []int{-1, -1, -1}
+	order := []int{-1, -1, -1, -1}
 	for at, cell := range cells {
-		if column, known := headings[strings.ToLower(cell)]; known {
+		if column, known := headings[strings.ToLower(strings.TrimSpace(cell))]; known {
 			order[column] = at
 		}
 	}
@@ -109,8 +155,8 @@ func header(cells []string) []int {
 	return order
 }
 
-// rivals returns two headings that stand for the same column, if there are any.
-func rivals(cells []string) (one, other string) {
+// sameColumn returns two headings that stand for the same column, if there are any.
+func sameColumn(cells []string) (one, other string) {
 	seen := map[int]string{}
 	for _, cell := range cells {
 		if column, known := headings[strings.ToLower(cell)]; known {

@@ -15,7 +15,8 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 	for name, list := range map[string]string{
 		"bare":           "a b.zip,grün,2027-03-03 21:15\nsub/c.py,plain",
 		"header":         "path,name,at\n\"a b.zip\", grün, \"2027-03-03 21:15\"\n\n# later\nsub/c.py,plain,\n,,\n",
-		"spreadsheet":    "Submissions;;;\r\nTime;Remark;Name;File\r\n2027-03-03 21:15;on time, just;gr\xfcn;a b.zip\r\n;;plain;sub\\c.py\r\n",
+		"spreadsheet":    "Submissions;;;\r\nTime;Remark;Name;File\r\n2027-03-03 21:15;on time, just;grün;a b.zip\r\n;;plain;sub\\c.py\r\n",
+		"odd cells":      "path,name,at,comment\na b.zip,grün,2027-03-03 21:15,resent; the first\twas empty\nsub/c.py,plain,,\"two\n# lines\"\n",
 		"tabs and a BOM": "\uFEFFa b.zip\tgrün\t2027-03-03 21:15\nsub/c.py\tplain\t\n",
 	} {
 		submissions, err := ReadList("mail/list.csv", []byte(list))
@@ -29,6 +30,7 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 	}
 	for list, want := range map[string]string{
 		"":                                      "list.csv: the list is empty",
+		"a.zip,gr\xfcn":                         "list.csv:1: this line is not in UTF-8",
 		"file;name;Date;Time":                   `list.csv:1: the columns "Date" and "Time" could both be meant`,
 		"a.zip,a\nb.zip":                        "list.csv:2: expected a path, a name and a time",
 		"a.zip,a,Wed, 3 Mar 2027 21:15 +0100":   "list.csv:1: expected a path, a name and a time",

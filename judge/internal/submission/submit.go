@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,67 +13,81 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/reference/text"
 )
 
-// A Upload is one file or folder to be taken in.
+// An Upload is one file or folder to be taken in.
 type Upload struct {
 	Path, Name string
 	// At is the time as it was typed, or empty for now.
 	At string
+	// Authors, if any, take the place of those in entry.yaml.
+	Authors []string
 	// Line is its place in a list, if it comes from one.
 	Line text.Line
 }
 
-// A Receipt says what became of a submission.
+// A Receipt says what became of an upload.
 type Receipt struct {
-	Version Version
-	State   State
+	Submission Submission
+	State      State
 	// Again says that the same files with the same time were already kept.
 	Again bool
+	// Entry is what will be judged, if the submission counts. Someone may have fixed it by hand.
 	Entry Entry
 }
 
-// Submit takes all of the submissions in, or else none: every refusal is a
-// [*text.Error] within the error.
-func Submit(event *config.Event, contest *config.Contest, submissions []Upload, now time.Time, meter human.Meter) (receipts []Receipt, err error) {
+// Submit takes all of the uploads in, or else none: every refusal is a [*text.Error] within the error.
+func Submit(contest *config.Contest, uploads []Upload, now time.Time, meter human.Meter) (receipts []Receipt, err error) {
 	now = now.Truncate(time.Second)
-	err = change(event, contest, func(l *Ledger) error {
-		if err := l.checkAll(submissions, now); err != nil {
+	err = WithLedger(contest, func(l *Ledger) error {
+		if err := l.checkAll(uploads, now); err != nil {
 			return err
 		}
-		for _, s := range submissions {
-			receipt, err := l.keep(s, now)
+		for _, upload := range uploads {
+			receipt, err := l.keep(upload, now)
 			if err != nil {
 				return err
 			}
-			if receipt.Version.At.After(now) {
-				meter.Warn("the time given for %s, %s, is in the future", s.Name, s.At)
-			}
 			receipts = append(receipts, receipt)
 		}
-		present, err := l.presentNames()
-		if err != nil {
-			return err
-		}
-		for i, r := range receipts {
-			// A new version that counts is put in place, even if its files are those
-			// of the last. One that was kept before only fills a gap.
-			if receipts[i].State = l.State(r.Version); receipts[i].State == Counts && (!r.Again || !present[disk.Fold(r.Version.Entry)]) {
-				delete(l.Placed, r.Version.Entry)
-			}
-		}
-		if err := l.save(); err != nil {
-			return err
-		}
-		return l.settle(meter)
+		return l.completeReceipts(receipts, meter)
 	})
 	return receipts, err
 }
 
-func (l *Ledger) checkAll(submissions []Upload, now time.Time) error {
-	found, err := FindEntries(l.event.Submissions(l.contest.Name))
+// completeReceipts brings submissions/ up to date, and says in each receipt what counts.
+func (l *Ledger) completeReceipts(receipts []Receipt, meter human.Meter) error {
+	found, err := l.folder()
+	if err != nil {
+		return err
+	}
+	states := l.States()
+	for i, r := range receipts {
+		// Submitting a version again puts it back where it was removed by hand.
+		_, present := found[disk.Fold(r.Submission.Owner)]
+		if receipts[i].State = states[r.Submission.ID]; receipts[i].State == Counts && !present {
+			delete(l.placement.Placed, r.Submission.Owner)
+		}
+	}
+	if err := l.Sync(meter); err != nil {
+		return err
+	}
+	if found, err = l.folder(); err != nil {
+		return err
+	}
+	for i, r := range receipts {
+		if r.State == Counts {
+			if receipts[i].Entry, err = found[disk.Fold(r.Submission.Owner)].loadAs(r.Submission, l.contest, l.store); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (l *Ledger) checkAll(uploads []Upload, now time.Time) error {
+	found, err := FindEntries(l.contest.Event.Submissions(l.contest.Name))
 	if err != nil {
 		return err
 	}
@@ -80,11 +95,11 @@ func (l *Ledger) checkAll(submissions []Upload, now time.Time) error {
 	for _, f := range found {
 		spellings[disk.Fold(f.Name)] = norm.NFC.String(f.Name) // some file systems change the form
 	}
-	for _, v := range l.Versions {
-		spellings[disk.Fold(v.Entry)] = v.Entry
+	for _, v := range l.All {
+		spellings[disk.Fold(v.Owner)] = v.Owner
 	}
 	var refusals []error
-	for _, s := range submissions {
+	for _, s := range uploads {
 		err := l.check(s, spellings, now)
 		if err != nil && s.Line.Number > 0 {
 			err = s.Line.Errorf("%v", err)
@@ -108,20 +123,23 @@ func (l *Ledger) check(s Upload, spellings map[string]string, now time.Time) err
 	if _, err := l.timeOf(s, now); err != nil {
 		return text.Errorf(s.Path, 0, "%v", err)
 	}
-	if l.event.Within(s.Path) {
+	if l.contest.Event.Within(s.Path) {
 		return text.Errorf(s.Path, 0, "this folder holds the event itself, with its secret and hidden levels; name the entry's own folder")
 	}
-	tree, err := read(s.Path)
+	tree, err := Read(s.Path)
 	if err != nil {
 		return err
 	}
 	// A mistake in entry.yaml is the entry's result, and no reason to lose it.
-	entry, _ := Describe(l.contest, s.Name, tree)
+	entry, _ := Describe(l.contest, Submission{Owner: s.Name, Authors: s.Authors}, tree)
 	if most := int(l.contest.MaxTeam); most > 0 && len(entry.Authors) > most {
 		return text.Errorf(s.Path, 0, "it has %d authors, and a team in %s may have %d; have the team split up, or raise max-team", len(entry.Authors), l.contest.Name, most)
 	}
 	return nil
 }
+
+// clockSkew is how far the clock that stamped a hand-in may be ahead of this machine's.
+const clockSkew = time.Minute
 
 func (l *Ledger) timeOf(s Upload, now time.Time) (time.Time, error) {
 	deadline := l.contest.DeadlineOf(s.Name)
@@ -133,6 +151,9 @@ func (l *Ledger) timeOf(s Upload, now time.Time) (time.Time, error) {
 		return now, nil
 	}
 	moment, err := human.ParseMoment(s.At, l.contest.Zone())
+	if err == nil && moment.Start.After(now.Add(clockSkew)) {
+		err = fmt.Errorf("%s is in the future, and would outrank every later version; check the date and the time zone, or leave the time out", text.Quote(s.At))
+	}
 	if err == nil && moment.Start.Before(deadline.End) && moment.End.After(deadline.End) {
 		err = fmt.Errorf("%s could be before or after the deadline of %s; give the time to the second", text.Quote(s.At), FormatTime(deadline.Last()))
 	}
@@ -142,26 +163,20 @@ func (l *Ledger) timeOf(s Upload, now time.Time) (time.Time, error) {
 // FormatTime writes a time so that --at reads it back.
 func FormatTime(t time.Time) string { return t.Format("2006-01-02 15:04:05 -07:00") }
 
-func (l *Ledger) keep(s Upload, now time.Time) (Receipt, error) {
-	receipt := Receipt{Version: Version{Entry: s.Name, Imported: now, File: filepath.Base(s.Path)}}
-	v := &receipt.Version
-	var tree store.Tree
-	var err error
-	if v.At, err = l.timeOf(s, now); err == nil {
-		tree, err = read(s.Path)
-	}
-	if err == nil {
-		v.Hash, err = l.store.PutTree(tree)
-	}
-	if err == nil {
-		receipt.Entry, err = Describe(l.contest, s.Name, tree)
-	}
+func (l *Ledger) keep(upload Upload, now time.Time) (Receipt, error) {
+	at, err := l.timeOf(upload, now)
 	if err != nil {
 		return Receipt{}, err
 	}
-	same := func(old Version) bool { return old.Entry == v.Entry && old.Hash == v.Hash && old.At.Equal(v.At) }
-	if receipt.Again = slices.ContainsFunc(l.Versions, same); !receipt.Again {
-		l.Versions = append(l.Versions, *v)
+	tree, err := Read(upload.Path)
+	if err != nil {
+		return Receipt{}, err
 	}
-	return receipt, nil
+	s := Submission{Owner: upload.Name, At: at, Imported: now, File: filepath.Base(upload.Path), Authors: upload.Authors}.withTree(tree.Hash())
+	if slices.ContainsFunc(l.All, func(old Submission) bool { return old.ID == s.ID }) {
+		_, err := l.store.PutTree(tree)
+		return Receipt{Submission: s, Again: true}, err
+	}
+	s, err = Add(l.contest, s, tree)
+	return Receipt{Submission: s}, cmp.Or(err, l.Refresh())
 }

@@ -5,19 +5,10 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/podium/podium/judge/internal/sandbox"
 )
 
-// Local is the executor on this machine.
-type Local struct {
-	Runner *Runner
-	// Jobs is the most jobs at once. With 0, all cores are used as far as memory allows.
-	Jobs int
-}
-
-// Do does the jobs in their order, as many at once as their mode allows.
-func (l Local) Do(ctx context.Context, batch Batch) error {
+// Do makes the runner an [Executor]. It does the jobs in their order, as many at once as their mode allows.
+func (r *Runner) Do(ctx context.Context, batch Batch) error {
 	if len(batch.Jobs) == 0 {
 		return nil
 	}
@@ -33,10 +24,10 @@ func (l Local) Do(ctx context.Context, batch Batch) error {
 		next++
 		return next - 1, next <= len(batch.Jobs)
 	}
-	for range l.slots(batch.Jobs[0]) {
+	for range r.parallel(batch.Jobs[0]) {
 		group.Go(func() error {
 			for index, ok := take(); ok; index, ok = take() {
-				report, err := l.Runner.Execute(ctx, batch.Jobs[index])
+				report, err := r.Execute(ctx, batch.Jobs[index])
 				if err == nil {
 					mu.Lock()
 					err = batch.Done(index, report)
@@ -52,12 +43,12 @@ func (l Local) Do(ctx context.Context, batch Batch) error {
 	return group.Wait()
 }
 
-func (l Local) slots(job Job) int {
+func (r *Runner) parallel(job Job) int {
 	switch {
 	case job.Mode != Shared:
 		return 1
-	case l.Jobs > 0:
-		return l.Jobs
+	case r.Jobs > 0:
+		return r.Jobs
 	}
-	return sandbox.Slots(int64(job.Contest.Limits.Memory))
+	return r.machineSlots(job)
 }

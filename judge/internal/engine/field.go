@@ -1,0 +1,175 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/submission"
+	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/text"
+)
+
+// A field is one contest of a round with all that is to be judged in it.
+type field struct {
+	settings *config.Contest
+	levels   []game.Level
+	// entries has one for each owner, and earlier their other versions, where those matter.
+	entries, earlier []submission.Entry
+	late             []results.Late
+	// kept is the stored contest, if a later round has taken over contests.yaml and submissions/.
+	kept *round.Contest
+}
+
+// loadFields loads the entries and levels of all contests, so that whatever is wrong
+// with any of them stops the round before anything runs.
+func (r *roundRun) loadFields(ctx context.Context) (fields []field, err error) {
+	for _, settings := range r.Contests {
+		f, err := r.newField(settings)
+		if err != nil {
+			return nil, err
+		}
+		if err := submission.WithLedger(f.settings, func(ledger *submission.Ledger) error { return r.loadEntries(&f, ledger) }); err != nil {
+			return nil, err
+		}
+		fields = append(fields, f)
+	}
+	for i := range fields {
+		if fields[i].levels, err = r.loadLevels(ctx, fields[i]); err != nil {
+			return nil, err
+		}
+		if err := r.checkField(fields[i]); err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
+}
+
+func (r *roundRun) newField(settings *config.Contest) (f field, err error) {
+	later := r.others.Later(r.stored, settings.Name)
+	if later == "" {
+		for _, source := range slices.Concat(settings.Public, settings.Hidden) {
+			if _, err := source.Files(); err != nil {
+				return f, err
+			}
+		}
+		return field{settings: settings}, nil
+	}
+	r.Meter.Say("%s: %s was judged after %s, which therefore keeps its own submissions, deadlines, settings and levels. To correct it, set keys under `rounds: {%s: ...}` in this contest. To judge the present entries, name a new round with --round.",
+		settings.Name, later, r.stored.Name, r.stored.Name)
+	f.kept = r.stored.Find(settings.Name)
+	f.settings, err = restoreSettings(settings, f.kept)
+	return f, err
+}
+
+// loadLevels returns a contest's levels in the round.
+func (r *roundRun) loadLevels(ctx context.Context, f field) ([]game.Level, error) {
+	loader, err := r.levelLoader()
+	if err != nil {
+		return nil, err
+	}
+	if f.kept != nil {
+		return keptLevels(ctx, loader, f)
+	}
+	contest := f.settings
+	all, err := loader.Load(ctx, contest)
+	if err == nil && r.planned.From != "" && len(contest.Hidden) > 0 && !slices.ContainsFunc(all, isHidden) {
+		err = contest.Hidden[0].Errorf("%s has used all of these levels; add new files, or `generate: {count: N}`", r.planned.From)
+	}
+	return all, err
+}
+
+func isHidden(l game.Level) bool { return l.Hidden }
+
+// levelLoader leaves the hidden levels of the rounds that led to a final out of it.
+func (r *roundRun) levelLoader() (level.Loader, error) {
+	loader := level.ForRound(r.event, r.planned.Name)
+	loader.Spent, loader.Meter = map[string]bool{}, r.Meter
+	seen := map[string]bool{r.planned.Name: true}
+	for name := r.planned.From; name != "" && !seen[name]; {
+		earlier, err := round.Load(r.event, name)
+		if err != nil {
+			return loader, err
+		}
+		for _, judged := range earlier.Contests {
+			for _, level := range judged.Levels {
+				loader.Spent[level.Hash] = true
+			}
+		}
+		seen[name], name = true, earlier.From
+	}
+	return loader, nil
+}
+
+func (r *roundRun) loadEntries(f *field, ledger *submission.Ledger) (err error) {
+	switch {
+	case f.kept != nil:
+		err = f.loadKeptEntries(ledger, r.stored.Store)
+	case !r.Preview:
+		err = ledger.Sync(r.Meter)
+	}
+	if err == nil && f.kept == nil {
+		f.late = ledger.Late()
+		f.entries, err = ledger.Entries(r.Meter)
+	}
+	if err != nil {
+		return err
+	}
+	// An override may name an entry that came late, or that is not in this round.
+	var names []string
+	for _, entry := range f.entries {
+		names = append(names, entry.Name)
+	}
+	for _, s := range ledger.All {
+		names = append(names, s.Owner)
+	}
+	if err := f.settings.CheckEntries(names); err != nil && (f.kept == nil || f.settings.SetsInRound("entries")) {
+		return err
+	}
+	if len(f.entries) == 0 {
+		r.Meter.Warn("%s has no entries; put them into %s, or take them in with `podium submit`", f.settings.Name, r.event.Submissions(f.settings.Name))
+	} else if r.planned.From != "" {
+		err = r.keepFinalists(f)
+	}
+	if err == nil && results.OverallMethod(r.event.Overall) == results.ByICPC {
+		f.earlier, err = earlierVersions(ledger, *f, r.stored.Store)
+	}
+	return err
+}
+
+// keepFinalists keeps the entries that ranked at the cut or above in the earlier
+// round, so that a tie at the cut goes through whole. A pass mark that is out of
+// competition comes along.
+func (r *roundRun) keepFinalists(f *field) error {
+	earlier, err := round.Load(r.event, r.planned.From)
+	if err != nil {
+		return err
+	}
+	name := f.settings.Name
+	judged, err := earlier.Contest(name)
+	if err != nil {
+		return err
+	}
+	present, through := map[string]bool{}, map[string]bool{}
+	for _, entry := range f.entries {
+		present[disk.Fold(entry.Name)] = true
+	}
+	for _, standing := range judged.Results.Standings {
+		key := disk.Fold(standing.Entry)
+		qualified := standing.Status == results.Ranked && standing.Rank <= r.planned.Top
+		switch {
+		case standing.Status == results.Unjudged:
+			return text.Errorf(earlier.Name, 0, "the judge failed on %s/%s, which might belong in the final; run that round again first", name, standing.Entry)
+		case qualified && !present[key]:
+			return text.Errorf(r.event.Submissions(name), 0, "the finalist %s is missing; put it back", text.Quote(standing.Entry))
+		}
+		through[key] = qualified || standing.Status == results.OutOfCompetition && key == disk.Fold(f.settings.PassMark.Entry)
+	}
+	f.entries = slices.DeleteFunc(f.entries, func(e submission.Entry) bool { return !through[disk.Fold(e.Name)] })
+	f.late = slices.DeleteFunc(slices.Clone(f.late), func(late results.Late) bool { return !through[disk.Fold(late.Entry)] })
+	return nil
+}

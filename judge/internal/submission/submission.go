@@ -1,0 +1,79 @@
+// Package submission keeps every version that was handed in to a contest, and says
+// which one counts. A submission never changes: it has an id, an owner, a time and a
+// tree in the store, and is judged from there. The folder submissions/ shows the
+// versions that count, and organizers may add to it and edit it by hand.
+package submission
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/store"
+)
+
+// idLength is the number of hex digits in a submission's id.
+const idLength = 12
+
+// A Submission is one version of an entry.
+type Submission struct {
+	// ID follows from the owner, the time, the files and the authors.
+	ID string `json:"id"`
+	// Owner is the name of the entry.
+	Owner string `json:"entry"`
+	// At is when it was handed in, and Imported when podium took it. Both are zero
+	// for an entry that was put into submissions/ by hand.
+	At       time.Time `json:"at,omitzero"`
+	Imported time.Time `json:"imported,omitzero"`
+	// Tree is the hash of its files in the store. It is empty if they could not be read.
+	Tree string `json:"hash"`
+	// File is the name under which it came.
+	File string `json:"file,omitempty"`
+	// Authors, if any, take the place of those in its entry.yaml.
+	Authors []string `json:"authors,omitempty"`
+	// Fixes is the id of the submission that an organizer edited by hand into this one.
+	Fixes string `json:"fixes,omitempty"`
+}
+
+// New returns a submission that is in no ledger, such as an entry under test.
+func New(owner, tree string) Submission { return Submission{Owner: owner}.withTree(tree) }
+
+// withTree returns the submission with these files and its id. If it was handed in
+// with other files, the result is its fix.
+func (s Submission) withTree(tree string) Submission {
+	if s.Tree != "" && s.Tree != tree {
+		s.Fixes = s.Original()
+	}
+	s.Tree = tree
+	s.ID = store.HashOf(s.Owner, s.At.Unix(), s.At.Nanosecond(), s.Tree, strings.Join(s.Authors, "\n"))[:idLength]
+	return s
+}
+
+// Original is the id of the submission as it was handed in.
+func (s Submission) Original() string { return cmp.Or(s.Fixes, s.ID) }
+
+// IsLate says that the submission missed its owner's deadline.
+func (s Submission) IsLate(contest *config.Contest) bool {
+	deadline := contest.DeadlineOf(s.Owner)
+	return !deadline.IsZero() && !s.At.Before(deadline.End)
+}
+
+// Counting returns the indices of the submissions that count at a moment, in the order
+// in which their owners first appear: each owner's last that is not late. Of two with
+// the same time, the later in the list counts. The zero moment stands for the end.
+func Counting(contest *config.Contest, all []Submission, asOf time.Time) []int {
+	var counting []int
+	position := map[string]int{}
+	for i, s := range all {
+		if s.IsLate(contest) || !asOf.IsZero() && s.At.After(asOf) {
+			continue
+		}
+		if at, known := position[s.Owner]; !known {
+			position[s.Owner], counting = len(counting), append(counting, i)
+		} else if !s.At.Before(all[counting[at]].At) {
+			counting[at] = i
+		}
+	}
+	return counting
+}
