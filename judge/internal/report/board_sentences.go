@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/podium/podium/judge/results"
 )
@@ -124,11 +123,7 @@ func Reason(standing results.Standing) string {
 // Late says which submissions missed the deadline.
 func Late(contest results.Contest) []Sentence {
 	return each(contest.Late, func(late results.Late) Sentence {
-		at := Line(late.At)
-		if t, err := time.Parse(time.RFC3339, late.At); err == nil {
-			at = t.Format("2006-01-02 15:04:05 -07:00")
-		}
-		return Sentence{Line(late.Entry), " sent a submission after the deadline (" + at + "); it was not judged"}
+		return Sentence{Line(late.Entry), " sent a submission after the deadline (" + moment(late.At) + "); it was not judged"}
 	})
 }
 

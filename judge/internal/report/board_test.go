@@ -129,19 +129,36 @@ func TestNobodyWinsWithNothingSolved(t *testing.T) {
 	}
 }
 
-func TestOverallStandingsInEveryFormat(t *testing.T) {
-	round := sample.Overall(results.ByICPC)
+// wantInEveryFormat looks for texts in the terminal's output, the Markdown and the site's front page.
+func wantInEveryFormat(t *testing.T, round results.Round, texts ...string) {
+	t.Helper()
 	folder := publishedFolder(t, round)
 	for name, page := range map[string]string{
 		"terminal": written(t, "table", round, Options{}), "README.md": string(folder["README.md"].Data), "site": html.UnescapeString(string(folder["index.html"].Data)),
 	} {
-		for _, want := range []string{"wins with 2 solved and a penalty of 97 minutes", "37 min +2", "1 rejected, 1 pending", "3 rejected"} {
+		for _, want := range texts {
 			if !strings.Contains(page, want) {
 				t.Errorf("%s lacks %q", name, want)
 			}
 		}
 	}
-	if sheet := string(folder["overall.csv"].Data); !strings.Contains(sheet, "\r\n1,planner,,2,97,1,20,0,1,37,2,0,,1\r\n") {
+}
+
+func TestAmendmentsAndALateSealInEveryFormat(t *testing.T) {
+	round := sample.Round()
+	round.Contests[1].SealedLate = true
+	round.Contests[1].Amendments = []results.Amendment{
+		{Level: "generated-9", Action: "void", Why: "It has no solution.", At: "2027-03-04T10:00:00Z"},
+		{Level: "generated-2", Action: "replace", Why: "It was cut short.", At: "2027-03-05T10:00:00+01:00"},
+	}
+	wantInEveryFormat(t, round, "were sealed after the deadline", "The level generated-9",
+		"was voided after the seal (2027-03-04 10:00:00", "It has no solution.", "was replaced after the seal", "It was cut short.")
+}
+
+func TestOverallStandingsInEveryFormat(t *testing.T) {
+	round := sample.Overall(results.ByICPC)
+	wantInEveryFormat(t, round, "wins with 2 solved and a penalty of 97 minutes", "37 min +2", "1 rejected, 1 pending", "3 rejected")
+	if sheet := string(published(t, round)["overall.csv"]); !strings.Contains(sheet, "\r\n1,planner,,2,97,1,20,0,1,37,2,0,,1\r\n") {
 		t.Errorf("overall.csv is\n%s", sheet)
 	}
 }

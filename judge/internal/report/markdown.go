@@ -67,6 +67,7 @@ func (d *document) standings(depth int, contest results.Contest, link linker) {
 			d.block("![" + topChart(contest).Title() + "](" + link(chartFile(contest)) + ")")
 		}
 	}
+	d.list(depth+1, "Seal and amendments", sealSentences(contest))
 	d.list(depth+1, "Not ranked", unrankedSentences(contest))
 }
 

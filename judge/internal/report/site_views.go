@@ -16,6 +16,7 @@ type StandingsView struct {
 	// PassRule stands above the table, since a long one puts its legend out of sight.
 	PassRule string
 	Table    TableView
+	Seal     []Sentence
 	Unranked []LinkedSentence
 }
 
@@ -30,7 +31,7 @@ func NewStandingsView(contest results.Contest, href func(results.Standing) strin
 	listed := Listed(contest)
 	view := StandingsView{
 		Name: Line(contest.Name), Size: Size(contest),
-		Headline: Headline(contest), Warnings: Warnings(contest), PassRule: passRule(contest),
+		Headline: Headline(contest), Warnings: Warnings(contest), PassRule: passRule(contest), Seal: sealSentences(contest),
 	}
 	view.Legend = slices.DeleteFunc(Legend(contest), func(line string) bool { return line == view.PassRule })
 	view.Table = TableView{Table: remarksByNames(Leaderboard(contest, listed)), Label: "Standings of " + view.Name, Hrefs: each(listed, href), LinkColumn: nameColumn}

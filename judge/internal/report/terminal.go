@@ -88,6 +88,7 @@ func (s *terminal) summary(round results.Round) {
 	}
 	section("Winners", Good, func(c results.Contest) []Sentence { return []Sentence{Headline(c)} })
 	section("Not ranked", Bad, unrankedSentences)
+	section("Seal and amendments", Best, sealSentences)
 	section("Warnings", "", func(c results.Contest) (warnings []Sentence) {
 		for _, warning := range Warnings(c) {
 			warnings = append(warnings, Sentence{Rest: warning})

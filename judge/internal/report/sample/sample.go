@@ -129,6 +129,7 @@ func Hostile() results.Round {
 	for _, text := range HostileTexts {
 		c.Levels = append(c.Levels, results.Level{Name: text})
 		c.Late = append(c.Late, results.Late{Entry: text, At: text})
+		c.Amendments = append(c.Amendments, results.Amendment{Level: text, Action: text, Why: text, At: text})
 	}
 	for i, text := range HostileTexts {
 		enter(&c, results.Standing{Rank: i + 1, Entry: text, Authors: []string{text}, Compiler: text, Notes: []string{text}}, 0.1, 900, nil)
