@@ -20,24 +20,31 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// BenchmarkFairness judges whole rounds with the default timing settings, each
-// on new levels. It counts the rounds in which two copies of an entry tie, and in
-// which an entry that does some percent more work ranks behind both. The chain is
-// the hard case: six near-equals share the budget, and their cuts may fall anywhere.
+// BenchmarkFairness judges whole rounds, each on new levels. It counts the rounds
+// in which two copies of an entry tie, and in which an entry that does some percent
+// more work ranks behind both. The table is the noisy case: its entries jump around
+// 4 MiB while the other cores copy memory. In the chain, six near-equals share the
+// budget, and their ranks may divide anywhere.
 func BenchmarkFairness(b *testing.B) {
-	b.Run("loaded-5", func(b *testing.B) {
+	search, table := workload{".go", repeatedSearch, "30s"}, workload{".c", tableJumps, "30s"}
+	b.Run("table-2", func(b *testing.B) {
 		loadOtherCPUs(b)
-		judgeFairly(b, 5)
+		judgeFairly(b, table, 2)
 	})
-	for _, percent := range []int{5, 3, 2} {
-		b.Run(fmt.Sprint("idle-", percent), func(b *testing.B) { judgeFairly(b, percent) })
-	}
-	b.Run("chain", func(b *testing.B) { judgeFairly(b, 1, 2, 3, 5) })
+	b.Run("table-1", func(b *testing.B) {
+		loadOtherCPUs(b)
+		judgeFairly(b, workload{".c", tableJumps, "105s"}, 1) // so that a round ends within two minutes
+	})
+	b.Run("search-2", func(b *testing.B) { judgeFairly(b, search, 2) })
+	b.Run("chain", func(b *testing.B) { judgeFairly(b, search, 1, 2, 3, 5) })
 }
 
-// judgeFairly races two copies, and entries that outwork them by these percentages.
-func judgeFairly(b *testing.B, extraWork ...int) {
-	dir := fairnessEvent(b, extraWork)
+// A workload is an entry whose source takes its amount of work, about 100, as a %d.
+type workload struct{ extension, source, budget string }
+
+// judgeFairly times two copies, and entries that outwork them by these percentages.
+func judgeFairly(b *testing.B, entry workload, extraWork ...int) {
+	dir := fairnessEvent(b, entry, extraWork)
 	totals := map[string]float64{}
 	var lines []string
 	for round := 1; b.Loop(); round++ {
@@ -51,7 +58,10 @@ func judgeFairly(b *testing.B, extraWork ...int) {
 				b.Fatalf("%s is %s and was not timed: %s", s.Entry, s.Status, s.Reason)
 			}
 			ranks[s.Entry] = s.Rank
-			line += fmt.Sprintf("  %d. %s %.3f", s.Rank, s.Entry, s.Speed.Ratio)
+			line += fmt.Sprintf("  %d. %s", s.Rank, s.Entry)
+			if gap := s.Speed.Winner; gap != nil {
+				line += fmt.Sprintf(" %.3f (%.3f to %.3f)", gap.Ratio, gap.Low, gap.High)
+			}
 		}
 		lines = append(lines, line)
 		totals["rounds-tied"] += oneIf(ranks["original"] == ranks["copy"])
@@ -60,7 +70,6 @@ func judgeFairly(b *testing.B, extraWork ...int) {
 			totals[fmt.Sprintf("rounds-behind-at-%d%%", percent)] += oneIf(behind)
 		}
 		totals["rounds-noisy"] += oneIf(contest.Timing.Noisy)
-		totals["%worst-noise-floor"] = max(totals["%worst-noise-floor"], 100*contest.Timing.NoiseFloor)
 	}
 	for _, unit := range slices.Sorted(maps.Keys(totals)) {
 		b.ReportMetric(totals[unit], unit)
@@ -90,15 +99,15 @@ func judgeRound(b *testing.B, dir string, number int) results.Contest {
 }
 
 // fairnessEvent has shallow levels, on which a hundred searches take a few milliseconds.
-func fairnessEvent(b *testing.B, extraWork []int) (dir string) {
-	const config = "contests: {sokoslide: {public: [], hidden: [{generate: {count: 8, min-moves: 3, max-moves: 4}}]}}\n"
-	searches := map[string]int{"original": 100, "copy": 100}
+func fairnessEvent(b *testing.B, entry workload, extraWork []int) (dir string) {
+	config := "contests: {sokoslide: {public: [], hidden: [{generate: {count: 8, min-moves: 4, max-moves: 4}}], timing: {budget: " + entry.budget + "}}}\n"
+	work := map[string]int{"original": 100, "copy": 100}
 	for _, percent := range extraWork {
-		searches[fmt.Sprint("plus-", percent)] = 100 + percent
+		work[fmt.Sprint("plus-", percent)] = 100 + percent
 	}
 	tree := store.Tree{{Path: "contests.yaml", Data: []byte(config)}}
-	for name, n := range searches {
-		tree = append(tree, store.File{Path: "submissions/sokoslide/" + name + ".go", Data: fmt.Appendf(nil, repeatedSearch, n)})
+	for name, n := range work {
+		tree = append(tree, store.File{Path: "submissions/sokoslide/" + name + entry.extension, Data: fmt.Appendf(nil, entry.source, n)})
 	}
 	dir = b.TempDir()
 	if err := tree.Write(dir); err != nil {
@@ -106,6 +115,27 @@ func fairnessEvent(b *testing.B, extraWork []int) (dir string) {
 	}
 	return dir
 }
+
+// tableJumps is an entry that fills a table of 4 MiB and follows it from cell to cell,
+// for 2,000 jumps in each unit of work. It knows that every level takes four moves.
+// The filling makes the true gaps a little smaller than stated.
+const tableJumps = `#include <stdint.h>
+#include <stdlib.h>
+
+int numMovesToSolve(const Level level) {
+    const uint32_t cells = 1u << 20;
+    volatile uint32_t *table = malloc(cells * sizeof *table);
+    uint32_t at = (uint32_t)level[1][1];
+    for (uint32_t i = 0; i < cells; i++) {
+        at = at * 1664525u + 1013904223u;
+        table[i] = at >> 12;
+    }
+    for (uint32_t i = 0; i < %d * 2000u; i++) {
+        at = table[(at + i) & (cells - 1)];
+    }
+    return 4;
+}
+`
 
 // repeatedSearch is an entry that does one breadth-first search a given number
 // of times. What it does only once makes the true gaps a little smaller than stated.

@@ -115,9 +115,10 @@ type Judge struct {
 type Timing struct {
 	// Blocks counts the times that entries met a level back to back.
 	Blocks int `json:"blocks"`
-	// Control is the entry that also ran as a second copy.
+	// Control is the entry that also ran as a second copy, in older rounds.
 	Control string `json:"control,omitempty"`
-	// NoiseFloor is the relative difference that the two copies leave open: 0.01 is 1%.
+	// NoiseFloor is the relative difference that the timed runs leave open between
+	// near-equals: 0.01 is 1%.
 	NoiseFloor float64 `json:"noise_floor"`
 	// Noisy says that the machine was too noisy for this result.
 	Noisy bool `json:"noisy,omitempty"`
@@ -137,8 +138,7 @@ type Standing struct {
 	Score  float64 `json:"score"`
 	// Unscored counts the levels that a failure kept out of the score, where the lower score is the better.
 	Unscored int `json:"unscored,omitempty"`
-	// Seconds is the total time over the levels: the estimate from timed runs
-	// where Speed is set, else the sum over Runs.
+	// Seconds is the sum over Runs. Where Speed is set, these are estimates from timed runs.
 	Seconds float64 `json:"seconds"`
 	Speed   *Speed  `json:"speed,omitempty"`
 	// Passed is nil where there is no pass mark or it is withheld.
@@ -168,9 +168,8 @@ type Group struct {
 
 // A Speed is what the timed runs show of a standing.
 type Speed struct {
-	// Low and High bound the interval of the time, in seconds. It is the interval
-	// of [Speed.Winner], scaled by that entry's seconds. In a round that has no such
-	// comparisons, it is the 95% interval of the seconds themselves.
+	// Low and High bound the 95% interval of the seconds. It allows for the wandering
+	// of the machine, which cancels in the comparisons that rank.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
 	// Ratio is the time over that of the fastest ranked entry with the same score.
@@ -187,8 +186,8 @@ type Speed struct {
 type Gap struct {
 	Entry string  `json:"entry"`
 	Ratio float64 `json:"ratio"`
-	// Low and High bound the interval that decides ranks. Where it holds 1, the
-	// two are too close to tell apart.
+	// Low and High bound the interval that decides ranks. With 99% confidence, all
+	// of a contest's hold their true ratios. Where it holds 1, the two are too close to tell.
 	Low  float64 `json:"low"`
 	High float64 `json:"high"`
 }
@@ -199,7 +198,7 @@ type Run struct {
 	Hidden  bool    `json:"hidden"`
 	Verdict Verdict `json:"verdict"`
 	Score   float64 `json:"score"`
-	// Seconds is the elapsed time that the game counts.
+	// Seconds is the elapsed time that the game counts. Where time breaks ties, a failed run counts none.
 	Seconds        float64            `json:"seconds"`
 	WallSeconds    float64            `json:"wall_seconds,omitempty"`
 	CPUSeconds     float64            `json:"cpu_seconds,omitempty"`

@@ -3,9 +3,11 @@ package engine
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/timing"
 	"github.com/podium/podium/judge/results"
@@ -25,8 +27,8 @@ func (r SelfTestResult) Compare(w io.Writer) error {
 	}
 	header := []string{"Level", own.Entry, other.Entry, "Change"}
 	rows, overall := r.scores()
-	if comparison, levels, raced := r.Own.Contest.Input.Compare(0, 1); raced {
-		rows, overall = r.times(comparison, levels)
+	if duel := r.Own.Contest.Input.Duel(0, 1); duel != nil {
+		rows, overall = r.times(duel)
 	}
 	if err := report.WriteTable(w, header, rows); err != nil {
 		return err
@@ -70,13 +72,13 @@ func (r SelfTestResult) scores() (rows [][]string, overall string) {
 	return rows, overall
 }
 
-func (r SelfTestResult) times(comparison timing.Comparison, levels []int) (rows [][]string, overall string) {
+func (r SelfTestResult) times(duel *rank.Duel) (rows [][]string, overall string) {
 	own, other := r.Own.Standing, r.Other.Standing
 	milliseconds := func(seconds float64) string { return fmt.Sprintf("%.3f ms", 1000*seconds) }
-	for i, level := range levels {
-		rows = append(rows, []string{own.Runs[level].Level, milliseconds(own.Runs[level].Seconds), milliseconds(other.Runs[level].Seconds), change(comparison.Levels[i])})
+	for _, level := range slices.Sorted(maps.Keys(duel.Levels)) {
+		rows = append(rows, []string{own.Runs[level].Level, milliseconds(own.Runs[level].Seconds), milliseconds(other.Runs[level].Seconds), change(duel.Levels[level])})
 	}
-	ratio := comparison.Overall
+	ratio := duel.Overall
 	rows = slices.Concat(rows, [][]string{{"all", milliseconds(own.Seconds), milliseconds(other.Seconds), change(ratio)}})
 	verb := "is slower than"
 	if !ratio.Decided {
@@ -84,8 +86,8 @@ func (r SelfTestResult) times(comparison timing.Comparison, levels []int) (rows 
 	} else if ratio.Ratio < 1 {
 		verb = "is faster than"
 	}
-	return rows, fmt.Sprintf("%s %s %s: it takes %.3f times as long (between %.3f and %.3f).\nThe noise floor was %.1f%%.",
-		own.Entry, verb, other.Entry, ratio.Ratio, ratio.Low, ratio.High, 100*r.Own.Contest.Results.Timing.NoiseFloor)
+	return rows, fmt.Sprintf("%s %s %s: it takes %.3f times as long (between %.3f and %.3f).",
+		own.Entry, verb, other.Entry, ratio.Ratio, ratio.Low, ratio.High)
 }
 
 func change(ratio timing.Ratio) string {

@@ -41,7 +41,7 @@ func Standings(c *Contest, evaluations []round.Evaluation, comparisons []rank.Co
 		stored.Entries = append(stored.Entries, e.Entry)
 	}
 	stored.Sandbox, stored.Results.Judge = judgeOf(counting)
-	stored.Input.Heats = comparisons
+	stored.Input.Comparisons = comparisons
 	stored.Input.PassMark, stored.Results.PassMark = c.passMark(counting)
 	stored.Input.Fill(&stored.Results)
 	return stored

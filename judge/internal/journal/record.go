@@ -14,6 +14,16 @@ type Record struct {
 	Result game.RunResult `json:"outcome"`
 	// Attached locates the result's transcript and log.
 	Attached Attachment `json:"attached,omitzero"`
+	Timed    Timed      `json:"timed,omitzero"`
+}
+
+// Timed says where a timed run stood among others.
+type Timed struct {
+	// Block is the same for just the runs of one block, and Position orders them.
+	Block    string `json:"block"`
+	Position int    `json:"position"`
+	// Mixed is as in a block of package timing.
+	Mixed bool `json:"mixed,omitempty"`
 }
 
 // A RunID says which run a record is of.

@@ -180,7 +180,7 @@ func (v *verifier) checkReference(ctx context.Context, rules game.Rules, all []g
 func (v *verifier) checkStandings() string {
 	recomputed := v.contest
 	v.proof.Sheet.Fill(&recomputed)
-	if len(v.proof.Sheet.Pending()) > 0 {
+	if v.proof.Sheet.LacksTimes() {
 		v.differs("entries that had to be timed were not")
 	}
 	stated := map[string]results.Standing{}

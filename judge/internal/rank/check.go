@@ -5,16 +5,17 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/podium/podium/judge/internal/timing"
 	"github.com/podium/podium/judge/results"
 )
 
-// Check refuses a sheet that no round on these levels could have made. A sheet
+// Check refuses an input that no round on these levels could have made. An input
 // from outside must pass it before any other method is called.
-func (s Input) Check(levels []results.Level) error {
+func (in Input) Check(levels []results.Level) error {
 	onLevel := func(run results.Run, level results.Level) bool {
 		return run.Level == level.Name && run.Hidden == level.Hidden
 	}
-	for _, entry := range s.Entries {
+	for _, entry := range in.Entries {
 		if competes(entry.Standing.Status) && len(entry.Attempts) == 0 {
 			return fmt.Errorf("%s has no runs", entry.Standing.Entry)
 		}
@@ -24,31 +25,24 @@ func (s Input) Check(levels []results.Level) error {
 			}
 		}
 	}
-	for _, heat := range s.Heats {
-		if !s.fits(heat) {
-			return errors.New("a timed race does not fit the entries and their runs")
+	for _, c := range in.Comparisons {
+		if !in.fits(c, len(levels)) {
+			return errors.New("the timed runs do not fit the entries and their verdicts")
 		}
 	}
 	return nil
 }
 
-func (s Input) fits(heat Comparison) bool {
-	if heat.Record.Racers != len(heat.Racers) || heat.Record.Levels != len(heat.Levels) || len(heat.Racers) == 0 {
+func (in Input) fits(c Comparison, levels int) bool {
+	unknown := func(id BuildID) bool {
+		return id.Entry < 0 || id.Entry >= len(in.Entries) || id.Attempt < 0 || id.Attempt >= len(in.Entries[id.Entry].Attempts)
+	}
+	switch {
+	case c.Record.Programs != len(c.Builds) || len(c.Builds) == 0 || slices.ContainsFunc(c.Builds, unknown):
 		return false
+	case in.Format == format1:
+		return c.Record.Format == 1 && in.fitsFormat1(c, levels)
 	}
-	times := heat.Record.Analyze().Times
-	for i, racer := range heat.Racers {
-		if racer.Entry < 0 || racer.Entry >= len(s.Entries) || racer.Attempt < 0 || racer.Attempt >= len(s.Entries[racer.Entry].Attempts) {
-			return false
-		}
-		attempt := s.Attempt(racer)
-		if slices.ContainsFunc(heat.Levels, func(level int) bool { return level < 0 || level >= len(attempt.Runs) }) {
-			return false
-		}
-		// A racer drops out only by a fault, which then counts on its level.
-		if times[i].Failed && !slices.ContainsFunc(heat.Levels, func(level int) bool { return !attempt.solved(level) }) {
-			return false
-		}
-	}
-	return true
+	solved := func(program, level int) bool { return in.Attempt(c.Builds[program]).solved(level) }
+	return c.Record.Format == timing.Format && c.Record.Levels == levels && c.Record.Covers(solved)
 }

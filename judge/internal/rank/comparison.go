@@ -1,92 +1,117 @@
 package rank
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 
 	"github.com/podium/podium/judge/internal/timing"
 	"github.com/podium/podium/judge/results"
 )
 
-// A Comparison is a race among attempts of one score, on the levels that they all got right.
+// A Comparison holds the timed runs of some builds. Each ran the levels that it
+// got right, whatever the others did.
 type Comparison struct {
-	Racers []BuildID `json:"racers"`
-	// Levels are indices into the contest's levels.
-	Levels []int         `json:"levels"`
+	// Builds says which build each program of the record is.
+	Builds []BuildID `json:"racers"`
+	// Levels is set in format 1 only.
+	Levels []int         `json:"levels,omitempty"`
 	Record timing.Record `json:"record"`
 }
 
-// A BuildID is an attempt, by its indices in the sheet.
+// A BuildID is an attempt, by its indices in the input.
 type BuildID struct {
 	Entry   int `json:"entry"`
 	Attempt int `json:"attempt"`
 }
 
-// Attempt returns the attempt of a racer.
-func (s Input) Attempt(r BuildID) Attempt { return s.Entries[r.Entry].Attempts[r.Attempt] }
+// Attempt returns the attempt of a build.
+func (in Input) Attempt(id BuildID) Attempt { return in.Entries[id.Entry].Attempts[id.Attempt] }
 
-// Pending returns the heats that the standings need and that have not been run.
-// A failure in one heat changes a score, and so can call for another.
-func (s Input) Pending() []Comparison {
-	return slices.DeleteFunc(s.needed(), func(heat Comparison) bool { return s.covering(heat) >= 0 })
+// ToTime lists the builds that the standings need timed, and as indices into
+// that list the groups within which time decides, the best first. A failure in a
+// timed run changes a score, and so the answer.
+func (in Input) ToTime() (builds []BuildID, groups [][]int) {
+	for _, tied := range in.weighed().tiedBuilds() {
+		if in.Attempt(tied[0]).solvedCount() == 0 {
+			continue
+		}
+		var group []int
+		for _, id := range tied {
+			group, builds = append(group, len(builds)), append(builds, id)
+		}
+		groups = append(groups, group)
+	}
+	return builds, groups
 }
 
-// covering finds a heat that was run on the same levels, with at least the same racers.
-func (s Input) covering(need Comparison) int {
-	return slices.IndexFunc(s.Heats, func(run Comparison) bool {
-		absent := func(r BuildID) bool { return !slices.Contains(run.Racers, r) }
-		return slices.Equal(run.Levels, need.Levels) && !slices.ContainsFunc(need.Racers, absent)
-	})
-}
-
-func (s Input) needed() []Comparison {
-	if !s.Ranking.Timed {
+// tiedBuilds groups the builds that only time can order, the best group first.
+// The input must be weighed.
+func (in Input) tiedBuilds() (groups [][]BuildID) {
+	if !in.Ranking.Timed {
 		return nil
 	}
-	s = s.weighed()
-	type merit struct {
-		unscored int
-		score    float64
-	}
-	byScore := map[merit][]BuildID{}
-	for i, entry := range s.Entries {
-		attempts, _, _ := entry.contenders(s.Ranking)
+	byMerit := map[merit][]BuildID{}
+	var merits []merit
+	for i, entry := range in.Entries {
+		attempts, _, _ := in.contenders(entry)
 		for _, attempt := range attempts {
-			standing := entry.Attempts[attempt].merit(s.Ranking)
-			score := merit{standing.Unscored, standing.Score}
-			byScore[score] = append(byScore[score], BuildID{i, attempt})
+			m := in.merit(entry.Attempts[attempt])
+			if byMerit[m] == nil {
+				merits = append(merits, m)
+			}
+			byMerit[m] = append(byMerit[m], BuildID{i, attempt})
 		}
 	}
-	var heats []Comparison
-	bestFirst := func(a, b merit) int {
-		return s.Ranking.Compare(results.Standing{Unscored: a.unscored, Score: a.score}, results.Standing{Unscored: b.unscored, Score: b.score})
-	}
-	for _, score := range slices.SortedFunc(maps.Keys(byScore), bestFirst) {
+	slices.SortFunc(merits, in.compareMerits)
+	for _, m := range merits {
 		// Where time only breaks ties, a lone entry needs none.
-		if heat := s.heatOf(byScore[score]); len(heat.Levels) > 0 && (len(heat.Racers) > 1 || s.Ranking.Strict) {
-			heats = append(heats, heat)
+		if len(byMerit[m]) > 1 || in.Ranking.Strict {
+			groups = append(groups, byMerit[m])
 		}
 	}
-	return heats
+	return groups
 }
 
-// heatOf lets only ranked entries decide the levels, so that an entry out of
-// competition cannot change a rank. It races if it got those levels right too.
-func (s Input) heatOf(racers []BuildID) Comparison {
-	deciding := slices.DeleteFunc(slices.Clone(racers), func(r BuildID) bool {
-		return s.Entries[r.Entry].Standing.Status != results.Ranked
-	})
-	if len(deciding) == 0 {
-		deciding = racers
+// A merit is all that orders attempts before time does. It depends on no rival,
+// unless scores are relative.
+type merit struct {
+	unscored int
+	score    float64
+	// solved counts the levels that are ok, where time decides. Without it, an
+	// entry could save time by failing a level that earns no points.
+	solved int
+}
+
+func (in Input) merit(a Attempt) merit {
+	m := merit{unscored: a.unscored(in.Ranking), score: a.score()}
+	if in.Ranking.Timed && in.Format != format1 {
+		m.solved = a.solvedCount()
 	}
-	var heat Comparison
-	for level := range s.Attempt(racers[0]).Runs {
-		if !slices.ContainsFunc(deciding, func(r BuildID) bool { return !s.Attempt(r).solved(level) }) {
-			heat.Levels = append(heat.Levels, level)
+	return m
+}
+
+// compareMerits is negative if the first is the better.
+func (in Input) compareMerits(a, b merit) int {
+	byScore := in.Ranking.Compare(results.Standing{Unscored: a.unscored, Score: a.score}, results.Standing{Unscored: b.unscored, Score: b.score})
+	return cmp.Or(byScore, b.solved-a.solved)
+}
+
+// LacksTimes reports whether the standings need timed runs that the input does not hold.
+func (in Input) LacksTimes() bool {
+	if in.Format == format1 {
+		return slices.ContainsFunc(in.weighed().neededInFormat1(), func(need Comparison) bool { return in.coveringInFormat1(need) == nil })
+	}
+	builds, _ := in.ToTime()
+	return len(builds) > 0 && in.comparison() == nil
+}
+
+// comparison returns the one that times just what the standings need, or nil.
+func (in Input) comparison() *Comparison {
+	builds, groups := in.ToTime()
+	for i, c := range in.Comparisons {
+		if slices.Equal(c.Builds, builds) && slices.EqualFunc(c.Record.Groups, groups, slices.Equal) {
+			return &in.Comparisons[i]
 		}
 	}
-	heat.Racers = slices.DeleteFunc(racers, func(r BuildID) bool {
-		return slices.ContainsFunc(heat.Levels, func(level int) bool { return !s.Attempt(r).solved(level) })
-	})
-	return heat
+	return nil
 }

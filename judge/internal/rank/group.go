@@ -92,7 +92,7 @@ func (g Group) covers(level string) bool {
 
 func within(level, group string) bool { return strings.HasPrefix(level, group+"/") }
 
-// A counter makes a tally.
+// A counter adds up the scores of groups.
 type counter struct {
 	GroupScores
 	runs   []results.Run

@@ -34,30 +34,35 @@ const (
 // RawColumn holds the referee's score where a relative one has taken its place.
 var RawColumn = results.Column{Key: "raw", Title: "Raw score"}
 
-// weighed returns the sheet with its scoring applied to a copy of the runs.
-func (s Input) weighed() Input {
-	if s.Scoring == nil {
-		return s
+// weighed returns the input with its scoring applied to a copy of the runs.
+func (in Input) weighed() Input {
+	if in.Scoring == nil {
+		return in
 	}
-	scoring, best := *s.Scoring, s.bestScores()
-	s.Scoring, s.Entries = nil, slices.Clone(s.Entries)
-	for i, entry := range s.Entries {
-		s.Entries[i].Attempts = nil
+	scoring, best := *in.Scoring, in.bestScores()
+	in.Scoring, in.Entries = nil, slices.Clone(in.Entries)
+	for i, entry := range in.Entries {
+		in.Entries[i].Attempts = nil
 		for _, attempt := range entry.Attempts {
-			s.Entries[i].Attempts = append(s.Entries[i].Attempts, scoring.weigh(attempt, best))
+			in.Entries[i].Attempts = append(in.Entries[i].Attempts, scoring.weigh(attempt, best))
 		}
 	}
-	return s
+	return in
 }
 
 // bestScores has the best score by the index of each level that a ranked entry got right.
-func (s Input) bestScores() map[int]float64 {
+func (in Input) bestScores() map[int]float64 {
 	best := map[int]float64{}
-	for _, entry := range s.Entries {
+	for _, entry := range in.Entries {
+		// An entry that the judge failed on has no rank, and may yet get other results.
+		_, status, _ := in.contenders(entry)
+		if in.Format == format1 {
+			status = entry.Standing.Status
+		}
 		for _, attempt := range entry.Attempts {
 			for level, run := range attempt.Runs {
 				sofar, known := best[level]
-				if entry.Standing.Status == results.Ranked && attempt.solved(level) && (!known || (run.Score < sofar) == (s.Scoring.Method == ByLowest)) {
+				if status == results.Ranked && attempt.solved(level) && (!known || (run.Score < sofar) == (in.Scoring.Method == ByLowest)) {
 					best[level] = run.Score
 				}
 			}
@@ -69,7 +74,7 @@ func (s Input) bestScores() map[int]float64 {
 func (s Scoring) weigh(a Attempt, best map[int]float64) Attempt {
 	whole := hasHidden(a.Runs)
 	if s.Method == ByGroups && whole {
-		a.tally = new(s.Root.Scores(a.Runs, a.Grades.Grader))
+		a.groups = new(s.Root.Scores(a.Runs, a.Grades.Grader))
 	}
 	a.Runs = slices.Clone(a.Runs)
 	for level := range a.Runs {

@@ -29,9 +29,9 @@ func scored(name string, status results.Status, scores ...float64) Entry {
 	return Entry{Standing: results.Standing{Entry: name, Status: status}, Attempts: []Attempt{attempt}}
 }
 
-func totals(sheet Input) map[string]float64 {
+func totals(input Input) map[string]float64 {
 	var contest results.Contest
-	sheet.Fill(&contest)
+	input.Fill(&contest)
 	byEntry := map[string]float64{}
 	for _, standing := range contest.Standings {
 		byEntry[standing.Entry] = standing.Score
@@ -63,23 +63,23 @@ func TestOnPublicLevelsAloneEveryLevelCounts(t *testing.T) {
 	}
 }
 
-func TestEntriesOfOneGroupScoreRaceEachOther(t *testing.T) {
-	sheet := Input{
+func TestEntriesOfOneGroupScoreAreTimedTogether(t *testing.T) {
+	input := Input{
 		Ranking: results.Ranking{Timed: true}, Scoring: &Scoring{ByGroups, Group{Name: "secret", Combine: Least}},
 		Entries: []Entry{scored("even", results.Ranked, 1, 5, 5), scored("uneven", results.Ranked, 2, 5, 9)},
 	}
-	if pending := sheet.Pending(); len(pending) != 1 || len(pending[0].Racers) != 2 {
-		t.Errorf("got %+v", pending)
+	if _, groups := input.ToTime(); len(groups) != 1 || len(groups[0]) != 2 {
+		t.Errorf("got %v", groups)
 	}
 }
 
-func TestAScoreOutsideItsRangeIsABreach(t *testing.T) {
+func TestAScoreOutsideItsRangeIsAnError(t *testing.T) {
 	bounded := secret
 	bounded.Low, bounded.High = new(1.0), new(100.0)
-	for score, breached := range map[float64]bool{0.25: true, 50: false, 51: true} {
-		breach := (&Scoring{ByGroups, bounded}).CheckRange(scored("", results.Ranked, 1, score, score).Attempts[0].Runs, nil)
-		if (breach != nil) != breached || breached && breach.Level != 1 {
-			t.Errorf("twice %v: got %+v", score, breach)
+	for score, outsideed := range map[float64]bool{0.25: true, 50: false, 51: true} {
+		outside := (&Scoring{ByGroups, bounded}).CheckRange(scored("", results.Ranked, 1, score, score).Attempts[0].Runs, nil)
+		if (outside != nil) != outsideed || outsideed && outside.Level != 1 {
+			t.Errorf("twice %v: got %+v", score, outside)
 		}
 	}
 }
@@ -105,7 +105,7 @@ func TestRelativeScoresIgnoreTheScaleOfALevel(t *testing.T) {
 }
 
 func TestWhereLowerIsBetterAFailureIsNoAdvantage(t *testing.T) {
-	sheet := Input{
+	input := Input{
 		Ranking: results.Ranking{Points: true, Lower: true}, Scoring: &Scoring{ByGroups, secret}, PassMark: PassMark{Reach: new(25.0)},
 		Entries: []Entry{
 			scored("silent", results.Ranked, 1, -1, -1), scored("half", results.Ranked, 1, 1, -1),
@@ -113,7 +113,7 @@ func TestWhereLowerIsBetterAFailureIsNoAdvantage(t *testing.T) {
 		},
 	}
 	var contest results.Contest
-	sheet.Fill(&contest)
+	input.Fill(&contest)
 	var got []string
 	for _, s := range contest.Standings {
 		got = append(got, fmt.Sprint(s.Rank, " ", s.Entry, " ", *s.Passed))

@@ -8,69 +8,70 @@ import (
 )
 
 // Fill gives a contest the standings, the timing and the pass mark's score that
-// follow from the sheet.
-func (s Input) Fill(contest *results.Contest) {
-	s = s.weighed()
-	standings := make([]results.Standing, len(s.Entries))
-	for i, entry := range s.Entries {
-		standings[i] = s.standing(entry)
-	}
-	// order is an entry's rank among those of its score, from 1; 0 if none was timed.
-	order := make([]int, len(standings))
-	contest.Timing = nil
-	for _, need := range s.needed() {
-		if at := s.covering(need); at >= 0 {
-			race := race{s, s.Heats[at], s.Heats[at].Record.Analyze()}
-			race.time(need.Racers, standings, order)
-			contest.Timing = race.summary(contest.Timing)
+// follow from the input.
+func (in Input) Fill(contest *results.Contest) {
+	in = in.weighed()
+	t := speedTable{in, make([]results.Standing, len(in.Entries)), make([]int, len(in.Entries))}
+	merits := make([]merit, len(in.Entries))
+	var ranked []int
+	for i, entry := range in.Entries {
+		if t.standings[i], merits[i] = in.standing(entry); t.standings[i].Status == results.Ranked {
+			ranked = append(ranked, i)
 		}
 	}
-	for i := range standings {
-		if standings[i].Status != results.Ranked {
-			continue
-		}
-		standings[i].Rank = 1
-		for j, other := range standings {
-			if other.Status == results.Ranked && cmp.Or(s.Ranking.Compare(other, standings[i]), order[j]-order[i]) < 0 {
-				standings[i].Rank++
-			}
+	if in.Format == format1 {
+		contest.Timing = t.fillTimesOfFormat1()
+	} else {
+		contest.Timing = t.fillTimes()
+	}
+	compare := func(a, b int) int { return cmp.Or(in.compareMerits(merits[a], merits[b]), t.order[a]-t.order[b]) }
+	slices.SortFunc(ranked, compare)
+	for place, i := range ranked {
+		if t.standings[i].Rank = place + 1; place > 0 && compare(ranked[place-1], i) == 0 {
+			t.standings[i].Rank = t.standings[ranked[place-1]].Rank
 		}
 	}
-	if score := s.PassMark.apply(s.Ranking, standings); contest.PassMark != nil {
+	if score := in.PassMark.apply(in.Ranking, t.standings); contest.PassMark != nil {
 		contest.PassMark = &results.PassMark{Rule: contest.PassMark.Rule, Score: score}
 	}
-	slices.SortFunc(standings, s.displayOrder)
-	contest.Standings = standings
+	slices.SortFunc(t.standings, in.displayOrder)
+	contest.Standings = t.standings
 }
 
-// standing is an entry's standing before any timing and ranking.
-func (s Input) standing(entry Entry) results.Standing {
-	standing := entry.Standing
+// standing is an entry's standing before any timing and ranking. The merit is set if it competes.
+func (in Input) standing(entry Entry) (standing results.Standing, m merit) {
+	standing = entry.Standing
 	var contenders []int
-	contenders, standing.Status, standing.Reason = entry.contenders(s.Ranking)
+	contenders, standing.Status, standing.Reason = in.contenders(entry)
 	switch {
 	case len(contenders) > 0:
-		entry.Attempts[contenders[0]].fill(s.Ranking, &standing)
+		in.fill(&standing, entry.Attempts[contenders[0]])
+		m = in.merit(entry.Attempts[contenders[0]])
 	case len(entry.Attempts) > 0: // the attempt that the reason speaks of
 		at := slices.IndexFunc(entry.Attempts, func(a Attempt) bool {
-			_, reason := a.status(s.Ranking)
+			_, reason := a.status(in.Ranking)
 			return reason == standing.Reason
 		})
-		entry.Attempts[max(at, 0)].fill(s.Ranking, &standing)
+		in.fill(&standing, entry.Attempts[max(at, 0)])
 	default:
 		standing.Runs = []results.Run{}
 	}
-	return standing
+	return standing, m
 }
 
-func (a Attempt) fill(ranking results.Ranking, standing *results.Standing) {
+func (in Input) fill(standing *results.Standing, a Attempt) {
 	standing.Compiler, standing.Runs, standing.Score = a.Compiler, slices.Clone(a.Runs), a.score()
-	standing.Unscored, standing.Seconds, standing.Details = a.merit(ranking).Unscored, 0, nil
-	if a.tally != nil {
-		standing.Groups = a.tally.Groups
+	standing.Unscored, standing.Seconds, standing.Details = a.unscored(in.Ranking), 0, nil
+	if a.groups != nil {
+		standing.Groups = a.groups.Groups
 	}
-	for _, run := range a.Runs {
-		standing.Seconds += run.Seconds
+	// Where time breaks ties, only that of the solved levels counts.
+	solvedOnly := in.Ranking.Timed && in.Format != format1 && competes(standing.Status)
+	for level, run := range a.Runs {
+		if solvedOnly && failed(run) {
+			standing.Runs[level].Seconds = 0
+		}
+		standing.Seconds += standing.Runs[level].Seconds
 		for key, value := range run.Details {
 			if standing.Details == nil {
 				standing.Details = map[string]float64{}
@@ -83,12 +84,14 @@ func (a Attempt) fill(ranking results.Ranking, standing *results.Standing) {
 
 var statusOrder = []results.Status{results.Ranked, results.OutOfCompetition, results.Disqualified, results.BuildError, results.Unjudged}
 
-func (s Input) displayOrder(a, b results.Standing) int {
+func (in Input) displayOrder(a, b results.Standing) int {
 	byTime := 0
 	if a.Speed != nil && b.Speed != nil {
-		byTime = cmp.Compare(a.Seconds, b.Seconds)
+		if byTime = cmp.Compare(a.Speed.Ratio, b.Speed.Ratio); in.Format == format1 {
+			byTime = cmp.Compare(a.Seconds, b.Seconds)
+		}
 	}
 	return cmp.Or(
 		slices.Index(statusOrder, a.Status)-slices.Index(statusOrder, b.Status),
-		a.Rank-b.Rank, s.Ranking.Compare(a, b), byTime, cmp.Compare(a.Entry, b.Entry))
+		a.Rank-b.Rank, in.Ranking.Compare(a, b), byTime, cmp.Compare(a.Entry, b.Entry))
 }

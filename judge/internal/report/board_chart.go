@@ -30,7 +30,7 @@ type chartBar struct {
 	Standing results.Standing
 	Label    string
 	From, To float64
-	// Low and High bound the 95% interval. They are equal where there is none.
+	// Low and High bound its whisker. They are equal where there is none.
 	Low, High float64
 	winner    bool
 }
@@ -111,18 +111,19 @@ func scoreChart(contest results.Contest, standings []results.Standing) barChart 
 func timeChart(standings []results.Standing) barChart {
 	var extent []float64
 	for _, s := range standings {
-		extent = append(extent, s.Seconds)
-		if s.Speed != nil {
-			extent = append(extent, s.Speed.High)
-		}
+		_, high := whisker(s)
+		extent = append(extent, s.Seconds, high)
 	}
 	chart, place := timeAxis(slices.DeleteFunc(extent, func(s float64) bool { return s <= 0 }))
 	for _, s := range standings {
 		bar := chartBar{Standing: s, Label: Time(s.Seconds), To: place(s.Seconds)}
-		if s.Speed != nil {
-			bar.Low, bar.High = place(s.Speed.Low), place(s.Speed.High)
+		if low, high := whisker(s); low < high {
+			bar.Low, bar.High = max(place(low), 0), place(high)
 		}
 		chart.Bars = append(chart.Bars, bar)
+	}
+	if slices.ContainsFunc(chart.Bars, func(bar chartBar) bool { return bar.Low < bar.High }) {
+		chart.Reading += " A whisker that reaches the winner is too close to tell."
 	}
 	return chart
 }
@@ -134,7 +135,7 @@ func timeAxis(seconds []float64) (barChart, func(float64) float64) {
 		seconds = []float64{1}
 	}
 	low, high := slices.Min(seconds), slices.Max(seconds)
-	chart := barChart{Figure: "Total time", Reading: "Less is better; whiskers span the 95% interval."}
+	chart := barChart{Figure: "Total time", Reading: "Less is better."}
 	if high/low <= widestLinear {
 		step := roundStep(high)
 		for n := 0.0; n*step <= high; n++ {

@@ -62,6 +62,38 @@ func ratio(r float64) string {
 	return fixed(r, 2) + "×"
 }
 
+// bound writes the lower or the upper end of an interval, rounded away from its middle.
+func bound(v float64, decimals int, upper bool) string {
+	scale, round := math.Pow10(decimals), math.Floor
+	if upper {
+		round = math.Ceil
+	}
+	// Rounding to millionths first keeps 1.14 from being read as 1.139999.
+	return fixed(round(math.Round(v*scale*1e6)/1e6)/scale, decimals)
+}
+
+// percentOver writes by how much an end of a ratio's interval exceeds 1: 14%, or 0.8%.
+func percentOver(r float64, upper bool) string {
+	over, decimals := 100*(r-1), 0
+	if over < 0.1 {
+		decimals = 2
+	} else if over < 10 {
+		decimals = 1
+	}
+	return bound(over, decimals, upper) + "%"
+}
+
+// factor writes an end of a large ratio's interval: 2.4, or 130.
+func factor(r float64, upper bool) string {
+	switch {
+	case r < 1.1:
+		return bound(r, 2, upper)
+	case r < 20:
+		return bound(r, 1, upper)
+	}
+	return bound(r, 0, upper)
+}
+
 func memory(bytes int64) string {
 	if bytes == 0 {
 		return ""

@@ -146,20 +146,10 @@ func Warnings(contest results.Contest) []string {
 	return nil
 }
 
-// Legend explains what a contest's leaderboard shows.
+// Legend says in words how the first places compare in speed, and explains what a contest's leaderboard shows.
 func Legend(contest results.Contest) []string {
-	var lines []string
 	listed := Listed(contest)
-	if slices.ContainsFunc(listed, func(s results.Standing) bool { return strings.HasPrefix(Rank(contest, s), "=") }) {
-		tie := "= marks a shared rank."
-		if contest.Timing != nil {
-			tie = "= marks a shared rank: the timed runs cannot tell these entries apart."
-		}
-		lines = append(lines, tie)
-	}
-	if contest.Timing != nil && !contest.Ranking.Strict {
-		lines = append(lines, "Time breaks ties. A time with an interval covers the levels that all entries of that score got right.")
-	}
+	lines := slices.Concat(speedSentences(contest), tieLegend(contest), timeLegend(contest))
 	if contest.Ranking.Lower {
 		lines = append(lines, "The lower score is the better. A failed level is unscored, and entries with fewer of those come first.")
 	}
@@ -174,9 +164,6 @@ func Legend(contest results.Contest) []string {
 	}
 	if contest.Bound > 0 {
 		lines = append(lines, "The bound is "+Number(contest.Bound)+" points: no entry can score more on these levels.")
-	}
-	if t := contest.Timing; t != nil && t.Control != "" {
-		lines = append(lines, "Noise floor: "+percent(t.NoiseFloor)+", measured between two copies of "+Line(t.Control)+".")
 	}
 	if slices.ContainsFunc(listed, func(s results.Standing) bool { return s.Unchecked }) {
 		lines = append(lines, "An unchecked entry is one whose source could not be checked against the contest's rules.")
@@ -206,7 +193,7 @@ func Method(round results.Round, contest results.Contest) []Sentence {
 		}
 	}
 	if contest.Timing != nil {
-		add("Timing", "entries met each level back to back on one CPU, in shuffled order ("+Count(contest.Timing.Blocks, "block", "blocks")+
+		add("Timing", "a few entries at a time ran each level back to back on one CPU, in shuffled order ("+Count(contest.Timing.Blocks, "block", "blocks")+
 			"). Start-up does not count. A ratio compares an entry with the fastest of the same score")
 	}
 	add("Limits", strings.Join(each(slices.Sorted(maps.Keys(contest.Limits)), func(key string) string { return key + " " + contest.Limits[key] }), ", "))

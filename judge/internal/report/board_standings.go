@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -159,17 +160,22 @@ func (b *leaderboard) times() {
 		column.Optional = 5
 	}
 	b.column(column, func(s results.Standing) Cell { return total.cell(s.Seconds) })
-	b.column(Column{Title: "95% interval", Numeric: true, Optional: 1}, func(s results.Standing) Cell {
-		if s.Speed == nil {
-			return Cell{}
-		}
-		return Cell{Text: total.bare(s.Speed.Low) + "–" + total.time(s.Speed.High), Value: s.Speed.Low, Tone: Faint}
-	})
 	b.column(Column{Title: "Ratio", Numeric: true}, func(s results.Standing) Cell {
 		if s.Speed == nil || s.Speed.Ratio == 0 {
 			return Cell{}
 		}
 		return Cell{Text: ratio(s.Speed.Ratio), Value: s.Speed.Ratio}
+	})
+	b.column(Column{Title: "Range", Numeric: true, Optional: 1}, func(s results.Standing) Cell {
+		gap := gapToWinner(s)
+		if gap == nil {
+			return Cell{}
+		}
+		decimals := 2
+		if math.Abs(gap.Ratio-1) < 0.1 { // where a hundredth could hide what decides
+			decimals = 3
+		}
+		return Cell{Text: bound(gap.Low, decimals, false) + "–" + bound(gap.High, decimals, true) + "×", Value: gap.Low, Tone: Faint}
 	})
 	start := clockFor(each(b.standings, startup)...)
 	b.column(Column{Title: "Start-up", Numeric: true, Optional: 2}, func(s results.Standing) Cell { return start.cell(startup(s)) })

@@ -3,26 +3,24 @@ package timing
 import "math"
 
 const (
-	// splitRisk is the chance that the final comparisons of a race split any
-	// racers that are equal. It is shared out among all pairs.
+	// splitRisk is the chance that the final comparisons split any programs that
+	// are equal. It is shared out among all pairs.
 	splitRisk = 0.01
-	// stopRisk is the same for each look in mid-race. It is so much smaller that
-	// stopping at a lucky moment adds little to splitRisk (Haybittle and Peto).
+	// stopRisk is the same for each look while timing goes on. It is so much smaller
+	// that stopping at a lucky moment adds little to splitRisk (Haybittle and Peto).
 	stopRisk = splitRisk / 20
 	// layoutNoise is a difference that never counts. Two builds of one source
-	// can differ by it for a whole race, by where they lie in memory.
+	// can differ by it throughout, by where they lie in memory.
 	layoutNoise = 0.002
-	// resolution is the difference below which no more repeats are spent on a pair.
-	resolution = 0.01
-	// leastBlocks is how many blocks close rivals share before they can be
-	// settled, so that an occasional slow lap has a chance to show. Rivals of which
-	// one is twice as fast need a quarter of it.
-	leastBlocks = 64
-	// longestStall, in seconds, is how long a virtual machine may stand still.
-	longestStall = 0.1
+	// unpairedNoise is allowed for on a level that only one of two programs solved,
+	// since nothing there cancels the machine's pace.
+	unpairedNoise = 0.05
+	// leastPlacedFreedom spares a placement Student's widest tails, since
+	// [Result.streakMargin] guards runs that look steady by luck.
+	leastPlacedFreedom = 30
 )
 
-// A Ratio is one racer's time over another's: below 1, the first is faster.
+// A Ratio is one program's time over another's: below 1, the first is faster.
 type Ratio struct {
 	Ratio float64
 	// Low and High bound the interval that decides. It is wider than a 95%
@@ -32,103 +30,122 @@ type Ratio struct {
 	Decided bool
 }
 
-// A Comparison sets two racers against each other.
-type Comparison struct {
-	Overall Ratio
-	Levels  []Ratio
+// newRatio stretches an interval to hold the ratio of the shown times, so that a
+// decision never contradicts the table.
+func newRatio(shown, logRatio, margin float64) Ratio {
+	margin += layoutNoise
+	low, high := min(shown, math.Exp(logRatio-margin)), max(shown, math.Exp(logRatio+margin))
+	return Ratio{Ratio: shown, Low: low, High: high, Decided: low > 1 || high < 1}
 }
 
-// Compare gives a's time over b's. It is the zero value if either failed.
-func (r Result) Compare(a, b int) Comparison {
-	if r.Times[a].Failed || r.Times[b].Failed {
-		return Comparison{}
+// Ratio gives a's total time over b's.
+func (r *Result) Ratio(a, b int) Ratio { return r.final.ratio(a, b) }
+
+// LevelRatio gives a's time over b's on one level, if they shared blocks there.
+func (r *Result) LevelRatio(a, b, level int) (ratio Ratio, shared bool) {
+	p := r.all[level].pair(a, b, r.average(a, b))
+	if p.blocks < leastPasses {
+		return Ratio{}, false
 	}
-	c := Comparison{Overall: r.overall(a, b, splitRisk)}
-	for level := range r.sheets {
-		direct := totalRatio(r.sheets[level:level+1], a, b, r.average(a, b))
-		shown := r.Times[a].Levels[level] / r.Times[b].Levels[level]
-		c.Levels = append(c.Levels, newRatio(shown, direct, intervalRisk/float64(len(r.sheets))))
+	return newRatio(r.Times[a].Levels[level]/r.Times[b].Levels[level], p.ratio.value, p.ratio.margin(intervalRisk/float64(len(r.all)))), true
+}
+
+// average picks the average for two programs. It is the same for both.
+func (r *Result) average(a, b int) average {
+	if r.Times[a].Erratic || r.Times[b].Erratic {
+		return whole
+	}
+	return sharpest
+}
+
+// A comparer compares programs at one risk.
+type comparer struct {
+	*Result
+	pairRisk float64
+	// margins has the margin of each program's placement, and paceMargins that of
+	// the usual pace on each level.
+	margins, paceMargins []float64
+}
+
+func (r *Result) comparer(risk float64) comparer {
+	pairs := 0
+	for _, group := range r.groups {
+		pairs += len(group) * (len(group) - 1) / 2
+	}
+	c := comparer{Result: r, pairRisk: risk / float64(max(pairs, 1)), paceMargins: make([]float64, len(r.mixed))}
+	// Quantiles are slow to compute, so programs with about the same freedom share one.
+	quantiles := map[float64]float64{}
+	for _, p := range r.placed {
+		const step = 10
+		freedom := max(math.Floor(p.total.freedom()/step)*step, leastPlacedFreedom)
+		if quantiles[freedom] == 0 {
+			quantiles[freedom] = studentQuantile(freedom, c.pairRisk)
+		}
+		c.margins = append(c.margins, max(quantiles[freedom]*math.Sqrt(p.total.variance), r.streakMargin(p.runs, risk/float64(len(r.placed)))))
+	}
+	for level, t := range r.mixed {
+		if len(t.pace) > 0 {
+			pace := trimmedMean(append([]float64(nil), t.pace...), trim)
+			pace.variance += assumedVariance(badNoise, len(t.pace))
+			c.paceMargins[level] = pace.margin(c.pairRisk)
+		}
 	}
 	return c
 }
 
-func (r Result) overall(a, b int, risk float64) Ratio {
-	direct := totalRatio(r.sheets, a, b, r.average(a, b))
-	return newRatio(r.Times[a].Seconds/r.Times[b].Seconds, direct, risk/float64(max(r.pairs, 1)))
-}
-
-// newRatio takes its interval from the direct comparison of two racers, and
-// stretches it to hold the ratio of their shown times, so that a decision never
-// contradicts the table.
-func newRatio(shown float64, direct estimate, risk float64) Ratio {
-	margin := direct.margin(risk) + layoutNoise
-	low, high := min(shown, math.Exp(direct.value-margin)), max(shown, math.Exp(direct.value+margin))
-	return Ratio{Ratio: shown, Low: low, High: high, Decided: low > 1 || high < 1}
-}
-
-// settled reports whether two racers need no more repeats: they are clearly
-// apart, or clearly within the resolution. Counting every second must point the
-// same way, or the race goes on to learn whether one of them is erratic.
-func (r Result) settled(a, b int) bool {
-	apart := max(r.Times[a].Seconds/r.Times[b].Seconds, r.Times[b].Seconds/r.Times[a].Seconds)
-	if r.sharedBlocks(a, b) < leastBlocks/(apart*apart) {
-		return false
+// ratio takes the narrower of two intervals: that of the blocks which the two
+// programs shared, and that of their placements.
+func (c comparer) ratio(a, b int) Ratio {
+	value, margin := c.placed[a].total.value-c.placed[b].total.value, math.Hypot(c.margins[a], c.margins[b])
+	var paceSquares, unpaired float64
+	for level, t := range c.mixed {
+		apart := math.Abs(c.placed[a].shares[level] - c.placed[b].shares[level])
+		paceSquares += apart * apart * c.paceMargins[level] * c.paceMargins[level]
+		if t.has(a) != t.has(b) {
+			unpaired += apart * unpairedNoise
+		}
 	}
-	ratio := r.overall(a, b, stopRisk)
-	inFull := totalRatio(r.sheets, a, b, whole).value
-	if ratio.Decided {
-		return inFull > 0 == (ratio.Ratio > 1)
+	// The times draw on all blocks. Where they disagree with the placements, either may be right.
+	shown := c.Times[a].Seconds / c.Times[b].Seconds
+	disagreement := (math.Log(shown) - value) / 2
+	value, margin = value+disagreement, math.Sqrt(margin*margin+paceSquares)+math.Abs(disagreement)
+	if direct, ok := c.direct(a, b); ok {
+		if m := direct.margin(c.pairRisk); m < margin {
+			value, margin = direct.value, m
+		}
 	}
-	return max(ratio.High, 1/ratio.Low, math.Exp(math.Abs(inFull))) < 1+resolution
+	return newRatio(shown, value, margin+unpaired)
 }
 
-// sharedBlocks counts the blocks that two racers shared, as the number of equally
-// heavy ones that would tell as much.
-func (r Result) sharedBlocks(a, b int) float64 {
+// placedApart is a quick test that two programs must pass for their placements to tell them apart.
+func (c comparer) placedApart(a, b int) bool {
+	gap := c.placed[a].total.value - c.placed[b].total.value
+	return gap*gap > c.margins[a]*c.margins[a]+c.margins[b]*c.margins[b]
+}
+
+// direct estimates a's total over b's from the blocks that they shared, if there
+// are some on every level that both ran, and enough in all.
+func (r *Result) direct(a, b int) (estimate, bool) {
+	var levels []paired
+	for _, t := range r.all {
+		switch {
+		case t.has(a) && t.has(b):
+			if levels = append(levels, t.pair(a, b, r.average(a, b))); levels[len(levels)-1].blocks < leastPasses {
+				return estimate{}, false
+			}
+		case t.has(a):
+			own := t.pair(a, a, r.average(a, b))
+			levels = append(levels, paired{midway: own.midway, a: own.a, blocks: own.blocks})
+		case t.has(b):
+			own := t.pair(b, b, r.average(a, b))
+			levels = append(levels, paired{midway: own.midway, b: own.b, blocks: own.blocks})
+		}
+	}
+	total, sumA, sumB := totalRatio(levels)
 	var inverse float64
-	for level, sheet := range r.sheets {
-		shared, _ := sheet.shared(a, b)
-		weight := (r.Times[a].Levels[level]/r.Times[a].Seconds + r.Times[b].Levels[level]/r.Times[b].Seconds) / 2
-		inverse += weight * weight / float64(len(shared))
+	for _, p := range levels {
+		share := (p.a/sumA + p.b/sumB) / 2
+		inverse += share * share / float64(p.blocks)
 	}
-	return 1 / inverse
-}
-
-// average picks the average for two racers. It is the same for both.
-func (r Result) average(a, b int) average {
-	if r.Times[a].Erratic || r.Times[b].Erratic {
-		return whole
-	}
-	return trimmed
-}
-
-// totalRatio estimates lane a's total over lane b's from the blocks that they shared.
-func totalRatio(sheets []sheet, a, b int, avg average) estimate {
-	var meetings []meeting
-	var sumA, sumB float64
-	for _, sheet := range sheets {
-		// Racers all meet in the first pass. Only a late control's copy misses levels.
-		if m := sheet.meet(a, b, avg); m.blocks > 0 {
-			sumA, sumB = sumA+m.a, sumB+m.b
-			meetings = append(meetings, m)
-		}
-	}
-	total := estimate{value: math.Log(sumA / sumB)}
-	for _, m := range meetings {
-		shareA, shareB := m.a/sumA, m.b/sumB
-		total.widen((shareA+shareB)/2, m.ratio)
-		// A level that was run on a slow machine weighs too much. That matters as
-		// far as the two racers differ in where they spend their time.
-		total.widen(shareA-shareB, m.midway)
-		if m.blocks == 1 {
-			total.slack = max(total.slack, stallSlack(m.a-m.b, sumA), stallSlack(m.b-m.a, sumB))
-		}
-	}
-	return total
-}
-
-// stallSlack is by how much a total shrinks if the seconds that it lost in one
-// lap, which was never repeated, were a stall of the machine.
-func stallSlack(lost, total float64) float64 {
-	return -math.Log1p(-min(lost, longestStall) / total)
+	return total, 1/inverse >= leastRuns(len(r.Times))
 }

@@ -2,62 +2,88 @@ package timing
 
 import (
 	"math"
-	"slices"
+
+	"gonum.org/v1/gonum/mathext"
 )
 
 const (
-	// erraticRisk is the chance that any steady racer of a race is taken for erratic.
-	erraticRisk = 0.05
-	// rivalReach is how many places to each side a racer's rivals are sought.
-	rivalReach = 2
-	// rivalSpan bounds the ratio of a rival's time to the racer's. Laps of very
+	// erraticRisk is the chance that any steady program is taken for erratic.
+	erraticRisk = 0.01
+	// leastSurplus is how much slow runs must add for certain before they count.
+	leastSurplus = 0.01
+	// rivalSpan bounds the ratio of a rival's time to the program's. Runs of very
 	// different length meet the machine's spikes differently.
 	rivalSpan = 2
+	// fewRuns is the number of runs on a level that cannot show a habit.
+	fewRuns = 4
 )
 
-// chargeErratic returns the times with slow laps counted in full for each racer
-// that has clearly more of them than a rival. The machine's spikes hit all who
-// share a block alike, so the surplus is the racer's own.
-func (r Result) chargeErratic() []Time {
-	times := slices.Clone(r.Times)
-	field := r.field()
-	for i, racer := range field {
-		nearby := field[max(i-rivalReach, 0):min(i+rivalReach+1, len(field))]
-		if rival, ok := r.steadierRival(racer, nearby); ok {
-			times[racer] = r.timeInFull(racer, rival)
+// chargeSlowRuns counts a program's slow runs in full if it has clearly more of
+// them than its rivals. The machine's spikes hit all who share a block alike, so
+// the surplus is the program's own.
+func (r *Result) chargeSlowRuns(program int, t *Time) {
+	inFull := make([]float64, len(t.Levels))
+	errors := make([]estimate, len(t.Levels))
+	var ratios []float64
+	for level, table := range r.all {
+		inFull[level] = t.Levels[level]
+		if own, rivals := table.besideRivals(program); len(own) > fewRuns {
+			errors[level], _ = whole(own, rivals)
+			errors[level].variance += assumedVariance(table.noise, len(own))
+			inFull[level] *= math.Exp(errors[level].value)
+			for i := range own {
+				ratios = append(ratios, own[i].log-rivals[i].log)
+			}
 		}
 	}
-	return times
+	total := sum(inFull)
+	surplus := estimate{value: math.Log(total / sum(t.Levels))}
+	for level, e := range errors {
+		surplus.widen(inFull[level]/total, e)
+	}
+	placed := &r.placed[program]
+	placed.surplus = surplus.value
+	risk := erraticRisk / float64(len(r.placed))
+	if surplus.value > leastSurplus && oftenSlower(ratios, surplus.value, risk) && surplus.value-surplus.margin(risk) > leastSurplus {
+		t.Levels, t.Erratic, placed.surplus = inFull, true, 0
+		placed.total.value += surplus.value
+		placed.total.widen(1, surplus)
+	}
 }
 
-// steadierRival finds the rival against which a racer loses most clearly once
-// every second counts, if there is one beyond doubt.
-func (r Result) steadierRival(racer int, nearby []int) (steadiest int, ok bool) {
-	risk := erraticRisk / float64(len(r.Times)*len(nearby))
-	clearest := resolution
-	for _, rival := range nearby {
-		if rival == racer {
-			continue
-		}
-		usual, inFull := totalRatio(r.sheets, racer, rival, trimmed), totalRatio(r.sheets, racer, rival, whole)
-		if usual.value > math.Log(rivalSpan) || inFull.value < -math.Log(rivalSpan) {
-			continue
-		}
-		if surplus := inFull.value - usual.value - inFull.margin(risk); surplus > clearest {
-			clearest, steadiest, ok = surplus, rival, true
+// oftenSlower is a sign test: far more of some ratios' logarithms show a slow run
+// of the program's than of its rivals'. A few long stalls can make any mean look clear.
+func oftenSlower(ratios []float64, surplus, risk float64) bool {
+	slow := min(surplus/trim, math.Ln2) // trimming hides only runs that are rare, and so this slow
+	var own, rivals float64
+	for _, ratio := range ratios {
+		if ratio > slow {
+			own++
+		} else if ratio < -slow {
+			rivals++
 		}
 	}
-	return steadiest, ok
+	return own > rivals && mathext.RegIncBeta(own, rivals+1, 0.5) < risk
 }
 
-// timeInFull measures a racer with a steady rival as the yardstick, so that it
-// is charged its own slow laps and not the machine's.
-func (r Result) timeInFull(racer, rival int) Time {
-	levels := slices.Clone(r.Times[rival].Levels)
-	for level, sheet := range r.sheets {
-		levels[level] *= math.Exp(sheet.meet(racer, rival, whole).ratio.value)
+// besideRivals pairs each of a program's samples with that of a rival of similar
+// speed in the same block, scaled as if the rival were as fast.
+func (t table) besideRivals(program int) (own, rivals []point) {
+	points := t.byProgram[program]
+	if len(points) <= fewRuns {
+		return nil, nil
 	}
-	t := r.time(racer, levels, whole)
-	t.Erratic = true
-	return t
+	fastest, slowest := t.usual[program]-math.Log(rivalSpan), logOfMean(points)+math.Log(rivalSpan)
+	for turn, p := range points {
+		row := t.byRow[p.row]
+		for i := range row {
+			rival := row[(turn+i)%len(row)]
+			if usual := t.usual[rival.program]; rival.program != p.program && usual >= fastest && usual <= slowest {
+				rival.log += t.usual[program] - usual
+				own, rivals = append(own, p), append(rivals, rival)
+				break
+			}
+		}
+	}
+	return own, rivals
 }

@@ -1,18 +1,18 @@
 package timing
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 )
 
-// A machine makes up laps. Noise is given as the logarithm of a factor.
+// A machine makes up runs. Noise is given as the logarithm of a factor.
 type machine struct {
-	jitter float64   // standard deviation of each lap
-	spikes float64   // chance that a lap takes up to 6 times as long
-	drift  float64   // standard deviation of a pace that wanders from lap to lap
+	jitter float64   // standard deviation of each run
+	spikes float64   // chance that a run takes up to 6 times as long
+	drift  float64   // standard deviation of a pace that wanders from run to run
 	speeds []float64 // factors, one of which is drawn for each block
 }
 
@@ -26,21 +26,21 @@ var (
 	machines = map[string]machine{"quiet": quiet, "spiky": spiky, "drifty": drifty, "unequal": unequal, "awful": awful}
 )
 
-// A trial is a race whose truth is known.
+// A trial is a contest whose truth is known.
 type trial struct {
 	machine
-	seconds [][]float64 // [racer][level]
+	seconds [][]float64 // [program][level], and 0 where it is not solved
 	budget  time.Duration
-	// quirk, if set, may alter each lap.
-	quirk func(random *rand.Rand, block Block, racer int, lap *Sample)
+	// quirk, if set, may alter each run.
+	quirk func(random *rand.Rand, block Block, program int, sample *Sample)
 }
 
-// field gives racers that each take a multiple of the same level times.
+// field gives programs that each take a multiple of the same level times.
 func field(levels []float64, factors ...float64) [][]float64 {
 	seconds := make([][]float64, len(factors))
-	for racer, factor := range factors {
+	for program, factor := range factors {
 		for _, level := range levels {
-			seconds[racer] = append(seconds[racer], factor*level)
+			seconds[program] = append(seconds[program], factor*level)
 		}
 	}
 	return seconds
@@ -53,60 +53,64 @@ const startCost = time.Millisecond
 
 func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
 
-func (tr trial) plan(seed uint64) Plan {
-	plan := Plan{Budget: tr.budget, Seed: seed}
-	random := rand.New(rand.NewPCG(seed, 2))
+// shortBudget is what most trials may spend.
+const shortBudget = 15 * time.Second
+
+func (tr trial) plan(seed int) Plan {
+	plan := Plan{Groups: [][]int{upTo(len(tr.seconds))}, Budget: tr.budget, Seed: uint64(seed)}
+	random := rand.New(rand.NewPCG(plan.Seed, 2))
 	for _, levels := range tr.seconds {
-		var pilot []time.Duration
-		for _, seconds := range levels {
-			pilot = append(pilot, startCost+duration(seconds*math.Exp(0.2*random.NormFloat64())))
+		pilot := make([]time.Duration, len(levels))
+		for level, seconds := range levels {
+			if noise := math.Exp(0.2 * random.NormFloat64()); seconds > 0 {
+				pilot[level] = startCost + duration(seconds*noise)
+			}
 		}
 		plan.Pilot = append(plan.Pilot, pilot)
 	}
 	return plan
 }
 
-func (tr trial) measure(seed uint64) func(context.Context, []Block) ([][]Sample, error) {
-	const memory = 0.98 // of the wandering pace, from one lap to the next
-	random := rand.New(rand.NewPCG(seed, 1))
+// resume runs what a plan asks for beyond some earlier blocks.
+func (tr trial) resume(tb testing.TB, seed int, earlier []Block) Record {
+	const memory = 0.98 // of the wandering pace, from one run to the next
+	random := rand.New(rand.NewPCG(uint64(seed), uint64(len(earlier))+7))
 	pace := tr.drift * random.NormFloat64()
-	return func(_ context.Context, blocks []Block) ([][]Sample, error) {
-		laps := make([][]Sample, len(blocks))
-		for b, block := range blocks {
+	plan := tr.plan(seed)
+	record := plan.Record(earlier)
+	for batch, batches := plan.Next(record), 0; len(batch) > 0; batch, batches = plan.Next(record), batches+1 {
+		if batches > 100 {
+			tb.Fatal("the timing does not end")
+		}
+		for _, block := range batch {
 			speed := 1.0
 			if len(tr.speeds) > 0 {
 				speed = tr.speeds[random.IntN(len(tr.speeds))]
 			}
-			for i := range block.Order {
+			for _, program := range block.Order {
 				pace = memory*pace + tr.drift*math.Sqrt(1-memory*memory)*random.NormFloat64()
-				seconds := tr.seconds[block.Racer(i)][block.Level] * speed * math.Exp(pace+tr.jitter*random.NormFloat64())
+				seconds := tr.seconds[program][block.Level] * speed * math.Exp(pace+tr.jitter*random.NormFloat64())
 				if random.Float64() < tr.spikes {
 					seconds *= 1 + 5*random.Float64()
 				}
-				lap := Sample{Elapsed: duration(seconds)}
+				sample := Sample{Elapsed: duration(seconds)}
 				if tr.quirk != nil {
-					tr.quirk(random, block, block.Racer(i), &lap)
+					tr.quirk(random, block, program, &sample)
 				}
-				lap.Cost = lap.Elapsed + startCost
-				laps[b] = append(laps[b], lap)
+				sample.Cost = sample.Elapsed + startCost
+				block.Samples = append(block.Samples, sample)
 			}
+			record.Blocks = append(record.Blocks, block)
 		}
-		return laps, nil
-	}
-}
-
-func (tr trial) run(tb testing.TB, seed int) Record {
-	tb.Helper()
-	record, err := Race(tb.Context(), tr.plan(uint64(seed)), tr.measure(uint64(seed)))
-	if err != nil {
-		tb.Fatal(err)
+		record = plan.Record(record.Blocks)
 	}
 	return record
 }
 
+func (tr trial) run(tb testing.TB, seed int) Record { return tr.resume(tb, seed, nil) }
+
 // count runs the trial with each of some seeds, and counts the results for which holds is true.
-func (tr trial) count(tb testing.TB, seeds int, holds func(Result) bool) int {
-	tb.Helper()
+func (tr trial) count(tb testing.TB, seeds int, holds func(*Result) bool) int {
 	n := 0
 	for seed := range seeds {
 		if holds(tr.run(tb, seed).Analyze()) {
@@ -116,10 +120,49 @@ func (tr trial) count(tb testing.TB, seeds int, holds func(Result) bool) int {
 	return n
 }
 
-func allRanks(result Result) []int {
-	racers := make([]int, len(result.Times))
-	for i := range racers {
-		racers[i] = i
+// slowSpells makes runs take 40 times as long in one second of every four.
+func slowSpells() func(*rand.Rand, Block, int, *Sample) {
+	var clock time.Duration
+	return func(_ *rand.Rand, _ Block, _ int, sample *Sample) {
+		if clock/time.Second%4 == 0 {
+			sample.Elapsed *= 40
+		}
+		clock += sample.Elapsed + startCost
 	}
-	return result.Ranks(racers)
+}
+
+// without takes the samples of some programs out of blocks, as a change to them does.
+func without(blocks []Block, changed ...int) (rest []Block) {
+	for _, block := range blocks {
+		kept := Block{Level: block.Level, Mixed: block.Mixed}
+		for i, program := range block.Order {
+			if !slices.Contains(changed, program) {
+				kept.Order, kept.Samples = append(kept.Order, program), append(kept.Samples, block.Samples[i])
+			}
+		}
+		rest = append(rest, kept)
+	}
+	return rest
+}
+
+// usage counts the runs of each program, and adds up the cost of all.
+func usage(record Record) (runs []int, total time.Duration) {
+	runs = make([]int, record.Programs)
+	for _, block := range record.Blocks {
+		for i, program := range block.Order {
+			runs[program]++
+			total += block.Samples[i].Cost
+		}
+	}
+	return runs, total
+}
+
+func allRanks(result *Result) []int { return byProgram(result.Ranks(upTo(len(result.Times)))) }
+
+func byProgram(sorted, ranks []int) []int {
+	all := make([]int, slices.Max(sorted)+1)
+	for i, program := range sorted {
+		all[program] = ranks[i]
+	}
+	return all
 }

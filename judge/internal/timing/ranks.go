@@ -2,74 +2,59 @@ package timing
 
 import (
 	"cmp"
-	"math"
 	"slices"
 )
 
-// Ranks gives the rank of each of the racers among them, in the order given.
-// Ties share one: 1, 1, 3. A racer that failed has rank 0.
+// Ranks sorts some programs of one group, the fastest first, and gives the rank
+// of each among them. Ties share one: 1, 1, 3.
 //
-// Racers that were told apart never share a rank. The field starts as one tie,
-// which is cut at its clearest gap for as long as it holds such a pair. So a
-// chain of near-equals does not merge, and is cut where that does the least wrong.
-func (r Result) Ranks(racers []int) []int {
-	sorted := r.sorted(racers)
-	cuts := r.cuts(sorted)
-	rankOf := make(map[int]int, len(sorted))
-	rank := 1
-	for i, racer := range sorted {
-		rankOf[racer] = rank
-		if cuts[i] {
-			rank = i + 2
+// Programs that were told apart never share a rank. Where those between them are
+// too close to either, the ranks divide at the widest gap, so that a chain of
+// near-equals does not merge into one tie.
+func (r *Result) Ranks(programs []int) (sorted, ranks []int) {
+	sorted = sortedByTime(r.Times, programs)
+	gap := func(behind int) float64 { return r.Times[sorted[behind+1]].Seconds / r.Times[sorted[behind]].Seconds }
+	cuts := make([]bool, len(sorted))
+	for _, pair := range r.pairsApart(sorted) {
+		if first, last := pair[0], pair[1]; !slices.Contains(cuts[first:last], true) {
+			widest := first
+			for behind := first; behind < last; behind++ {
+				if gap(behind) > gap(widest) {
+					widest = behind
+				}
+			}
+			cuts[widest] = true
 		}
 	}
-	ranks := make([]int, len(racers))
-	for i, racer := range racers {
-		ranks[i] = rankOf[racer]
+	return sorted, ranksFrom(cuts)
+}
+
+// ranksFrom numbers sorted programs, given for each whether a new rank begins behind it.
+func ranksFrom(cuts []bool) []int {
+	ranks, rank := make([]int, len(cuts)), 1
+	for i, cut := range cuts {
+		if ranks[i] = rank; cut {
+			rank = i + 2
+		}
 	}
 	return ranks
 }
 
-// cuts reports for each of some sorted racers whether a new rank begins behind it.
-func (r Result) cuts(sorted []int) []bool {
-	cuts := make([]bool, len(sorted))
-	// kept marks the gaps that no pair which was told apart lies across.
-	kept := make([]bool, len(sorted))
-	for _, gap := range r.clearestGaps(sorted) {
-		first, last := gap, gap+1
-		for first > 0 && !cuts[first-1] && !kept[first-1] {
-			first--
-		}
-		for last+1 < len(sorted) && !cuts[last] && !kept[last] {
-			last++
-		}
-		cuts[gap] = r.anyApart(sorted[first:gap+1], sorted[gap+1:last+1])
-		kept[gap] = !cuts[gap]
-	}
-	return cuts
-}
-
-// clearestGaps orders the gaps between sorted racers by their width, measured
-// in that of their interval. Gap i lies behind racer i.
-func (r Result) clearestGaps(sorted []int) []int {
-	var gaps []int
-	var clarity []float64
-	for i := 1; i < len(sorted); i++ {
-		ratio := r.overall(sorted[i], sorted[i-1], splitRisk)
-		gaps = append(gaps, i-1)
-		clarity = append(clarity, math.Log(ratio.Low*ratio.High)/math.Log(ratio.High/ratio.Low))
-	}
-	slices.SortStableFunc(gaps, func(a, b int) int { return cmp.Compare(clarity[b], clarity[a]) })
-	return gaps
-}
-
-func (r Result) anyApart(faster, slower []int) bool {
-	for _, a := range faster {
-		for _, b := range slices.Backward(slower) {
-			if r.overall(a, b, splitRisk).Decided {
-				return true
+// pairsApart finds for each position among sorted programs the first later one
+// that was told apart from it. The closest pairs come first.
+func (r *Result) pairsApart(sorted []int) (pairs [][2]int) {
+	// Shared blocks are slow to look through, and in a large field only neighbours have many.
+	const affordable = 2000
+	reach := max(blockSize-1, affordable/max(len(sorted), 1))
+	for first, a := range sorted {
+		for last := first + 1; last < len(sorted); last++ {
+			b := sorted[last]
+			if (first == 0 || last-first <= reach || r.final.placedApart(a, b)) && r.Ratio(b, a).Decided {
+				pairs = append(pairs, [2]int{first, last})
+				break
 			}
 		}
 	}
-	return false
+	slices.SortStableFunc(pairs, func(p, q [2]int) int { return cmp.Compare(p[1]-p[0], q[1]-q[0]) })
+	return pairs
 }

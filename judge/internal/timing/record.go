@@ -2,43 +2,49 @@
 // It designs the experiment and does the statistics; it starts no process and
 // reads no clock.
 //
-// The racers meet a level back to back, in shuffled order, in a block. Whatever
-// slows the machine for a while slows the whole block, so two racers are only
-// ever compared by their ratios in the blocks that they shared. [Race] asks for
-// blocks until all neighbours are settled or the budget is spent, and
-// [Record.Analyze] turns the laps into times, comparisons and ranks.
+// A few programs run one level back to back, in shuffled order, in a block.
+// Whatever slows the machine for a while slows the whole block, so a run is only
+// ever compared with the others of its block. [Plan.Next] asks for blocks until
+// all neighbours are settled or the budget is spent, and [Record.Analyze] turns
+// the samples into times, comparisons and ranks.
 package timing
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 )
 
 // Format is the version of a [Record]. It covers the statistics too: a change
 // that could alter the ranks of a stored record needs a new one.
-const Format = 1
+const Format = 2
 
-// Copy stands in a block's order for the second run of its control.
-const Copy = -1
-
-// A Block is one level, run back to back by some racers on one CPU.
-type Block struct {
-	// Index counts the blocks of a race from 0.
-	Index int `json:"index"`
-	Level int `json:"level"`
-	// Order lists racers, and [Copy] once, in the order in which they run.
-	Order []int `json:"order"`
-	// Control is the racer that runs twice: as itself and as [Copy].
-	Control int `json:"control"`
+// A Record holds all that was measured in a contest. It is published as JSON,
+// and decoding refuses one that cannot be analyzed.
+type Record struct {
+	Format   int `json:"format"`
+	Programs int `json:"racers"`
+	Levels   int `json:"levels"`
+	// Groups lists the programs that are ranked against each other, the best
+	// group first. Each program is in one.
+	Groups [][]int `json:"groups,omitempty"`
+	// Blocks are in no particular order.
+	Blocks []Block `json:"blocks"`
 }
 
-// Racer returns the racer to run at a position of the order.
-func (b Block) Racer(position int) int {
-	if b.Order[position] == Copy {
-		return b.Control
-	}
-	return b.Order[position]
+// A Block is one level, run back to back by some programs on one CPU.
+type Block struct {
+	Level int   `json:"level"`
+	Order []int `json:"order"`
+	// Mixed says that the programs were put together without regard to their
+	// measured times. Only such blocks can relate programs that never met.
+	Mixed bool `json:"mixed,omitempty"`
+	// Samples has an element for each of Order, once the block has been run.
+	Samples []Sample `json:"laps"`
+
+	format1Block
 }
 
 // A Sample is one run in a block.
@@ -47,23 +53,10 @@ type Sample struct {
 	Elapsed time.Duration `json:"ns"`
 	// Cost is the whole wall time, which is charged to the budget.
 	Cost time.Duration `json:"cost_ns"`
-	// Failed puts the racer out of the race. None of its laps count.
-	Failed bool `json:"failed,omitempty"`
-}
+	// Interrupted says that the run had to wait for its CPU.
+	Interrupted bool `json:"interrupted,omitempty"`
 
-// A Samples is a block that was run, with a lap for each element of its order.
-type Samples struct {
-	Block
-	Laps []Sample `json:"laps"`
-}
-
-// A Record holds all that a race measured. It is published as JSON, and
-// decoding refuses one that no race could have made.
-type Record struct {
-	Format int       `json:"format"`
-	Racers int       `json:"racers"`
-	Levels int       `json:"levels"`
-	Heats  []Samples `json:"blocks"`
+	format1Sample
 }
 
 // UnmarshalJSON decodes a record and checks that it can be analyzed.
@@ -82,57 +75,71 @@ func (r *Record) UnmarshalJSON(data []byte) error {
 
 func (r Record) check() error {
 	switch {
-	case r.Format != Format:
-		return fmt.Errorf("it has format %d, and this podium reads format %d", r.Format, Format)
-	case r.Racers < 1 || r.Levels < 1:
-		return fmt.Errorf("it has %d entries and %d levels, and needs one of each", r.Racers, r.Levels)
-	case len(r.Heats) < r.Levels:
-		return fmt.Errorf("it has only %d blocks for %d levels", len(r.Heats), r.Levels)
+	case r.Format < 1 || r.Format > Format:
+		return fmt.Errorf("it has format %d, and this podium reads up to format %d", r.Format, Format)
+	case r.Programs < 1 || r.Levels < 1:
+		return fmt.Errorf("it has %d entries and %d levels, and needs one of each", r.Programs, r.Levels)
 	}
-	for i, heat := range r.Heats {
-		if err := r.checkHeat(i, heat); err != nil {
+	for i, block := range r.Blocks {
+		if err := r.checkBlock(block); err != nil {
 			return fmt.Errorf("block %d: %w", i, err)
 		}
 	}
+	if r.Format == 1 {
+		return r.checkFormat1()
+	}
+	grouped := slices.Sorted(slices.Values(slices.Concat(r.Groups...)))
+	if len(grouped) != r.Programs || !slices.Equal(grouped, upTo(r.Programs)) {
+		return errors.New("its groups do not hold each entry once")
+	}
 	return nil
 }
 
-func (r Record) checkHeat(index int, heat Samples) error {
+func (r Record) checkBlock(block Block) error {
 	switch {
-	case heat.Index != index:
-		return fmt.Errorf("it is numbered %d, so blocks are missing or out of order", heat.Index)
-	case heat.Level < 0 || heat.Level >= r.Levels:
-		return fmt.Errorf("there is no level %d", heat.Level)
-	case len(heat.Laps) != len(heat.Order):
-		return fmt.Errorf("it has %d laps for %d runs", len(heat.Laps), len(heat.Order))
-	case index < r.Levels && (heat.Level != index || len(heat.Order)-1 != r.Racers):
-		return fmt.Errorf("it belongs to the first pass, and must hold every entry on level %d", index)
+	case block.Level < 0 || block.Level >= r.Levels:
+		return fmt.Errorf("there is no level %d", block.Level)
+	case len(block.Samples) != len(block.Order) || len(block.Order) == 0:
+		return fmt.Errorf("it has %d samples for %d runs", len(block.Samples), len(block.Order))
 	}
-	seen := make(map[int]bool, len(heat.Order))
-	for i, racer := range heat.Order {
-		if racer < Copy || racer >= r.Racers || seen[racer] {
-			return fmt.Errorf("entry %d is unknown or runs twice", racer)
+	for i, program := range block.Order {
+		known := program >= 0 && program < r.Programs || r.Format == 1 && program == controlCopy
+		if !known || slices.Contains(block.Order[:i], program) {
+			return fmt.Errorf("entry %d is unknown or runs twice", program)
 		}
-		if lap := heat.Laps[i]; lap.Elapsed < 0 || lap.Cost < 0 {
-			return fmt.Errorf("entry %d has a negative time", racer)
+		if sample := block.Samples[i]; sample.Elapsed < 0 || sample.Cost < 0 {
+			return fmt.Errorf("entry %d has a negative time", program)
 		}
-		seen[racer] = true
-	}
-	if heat.Control == Copy || !seen[heat.Control] || !seen[Copy] {
-		return fmt.Errorf("its control, entry %d, does not run twice", heat.Control)
 	}
 	return nil
 }
 
-// failed reports for each racer whether it is out.
-func (r Record) failed() []bool {
-	failed := make([]bool, r.Racers)
-	for _, heat := range r.Heats {
-		for i, lap := range heat.Laps {
-			if lap.Failed {
-				failed[heat.Racer(i)] = true
+// Covers reports whether every program was timed on exactly the levels that it
+// solved, and often enough for the record to be analyzed.
+func (r Record) Covers(solved func(program, level int) bool) bool {
+	mixed := make([]int, r.Programs*r.Levels)
+	for _, block := range r.Blocks {
+		for _, program := range block.Order {
+			if !solved(program, block.Level) {
+				return false
+			}
+			if block.Mixed {
+				mixed[program*r.Levels+block.Level]++
 			}
 		}
 	}
-	return failed
+	for i, count := range mixed {
+		if count < leastPasses && solved(i/r.Levels, i%r.Levels) {
+			return false
+		}
+	}
+	return true
+}
+
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
 }

@@ -6,109 +6,119 @@ import (
 	"slices"
 )
 
-// intervalRisk makes the interval of a time a 95% interval.
-const intervalRisk = 0.05
+const (
+	// intervalRisk makes the interval of a time a 95% interval.
+	intervalRisk = 0.05
+	// noisyTie is the difference that a tie may leave open before it says too little.
+	noisyTie = 0.1
+)
 
 // A Result is what a record shows.
 type Result struct {
-	// Times has an element for each racer.
+	// Times has an element for each program.
 	Times []Time
-	// Blocks counts the blocks that were run.
-	Blocks int
-	// Control is the racer that also ran as a copy, or -1 if it failed.
-	Control int
-	// NoiseFloor is the largest difference between the control and its copy that
-	// the 95% interval of their ratio leaves open: 0.01 is 1%.
-	NoiseFloor float64
-	// Noisy says that the control was told apart from its own copy, or that
-	// neighbours are tied while the noise floor is above 5%.
-	Noisy bool
 
-	sheets []sheet
-	// drift is the uncertainty of the machine's usual pace.
-	drift estimate
-	// pairs counts the comparisons that could split racers.
-	pairs int
+	groups [][]int
+	// all has a table for each level, and mixed one of its mixed blocks alone.
+	all, mixed []table
+	// placed has what the mixed blocks say of each program.
+	placed []placement
+	// residuals holds, in order, those of the mixed samples that weigh in a total.
+	residuals []float64
+	final     comparer
 }
 
-// A Time is a racer's total over the level set, in seconds at the machine's usual pace.
+// A Time is a program's total over the levels that it ran, in seconds at the
+// machine's usual pace.
 type Time struct {
-	// Failed says that the racer dropped out. It then has no other field.
-	Failed  bool
 	Seconds float64
-	// Low and High bound the 95% interval. It includes the wandering of the
-	// machine, which cancels in a comparison: racers whose intervals overlap may
-	// still be told apart.
+	// Low and High bound the 95% interval. It allows for all the wandering of the
+	// machine, which cancels in a comparison.
 	Low, High float64
 	// Levels holds the seconds on each level. They add up to Seconds.
 	Levels []float64
-	// Erratic says that the racer had clearly more slow laps than its rivals in
+	// Erratic says that the program had clearly more slow runs than the others in
 	// the same blocks, so that they are its own and count in full.
 	Erratic bool
 }
 
-// Analyze computes the result of a record that came from [Race] or from JSON.
-func (r Record) Analyze() Result {
-	result := Result{Times: make([]Time, r.Racers), Blocks: len(r.Heats), Control: -1}
-	failed := r.failed()
-	if len(r.Heats) > 0 {
-		if control := r.Heats[len(r.Heats)-1].Control; !failed[control] {
-			result.Control = control
+// Analyze computes the result of a record of this format that [Record.Covers] its programs.
+func (r Record) Analyze() *Result {
+	unmixed := make([]bool, r.Levels)
+	for _, block := range r.Blocks {
+		unmixed[block.Level] = unmixed[block.Level] || !block.Mixed
+	}
+	result := &Result{groups: r.Groups, all: r.tables(func(b Block) bool { return unmixed[b.Level] }), mixed: r.tables(mixedBlock)}
+	for level, mixed := range result.mixed {
+		mixed.fitUsual()
+		if mixed.fit(); unmixed[level] {
+			copy(result.all[level].usual, mixed.usual)
+			result.all[level].fit()
+		} else {
+			result.all[level] = mixed
 		}
 	}
-	result.sheets = r.sheets(failed, result.Control)
-	result.drift = drift(result.sheets, len(r.Heats))
-	for racer, out := range failed {
-		result.Times[racer].Failed = out
-		if !out {
-			result.Times[racer] = result.time(racer, result.usualLevels(racer), trimmed)
-		}
+	result.place(r.Programs)
+	wandering := result.wandering()
+	for program := range r.Programs {
+		result.Times = append(result.Times, result.time(program, wandering))
 	}
-	result.Times = result.chargeErratic()
-	in := len(result.field())
-	result.pairs = in * (in - 1) / 2
-	result.NoiseFloor, result.Noisy = result.noise()
+	result.final = result.comparer(splitRisk)
 	return result
 }
 
-func (r Result) usualLevels(racer int) []float64 {
-	levels := make([]float64, len(r.sheets))
-	for level, sheet := range r.sheets {
-		levels[level] = math.Exp(sheet.usual[racer])
+func levelSeconds(tables []table, program int) []float64 {
+	seconds := make([]float64, len(tables))
+	for level, t := range tables {
+		seconds[level] = t.seconds(program)
 	}
-	return levels
+	return seconds
 }
 
-// time adds up a racer's seconds on the levels. The interval comes from the
-// scatter of its own laps and from the drift.
-func (r Result) time(racer int, levels []float64, avg average) Time {
-	t := Time{Levels: levels}
-	for _, seconds := range levels {
-		t.Seconds += seconds
+// wandering is the variance of the machine's pace from block to block. A slow
+// spell can outlast the timing, so more blocks do not average it away.
+func (r *Result) wandering() float64 {
+	var squares float64
+	rows := 0
+	for _, t := range r.all {
+		rows += len(t.pace)
+		for _, pace := range t.pace {
+			squares += pace * pace
+		}
 	}
-	total := r.drift
-	for level, sheet := range r.sheets {
-		total.widen(levels[level]/t.Seconds, sheet.meet(racer, racer, avg).midway)
-	}
-	factor := math.Exp(total.margin(intervalRisk))
+	return squares / float64(max(rows, 1))
+}
+
+func (r *Result) time(program int, wandering float64) Time {
+	const normalQuantile = 1.96 // for intervalRisk
+	t := Time{Levels: levelSeconds(r.all, program)}
+	r.chargeSlowRuns(program, &t)
+	t.Seconds = sum(t.Levels)
+	factor := math.Exp(normalQuantile * math.Sqrt(wandering+r.placed[program].total.variance))
 	t.Low, t.High = t.Seconds/factor, t.Seconds*factor
 	return t
 }
 
-// field lists the racers that are still in, the fastest first.
-func (r Result) field() []int {
-	racers := make([]int, len(r.Times))
-	for racer := range racers {
-		racers[racer] = racer
+// Resolution is the difference that the best tie leaves open, or without a tie
+// the difference that the first two programs could have shown: 0.01 is 1%.
+// Noisy says that there is a tie, and that it says too little.
+func (r *Result) Resolution() (difference float64, noisy bool) {
+	for _, group := range r.groups {
+		sorted := sortedByTime(r.Times, group)
+		for i := 1; i < len(sorted); i++ {
+			ratio := r.Ratio(sorted[i], sorted[i-1])
+			if !ratio.Decided {
+				return ratio.High - 1, ratio.High-1 > noisyTie
+			}
+			difference = cmp.Or(difference, math.Sqrt(ratio.High/ratio.Low)-1)
+		}
 	}
-	return r.sorted(racers)
+	return difference, false
 }
 
-// sorted returns those of the racers that are still in, the fastest first.
-func (r Result) sorted(racers []int) []int {
-	in := slices.DeleteFunc(slices.Clone(racers), func(racer int) bool { return r.Times[racer].Failed })
-	slices.SortFunc(in, func(a, b int) int {
-		return cmp.Or(cmp.Compare(r.Times[a].Seconds, r.Times[b].Seconds), cmp.Compare(a, b))
+// sortedByTime returns some programs with the fastest first.
+func sortedByTime(times []Time, programs []int) []int {
+	return slices.SortedFunc(slices.Values(programs), func(a, b int) int {
+		return cmp.Or(cmp.Compare(times[a].Seconds, times[b].Seconds), cmp.Compare(a, b))
 	})
-	return in
 }

@@ -63,16 +63,27 @@ func enter(c *results.Contest, s results.Standing, seconds, points float64, faul
 	if c.Timing != nil && s.Status != results.Disqualified {
 		s.Speed = &results.Speed{Low: s.Seconds * 0.96, High: s.Seconds * 1.05, Ratio: 1, StartupSeconds: 0.0012}
 		if len(c.Standings) > 0 && c.Standings[0].Score == s.Score {
-			s.Speed.Ratio = s.Seconds / c.Standings[0].Seconds
+			s.Speed.Winner, s.Speed.Ahead = gap(s, c.Standings[0]), gap(s, c.Standings[len(c.Standings)-1])
+			s.Speed.Ratio = s.Speed.Winner.Ratio
 		}
 	}
 	c.Standings = append(c.Standings, s)
 }
 
+// gap is wide enough to hold 1 for entries that share a rank.
+func gap(s, ahead results.Standing) *results.Gap {
+	ratio := s.Seconds / ahead.Seconds
+	g := &results.Gap{Entry: ahead.Entry, Ratio: ratio, Low: ratio * 0.96, High: ratio * 1.04}
+	if s.Rank == ahead.Rank {
+		g.Low, g.High = min(g.Low, 0.99), max(g.High, 1.01)
+	}
+	return g
+}
+
 func speedContest() results.Contest {
 	c := results.Contest{
 		Name: "sprint", Game: "sprint", Ranking: results.Ranking{Strict: true, Timed: true}, Levels: levels(5, 40),
-		Timing: &results.Timing{Blocks: 540, Control: "two-ended", NoiseFloor: 0.008},
+		Timing: &results.Timing{Blocks: 540, NoiseFloor: 0.008},
 		Late:   []results.Late{{Entry: "last-minute", At: "2027-03-04T00:00:07+01:00"}},
 	}
 	enter(&c, results.Standing{Rank: 1, Entry: "two-ended", Language: "c++", Kind: "function", Compiler: "clang++"}, 0.0011, 0, nil)
