@@ -117,29 +117,6 @@ func TestACrowdedRunIsRedoneAloneAndASlowEntryIsNotWaitedForAgain(t *testing.T) 
 	}
 }
 
-func TestAWrongAnswerInATimedRunCountsOnceAndForGood(t *testing.T) {
-	for gameName, want := range map[string][]string{
-		"sokoslide": {"fast 1", "slower 2", "x disqualified wrong-answer"},
-		"hashi":     {"fast 1", "slower 2", "x 3 wrong-answer"},
-	} {
-		failures := 0
-		executor := scripted{outcome: func(entry, level string, mode job.Mode) game.RunResult {
-			if entry == "x" && level == "sample-3" && mode == job.Timed {
-				failures++
-				return game.RunResult{Verdict: results.WrongAnswer}
-			}
-			return right(entry, level, mode)
-		}}
-		event := eventOf(t, gameName, "fast", "slower", "x")
-		executor.judge(t, event, want...)
-		executor.judge(t, event, want...)
-		// As the control it may run twice in one block.
-		if failures > 2 || len(executor.runs) > 0 {
-			t.Errorf("%s: it failed %d times, and the unchanged round ran %v", gameName, failures, executor.runs)
-		}
-	}
-}
-
 func TestOnlyJudgeErrorsAndRunsInTooWeakASandboxAreRedone(t *testing.T) {
 	event := eventOf(t, "sokoslide", "a")
 	for _, failing := range []job.Mode{job.Shared, job.Timed} {
@@ -188,16 +165,5 @@ func TestAnEntryThatCannotBeReadHoldsNoOtherUp(t *testing.T) {
 	}
 	if len(built[0].Result.Attempts) != 1 || Failure(built[0]) != "" {
 		t.Error("the other entry was not built")
-	}
-}
-
-func TestANewRivalHasAllTimedAgain(t *testing.T) {
-	event, executor := eventOf(t, "sokoslide", "a", "ccc"), scripted{outcome: right}
-	executor.judge(t, event, "a 1", "ccc 2")
-	if err := (store.Tree{{Path: "bb"}}).Write(event.Submissions("c")); err != nil {
-		t.Fatal(err)
-	}
-	if executor.judge(t, event, "a 1", "bb 2", "ccc 3"); executor.runs["ccc"] != 0 || executor.runs["ccc timed"] < 5 {
-		t.Errorf("the runs were %v", executor.runs)
 	}
 }

@@ -180,7 +180,7 @@ func (j *Judge) judgeAll(ctx context.Context, c *Contest, entries []submission.E
 		j.Meter.Warn("%s: the pass mark has no score for the level %s, so nobody passes or fails", c.Name, level)
 	}
 	if timing := judged.Results.Timing; timing != nil && timing.Noisy {
-		j.Meter.Warn("%s: the machine was too noisy for these times; close other programs or raise `timing: {budget: ...}`, and time again with --fresh", c.Name)
+		j.Meter.Warn("%s: the timed runs were too few or too noisy to tell close entries apart; raise `timing: {budget: ...}` and run again, or close other programs and use --fresh", c.Name)
 	}
 	return judged, nil
 }

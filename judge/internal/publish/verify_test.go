@@ -43,7 +43,7 @@ func TestEveryKindOfTamperingIsNamed(t *testing.T) {
 		{"revealed/hamster/transcripts/fetcher/cellar.txt", `Ft32L2Fd32\n`, "", "fetcher on cellar: its transcript gives ok with a score of 0, not ok with 178"},
 		{"revealed/hamster/proof.json", `"beat":\d+`, `"beat":1`, "the pass mark is not the reference's score"},
 		{"revealed/sokoslide/proof.json", `"strict":true,`, "", "not ranked by the rules of sokoslide"},
-		{"revealed/sokoslide/proof.json", `"entry":1,`, `"entry":7,`, "a timed race does not fit"},
+		{"revealed/sokoslide/proof.json", `"entry":1,`, `"entry":7,`, "the timed runs do not fit"},
 		{"revealed/hashi/proof.json", `\{`, "[", "the file is damaged"},
 		{"results.json", `"rank": 2`, `"rank": 1`, "hamster: idle, rank: stated as 1, but is 2"},
 		{"results.json", `"score": 178`, `"score": 1780`, "fetcher, runs, cellar, score: stated as 1780, but is 178"},
