@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -13,17 +12,23 @@ import (
 	"github.com/podium/podium/judge/internal/job"
 )
 
-// A dispatch is one batch on its way through the queue.
-type dispatch struct {
+// A batchRun is one batch on its way through the queue. All but inbox belongs to the goroutine that called Do.
+type batchRun struct {
 	*Queue
 	batch job.Batch
-	// names has the task's name for each job, and index the way back for those not yet settled.
-	names []string
-	index map[string]int
+	// taskNames has the task's name for each job, and index the way back for those not yet done.
+	taskNames []string
+	index     map[string]int
 	// next is the first job that was not yet offered.
 	next int
-	// out maps each task that is on the server to its lane.
+	// out maps each task that is on the server to its consumer.
 	out map[string]string
+	// checked is when the server was last asked whether it has them all.
+	checked time.Time
+
+	// inbox has replies, under the queue's lock. wake says that they or the workers have changed.
+	inbox []jetstream.Msg
+	wake  chan struct{}
 }
 
 // Do has the workers do a batch. It waits for workers and for the server without end.
@@ -31,31 +36,74 @@ func (q *Queue) Do(ctx context.Context, batch job.Batch) error {
 	if len(batch.Jobs) == 0 {
 		return nil
 	}
-	if q.stop == nil {
-		if err := q.open(ctx); err != nil {
-			return fmt.Errorf("putting the round on %s: %w", q.Address, err)
+	if err := q.Open(ctx); err != nil {
+		return err
+	}
+	b := q.register(batch)
+	batchCtx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(q.running, cancel)()
+	err := b.resume(batchCtx)
+	if err == nil {
+		err = b.run(batchCtx)
+	}
+	for restored := (time.Time{}); roundGone(err) && time.Since(restored) > q.currentNotice().Lease; {
+		q.warnOnce("restore", fmt.Errorf("%s has lost the round; sending its jobs again", q.Address))
+		restored, b.checked = time.Now(), time.Time{}
+		if err = q.restore(batchCtx); err == nil {
+			err = b.run(batchCtx)
 		}
 	}
-	d := dispatch{Queue: q, batch: batch, index: map[string]int{}, out: map[string]string{}}
-	twins := map[string]int{}
-	for i, j := range batch.Jobs {
-		name := placeOf(j) + "-" + shortHash(j)
-		twins[name]++
-		d.names = append(d.names, fmt.Sprint(name, "-", twins[name]))
-		d.index[d.names[i]] = i
-	}
-	err := d.run(ctx)
-	if errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrNoStreamResponse) {
-		return fmt.Errorf("%s no longer has this round; no recorded run is lost: give the same command again", q.Address)
+	b.unregister(ctx, err == nil)
+	if err != nil && ctx.Err() == nil && q.running.Err() != nil {
+		return context.Cause(q.running)
 	}
 	return err
+}
+
+func (q *Queue) register(batch job.Batch) *batchRun {
+	b := &batchRun{Queue: q, batch: batch, index: map[string]int{}, out: map[string]string{}, checked: time.Now(), wake: make(chan struct{}, 1)}
+	for _, j := range batch.Jobs {
+		b.taskNames = append(b.taskNames, placeOf(j)+"-"+shortHash(j))
+	}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for i, name := range b.taskNames {
+		if q.round.Continuous {
+			name += "-" + rand.Text()
+		} else { // the next command must arrive at the same name
+			q.uses[name]++
+			name = fmt.Sprint(name, "-", q.uses[name])
+		}
+		b.taskNames[i], b.index[name], q.batches[name] = name, i, b
+	}
+	return b
+}
+
+// unregister leaves the tasks of an unfinished batch to the next command, or else stops them.
+func (b *batchRun) unregister(ctx context.Context, finished bool) {
+	b.mu.Lock()
+	for _, name := range b.taskNames {
+		delete(b.batches, name)
+		if !finished && !b.round.Continuous {
+			b.kept[name] = true
+		}
+	}
+	b.mu.Unlock()
+	if b.round.Continuous {
+		ctx, cancel := shutdownContext(ctx)
+		defer cancel()
+		for name, consumer := range b.out {
+			_ = b.withdraw(ctx, b.names.subject(tasks, consumer, name)) // or else its reply is dropped
+		}
+	}
 }
 
 // placeOf opens the name of a task. It stays when an entry, a level or a limit changes.
 func placeOf(j job.Job) string {
 	place := []any{j.Contest.Name, j.Mode}
-	for _, player := range j.Programs {
-		place = append(place, player.Entry.Name, player.Compiler)
+	for _, program := range j.Programs {
+		place = append(place, program.Entry.Name, program.Compiler)
 	}
 	if j.Level != nil {
 		place = append(place, j.Level.Name, j.Level.Form)
@@ -68,34 +116,54 @@ func placeIn(name string) string {
 	return place
 }
 
-func (d *dispatch) run(ctx context.Context) error {
-	const beat = time.Second
-	tick := time.NewTicker(beat)
-	defer tick.Stop()
-	err := d.claim(ctx)
-	if err == nil && d.batch.Jobs[0].Level == nil {
-		err = d.withdrawOutdated(ctx)
+// deliver needs the queue's lock.
+func (b *batchRun) deliver(msg jetstream.Msg) {
+	b.inbox = append(b.inbox, msg)
+	b.notify()
+}
+
+func (b *batchRun) notify() {
+	select {
+	case b.wake <- struct{}{}:
+	default:
 	}
+}
+
+// nextReply returns nil if there is none.
+func (b *batchRun) nextReply() (msg jetstream.Msg) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.inbox) > 0 {
+		msg, b.inbox = b.inbox[0], b.inbox[1:]
+		b.notify()
+	}
+	return msg
+}
+
+func (b *batchRun) run(ctx context.Context) (err error) {
+	const interval = time.Second
+	tick := time.NewTicker(interval)
+	defer tick.Stop()
 	for err == nil {
-		if err = d.offer(ctx); err != nil || len(d.out) == 0 {
+		if err = b.offer(ctx); err != nil || len(b.out) == 0 {
 			break
 		}
 		select {
 		case <-ctx.Done():
 			err = ctx.Err()
-		case msg := <-d.inbox:
-			err = d.receive(ctx, msg)
-		case p := <-d.postings:
-			d.roster.note(p)
-			d.show()
-		case <-tick.C:
-			if d.roster.seats(d.notice, job.Alone) == 0 {
-				d.meter.Idle(beat)
+		case <-b.wake:
+			if msg := b.nextReply(); msg != nil {
+				err = b.receive(ctx, msg)
 			}
-			if err = d.dispense(ctx); err == nil {
-				d.show()
-				d.explainWait()
-				err = d.audit(ctx)
+			b.showProgress()
+		case <-tick.C:
+			if b.slots(job.Alone) == 0 {
+				b.meter.Idle(interval)
+			}
+			if err = b.skipOptional(ctx); err == nil {
+				b.showProgress()
+				b.explainWait()
+				err = b.resendLost(ctx)
 			}
 		}
 	}
@@ -105,24 +173,24 @@ func (d *dispatch) run(ctx context.Context) error {
 // offer keeps enough tasks out that no worker waits, and few enough that a job
 // is asked for shortly before it starts. Tasks that were handed back do not
 // count, since they may wait for a worker that has not come yet.
-func (d *dispatch) offer(ctx context.Context) error {
-	room := 2 * max(d.roster.seats(d.notice, d.batch.Jobs[0].Mode), 1)
-	for _, lane := range d.out {
-		if lane == firstLane {
+func (b *batchRun) offer(ctx context.Context) error {
+	room := 2 * max(b.slots(b.batch.Jobs[0].Mode), 1)
+	for _, consumer := range b.out {
+		if consumer == defaultConsumer {
 			room--
 		}
 	}
-	for ; room > 0 && d.next < len(d.names); d.next++ {
-		name := d.names[d.next]
-		_, open := d.index[name]
-		if _, out := d.out[name]; out || !open {
+	for ; room > 0 && b.next < len(b.taskNames); b.next++ {
+		name := b.taskNames[b.next]
+		_, open := b.index[name]
+		if _, out := b.out[name]; out || !open {
 			continue
 		}
-		if !d.batch.Wanted(d.next) {
-			delete(d.index, name)
+		if !b.batch.Wanted(b.next) {
+			delete(b.index, name)
 			continue
 		}
-		if err := d.publish(ctx, name, rand.Text(), nil); err != nil {
+		if err := b.sendTask(ctx, name, rand.Text(), nil); err != nil {
 			return err
 		}
 		room--
@@ -130,119 +198,122 @@ func (d *dispatch) offer(ctx context.Context) error {
 	return nil
 }
 
-// publish puts a task into the lane of its needs, after all that it names.
-func (d *dispatch) publish(ctx context.Context, name, id string, needs []string) error {
-	j, lane := d.batch.Jobs[d.index[name]], laneOf(needs)
-	if _, open := d.notice.Lanes[lane]; !open {
-		if err := d.openLane(ctx, needs); err != nil {
+// sendTask sends a task to the consumer for its needs, after all that it names.
+func (b *batchRun) sendTask(ctx context.Context, name, id string, needs []string) error {
+	j, consumer := b.batch.Jobs[b.index[name]], consumerFor(needs)
+	if _, known := b.currentNotice().Consumers[consumer]; !known {
+		if err := b.configure(ctx, func() error { return b.addConsumer(ctx, needs) }); err != nil {
 			return err
 		}
 	}
 	for _, in := range inputsOf(j) {
-		if d.uploaded[in] {
-			continue
-		}
-		if err := d.put(ctx, in.String(), func() ([]byte, error) { return in.pack(d.round.Store) }); err != nil {
-			return fmt.Errorf("sending %s to %s: %w", in, d.Address, err)
-		}
-		d.uploaded[in] = true
-	}
-	d.out[name] = lane
-	return d.send(ctx, d.notice.subject(tasks, lane, name), id, j)
-}
-
-// receive deals with a reply. An acknowledgement that is lost only brings it again.
-func (d *dispatch) receive(ctx context.Context, msg jetstream.Msg) error {
-	name := nameIn(msg.Subject())
-	if _, unclaimed := d.inherited[name]; unclaimed {
-		d.early[name] = msg
-		return nil
-	}
-	if _, awaited := d.out[name]; awaited {
-		if err := d.settle(ctx, name, msg); err != nil {
-			return err
+		if err := b.provide(ctx, in); err != nil {
+			return fmt.Errorf("sending %s to %s: %w", in, b.Address, err)
 		}
 	}
-	if d.kept[name] {
-		return nil
-	}
-	if object := msg.Headers().Get(bulkHeader); object == "" {
-		_ = msg.Ack()
-	} else if d.retry(ctx, requestTime, msg.DoubleAck) == nil {
-		_ = d.objects.Delete(ctx, object) // or else it goes with the round
+	b.out[name] = consumer
+	if err := b.send(ctx, b.names.subject(tasks, consumer, name), id, j); err != nil {
+		return fmt.Errorf("sending a job to %s: %w", b.Address, err)
 	}
 	return nil
 }
 
-// settle passes a reply's report on, or else sends its task out again.
-func (d *dispatch) settle(ctx context.Context, name string, msg jetstream.Msg) error {
+// receive deals with a reply. An acknowledgement that is lost only brings it again.
+func (b *batchRun) receive(ctx context.Context, msg jetstream.Msg) error {
+	name := nameIn(msg.Subject())
+	if _, awaited := b.out[name]; awaited {
+		if err := b.applyReply(ctx, name, msg); err != nil {
+			return err
+		}
+	}
+	b.mu.Lock()
+	kept := b.kept[name]
+	b.mu.Unlock()
+	if !kept {
+		b.discard(ctx, msg)
+	}
+	return nil
+}
+
+// applyReply passes a reply's report on, or else sends its task out again.
+func (b *batchRun) applyReply(ctx context.Context, name string, msg jetstream.Msg) error {
 	var r reply
 	meta, err := msg.Metadata()
 	if err == nil {
-		err = d.read(ctx, msg.Headers(), msg.Data(), &r)
+		err = b.read(ctx, msg.Headers(), msg.Data(), &r)
 	}
 	if err != nil {
 		return fmt.Errorf("reading a worker's reply: %w", err)
 	}
-	// Giving the command again is how an organizer asks for a judge error to be redone.
-	if r.Report == nil || failed(*r.Report) && meta.Sequence.Stream <= d.inheritedTo {
-		return d.publish(ctx, name, fmt.Sprint("after-", meta.Sequence.Stream), r.Needs)
-	}
-	index := d.index[name]
-	j := d.batch.Jobs[index]
-	delete(d.index, name)
-	delete(d.out, name)
+	j := b.batch.Jobs[b.index[name]]
+	b.mu.Lock()
+	inherited := meta.Sequence.Stream <= b.inheritedTo
 	// No journal holds a build. Done again on another toolchain, it would void the entry's runs.
-	if j.Level == nil && !failed(*r.Report) {
-		d.kept[name] = true
+	if j.Level == nil && r.Report != nil && !failed(*r.Report) && !b.round.Continuous {
+		b.kept[name] = true
 	}
-	d.show()
-	return d.batch.Done(index, r.report(j))
+	b.mu.Unlock()
+	// Giving the command again is how an organizer asks for a judge error to be redone.
+	if r.Report == nil || failed(*r.Report) && inherited {
+		return b.sendTask(ctx, name, fmt.Sprint("after-", meta.Sequence.Stream), r.Needs)
+	}
+	return b.done(name, r.report(j))
 }
 
-// dispense fails the dispensable jobs whose toolchain every worker has missed.
-func (d *dispatch) dispense(ctx context.Context) error {
-	if !d.batch.Optional || d.roster.seats(d.notice, job.Alone) == 0 {
+func (b *batchRun) done(name string, report job.Report) error {
+	index := b.index[name]
+	delete(b.index, name)
+	delete(b.out, name)
+	return b.batch.Done(index, report)
+}
+
+// skipOptional fails the optional jobs whose toolchain every worker has missed.
+func (b *batchRun) skipOptional(ctx context.Context) error {
+	if !b.batch.Optional || b.slots(job.Alone) == 0 {
 		return nil
 	}
-	for name, lane := range d.out {
-		index, needs := d.index[name], d.notice.Lanes[lane]
-		j := d.batch.Jobs[index]
-		if d.waitFor(needs) == "" {
+	for name, consumer := range b.out {
+		j, needs := b.batch.Jobs[b.index[name]], b.currentNotice().Consumers[consumer]
+		if b.waitMessage(needs) == "" {
 			continue
 		}
-		if err := d.withdraw(ctx, d.notice.subject(tasks, lane, name)); err != nil {
+		if err := b.withdraw(ctx, b.names.subject(tasks, consumer, name)); err != nil {
 			return err
 		}
-		delete(d.index, name)
-		delete(d.out, name)
 		cause := "no worker has " + strings.Join(needs, " and ")
-		d.meter.Warn("%s is skipped: %s", j.Programs[0].Entry.Name, cause)
-		if err := d.batch.Done(index, j.Failed(cause, job.Host{})); err != nil {
+		b.meter.Warn("%s is skipped: %s", j.Programs[0].Entry.Name, cause)
+		if err := b.done(name, j.Failed(cause, job.Host{})); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// audit renews the notice, and sends again what a crash of the server has lost.
-func (d *dispatch) audit(ctx context.Context) error {
-	if time.Since(d.audited) < d.notice.Lease {
+// resendLost sends again what a crash of the server has lost.
+func (b *batchRun) resendLost(ctx context.Context) error {
+	n := b.currentNotice()
+	if time.Since(b.checked) < n.Lease {
 		return nil
 	}
-	d.audited = time.Now()
-	present, err := d.onServer(ctx)
+	b.checked = time.Now()
+	present, err := b.tasksOnServer(ctx)
 	if err != nil {
 		return err
 	}
-	for name, lane := range d.out {
+	for name, consumer := range b.out {
 		if present[name] != "" {
 			continue
 		}
-		clear(d.uploaded)
-		if err := d.publish(ctx, name, rand.Text(), d.notice.Lanes[lane]); err != nil {
+		b.mu.Lock()
+		clear(b.uploads)
+		b.mu.Unlock()
+		if err := b.sendTask(ctx, name, rand.Text(), n.Consumers[consumer]); err != nil {
 			return err
 		}
 	}
-	return d.announce(ctx)
+	// A server whose disk is full takes no reply, and this is where the organizer learns of it.
+	if err := b.configure(ctx, func() error { return b.announce(ctx) }); err != nil {
+		return fmt.Errorf("%s stores nothing more: %w", b.Address, err)
+	}
+	return nil
 }

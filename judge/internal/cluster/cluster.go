@@ -1,16 +1,16 @@
 // Package cluster has a round's jobs done on other machines, through NATS JetStream.
 //
-// The organizer's [Queue] posts a notice of its round, and keeps two work queues
-// and an object store on the server: tasks go out, replies come back, and
-// entries and levels lie under their hashes. A [Worker] serves each round whose
-// notice it can meet. It acknowledges a task once its reply is stored, and the
-// organizer acknowledges a reply once it is in the journal. So a job is at all
-// times a task, a reply or a record, and any process may die. What arrives twice
-// is dropped by its name, which is the hash of the job.
+// The organizer's [Queue] publishes a notice of its round, and keeps three streams
+// on the server: tasks go out, replies come back, and entries and levels are
+// stored under their hashes. A [Worker] serves each round whose notice it can
+// meet. It acknowledges a task once its reply is stored, and the organizer
+// acknowledges a reply once it is in the journal. So a job is at all times a
+// task, a reply or a record, and any process may die. What arrives twice is
+// dropped by its name, which holds the hash of the job.
 //
-// Tasks travel in lanes, each a consumer. All start in one. A task that a worker
-// hands back for lack of a toolchain moves to the lane of that toolchain, from
-// which such a worker takes nothing more.
+// All tasks start in one JetStream consumer. A task that a worker hands back for
+// lack of a toolchain moves to a consumer for that toolchain, from which such a
+// worker takes nothing more.
 package cluster
 
 import (
@@ -29,8 +29,8 @@ import (
 const (
 	// DefaultLease is how long a worker may be silent before its jobs go to others.
 	DefaultLease = 30 * time.Second
-	// DefaultPatience is how long a round outlives its organizer's command.
-	DefaultPatience = 24 * time.Hour
+	// DefaultExpiry is how long a round outlives its organizer's command.
+	DefaultExpiry = 24 * time.Hour
 	// mostAttempts is the number of workers that one job may take down.
 	mostAttempts = 3
 	// format is the version of notices and statuses, which every build reads.
@@ -42,16 +42,16 @@ const (
 type notice struct {
 	Format int `json:"format"`
 	// ID names the round's streams. It is drawn anew when earlier work stops counting.
-	ID       string            `json:"id"`
-	Name     string            `json:"name"`
-	Build    string            `json:"build"`
-	Sandbox  sandbox.Isolation `json:"sandbox"`
-	Lease    time.Duration     `json:"lease"`
-	Patience time.Duration     `json:"patience"`
+	ID      string            `json:"id"`
+	Name    string            `json:"name"`
+	Build   string            `json:"build"`
+	Sandbox sandbox.Isolation `json:"sandbox"`
+	Lease   time.Duration     `json:"lease"`
+	Expiry  time.Duration     `json:"patience"`
 	// Fresh is as in [Round].
 	Fresh []string `json:"fresh,omitempty"`
-	// Lanes maps each lane to the toolchains that its tasks are known to need.
-	Lanes map[string][]string `json:"lanes,omitempty"`
+	// Consumers maps each consumer to the toolchains that its tasks are known to need.
+	Consumers map[string][]string `json:"lanes,omitempty"`
 }
 
 // A status is what a worker says of itself.
@@ -71,23 +71,29 @@ func (n notice) refusal(worker status) string {
 	case worker.Build != n.Build:
 		return fmt.Sprintf("it is podium %s, and the organizer's is %s; install the same on both", worker.Build, n.Build)
 	case !worker.Sandbox.AtLeast(n.Sandbox):
-		return fmt.Sprintf("its sandbox is %s, and the event asks for %s; `podium doctor` there says how to mend that", worker.Sandbox, n.Sandbox)
+		return fmt.Sprintf("its sandbox is %s, and the event asks for %s; `podium doctor` there says how to fix that", worker.Sandbox, n.Sandbox)
 	}
 	return ""
 }
 
-// The two work queues of a round.
+// The streams of a round.
 const (
 	tasks   = "tasks"
 	replies = "replies"
+	files   = "files"
 )
 
-func (n notice) bucket() string             { return "podium-" + n.ID }
-func (n notice) stream(queue string) string { return n.bucket() + "-" + queue }
+// stream returns a name that is part of the format, since any build may remove a round.
+func (n notice) stream(kind string) string {
+	if kind == files {
+		return "OBJ_podium-" + n.ID
+	}
+	return "podium-" + n.ID + "-" + kind
+}
 
-// subject is podium.ID.tasks.LANE.NAME or podium.ID.replies.NAME.
-func (n notice) subject(queue string, rest ...string) string {
-	return strings.Join(append([]string{"podium", n.ID, queue}, rest...), ".")
+// subject is podium.ID.tasks.CONSUMER.NAME, podium.ID.replies.NAME or podium.ID.files.NAME.PART.
+func (n notice) subject(kind string, rest ...string) string {
+	return strings.Join(append([]string{"podium", n.ID, kind}, rest...), ".")
 }
 
 // nameIn returns the name of the task that a subject is about.
@@ -95,12 +101,12 @@ func nameIn(subject string) string {
 	return subject[strings.LastIndexByte(subject, '.')+1:]
 }
 
-// firstLane is the lane of the tasks that no worker has handed back.
-const firstLane = "any"
+// defaultConsumer is the consumer of the tasks that no worker has handed back.
+const defaultConsumer = "any"
 
-func laneOf(needs []string) string {
+func consumerFor(needs []string) string {
 	if len(needs) == 0 {
-		return firstLane
+		return defaultConsumer
 	}
 	return shortHash(needs)
 }
@@ -111,10 +117,8 @@ func shortHash(values ...any) string { return store.HashOf(values...)[:24] }
 // whatever an interruption leaves is still found.
 func (c *Conn) remove(ctx context.Context, key string, n notice) error {
 	return c.retry(ctx, requestTime, func(ctx context.Context) error {
-		for _, err := range []error{
-			c.js.DeleteStream(ctx, n.stream(tasks)), c.js.DeleteStream(ctx, n.stream(replies)), c.js.DeleteObjectStore(ctx, n.bucket()),
-		} {
-			if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+		for _, kind := range []string{tasks, replies, files} {
+			if err := c.js.DeleteStream(ctx, n.stream(kind)); err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
 				return err
 			}
 		}

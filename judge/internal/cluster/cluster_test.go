@@ -24,7 +24,7 @@ func TestFormatOneIsRead(t *testing.T) {
 			t.Errorf("%s became %s", data, again)
 		}
 	}
-	if n.Patience != time.Hour || n.obstacle(worker, n.Lanes["any"]) != "" || !strings.Contains(n.obstacle(worker, n.Lanes["b"]), "lacks javac") {
+	if n.Expiry != time.Hour || n.refusalFor(worker, n.Consumers["any"]) != "" || !strings.Contains(n.refusalFor(worker, n.Consumers["b"]), "lacks javac") {
 		t.Errorf("%+v and %+v", n, worker)
 	}
 }

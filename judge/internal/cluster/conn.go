@@ -1,28 +1,28 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"net"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/job"
 )
 
 const (
-	// requestTime and transferTime bound one attempt: at a message, and at an object.
-	requestTime  = 10 * time.Second
-	transferTime = 15 * time.Minute
-	// partingTime bounds what is still tried after Ctrl-C.
-	partingTime = 3 * time.Second
-	retryPause  = 250 * time.Millisecond
+	// requestTime and chunkTime bound one attempt: at a request, and at a chunk of a file.
+	requestTime = 10 * time.Second
+	chunkTime   = time.Minute
+	// shutdownTime bounds what is still tried after Ctrl-C.
+	shutdownTime = 3 * time.Second
+	retryPause   = 250 * time.Millisecond
 	// mostTries is how often a server that stays connected may fail one request.
 	// One that is shutting down fails all, for a moment.
 	mostTries = 6
@@ -39,82 +39,98 @@ type Conn struct {
 	build             string
 	meter             human.Meter
 
+	// chunks bounds what all transfers together have on the wire.
+	chunks *semaphore.Weighted
+	// open ends, with the cause, when the connection is given up for good.
+	open context.Context
+	fail context.CancelCauseFunc
+
 	mu sync.Mutex
-	// link ends when the connection breaks, and with it all that waits for an answer.
-	link context.Context
-	cut  context.CancelFunc
-}
-
-// Dial connects to a server. What the user must mend is a [SetupError].
-func Dial(ctx context.Context, server Server, meter human.Meter) (*Conn, error) {
-	address, user, err := server.split()
-	if err != nil {
-		return nil, SetupError{err}
-	}
-	options, err := server.options(user)
-	if err != nil {
-		return nil, SetupError{err}
-	}
-	c := &Conn{Address: address, meter: meter}
-	if c.build, err = job.BinaryID(); err != nil {
-		return nil, err
-	}
-	c.link, c.cut = context.WithCancel(context.Background())
-	c.nc, err = nats.Connect(address, append(options,
-		nats.Name("podium"), nats.Timeout(requestTime), nats.PingInterval(requestTime), nats.NoCallbacksAfterClientClose(),
-		nats.MaxReconnects(-1), nats.ReconnectWait(retryPause), nats.ReconnectJitter(retryPause, retryPause), nats.IgnoreAuthErrorAbort(),
-		nats.DisconnectErrHandler(c.lost), nats.ErrorHandler(c.complain),
-		nats.ReconnectHandler(func(*nats.Conn) { meter.Say("The server is back.") }))...)
-	if err != nil {
-		return nil, explain(address, err)
-	}
-	if c.js, err = jetstream.New(c.nc); err == nil {
-		err = c.retry(ctx, requestTime, func(ctx context.Context) (err error) {
-			c.notices, c.statuses, err = c.openBoards(ctx)
-			return err
-		})
-	}
-	if err != nil {
-		c.Close()
-		return nil, explain(address, err)
-	}
-	return c, nil
-}
-
-func explain(address string, err error) error {
-	switch {
-	case errors.Is(err, nats.ErrAuthorization):
-		return SetupError{fmt.Errorf("%s refuses these credentials; check --queue-user and --queue-password-file, or --queue-creds or --queue-nkey", address)}
-	case errors.As(err, new(*tls.CertificateVerificationError)):
-		return SetupError{fmt.Errorf("%s: %w; name the certificate's issuer with --queue-ca", address, err)}
-	case errors.Is(err, nats.ErrTLS), isAlert(err):
-		return SetupError{fmt.Errorf("%s: %w; if the server asks for a client certificate, check --queue-cert and --queue-key", address, err)}
-	case errors.Is(err, nats.ErrNoResponders), errors.Is(err, jetstream.ErrJetStreamNotEnabled), errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount):
-		return SetupError{fmt.Errorf("%s has no JetStream; start it as `nats-server -js`", address)}
-	}
-	return fmt.Errorf("cannot use the queue at %s: %w; check that `nats-server -js` runs there", address, err)
-}
-
-// isAlert says that the server ended TLS with a complaint, for which crypto/tls exports no type.
-func isAlert(err error) bool {
-	op, ok := errors.AsType[*net.OpError](err)
-	return ok && op.Op == "remote error"
+	// connected ends when the connection breaks, and with it all that waits for an answer.
+	connected  context.Context
+	disconnect context.CancelFunc
+	// refusedSince is when the server began to refuse a reconnection. After refusalLimit, which
+	// leaves time to undo a mistake in the server's config, the connection is given up.
+	refusedSince time.Time
+	refusalLimit time.Duration
+	// warned has the warnings since the last break.
+	warned map[string]bool
 }
 
 // Close hangs up.
-func (c *Conn) Close() { c.nc.Close() }
-
-func (c *Conn) lost(*nats.Conn, error) {
-	c.meter.Warn("lost the server at %s; waiting for it to come back", c.Address)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.cut()
-	c.link, c.cut = context.WithCancel(context.Background())
+func (c *Conn) Close() {
+	c.fail(errors.New("the connection to the queue is closed"))
+	c.nc.Close()
 }
 
-// complain shows the errors that no call returns and no retry mends.
-func (c *Conn) complain(_ *nats.Conn, _ *nats.Subscription, err error) {
-	if errors.Is(err, nats.ErrPermissionViolation) {
+// Connected says whether the server can be reached at this moment.
+func (c *Conn) Connected() bool { return c.nc.IsConnected() }
+
+// whileOpen returns a context that also ends when the connection is given up.
+func (c *Conn) whileOpen(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(c.open, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}
+
+func (c *Conn) onDisconnect(nc *nats.Conn, _ error) {
+	if !nc.IsClosed() {
+		c.meter.Warn("lost the server at %s; waiting for it to come back", c.Address)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.disconnect()
+	c.connected, c.disconnect = context.WithCancel(c.open)
+	c.refusedSince, c.warned = time.Time{}, nil
+}
+
+// onReconnectError tells a server that is away from one that does not let this process in.
+func (c *Conn) onReconnectError(nc *nats.Conn, err error) {
+	if isDialError(err) {
+		return
+	}
+	err = explain(c.Address, err)
+	if !errors.As(err, new(SetupError)) {
+		c.warnOnce("reconnect", err)
+		return
+	}
+	c.warnOnce("refusal", err)
+	c.mu.Lock()
+	c.refusedSince = cmp.Or(c.refusedSince, time.Now())
+	giveUp := time.Since(c.refusedSince) >= c.refusalLimit
+	c.mu.Unlock()
+	if giveUp {
+		c.fail(err)
+		nc.Close()
+	}
+}
+
+// onError shows the errors that no call returns and no retry fixes.
+func (c *Conn) onError(_ *nats.Conn, _ *nats.Subscription, err error) {
+	switch {
+	case errors.Is(err, nats.ErrPermissionViolation):
+		c.fail(SetupError{fmt.Errorf("%s: %w; allow this user the subjects podium.>, $JS.>, $KV.> and _INBOX.>", c.Address, err)})
+	case errors.Is(err, nats.ErrMaxSubscriptionsExceeded):
+		c.fail(SetupError{fmt.Errorf("%s: %w; raise its max_subscriptions", c.Address, err)})
+	}
+}
+
+// onClose is called if the server's complaint is one after which the library does not reconnect.
+func (c *Conn) onClose(nc *nats.Conn) {
+	c.fail(fmt.Errorf("%s closed the connection: %w", c.Address, cmp.Or(nc.LastError(), nats.ErrConnectionClosed)))
+}
+
+func (c *Conn) warnOnce(kind string, err error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.warned == nil {
+		c.warned = map[string]bool{}
+	}
+	if !c.warned[kind] {
+		c.warned[kind] = true
 		c.meter.Warn("%v", err)
 	}
 }
@@ -127,13 +143,13 @@ func (c *Conn) attempt(ctx context.Context, do func(context.Context) error) (bro
 		}
 	}
 	c.mu.Lock()
-	link := c.link
+	connected := c.connected
 	c.mu.Unlock()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(link, cancel)()
+	defer context.AfterFunc(connected, cancel)()
 	err = do(ctx)
-	return link.Err() != nil, err
+	return connected.Err() != nil, err
 }
 
 // retry calls do until it succeeds. It waits for an absent server without end.
@@ -144,6 +160,9 @@ func (c *Conn) retry(ctx context.Context, limit time.Duration, do func(context.C
 			defer cancel()
 			return do(ctx)
 		})
+		if err != nil && c.open.Err() != nil {
+			return context.Cause(c.open)
+		}
 		if broken {
 			tries = 0
 		}
@@ -157,22 +176,39 @@ func (c *Conn) retry(ctx context.Context, limit time.Duration, do func(context.C
 }
 
 // pull waits a while for up to so many messages of a consumer, and hands each to take.
-func (c *Conn) pull(ctx context.Context, consumer jetstream.Consumer, most int, take func(jetstream.Msg)) {
-	_, err := c.attempt(ctx, func(ctx context.Context) error {
-		ctx, cancel := context.WithTimeout(ctx, requestTime)
-		defer cancel()
-		batch, err := consumer.Fetch(most, jetstream.FetchContext(ctx))
+// It returns an error only if the server keeps refusing the request.
+func (c *Conn) pull(ctx context.Context, source jetstream.Consumer, most int, take func(jetstream.Msg)) error {
+	if limit := source.CachedInfo().Config.MaxRequestBatch; limit > 0 {
+		most = min(most, limit)
+	}
+	err := c.retry(ctx, requestTime, func(ctx context.Context) error {
+		batch, err := source.Fetch(most, jetstream.FetchContext(ctx))
 		if err != nil {
 			return err
 		}
+		taken := false
 		for msg := range batch.Messages() {
+			taken = true
 			take(msg)
+		}
+		if taken || ctx.Err() != nil {
+			return nil
 		}
 		return batch.Error()
 	})
-	if err != nil { // the server is going, or the round: the caller learns of either
-		_ = sleep(ctx, retryPause)
+	if roundGone(err) || isAny(err, jetstream.ErrServerShutdown, jetstream.ErrConsumerLeadershipChanged, jetstream.ErrNoHeartbeat) {
+		return nil // these pass, or are found and reported by a batch
 	}
+	return err
+}
+
+// roundGone says that an error comes from a stream or consumer that the server does not have.
+func roundGone(err error) bool {
+	return isAny(err, jetstream.ErrStreamNotFound, jetstream.ErrNoStreamResponse, jetstream.ErrConsumerNotFound, jetstream.ErrConsumerDeleted, nats.ErrNoResponders)
+}
+
+func isAny(err error, targets ...error) bool {
+	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
 }
 
 func sleep(ctx context.Context, d time.Duration) error {
@@ -184,7 +220,7 @@ func sleep(ctx context.Context, d time.Duration) error {
 	}
 }
 
-// parting returns a short-lived context for last words, after ctx has ended.
-func parting(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), partingTime)
+// shutdownContext returns a short-lived context for the last requests, after ctx has ended.
+func shutdownContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), shutdownTime)
 }

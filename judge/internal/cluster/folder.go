@@ -6,19 +6,22 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/gofrs/flock"
+	"github.com/podium/podium/judge/internal/disk"
 )
 
 // A folder holds one worker's entries and levels. The worker locks it, so that the
 // next on the machine can tell what a killed one has left.
 type folder struct {
-	dir  string
-	lock *flock.Flock
+	dir    string
+	unlock func()
 	// shared says that another worker held a folder beside this one when it was made.
 	shared bool
 }
 
-func folderAt(dir string) folder { return folder{dir: dir, lock: flock.New(dir + ".lock")} }
+func lockFolder(dir string) (folder, error) {
+	unlock, err := disk.TryLock(dir + ".lock")
+	return folder{dir: dir, unlock: unlock}, err
+}
 
 // newFolder makes a folder in home, and removes those that no worker holds.
 func newFolder(home string) (folder, error) {
@@ -26,27 +29,30 @@ func newFolder(home string) (folder, error) {
 	if err != nil {
 		return folder{}, err
 	}
-	f := folderAt(filepath.Join(home, rand.Text()))
+	shared := false
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			continue
 		}
-		left := folderAt(filepath.Join(home, entry.Name()))
-		if free, _ := left.lock.TryLock(); free {
+		if left, held := lockFolder(filepath.Join(home, entry.Name())); held == nil {
 			err = errors.Join(err, left.remove())
 		} else {
-			f.shared = true
+			shared = true
 		}
 	}
 	if err != nil {
 		return folder{}, err
 	}
-	if err := f.lock.Lock(); err != nil {
+	f, err := lockFolder(filepath.Join(home, rand.Text()))
+	if err != nil {
 		return folder{}, err
 	}
+	f.shared = shared
 	return f, os.Mkdir(f.dir, 0o755)
 }
 
 func (f folder) remove() error {
-	return errors.Join(os.RemoveAll(f.dir), f.lock.Close(), os.RemoveAll(f.lock.Path()))
+	err := os.RemoveAll(f.dir)
+	f.unlock()
+	return errors.Join(err, os.RemoveAll(f.dir+".lock"))
 }

@@ -7,12 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
@@ -29,56 +30,79 @@ type Round struct {
 	// Fresh names the fresh start of each contest whose runs are all to be done
 	// again. One that an earlier command did not name voids that command's work.
 	Fresh []string
-	// Lease and Patience are [DefaultLease] and [DefaultPatience] if zero.
-	Lease, Patience time.Duration
+	// Continuous is for a server, whose batches come one submission at a time. The queue
+	// takes up no earlier command's work, and stops the jobs of a batch that is cancelled.
+	Continuous bool
+	// Lease and Expiry are [DefaultLease] and [DefaultExpiry] if zero.
+	Lease, Expiry time.Duration
 }
 
-// A Queue is the executor that has workers do the jobs, one batch at a time.
+// A Queue is the executor that has workers do the jobs. Any goroutine may call it.
 type Queue struct {
-	depot
-	round  Round
-	key    string
-	notice notice
-	tasks  jetstream.Stream
-	// replies holds those of an earlier command up to the sequence number inheritedTo.
-	replies     jetstream.Stream
-	inheritedTo uint64
+	roundStreams
+	round Round
+	key   string
 
-	inbox      chan jetstream.Msg
-	postings   chan posting[status]
-	stop       context.CancelFunc
+	// configuring is held while the round's streams, consumers or notice are changed on the server.
+	configuring *semaphore.Weighted
+	// running ends, with the cause, when no more replies will be received.
+	running    context.Context
+	stop       context.CancelCauseFunc
 	background sync.WaitGroup
 
-	roster   roster
-	audited  time.Time
-	uploaded map[input]bool
-	// inherited maps each task that an earlier command left, and no batch has
-	// claimed yet, to its subject. early has the replies to them.
-	inherited map[string]string
-	early     map[string]jetstream.Msg
+	// mu guards the rest, and is never held while the server is asked.
+	mu sync.Mutex
+	// notice changes only in Consumers once the queue is open, and that map is replaced whole.
+	notice  notice
+	workers workerList
+	uploads map[input]*upload
+	// batches maps the name of each task of a running batch to that batch, and
+	// uses counts the tasks that each job has been, so that no name is given twice.
+	batches map[string]*batchRun
+	uses    map[string]int
+	// inherited maps each task that an earlier command left, and no batch has claimed yet, to its
+	// subject. early has the replies to them, which have sequence numbers up to inheritedTo.
+	inherited   map[string]string
+	early       map[string]jetstream.Msg
+	inheritedTo uint64
 	// kept has the tasks whose replies stay on the server until the round ends.
 	kept map[string]bool
 }
 
-// NewQueue returns a queue for a round. It touches the round only with the first
-// batch, when the caller has made sure that no other command works on it.
+// NewQueue returns a queue for a round. It touches the round only with [Queue.Open] or the
+// first batch, when the caller has made sure that no other command works on it.
 func NewQueue(c *Conn, round Round) *Queue {
 	return &Queue{
-		depot: depot{Conn: c}, round: round, key: shortHash(round.Key),
-		inbox: make(chan jetstream.Msg), postings: make(chan posting[status]),
-		roster:   roster{workers: map[string]sighting{}, told: map[string]bool{}},
-		uploaded: map[input]bool{}, early: map[string]jetstream.Msg{}, kept: map[string]bool{},
+		roundStreams: roundStreams{Conn: c}, round: round, key: shortHash(round.Key), configuring: semaphore.NewWeighted(1),
+		workers: workerList{byKey: map[string]seenWorker{}, told: map[string]bool{}},
+		uploads: map[input]*upload{}, batches: map[string]*batchRun{}, uses: map[string]int{},
+		early: map[string]jetstream.Msg{}, kept: map[string]bool{},
 	}
+}
+
+// Open puts the round on the server, unless it is there.
+func (q *Queue) Open(ctx context.Context) error {
+	err := q.configure(ctx, func() error {
+		if q.stop != nil {
+			return nil
+		}
+		return q.start(ctx)
+	})
+	if err != nil {
+		return fmt.Errorf("putting the round on %s: %w", q.Address, err)
+	}
+	return nil
 }
 
 // Leave stops listening, and says whether the round stays on the server. If so,
 // workers go on with what they have, and the next queue of this round takes it up.
+// It must not overlap with Open or the start of a batch.
 func (q *Queue) Leave() (stays bool) {
 	if q.stop != nil {
-		q.stop()
+		q.stop(errors.New("the queue is closed"))
 		q.background.Wait()
 	}
-	return q.notice.ID != ""
+	return q.currentNotice().ID != ""
 }
 
 // Finish ends the round, which removes its entries and levels from the server and the workers.
@@ -86,40 +110,61 @@ func (q *Queue) Finish(ctx context.Context) error {
 	if !q.Leave() {
 		return nil
 	}
-	if err := q.remove(ctx, q.key, q.notice); err != nil {
+	if err := q.remove(ctx, q.key, q.names); err != nil {
 		return fmt.Errorf("the round is judged, but its levels are still on %s: %w; give the same command again", q.Address, err)
 	}
 	return nil
 }
 
-func (q *Queue) open(ctx context.Context) error {
+func (q *Queue) configure(ctx context.Context, change func() error) error {
+	if err := q.configuring.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer q.configuring.Release(1)
+	return change()
+}
+
+func (q *Queue) currentNotice() notice {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.notice
+}
+
+func (q *Queue) start(ctx context.Context) error {
 	if err := q.takeOver(ctx); err != nil {
 		return err
 	}
-	// The notice comes first, so that nothing on the server is without one.
-	if err := q.announce(ctx); err != nil {
+	if err := q.createStreams(ctx); err != nil {
 		return err
 	}
-	var consumer jetstream.Consumer
+	var source jetstream.Consumer
+	var inheritedTo uint64
 	err := q.retry(ctx, requestTime, func(ctx context.Context) (err error) {
-		if err = q.createStores(ctx); err == nil {
-			consumer, err = q.rewindReplies(ctx)
+		if q.tasks, err = q.js.Stream(ctx, q.names.stream(tasks)); err != nil {
+			return err
+		}
+		if q.files, err = q.js.Stream(ctx, q.names.stream(files)); err == nil {
+			source, inheritedTo, err = q.rewindReplies(ctx)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if q.inherited, err = q.onServer(ctx); err != nil {
+	inherited, err := q.tasksOnServer(ctx)
+	if err != nil {
 		return err
 	}
-	if err := q.openLane(ctx, nil); err != nil {
+	if err := q.addConsumer(ctx, nil); err != nil {
 		return err
 	}
-	q.audited = time.Now()
-	ctx, q.stop = context.WithCancel(context.WithoutCancel(ctx))
-	q.background.Go(func() { watch(ctx, q.Conn, q.statuses, q.postings) })
-	q.background.Go(func() { q.listen(ctx, consumer) })
+	q.inherited, q.inheritedTo = inherited, inheritedTo
+	q.running, q.stop = context.WithCancelCause(q.open)
+	updates := make(chan kvUpdate[status])
+	q.background.Go(func() { watch(q.running, q.Conn, q.statuses, updates) })
+	q.background.Go(func() { q.followWorkers(updates) })
+	q.background.Go(func() { q.receiveReplies(source) })
+	q.background.Go(q.renewNotice)
 	return nil
 }
 
@@ -140,94 +185,164 @@ func (q *Queue) takeOver(ctx context.Context) error {
 	}
 	n := notice{
 		Format: format, ID: rand.Text(), Name: q.round.Name, Build: q.build, Sandbox: q.round.Sandbox, Fresh: q.round.Fresh,
-		Lease: cmp.Or(q.round.Lease, DefaultLease), Patience: cmp.Or(q.round.Patience, DefaultPatience),
+		Lease: cmp.Or(q.round.Lease, DefaultLease), Expiry: cmp.Or(q.round.Expiry, DefaultExpiry),
 	}
-	newStart := slices.ContainsFunc(n.Fresh, func(start string) bool { return !slices.Contains(earlier.Fresh, start) })
+	newStart := q.round.Continuous || slices.ContainsFunc(n.Fresh, func(start string) bool { return !slices.Contains(earlier.Fresh, start) })
 	if earlier.Build == n.Build && earlier.Sandbox == n.Sandbox && !newStart {
-		n.ID, n.Fresh, n.Lanes = earlier.ID, earlier.Fresh, earlier.Lanes
-		if n.Lanes != nil {
+		n.ID, n.Fresh, n.Consumers = earlier.ID, earlier.Fresh, earlier.Consumers
+		if n.Consumers != nil {
 			n.Lease = earlier.Lease // workers are keeping their jobs alive at that pace
 		}
 	} else if earlier.ID != "" {
 		err = q.remove(ctx, q.key, earlier)
 	}
-	q.notice = n
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.notice, q.names = n, notice{ID: n.ID}
 	return err
 }
 
 func (q *Queue) announce(ctx context.Context) error {
-	return q.retry(ctx, requestTime, func(ctx context.Context) error { return post(ctx, q.notices, q.key, q.notice) })
+	return q.retry(ctx, requestTime, func(ctx context.Context) error { return putJSON(ctx, q.notices, q.key, q.currentNotice()) })
 }
 
-func (q *Queue) createStores(ctx context.Context) (err error) {
-	create := func(queue string) (jetstream.Stream, error) {
-		return q.js.CreateStream(ctx, jetstream.StreamConfig{
-			Name: q.notice.stream(queue), Subjects: []string{q.notice.subject(queue, ">")}, Retention: jetstream.WorkQueuePolicy,
-		})
+// renewNotice shows the workers that the organizer is still there, also between batches.
+func (q *Queue) renewNotice() {
+	for sleep(q.running, q.currentNotice().Lease) == nil {
+		_ = q.configure(q.running, func() error { return q.announce(q.running) }) // a batch reports a failure that lasts
 	}
-	if q.tasks, err = create(tasks); err != nil {
+}
+
+// createStreams announces the round first, so that nothing on the server is without a notice.
+func (q *Queue) createStreams(ctx context.Context) error {
+	if err := q.announce(ctx); err != nil {
 		return err
 	}
-	if q.replies, err = create(replies); err != nil {
-		return err
-	}
-	q.inheritedTo = q.replies.CachedInfo().State.LastSeq
-	q.objects, err = q.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: q.notice.bucket()})
-	return err
-}
-
-// rewindReplies returns a new consumer, which gets at once what an earlier
-// command received and did not acknowledge.
-func (q *Queue) rewindReplies(ctx context.Context) (jetstream.Consumer, error) {
-	const name = "organizer"
-	if err := q.replies.DeleteConsumer(ctx, name); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
-		return nil, err
-	}
-	return q.replies.CreateOrUpdateConsumer(ctx, q.consumer(name, ""))
-}
-
-func (q *Queue) consumer(name, filter string) jetstream.ConsumerConfig {
-	return jetstream.ConsumerConfig{
-		Durable: name, FilterSubject: filter, AckPolicy: jetstream.AckExplicitPolicy,
-		AckWait: q.notice.Lease, MaxAckPending: -1, MaxWaiting: 1 << 16,
-	}
-}
-
-func (q *Queue) listen(ctx context.Context, consumer jetstream.Consumer) {
-	const atOnce = 32
-	for ctx.Err() == nil {
-		q.pull(ctx, consumer, atOnce, func(msg jetstream.Msg) {
-			select {
-			case q.inbox <- msg:
-			case <-ctx.Done():
+	return q.retry(ctx, requestTime, func(ctx context.Context) error {
+		for _, kind := range []string{tasks, replies, files} {
+			config := jetstream.StreamConfig{Name: q.names.stream(kind), Subjects: []string{q.names.subject(kind, ">")}, Retention: jetstream.WorkQueuePolicy}
+			if kind == files {
+				config.Retention, config.MaxMsgsPerSubject, config.AllowDirect = jetstream.LimitsPolicy, 1, true
 			}
-		})
-	}
+			if _, err := q.js.CreateStream(ctx, config); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
-// openLane makes and announces the lane of tasks with these needs.
-func (q *Queue) openLane(ctx context.Context, needs []string) error {
-	lane := laneOf(needs)
-	err := q.retry(ctx, requestTime, func(ctx context.Context) error {
-		_, err := q.tasks.CreateOrUpdateConsumer(ctx, q.consumer(lane, q.notice.subject(tasks, lane, "*")))
+// restore puts the round back on a server that has lost it. Each batch sends its own tasks again.
+func (q *Queue) restore(ctx context.Context) error {
+	return q.configure(ctx, func() error {
+		err := q.retry(ctx, requestTime, func(ctx context.Context) error {
+			_, _, err := q.openBuckets(ctx)
+			return err
+		})
+		if err == nil {
+			err = q.createStreams(ctx)
+		}
+		if err == nil {
+			err = q.createConsumer(ctx, replies, organizerConsumer, "")
+		}
+		for _, needs := range q.currentNotice().Consumers {
+			if err == nil {
+				err = q.addConsumer(ctx, needs)
+			}
+		}
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		clear(q.uploads)
+		q.inheritedTo = 0
 		return err
 	})
+}
+
+const organizerConsumer = "organizer"
+
+// rewindReplies returns a new consumer, which gets at once what an earlier
+// command received and did not acknowledge, and the last reply's sequence number.
+func (q *Queue) rewindReplies(ctx context.Context) (jetstream.Consumer, uint64, error) {
+	stream, err := q.js.Stream(ctx, q.names.stream(replies))
 	if err != nil {
+		return nil, 0, err
+	}
+	if err := stream.DeleteConsumer(ctx, organizerConsumer); err != nil && !errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return nil, 0, err
+	}
+	source, err := stream.CreateOrUpdateConsumer(ctx, q.consumerConfig(organizerConsumer, ""))
+	return source, stream.CachedInfo().State.LastSeq, err
+}
+
+func (q *Queue) consumerConfig(name, filter string) jetstream.ConsumerConfig {
+	return jetstream.ConsumerConfig{
+		Durable: name, FilterSubject: filter, AckPolicy: jetstream.AckExplicitPolicy,
+		AckWait: q.currentNotice().Lease, MaxAckPending: -1, MaxWaiting: 1 << 16,
+	}
+}
+
+func (q *Queue) createConsumer(ctx context.Context, kind, name, filter string) error {
+	return q.retry(ctx, requestTime, func(ctx context.Context) error {
+		_, err := q.js.CreateOrUpdateConsumer(ctx, q.names.stream(kind), q.consumerConfig(name, filter))
+		return err
+	})
+}
+
+// addConsumer makes and announces the consumer of tasks with these needs.
+func (q *Queue) addConsumer(ctx context.Context, needs []string) error {
+	name := consumerFor(needs)
+	if err := q.createConsumer(ctx, tasks, name, q.names.subject(tasks, name, "*")); err != nil {
 		return err
 	}
-	if q.notice.Lanes == nil {
-		q.notice.Lanes = map[string][]string{}
-	}
-	q.notice.Lanes[lane] = needs
+	q.mu.Lock()
+	consumers := map[string][]string{name: needs}
+	maps.Copy(consumers, q.notice.Consumers)
+	q.notice.Consumers = consumers
+	q.mu.Unlock()
 	return q.announce(ctx)
 }
 
-// onServer maps each task that waits, runs or has a reply to a subject about it.
+// receiveReplies passes each reply to the batch that waits for it.
+func (q *Queue) receiveReplies(source jetstream.Consumer) {
+	const atOnce = 16
+	for q.running.Err() == nil {
+		err := q.pull(q.running, source, atOnce, func(msg jetstream.Msg) {
+			if !q.route(msg) {
+				q.discard(q.running, msg)
+			}
+		})
+		if err != nil {
+			q.stop(fmt.Errorf("%s does not pass on the workers' replies: %w", q.Address, err))
+		}
+	}
+}
+
+// route says whether anyone wants a reply, now or later.
+func (q *Queue) route(msg jetstream.Msg) bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	name := nameIn(msg.Subject())
+	if _, unclaimed := q.inherited[name]; unclaimed {
+		q.early[name] = msg
+		return true
+	}
+	batch := q.batches[name]
+	if batch != nil {
+		batch.deliver(msg)
+	}
+	return batch != nil || q.kept[name]
+}
+
+// tasksOnServer maps each task that waits, runs or has a reply to a subject about it.
 // A reply is stored before its task goes, so none slips between the two looks.
-func (q *Queue) onServer(ctx context.Context) (map[string]string, error) {
+func (q *Queue) tasksOnServer(ctx context.Context) (map[string]string, error) {
 	subjects := map[string]string{}
-	for _, stream := range []jetstream.Stream{q.tasks, q.replies} {
+	for _, kind := range []string{tasks, replies} {
 		err := q.retry(ctx, requestTime, func(ctx context.Context) error {
+			stream, err := q.js.Stream(ctx, q.names.stream(kind)) // Info changes its receiver, so that is not shared
+			if err != nil {
+				return err
+			}
 			info, err := stream.Info(ctx, jetstream.WithSubjectFilter(">"))
 			if err != nil {
 				return err
@@ -242,14 +357,4 @@ func (q *Queue) onServer(ctx context.Context) (map[string]string, error) {
 		}
 	}
 	return subjects, nil
-}
-
-// laneIn returns the lane of a task's subject, and nothing for that of a reply.
-func (q *Queue) laneIn(subject string) string {
-	rest, isTask := strings.CutPrefix(subject, q.notice.subject(tasks, ""))
-	if !isTask {
-		return ""
-	}
-	lane, _, _ := strings.Cut(rest, ".")
-	return lane
 }

@@ -47,8 +47,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// A rig is a server and a round, whose organizers and workers live in this process.
-type rig struct {
+// A fixture is a server and a round, whose organizers and workers live in this process.
+type fixture struct {
 	*testing.T
 	ctx    context.Context
 	server *natstest.Server
@@ -57,10 +57,22 @@ type rig struct {
 	log *os.File
 }
 
-func newRig(t *testing.T) *rig {
+func newFixture(t *testing.T) *fixture { return newFixtureWith(t, plainConfig) }
+
+const plainConfig = "jetstream { store_dir: queue }\n"
+
+func writeConfig(t *testing.T, dir, config string) {
+	if err := os.WriteFile(filepath.Join(dir, "nats.conf"), []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newFixtureWith(t *testing.T, config string) *fixture {
 	t.Parallel()
-	r := &rig{T: t, server: natstest.Start(t), log: must(os.Create(filepath.Join(t.TempDir(), "log")))}
-	r.round = Round{Key: "key", Name: "heat", Store: store.Store{Dir: t.TempDir()}, Sandbox: sandbox.None}
+	dir := t.TempDir()
+	writeConfig(t, dir, config)
+	r := &fixture{T: t, server: natstest.StartIn(t, dir, "-c", "nats.conf"), log: must(os.Create(filepath.Join(t.TempDir(), "log")))}
+	r.round = Round{Key: "key", Name: "final", Store: store.Store{Dir: t.TempDir()}, Sandbox: sandbox.None}
 	var cancel func()
 	r.ctx, cancel = context.WithTimeout(t.Context(), 2*time.Minute)
 	t.Cleanup(func() {
@@ -70,19 +82,21 @@ func newRig(t *testing.T) *rig {
 	return r
 }
 
-func (r *rig) dial() *Conn {
-	c := must(Dial(r.ctx, Server{URL: r.server.URL()}, tui.NewMeter(r.log)))
+func (r *fixture) dial() *Conn { return r.dialAt(r.server.URL()) }
+
+func (r *fixture) dialAt(url string) *Conn {
+	c := must(Dial(r.ctx, Server{URL: url}, tui.NewMeter(r.log)))
 	r.Cleanup(c.Close)
 	return c
 }
 
-func (r *rig) queue() *Queue {
+func (r *fixture) queue() *Queue {
 	q := NewQueue(r.dial(), r.round)
 	r.Cleanup(func() { q.Leave() })
 	return q
 }
 
-func (r *rig) worker(jobs int) Worker {
+func (r *fixture) worker(jobs int) Worker {
 	w, c := Worker{Games: games.All, Name: "busy", Jobs: jobs, Home: r.TempDir(), Sandbox: must(sandbox.Open(sandbox.Options{}))}, r.dial()
 	var serving sync.WaitGroup
 	serving.Go(func() {
@@ -95,7 +109,7 @@ func (r *rig) worker(jobs int) Worker {
 }
 
 // job has a shell script play a maze.
-func (r *rig) job(script string, mode job.Mode) job.Job {
+func (r *fixture) job(script string, mode job.Mode) job.Job {
 	hamster := must(games.All.New("hamster"))
 	limits := hamster.Rules().Limits
 	limits.Step, limits.Total, limits.Startup = time.Minute, time.Minute, time.Minute
@@ -107,7 +121,7 @@ func (r *rig) job(script string, mode job.Mode) job.Job {
 	}
 }
 
-func (r *rig) do(q *Queue, jobs ...job.Job) (reports []job.Report) {
+func (r *fixture) do(q *Queue, jobs ...job.Job) (reports []job.Report) {
 	err := q.Do(r.ctx, job.Batch{Jobs: jobs, Wanted: func(int) bool { return true }, Done: func(_ int, report job.Report) error {
 		reports = append(reports, report)
 		return nil
@@ -119,36 +133,36 @@ func (r *rig) do(q *Queue, jobs ...job.Job) (reports []job.Report) {
 }
 
 // doLater returns a function that waits for the reports.
-func (r *rig) doLater(q *Queue, jobs ...job.Job) func() []job.Report {
+func (r *fixture) doLater(q *Queue, jobs ...job.Job) func() []job.Report {
 	reports := make(chan []job.Report, 1)
 	go func() { reports <- r.do(q, jobs...) }()
 	return func() []job.Report { return <-reports }
 }
 
 // nextTask takes a task as a worker would, and returns a function that replies to it.
-func (r *rig) nextTask() (jetstream.Msg, func(job.Report)) {
+func (r *fixture) nextTask() (jetstream.Msg, func(job.Report)) {
 	c := r.dial()
-	postings := make(chan posting[notice])
+	updates := make(chan kvUpdate[notice])
 	ctx, stop := context.WithCancel(r.ctx)
 	defer stop()
-	go watch(ctx, c, c.notices, postings)
+	go watch(ctx, c, c.notices, updates)
 	var n notice
-	for n.Lanes == nil {
-		n = *(<-postings).value
+	for n.Consumers == nil {
+		n = *(<-updates).value
 	}
-	l := &lane{shift: &shift{service: &service{Conn: c}, notice: n}, depot: depot{Conn: c}}
-	if err := l.open(ctx, firstLane); err != nil {
+	l := &consumer{session: &session{service: &service{Conn: c}, notice: n}}
+	if err := l.open(ctx, defaultConsumer); err != nil {
 		r.Fatal(err)
 	}
-	msg := must(l.consumer.Next(jetstream.FetchContext(ctx)))
+	msg := must(l.source.Next(jetstream.FetchContext(ctx)))
 	return msg, func(report job.Report) {
-		if err := (task{lane: l, msg: msg, vacate: func() {}}).conclude(r.ctx, replyWith(report)); err != nil {
+		if err := (task{consumer: l, msg: msg, release: func() {}}).sendReply(r.ctx, replyWith(report)); err != nil {
 			r.Fatal(err)
 		}
 	}
 }
 
-func (r *rig) await(what string, happened func() bool) {
+func (r *fixture) await(what string, happened func() bool) {
 	r.Helper()
 	for !happened() {
 		if sleep(r.ctx, 20*time.Millisecond) != nil {
@@ -158,7 +172,7 @@ func (r *rig) await(what string, happened func() bool) {
 }
 
 func TestTimedJobsRunAloneBesideAnotherRound(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.worker(4)
 	const script = "date +%s%N >&2; sleep 0.1; date +%s%N >&2"
 	timed := r.doLater(r.queue(), slices.Repeat([]job.Job{r.job(script, job.Timed)}, 4)...)
@@ -182,7 +196,7 @@ func TestTimedJobsRunAloneBesideAnotherRound(t *testing.T) {
 }
 
 func TestAJobThatIsNoLongerWantedIsNotSent(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.worker(1)
 	done := 0
 	err := r.queue().Do(r.ctx, job.Batch{
@@ -195,7 +209,7 @@ func TestAJobThatIsNoLongerWantedIsNotSent(t *testing.T) {
 }
 
 func TestALargeReportArrivesWholeOnceAndOnlyAJournalConsumesIt(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	j, first, full := r.job("", job.Shared), r.queue(), errors.New("the disk is full")
 	sent := game.RunResult{Verdict: results.OK, Transcript: must(io.ReadAll(io.LimitReader(rand.Reader, 5<<20))), Log: []byte("\xff\x00")}
 	ended := make(chan error)
@@ -214,7 +228,7 @@ func TestALargeReportArrivesWholeOnceAndOnlyAJournalConsumesIt(t *testing.T) {
 }
 
 func TestTheNextCommandKeepsBuildsAndRedoesJudgeErrors(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	run, first := r.job("", job.Shared), r.queue()
 	building := run
 	building.Level = nil
@@ -245,16 +259,16 @@ func TestTheNextCommandKeepsBuildsAndRedoesJudgeErrors(t *testing.T) {
 }
 
 func TestBuildsWithdrawOnlyTheirContestsOutdatedRuns(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	kept, changed, limited, foreign := r.job("", job.Shared), r.job("exit", job.Shared), r.job("", job.Shared), r.job("exit", job.Shared)
 	limited.Contest.Limits.Total, foreign.Contest.Name = time.Hour, "other"
 	building, first := kept, r.queue()
 	building.Level = nil
-	if err := first.open(r.ctx); err != nil {
+	if err := first.Open(r.ctx); err != nil {
 		t.Fatal(err)
 	}
 	for name, j := range map[string]job.Job{"kept": kept, "changed": changed, "limited": limited, "foreign": foreign} {
-		if err := first.send(r.ctx, first.notice.subject(tasks, firstLane, name), name, j); err != nil {
+		if err := first.send(r.ctx, first.notice.subject(tasks, defaultConsumer, name), name, j); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -263,13 +277,13 @@ func TestBuildsWithdrawOnlyTheirContestsOutdatedRuns(t *testing.T) {
 	if err := second.Do(r.ctx, job.Batch{Jobs: []job.Job{building}, Wanted: func(int) bool { return false }}); err != nil {
 		t.Fatal(err)
 	}
-	if left := slices.Sorted(maps.Keys(must(second.onServer(r.ctx)))); !slices.Equal(left, []string{"foreign", "kept"}) {
+	if left := slices.Sorted(maps.Keys(must(second.tasksOnServer(r.ctx)))); !slices.Equal(left, []string{"foreign", "kept"}) {
 		t.Errorf("the server has the tasks %v", left)
 	}
 }
 
 func TestATaskThatTheServerLostIsSentAgain(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.round.Lease = 3 * time.Second
 	reports := r.doLater(r.queue(), r.job("", job.Shared))
 	msg, _ := r.nextTask()
@@ -283,27 +297,29 @@ func TestATaskThatTheServerLostIsSentAgain(t *testing.T) {
 }
 
 func TestAWorkerRefusesALevelOfTheWrongHash(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	j, q := r.job("", job.Shared), r.queue()
-	if err := q.open(r.ctx); err != nil {
+	if err := q.Open(r.ctx); err != nil {
 		t.Fatal(err)
 	}
-	must(q.objects.PutString(r.ctx, input{hash: j.Level.Hash}.String(), maze+"\n"))
+	if err := q.upload(r.ctx, input{hash: j.Level.Hash}.String(), []byte(maze+"\n")); err != nil {
+		t.Fatal(err)
+	}
 	r.worker(1)
-	if got := r.do(q, j)[0].Results[0]; got.Verdict != results.JudgeError || !strings.Contains(got.Message, "does not match its hash") {
+	if got := r.do(q, j)[0].Results[0]; got.Verdict != results.JudgeError || !strings.Contains(got.Message, "does not run its hash") {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestARoundWhoseOrganizerStaysAwayIsRemoved(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	w, q := r.worker(1), r.queue()
 	r.do(q, r.job("", job.Shared))
 	q.Leave()
 	if !natstest.Holds(w.Home, maze) || !natstest.Holds(r.server.Dir, maze) {
 		t.Fatal("the level is gone too early")
 	}
-	q.notice.Patience = time.Second
+	q.notice.Expiry = time.Second
 	if err := q.announce(r.ctx); err != nil {
 		t.Fatal(err)
 	}
@@ -311,10 +327,10 @@ func TestARoundWhoseOrganizerStaysAwayIsRemoved(t *testing.T) {
 }
 
 func TestTheOrganizerNamesAWorkerWithAWeakSandbox(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.round.Sandbox = sandbox.Landlock
 	c := r.dial()
-	if err := post(r.ctx, c.statuses, "weak", status{Format: format, Name: "laptop", Build: c.build, Sandbox: sandbox.None}); err != nil {
+	if err := putJSON(r.ctx, c.statuses, "weak", status{Format: format, Name: "laptop", Build: c.build, Sandbox: sandbox.None}); err != nil {
 		t.Fatal(err)
 	}
 	j := r.job("", job.Shared)

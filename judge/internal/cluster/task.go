@@ -17,46 +17,46 @@ import (
 
 // A task is a job in a worker's hands.
 type task struct {
-	*lane
+	*consumer
 	msg jetstream.Msg
 	job job.Job
 	// attempt counts from 1. Only a worker that falls silent raises it: one that
 	// hands a task back has it published anew.
 	attempt uint64
-	// vacate gives up the task's part of the machine. It may be called again.
-	vacate func()
+	// release gives up the task's part of the machine. It may be called again.
+	release func()
 }
 
 // take starts a task as soon as the machine has room for it, and returns its
-// [shift.share], or 0 if it cannot be read.
-func (l *lane) take(msg jetstream.Msg) (share int64) {
+// [session.share], or 0 if it cannot be read.
+func (c *consumer) take(msg jetstream.Msg) (share int64) {
 	meta, err := msg.Metadata()
 	if err != nil {
 		return 0
 	}
-	t := task{lane: l, msg: msg, attempt: meta.NumDelivered, vacate: func() {}}
-	ctx, stop := context.WithCancel(l.ctx)
-	l.running.Go(func() { l.keepAlive(ctx, msg, meta.Sequence.Stream, stop) })
-	if err := l.depot.read(ctx, msg.Headers(), msg.Data(), &t.job); err != nil || t.job.Contest == nil || len(t.job.Programs) == 0 {
+	t := task{consumer: c, msg: msg, attempt: meta.NumDelivered, release: func() {}}
+	ctx, stop := context.WithCancel(c.ctx)
+	c.running.Go(func() { c.keepAlive(ctx, msg, meta.Sequence.Stream, stop) })
+	if err := c.streams.read(ctx, msg.Headers(), msg.Data(), &t.job); err != nil || t.job.Contest == nil || len(t.job.Programs) == 0 {
 		defer stop()
-		t.answer(ctx, replyWith(job.Report{Failure: fmt.Sprint("the worker could not read the job: ", err), Host: l.site}))
+		t.answer(ctx, replyWith(job.Report{Failure: fmt.Sprint("the worker could not read the job: ", err), Host: c.host}))
 		return 0
 	}
-	share = l.share(t.job)
+	share = c.share(t.job)
 	weight := share
 	// The last attempt is alone, so that no job is blamed for what its neighbour did.
 	if t.job.Mode != job.Shared || t.attempt == mostAttempts {
 		weight = wholeMachine
 	}
-	if l.machine.Acquire(ctx, weight) != nil {
+	if c.machine.Acquire(ctx, weight) != nil {
 		defer stop()
 		t.handBack()
 		return share
 	}
-	t.vacate = sync.OnceFunc(func() { l.machine.Release(weight) })
-	l.running.Go(func() {
+	t.release = sync.OnceFunc(func() { c.machine.Release(weight) })
+	c.running.Go(func() {
 		defer stop()
-		defer t.vacate()
+		defer t.release()
 		t.answer(ctx, t.do(ctx))
 	})
 	return share
@@ -64,20 +64,20 @@ func (l *lane) take(msg jetstream.Msg) (share int64) {
 
 // keepAlive tells the server that a task is in progress, and stops it once it is
 // no longer in the queue: withdrawn, or done by another worker.
-func (l *lane) keepAlive(ctx context.Context, msg jetstream.Msg, sequence uint64, stop func()) {
-	const beatsPerLease = 5
-	beat := l.notice.Lease / beatsPerLease
+func (c *consumer) keepAlive(ctx context.Context, msg jetstream.Msg, sequence uint64, stop func()) {
+	const renewalsPerLease = 5
+	interval := c.notice.Lease / renewalsPerLease
 	// A server that is shutting down may deny a message once.
 	for missed := 0; missed < 2; {
-		if sleep(ctx, beat) != nil {
+		if sleep(ctx, interval) != nil {
 			return
 		}
 		_ = msg.InProgress() // while the server is away, this waits in the client for its return
-		if !l.nc.IsConnected() {
+		if !c.nc.IsConnected() {
 			continue
 		}
-		asking, cancel := context.WithTimeout(ctx, beat)
-		if _, err := l.tasks.GetMsg(asking, sequence); errors.Is(err, jetstream.ErrMsgNotFound) {
+		asking, cancel := context.WithTimeout(ctx, interval)
+		if _, err := c.streams.tasks.GetMsg(asking, sequence); errors.Is(err, jetstream.ErrMsgNotFound) {
 			missed++
 		} else {
 			missed = 0
@@ -95,25 +95,25 @@ func (t task) do(ctx context.Context) reply {
 	if err := t.fetch(t.job); err != nil {
 		return t.failure("the worker %s could not fetch its files: %v", t.Name, err)
 	}
-	site := t.site
-	for _, player := range t.job.Programs {
+	host := t.host
+	for _, program := range t.job.Programs {
 		// Other jobs may wait for the same build, so it ends only with the round.
-		match, err := t.runner.NewRun(t.ctx, t.job, player, game.Level{})
+		run, err := t.runner.NewRun(t.ctx, t.job, program, game.Level{})
 		if missing, ok := errors.AsType[*build.MissingToolchain](err); ok {
-			if t.noteLack(t.notice.ID, missing.Command) {
-				t.meter.Warn("this worker takes no job like those of %s: %v", player.Entry.Name, missing)
+			if t.noteMissing(t.notice.ID, missing.Command) {
+				t.meter.Warn("this worker takes no job like those of %s: %v", program.Entry.Name, missing)
 			}
 			return reply{Needs: withElement(t.needs, missing.Command)}
 		}
-		if used := match.Program.Toolchain; used != "" {
-			site.Toolchains = withElement(site.Toolchains, used)
+		if used := run.Program.Toolchain; used != "" {
+			host.Toolchains = withElement(host.Toolchains, used)
 		}
 	}
 	report, err := t.runner.Execute(ctx, t.job)
 	if err != nil && ctx.Err() == nil {
 		report = t.job.Failed(err.Error(), job.Host{})
 	}
-	report.Host = site
+	report.Host = host
 	return replyWith(report)
 }
 
@@ -123,17 +123,17 @@ func withElement(set []string, element string) []string {
 }
 
 func (t task) failure(format string, args ...any) reply {
-	return replyWith(t.job.Failed(fmt.Sprintf(format, args...), t.site))
+	return replyWith(t.job.Failed(fmt.Sprintf(format, args...), t.host))
 }
 
 // answer sends a reply, or else the reason why it could not be sent.
 func (t task) answer(ctx context.Context, r reply) {
 	err := ctx.Err()
 	if err == nil {
-		err = t.conclude(ctx, r)
+		err = t.sendReply(ctx, r)
 	}
 	if err != nil && ctx.Err() == nil {
-		err = t.conclude(ctx, t.failure("the worker %s could not send its report: %v", t.Name, err))
+		err = t.sendReply(ctx, t.failure("the worker %s could not send its report: %v", t.Name, err))
 	}
 	switch {
 	case err == nil && r.Report != nil:
@@ -148,19 +148,19 @@ func (t task) answer(ctx context.Context, r reply) {
 // handBack passes the task on at once if the worker is stopping. In any other case
 // that ends a task early, nobody wants it any more.
 func (t task) handBack() {
-	if t.life.Err() == nil {
+	if t.workerCtx.Err() == nil {
 		return
 	}
-	ctx, cancel := parting(t.life)
+	ctx, cancel := shutdownContext(t.workerCtx)
 	defer cancel()
-	_ = t.conclude(ctx, reply{Needs: t.needs}) // or else the lease runs out
+	_ = t.sendReply(ctx, reply{Needs: t.needs}) // or else the lease runs out
 }
 
-func (t task) conclude(ctx context.Context, r reply) error {
-	if err := t.depot.send(ctx, t.notice.subject(replies, nameIn(t.msg.Subject())), rand.Text(), r); err != nil {
+func (t task) sendReply(ctx context.Context, r reply) error {
+	if err := t.streams.send(ctx, t.notice.subject(replies, nameIn(t.msg.Subject())), rand.Text(), r); err != nil {
 		return err
 	}
-	t.vacate()
+	t.release()
 	// The reply is safe. Without the acknowledgement there will be a second, which is dropped.
 	_ = t.retry(ctx, requestTime, t.msg.DoubleAck)
 	return nil

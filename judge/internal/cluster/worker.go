@@ -38,11 +38,11 @@ type service struct {
 	Worker
 	*Conn
 	key     string
-	seats   int
-	site    job.Host
+	slots   int
+	host    job.Host
 	folder  folder
 	machine *semaphore.Weighted
-	// changed asks for the status to be posted now.
+	// changed asks for the status to be sent now.
 	changed chan struct{}
 	// rounds has every announced round by its key. Only Serve's goroutine uses it.
 	rounds map[string]*announced
@@ -56,8 +56,8 @@ type service struct {
 type announced struct {
 	notice
 	at time.Time
-	// shift is nil if the worker stays out of the round.
-	shift *shift
+	// session is nil if the worker stays out of the round.
+	session *session
 }
 
 // Serve works until ctx ends. Then it hands its jobs back and removes its store.
@@ -70,28 +70,31 @@ func (w Worker) Serve(ctx context.Context, c *Conn) error {
 		c.meter.Warn("another worker runs on this machine, and each will disturb the other's timed runs; use one, with --jobs")
 	}
 	s := &service{
-		Worker: w, Conn: c, key: rand.Text(), seats: cmp.Or(w.Jobs, sandbox.Slots(0)), folder: folder, machine: semaphore.NewWeighted(wholeMachine),
-		site:    job.Host{Sandbox: w.Sandbox.Level(), Worker: w.Name, Machine: job.Machine()},
+		Worker: w, Conn: c, key: rand.Text(), slots: cmp.Or(w.Jobs, sandbox.Slots(0)), folder: folder, machine: semaphore.NewWeighted(wholeMachine),
+		host:    job.Host{Sandbox: w.Sandbox.Level(), Worker: w.Name, Machine: job.Machine()},
 		changed: make(chan struct{}, 1), rounds: map[string]*announced{}, lacks: map[string][]string{},
 	}
-	if err = c.retry(ctx, requestTime, s.postStatus); err == nil {
-		c.meter.Say("The worker %s is ready for rounds at %s, with up to %s at once.", w.Name, c.Address, count(s.seats, "job"))
+	ctx, stop := c.whileOpen(ctx)
+	defer stop()
+	if err = c.retry(ctx, requestTime, s.sendStatus); err == nil {
+		c.meter.Say("The worker %s is ready for rounds at %s, with up to %s at once.", w.Name, c.Address, count(s.slots, "job"))
 		s.serve(ctx)
+		err = context.Cause(c.open)
 	}
 	return errors.Join(err, folder.remove())
 }
 
 func (s *service) serve(ctx context.Context) {
 	var background sync.WaitGroup
-	postings := make(chan posting[notice])
-	background.Go(func() { watch(ctx, s.Conn, s.notices, postings) })
-	background.Go(func() { s.keepPosting(ctx) })
+	updates := make(chan kvUpdate[notice])
+	background.Go(func() { watch(ctx, s.Conn, s.notices, updates) })
+	background.Go(func() { s.keepSendingStatus(ctx) })
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for ctx.Err() == nil {
 		select {
-		case p := <-postings:
-			s.follow(ctx, p)
+		case update := <-updates:
+			s.follow(ctx, update)
 		case <-tick.C:
 			s.dropAbandoned(ctx, &background)
 		case <-ctx.Done():
@@ -101,41 +104,41 @@ func (s *service) serve(ctx context.Context) {
 		s.leave(key)
 	}
 	background.Wait()
-	last, cancel := parting(ctx)
+	last, cancel := shutdownContext(ctx)
 	defer cancel()
 	_ = s.statuses.Delete(last, s.key) // or else it expires
 }
 
 // follow joins, keeps up with or leaves a round, as its notice says.
-func (s *service) follow(ctx context.Context, p posting[notice]) {
-	round := s.rounds[p.key]
-	if round != nil && (p.value == nil || p.value.ID != round.ID) {
-		s.leave(p.key)
+func (s *service) follow(ctx context.Context, update kvUpdate[notice]) {
+	round := s.rounds[update.key]
+	if round != nil && (update.value == nil || update.value.ID != round.ID) {
+		s.leave(update.key)
 		round = nil
 	}
-	if p.value == nil {
+	if update.value == nil {
 		return
 	}
 	if round == nil {
 		round = new(announced)
-		s.rounds[p.key] = round
-		if refusal := p.value.refusal(s.status()); refusal != "" {
-			s.meter.Warn("this worker takes no job of %s: %s", human.SafeLine(p.value.Name), refusal)
+		s.rounds[update.key] = round
+		if refusal := update.value.refusal(s.status()); refusal != "" {
+			s.meter.Warn("this worker takes no job of %s: %s", human.SafeLine(update.value.Name), refusal)
 		} else {
-			round.shift = s.newShift(ctx, *p.value)
+			round.session = s.newSession(ctx, *update.value)
 		}
 	}
-	round.notice, round.at = *p.value, p.at
-	if round.shift != nil && !s.abandoned(round) {
-		round.shift.openLanes(round.Lanes)
+	round.notice, round.at = *update.value, update.at
+	if round.session != nil && !s.abandoned(round) {
+		round.session.startConsumers(round.Consumers)
 	}
 }
 
 func (s *service) leave(key string) {
 	round := s.rounds[key]
 	delete(s.rounds, key)
-	if round.shift != nil {
-		round.shift.end()
+	if round.session != nil {
+		round.session.end()
 	}
 	s.statusMu.Lock()
 	defer s.statusMu.Unlock()
@@ -146,7 +149,7 @@ func (s *service) leave(key string) {
 func (s *service) abandoned(round *announced) bool {
 	s.statusMu.Lock()
 	defer s.statusMu.Unlock()
-	return round.Format == format && time.Since(round.at)+s.ahead > round.Patience
+	return round.Format == format && time.Since(round.at)+s.ahead > round.Expiry
 }
 
 // dropAbandoned ends the rounds whose organizer has not come back.
@@ -172,13 +175,13 @@ func (s *service) status() status {
 	s.statusMu.Lock()
 	defer s.statusMu.Unlock()
 	return status{
-		Format: format, Name: s.Name, Build: s.build, Sandbox: s.site.Sandbox,
-		Slots: s.seats, Lacks: maps.Clone(s.lacks),
+		Format: format, Name: s.Name, Build: s.build, Sandbox: s.host.Sandbox,
+		Slots: s.slots, Lacks: maps.Clone(s.lacks),
 	}
 }
 
-// noteLack records a toolchain that a round needs, and says whether that is news.
-func (s *service) noteLack(round, toolchain string) bool {
+// noteMissing records a toolchain that a round needs, and says whether that is news.
+func (s *service) noteMissing(round, toolchain string) bool {
 	s.statusMu.Lock()
 	defer s.statusMu.Unlock()
 	if slices.Contains(s.lacks[round], toolchain) {
@@ -192,21 +195,21 @@ func (s *service) noteLack(round, toolchain string) bool {
 	return true
 }
 
-func (s *service) keepPosting(ctx context.Context) {
+func (s *service) keepSendingStatus(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-s.changed:
-		case <-time.After(statusBeat):
+		case <-time.After(statusInterval):
 		}
-		_ = s.retry(ctx, requestTime, s.postStatus) // the next beat tries again
+		_ = s.retry(ctx, requestTime, s.sendStatus) // it is sent again shortly
 	}
 }
 
-// postStatus also reads the server's clock, from the status's time stamp.
-func (s *service) postStatus(ctx context.Context) error {
-	if err := post(ctx, s.statuses, s.key, s.status()); err != nil {
+// sendStatus also reads the server's clock, from the status's time stamp.
+func (s *service) sendStatus(ctx context.Context) error {
+	if err := putJSON(ctx, s.statuses, s.key, s.status()); err != nil {
 		return err
 	}
 	entry, err := s.statuses.Get(ctx, s.key)
