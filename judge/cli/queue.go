@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -75,10 +76,12 @@ func dial(c *cli.Context, meter human.Meter) (*cluster.Conn, error) {
 	return conn, err
 }
 
+const jobsWithQueue = "with --queue no job runs here; give --jobs to each `podium worker`"
+
 // withQueue calls use with the workers of a server as the executor of a round's jobs.
 func withQueue(c *cli.Context, event *config.Event, options engine.Options, use func(job.Executor) error) error {
 	if c.IsSet("jobs") {
-		return usage(c, "with --queue no job runs here; give --jobs to each `podium worker`")
+		return usage(c, jobsWithQueue)
 	}
 	conn, err := dial(c, options.Meter)
 	if err != nil {
@@ -122,4 +125,38 @@ func spreadRound(event *config.Event, options engine.Options) (cluster.Round, er
 		spread.Fresh = append(spread.Fresh, fmt.Sprint(contest.Name, " ", record.FreshStart(contest.Name)))
 	}
 	return spread, record.Close()
+}
+
+// withContinuousQueue is withQueue for a server, which hands the workers one submission after another.
+func withContinuousQueue(c *cli.Context, event *config.Event, meter human.Meter, use func(job.Executor) error) error {
+	if c.IsSet("jobs") {
+		return usage(c, jobsWithQueue)
+	}
+	secret, err := level.LoadSecret(event)
+	if err != nil {
+		return err
+	}
+	dir, err := filepath.Abs(event.Dir)
+	if err != nil {
+		return err
+	}
+	conn, err := dial(c, meter)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	queue := cluster.NewQueue(conn, cluster.Round{
+		Key: hex.EncodeToString(secret.Derive("queue", "serve", dir)), Name: "the server of " + filepath.Base(dir), Continuous: true,
+		Store: store.Store{Dir: event.StoreDir()}, Sandbox: event.Sandbox, Lease: c.Duration("worker-timeout"),
+	})
+	if err = queue.Open(c.Context); err == nil {
+		err = use(queue)
+	}
+	const removalTime = 10 * time.Second
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(c.Context), removalTime)
+	defer cancel()
+	if cause := queue.Finish(ctx); cause != nil {
+		meter.Warn("%v", cause)
+	}
+	return err
 }
