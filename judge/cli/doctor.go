@@ -22,7 +22,7 @@ func doctorCommand() *cli.Command {
 		Category:  forOrganizers,
 		ArgsUsage: "[CONTEST]",
 		Usage:     "check this machine: try the sandbox with misbehaving entries, and each language with a small program",
-		Description: "With a CONTEST whose game is a package, it judges the package's example submissions instead.\nThe exit status is 1 if one misses the verdict that its folder promises.\n\n" +
+		Description: "With a CONTEST whose game is a package, it checks that package instead: its data and its example submissions.\nThe exit status is 1 if a case is invalid, or an example misses the verdict that its folder promises.\n\n" +
 			examples("podium doctor", "podium doctor guess"),
 		Flags: []cli.Flag{configFlag(), jobsFlag()},
 		Action: func(c *cli.Context) error {
@@ -90,7 +90,7 @@ func examineTask(c *cli.Context) error {
 	case err != nil:
 		return err
 	case counts[game.Unjudged] > 0:
-		return errors.New("the judge failed on an example; mend the cause that is named above")
+		return errors.New("the judge failed on an example; fix the cause that is named above")
 	case counts[game.Missed] > 0:
 		return checkFailed("")
 	}

@@ -26,8 +26,12 @@ func initCommand() *cli.Command {
 		Name: "init", Category: forOrganizers, ArgsUsage: "DIR",
 		Usage: "start an event, with the three games or a task of your own, and starter entries",
 		Description: "With --package, DIR defaults to this folder.\n\n" +
-			examples("podium init winter && cd winter && podium run", "podium init --package guess && podium doctor guess && podium run"),
-		Flags:  []cli.Flag{language, &cli.StringFlag{Name: "package", Usage: "write a small interactive problem package called `NAME`, in the place of the games"}},
+			examples("podium init winter && cd winter && podium run", "podium init --package tour --type scoring && podium doctor tour && podium run"),
+		Flags: []cli.Flag{
+			language,
+			&cli.StringFlag{Name: "package", Usage: "write a small problem package called `NAME`, in the place of the games"},
+			choiceFlag("type", "the `TYPE` of that package", setup.PackageTypes...),
+		},
 		Action: initEvent,
 	}
 }
@@ -36,6 +40,8 @@ func initEvent(c *cli.Context) error {
 	fewest := 1
 	if c.IsSet("package") {
 		fewest = 0
+	} else if c.IsSet("type") {
+		return usage(c, "--type needs --package NAME")
 	}
 	if err := wantArgs(c, fewest, 1); err != nil {
 		return err
@@ -45,7 +51,7 @@ func initEvent(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := setup.InitOptions{Games: games.All, Sandbox: box.Level(), Language: starterLanguage(c, meter)}
+	options := setup.InitOptions{Games: games.All, Sandbox: box.Level(), Type: c.String("type"), Language: starterLanguage(c, meter)}
 	if err := box.Close(); err != nil {
 		return err
 	}
@@ -55,8 +61,8 @@ func initEvent(c *cli.Context) error {
 	if err := setup.InitEvent(dir, options); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "Wrote an event into %s, with starter entries in %s. To judge it:\n\n  %s\n  podium run\n",
-		human.SafeLine(dir), options.Language, human.ShellCommand("cd", dir))
+	_, err = fmt.Fprintf(c.App.Writer, "Wrote an event into %s, with starter entries in %s. To judge it:\n\n  %s\n  podium run%s\n",
+		human.SafeLine(dir), options.Language, human.ShellCommand("cd", dir), trustFlag(options))
 	return err
 }
 
@@ -75,8 +81,16 @@ func initPackage(c *cli.Context, dir string, options setup.InitOptions) error {
 	if dir != "." {
 		fmt.Fprintf(w, "  %s\n", human.ShellCommand("cd", dir))
 	}
-	_, err = fmt.Fprintf(w, "  %s\n  podium run\n", human.ShellCommand("podium", "doctor", name))
+	_, err = fmt.Fprintf(w, "  %s\n  podium run%s\n", human.ShellCommand("podium", "doctor", name), trustFlag(options))
 	return err
+}
+
+// trustFlag is what `run` needs on a machine without a sandbox.
+func trustFlag(options setup.InitOptions) string {
+	if options.Sandbox == sandbox.None {
+		return " --sandbox none   # this machine has no sandbox, so judge only entries that you trust"
+	}
+	return ""
 }
 
 func starterLanguage(c *cli.Context, meter human.Meter) string {

@@ -13,6 +13,7 @@ import (
 )
 
 const kitConfig = `title: Winter
+hand-in: Mail it to the tutor.
 sandbox: none
 contests:
   mazes:
@@ -74,12 +75,16 @@ func TestAKitWorksElsewhereAndHoldsNothingHidden(t *testing.T) {
 	if err := os.CopyFS(elsewhere, archive); err != nil {
 		t.Fatal(err)
 	}
-	for file, want := range map[string]string{"contests.yaml": "memory: 300MiB", "rules.md": "Hamster", "answers.txt": "levels/cellar.maze\tat most", "README.md": "podium test mazes starters/go"} {
+	if tops, err := fs.Glob(archive, "*"); len(tops) != 1 {
+		t.Errorf("the kit has %q at its top (%v)", tops, err)
+	}
+	elsewhere = filepath.Join(elsewhere, "mazes-kit")
+	for file, want := range map[string]string{"contests.yaml": "memory: 300MiB", "rules.md": "Hamster", "answers.txt": "levels/cellar.maze\tat most", "README.md": "Mail it to the tutor."} {
 		if data, err := os.ReadFile(filepath.Join(elsewhere, file)); !strings.Contains(string(data), want) {
 			t.Errorf("%s lacks %q: %s %v", file, want, data, err)
 		}
 	}
-	if starters, err := fs.Glob(archive, "starters/*"); strings.Join(starters, " ") != "starters/cpp starters/go" {
+	if starters, err := fs.Glob(os.DirFS(elsewhere), "starters/*"); strings.Join(starters, " ") != "starters/cpp starters/go" {
 		t.Errorf("the starters are %v (%v)", starters, err)
 	}
 	if out := do(elsewhere, "test", "mazes", "starters/go"); !strings.Contains(out, "PASS go: 1 of 1") || !strings.Contains(out, "against the pass mark's -101") {

@@ -14,7 +14,7 @@ import (
 func TestAPackagesKitStatesTheDerivedLimitAndHoldsNothingSecret(t *testing.T) {
 	event := t.TempDir()
 	files := store.Tree{
-		{Path: "contests.yaml", Data: []byte("contests:\n  open: {game: package, path: echo}\n  closed: {game: package, path: echo, share-validator: false}\n")},
+		{Path: "contests.yaml", Data: []byte("contests:\n  open: {game: package, path: echo, share-validator: true}\n  closed: {game: package, path: echo, share-validator: false}\n")},
 		{Path: "echo/problem.yaml", Data: []byte("problem_format_version: 2025-09\nlanguages: [go, kotlin]\nlimits: {time_resolution: 7}\n")},
 		{Path: "echo/output_validator/run", Data: []byte("cmp -s - \"$2\" && exit 42\nexit 43\n")},
 		{Path: "echo/submissions/accepted/copy.sh", Data: []byte("cat # SECRET\n")},
@@ -34,6 +34,7 @@ func TestAPackagesKitStatesTheDerivedLimitAndHoldsNothingSecret(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		kit = kit.Unwrapped()
 		for _, file := range kit {
 			content := file.Path + string(file.Data)
 			if strings.Contains(content, "SECRET") || !testable && strings.Contains(content, "cmp -s") || strings.HasPrefix(file.Path, "starters/java") {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"os"
@@ -34,6 +35,7 @@ func podium(dir string, args ...string) *exec.Cmd {
 //	status N PROGRAM ARG...   exec, with a check of the exit status
 //	verdicts FILE             print each entry of a results.json with its status and verdicts
 //	checkout PATH...          copy files and folders from the checkout
+//	unzip FILE                unpack a zip into the current folder
 func TestScripts(t *testing.T) {
 	testscript.Run(t, scriptParams(t, "testdata/script"))
 }
@@ -53,7 +55,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"status": execWithStatus, "verdicts": printVerdicts, "checkout": copyFromCheckout,
+			"status": execWithStatus, "verdicts": printVerdicts, "checkout": copyFromCheckout, "unzip": unzip,
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPO", repo)
@@ -111,4 +113,10 @@ func copyFromCheckout(ts *testscript.TestScript, _ bool, paths []string) {
 			ts.Check(os.CopyFS(ts.MkAbs(path), os.DirFS(from)))
 		}
 	}
+}
+
+func unzip(ts *testscript.TestScript, _ bool, args []string) {
+	archive, err := zip.OpenReader(ts.MkAbs(args[0]))
+	ts.Check(err)
+	ts.Check(errors.Join(os.CopyFS(ts.MkAbs("."), archive), archive.Close()))
 }

@@ -62,7 +62,7 @@ func show(c *cli.Context) error {
 		return err
 	}
 	if c.IsSet("level") {
-		return showRun(c, entry, c.String("level"))
+		return showRun(c, event, entry, c.String("level"))
 	}
 	return showEntry(c, event, entry)
 }
@@ -86,7 +86,7 @@ func showEntry(c *cli.Context, event *config.Event, entry round.EntryResult) err
 	return nil
 }
 
-func showRun(c *cli.Context, entry round.EntryResult, level string) error {
+func showRun(c *cli.Context, event *config.Event, entry round.EntryResult, level string) error {
 	var names []string
 	for _, run := range entry.Standing.Runs {
 		names = append(names, run.Level)
@@ -95,5 +95,8 @@ func showRun(c *cli.Context, entry round.EntryResult, level string) error {
 	if at < 0 {
 		return badInput("%s has no run on a level %q; %s", entry.Standing.Entry, level, human.Suggest(level, names))
 	}
-	return entry.Run(c.Context, c.App.Writer, at, round.Detail{Picture: true})
+	if err := entry.Run(c.Context, c.App.Writer, at, round.Detail{Picture: true}); err != nil {
+		return err
+	}
+	return entry.SavePictures(c.App.Writer, at, event.Private("pictures", entry.Round.Name, entry.Contest.Results.Name, entry.Standing.Entry))
 }

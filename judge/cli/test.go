@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/tui"
 )
@@ -82,6 +84,11 @@ func runTest(c *cli.Context, options engine.SelfTestOptions) error {
 	if err != nil {
 		return err
 	}
+	if options.Contest.Task != nil {
+		if err := savePictures(aside(c), options.Event, result.Own); err != nil {
+			return err
+		}
+	}
 	if err := printTest(c, result); err != nil {
 		return err
 	}
@@ -119,6 +126,16 @@ func printTest(c *cli.Context, result engine.SelfTestResult) (err error) {
 		}
 	}
 	result.Conclude(aside(c))
+	return nil
+}
+
+// savePictures keeps what a task has drawn of the runs, since the test's own folder is removed.
+func savePictures(w io.Writer, event *config.Event, entry round.EntryResult) error {
+	for i := range entry.Standing.Runs {
+		if err := entry.SavePictures(w, i, event.Private("pictures", "self-test", entry.Contest.Results.Name, entry.Standing.Entry)); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 

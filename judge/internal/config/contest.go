@@ -48,6 +48,8 @@ type Contest struct {
 	Timing      Timing       `yaml:"timing"`
 	Checks      Checks       `yaml:"checks"`
 	Grading     Grading      `yaml:"grading"`
+	// HandIn is as in [Event].
+	HandIn string `yaml:"hand-in"`
 	// Require lists the files that an entry must hold, as names or globs.
 	Require []string `yaml:"require"`
 	// MaxTeam is the most authors of an entry, or 0 for any number.

@@ -41,6 +41,8 @@ type Event struct {
 	Publish Publish           `yaml:"publish"`
 	// Overall is empty unless the event ranks over all its contests.
 	Overall Overall `yaml:"overall"`
+	// HandIn tells contestants, in a kit, where to hand in. A contest may have its own.
+	HandIn string `yaml:"hand-in"`
 	// Roster is the path of the list of people as it is written, or empty.
 	Roster string `yaml:"roster"`
 	Total  Total  `yaml:"grading"`

@@ -32,6 +32,8 @@ type Source struct {
 	// Recipe spells the generator's keys as they were written, so that it
 	// changes with them and never with podium's defaults.
 	Recipe string
+	// Folder starts the names of a task's generated levels.
+	Folder string
 
 	dir, pattern string
 	extensions   []string

@@ -16,12 +16,16 @@ func (c *Contest) loadTask() error {
 	if !isTask {
 		return nil
 	}
-	for _, key := range []string{"public", "hidden"} {
-		if listed := c.node.Lookup(key); !listed.IsNull() {
-			return listed.Errorf("a %s brings its own levels; remove this key", c.GameName)
+	generators := c.Hidden
+	for _, listed := range slices.Concat(c.Public, c.Hidden) {
+		if listed.Generator == nil {
+			return listed.Errorf("a %s brings its own levels; put these into it. It can only draw more, with `hidden: [generate: {count: N}]`", c.GameName)
 		}
 	}
-	path, err := task.Load(c.Event.Dir)
+	path, err := task.Load(c.Event.Dir, c.Event.languages)
+	if err == nil {
+		err = reserve(generators)
+	}
 	if errors.As(err, new(*text.Error)) {
 		return err
 	} else if err != nil {
@@ -30,7 +34,7 @@ func (c *Contest) loadTask() error {
 	source := func(hidden bool) []Source {
 		return []Source{{Own: func() ([]game.Level, error) { return task.Levels(hidden) }, pattern: path, node: c.node}}
 	}
-	c.Task, c.Public, c.Hidden = task, source(false), source(true)
+	c.Task, c.Public, c.Hidden = task, source(false), append(source(true), generators...)
 
 	policy := task.Rules().Policy
 	if c.Policy.Bounds = policy.Bounds; len(c.Policy.Languages) > 0 || len(policy.Languages) == 0 {
@@ -41,6 +45,22 @@ func (c *Contest) loadTask() error {
 	})
 	if len(c.Policy.Languages) == 0 {
 		return c.node.Errorf("the task takes only %s; define one of them under `languages`", strings.Join(policy.Languages, ", "))
+	}
+	return nil
+}
+
+// reserve tells a task of the levels that its generators will add, since they share the score with its own.
+func reserve(sources []Source) error {
+	for _, source := range sources {
+		if err := source.Generator.(game.TaskGenerator).Reserve(source.Count); errors.As(err, new(*text.Error)) {
+			return err
+		} else if err != nil {
+			return source.Errorf("generate: %v", err)
+		}
+	}
+	for i, source := range sources {
+		folder, hash := source.Generator.(game.TaskGenerator).Describe()
+		sources[i].Folder, sources[i].Recipe = folder, source.Recipe+" "+hash
 	}
 	return nil
 }

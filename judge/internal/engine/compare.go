@@ -53,6 +53,14 @@ func (j *Judge) Compare(ctx context.Context, c *Contest, evaluations []round.Eva
 		if err := t.runBlocks(ctx, programs, batch); err != nil {
 			return nil, err
 		}
+		for _, b := range programs {
+			if !b.failed {
+				continue
+			}
+			if err := j.grade(ctx, c, b.builtProgram); err != nil { // its groups have other members now
+				return nil, err
+			}
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -21,6 +22,7 @@ import (
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/text"
 )
 
 // An ExampleRunner judges the examples of a contest's task on all its levels, apart from any round.
@@ -84,16 +86,33 @@ func (b ExampleRunner) DeriveTime(ctx context.Context) (*config.Contest, error) 
 	return b.Contest.WithTime(limit), disk.WriteJSON(path, stored)
 }
 
-// CheckExamples says of each example whether it gets what it promises, and under which limits.
+// CheckExamples checks the task's data, and says of each example whether it gets what it
+// promises. The limits are zero if none could be derived.
 func (b ExampleRunner) CheckExamples(ctx context.Context) (limits game.Limits, findings []game.Finding, err error) {
+	if findings, err = b.Contest.Task.CheckData(ctx); err != nil {
+		return limits, nil, err
+	}
+	// The examples of a task that is still being written are judged on its samples.
+	if _, missing := b.Contest.Task.Levels(true); missing != nil {
+		findings = append(findings, game.Finding{Subject: "the secret cases", Status: game.Missed, Detail: missing.Error()})
+		b.Contest = new(*b.Contest)
+		b.Contest.Hidden = nil
+		if samples, err := b.Contest.Task.Levels(false); len(samples) == 0 {
+			return b.Contest.Limits, findings, err
+		}
+	}
 	// Examples that contradict each other still leave a limit to judge them by.
-	if b.Contest, err = b.DeriveTime(ctx); b.Contest == nil {
+	limited, err := b.DeriveTime(ctx)
+	if err != nil && !errors.As(err, new(*text.Error)) {
 		return limits, nil, err
 	} else if err != nil {
 		findings = append(findings, game.Finding{Subject: "the time limit", Status: game.Missed, Detail: err.Error()})
 	}
+	if b.Contest = limited; limited == nil {
+		return limits, findings, nil
+	}
 	err = b.with(ctx, func(run game.RunExample) error {
-		found, err := b.Contest.Task.CheckExamples(run, b.Contest.Limits.Time)
+		found, err := b.Contest.Task.CheckExamples(ctx, run, b.Contest.Limits.Time)
 		findings = append(findings, found...)
 		return err
 	})
@@ -111,10 +130,12 @@ func (b ExampleRunner) with(ctx context.Context, use func(game.RunExample) error
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	b.Meter.Begin(b.Contest.Name+": trials of examples", 0)
+	b.Meter.Begin(b.Contest.Name+": examples", 0)
 	defer b.Meter.End()
 	judge := Judge{Executor: b.Executor, Store: store.Store{Dir: event.StoreDir()}, Meter: human.Silent, Weakest: sandbox.None}
-	all, err := level.Loader{Store: judge.Store, Dir: dir, Meter: judge.Meter}.Load(ctx, b.Contest)
+	// No entry meets these generated levels, so they need no secret.
+	seed := func(_ string, number int) (uint64, error) { return uint64(number), nil }
+	all, err := level.Loader{Store: judge.Store, Dir: dir, Seed: seed, Meter: judge.Meter}.Load(ctx, b.Contest)
 	if err != nil {
 		return err
 	}
@@ -131,6 +152,7 @@ func (b ExampleRunner) with(ctx context.Context, use func(game.RunExample) error
 // runExample takes the settings by value, since it adapts them to the example.
 func (j *Judge) runExample(ctx context.Context, settings config.Contest, levels []game.Level, example game.Example) (game.ExampleResult, error) {
 	settings.Name, settings.Overrides, settings.OpenTime = example.Name, nil, false
+	settings.Scoring = nil // the task looks at the groups itself
 	settings.Policy = build.Policy{Defined: settings.Policy.Defined, Bounds: settings.Policy.Bounds}
 	if example.Time != 0 {
 		settings = *settings.WithTime(example.Time)
@@ -146,6 +168,7 @@ func (j *Judge) runExample(ctx context.Context, settings config.Contest, levels 
 	if err != nil {
 		return game.ExampleResult{}, err
 	}
+	entry.Build.Settings = cmp.Or(example.Settings, entry.Build.Settings)
 	contest, err := j.Prepare(ctx, &settings, levels)
 	if err != nil {
 		return game.ExampleResult{}, err

@@ -24,7 +24,8 @@ func (c *Contest) passMark(evaluations []round.Evaluation) (rank.PassMark, *resu
 		}
 		return rank.PassMark{Beat: &total}, &results.PassMark{Rule: "beat the reference " + c.GameName}
 	case mark.Score != nil:
-		return rank.PassMark{Reach: mark.Score}, &results.PassMark{Rule: "score at least " + strconv.FormatFloat(*mark.Score, 'f', -1, 64)}
+		bound := map[bool]string{false: "score at least ", true: "score at most "}[c.Ranking.Lower]
+		return rank.PassMark{Reach: mark.Score}, &results.PassMark{Rule: bound + strconv.FormatFloat(*mark.Score, 'f', -1, 64)}
 	case mark.Public != "":
 		return rank.PassMark{Public: true}, &results.PassMark{Rule: "get every public level right"}
 	case mark.Entry != "":

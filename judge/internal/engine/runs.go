@@ -80,8 +80,8 @@ func (j *Judge) run(ctx context.Context, c *Contest, evaluations []round.Evaluat
 		for level := c.cutoff(b); level < len(c.Levels); level++ {
 			levelRun{b, level}.set(&journal.Record{Result: game.RunResult{Verdict: results.Skipped}})
 		}
-		if outside := c.Scoring.CheckRange(b.attempt.Runs, b.attempt.Grades); outside != nil {
-			levelRun{b, outside.Level}.set(&journal.Record{Result: game.RunResult{Verdict: results.JudgeError, Message: outside.Cause}})
+		if err == nil {
+			err = j.grade(ctx, c, b)
 		}
 	}
 	return err

@@ -48,20 +48,26 @@ func (r SelfTestResult) scores() (rows [][]string, overall string) {
 		}
 		return fmt.Sprintf("%.10g (%s)", run.Score, run.Verdict)
 	}
-	better, worse := 0, 0
+	ranking, better, worse := r.Own.Contest.Results.Ranking, 0, 0
+	alone := func(run results.Run) results.Standing {
+		if run.Verdict != results.OK && run.Score <= 0 {
+			return results.Standing{Score: run.Score, Unscored: 1}
+		}
+		return results.Standing{Score: run.Score}
+	}
 	for i, run := range own.Runs {
 		change := run.Score - other.Runs[i].Score
 		rows = append(rows, []string{run.Level, cell(run), cell(other.Runs[i]), fmt.Sprintf("%+.10g", change)})
-		if change > 0 {
+		if order := ranking.Compare(alone(run), alone(other.Runs[i])); order < 0 {
 			better++
-		} else if change < 0 {
+		} else if order > 0 {
 			worse++
 		}
 	}
 	verb := "scores the same as"
-	if own.Score > other.Score {
+	if order := ranking.Compare(own, other); order < 0 {
 		verb = "scores better than"
-	} else if own.Score < other.Score {
+	} else if order > 0 {
 		verb = "scores worse than"
 	}
 	overall = fmt.Sprintf("%s %s %s: %.10g against %.10g. Levels: %d better, %d worse, %d the same.",

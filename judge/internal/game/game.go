@@ -64,8 +64,8 @@ type Rules struct {
 	Build build.Interface
 	// Policy has the defaults of a contest's languages, and the bounds of its builds.
 	Policy build.Policy
-	// Validator says how to build the game's assets into [Match.Helper]. It is nil without assets.
-	Validator *build.Request
+	// Programs says, by name, how to build a task's assets into [Run.Programs].
+	Programs map[string]TaskProgram
 	// NewEntryKeys returns a pointer to a struct with the game's own keys of
 	// entry.yaml. It is nil if there are none.
 	NewEntryKeys func() any

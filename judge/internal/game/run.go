@@ -20,8 +20,11 @@ type Run struct {
 	// EntryKeys is what [Rules.NewEntryKeys] returned, filled in.
 	EntryKeys any
 	Program   build.Program
-	// Validator is the game's own program, if it has one. It is pinned where the entry is.
-	Validator build.Program
+	// Sources is the folder of the entry's files as they were handed in. Language
+	// and Main are as in [build.Result].
+	Sources, Language, Main string
+	// Programs are a task's own, by name. They are pinned where the entry is.
+	Programs map[string]build.Program
 	// Start starts a program in the sandbox.
 	Start func(context.Context, sandbox.Spec) (sandbox.Process, error)
 }

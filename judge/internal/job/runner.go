@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -132,13 +133,19 @@ func (r *Runner) NewRun(ctx context.Context, job Job, program Program, level gam
 	if at < 0 {
 		return game.Run{}, fmt.Errorf("the entry built once, but not on this machine: %s", result.Failure)
 	}
-	run := game.Run{Level: level, Limits: job.Contest.Limits, Program: result.Programs[at], Start: r.sandbox.Start}
-	if request := g.Rules().Validator; request != nil {
-		if run.Validator, err = r.validator(ctx, job.Contest, *request, program.Entry.Build); err != nil {
+	run := game.Run{
+		Level: level, Limits: job.Contest.Limits, Program: result.Programs[at], Start: r.sandbox.Start,
+		Sources: r.store.TreeDir(program.Entry.Build.Source), Language: result.Language, Main: result.Main, Programs: map[string]build.Program{},
+	}
+	run.Program.Spec.Pin = job.Mode == Timed
+	for name, own := range g.Rules().Programs {
+		if built, err := r.taskProgram(ctx, job.Contest, own, program.Entry.Build); err == nil {
+			built.Spec.Pin = job.Mode == Timed
+			run.Programs[name] = built
+		} else if !own.Optional {
 			return game.Run{}, err
 		}
 	}
-	run.Program.Spec.Pin, run.Validator.Spec.Pin = job.Mode == Timed, job.Mode == Timed
 	if newKeys := g.Rules().NewEntryKeys; newKeys != nil {
 		run.EntryKeys = newKeys()
 		err = json.Unmarshal(program.Entry.Keys, run.EntryKeys)
@@ -146,23 +153,30 @@ func (r *Runner) NewRun(ctx context.Context, job Job, program Program, level gam
 	return run, err
 }
 
-// validator builds a game's own program, with the event's languages and none of the contest's restrictions.
-func (r *Runner) validator(ctx context.Context, contest *Contest, request, entry build.Request) (build.Program, error) {
-	request.Source, request.Policy.Defined, request.Fresh = contest.Game.Assets, entry.Policy.Defined, entry.Fresh
-	result, err := r.build(ctx, contest, request, build.Interface{})
+// taskProgram builds a task's own, with the event's languages and none of the contest's restrictions.
+func (r *Runner) taskProgram(ctx context.Context, contest *Contest, own game.TaskProgram, entry build.Request) (build.Program, error) {
+	own.Request.Policy.Defined, own.Request.Fresh = entry.Policy.Defined, entry.Fresh
+	dir := filepath.Join(r.store.TreeDir(contest.Game.Assets), own.Folder)
+	result, err := r.buildOnce(ctx, store.HashOf(own.Request), dir, own.Request, build.Interface{})
 	if err == nil && len(result.Programs) == 0 {
 		err = errors.New(result.Failure)
 	}
 	if err != nil {
-		return build.Program{}, fmt.Errorf("the task's own program does not build: %w", err)
+		return build.Program{}, fmt.Errorf("the task's own program %s does not build: %w", own.Folder, err)
 	}
 	return result.Programs[0], nil
 }
 
 func (r *Runner) build(ctx context.Context, contest *Contest, request build.Request, iface build.Interface) (build.Result, error) {
-	key := buildKey(contest, request)
+	if iface.Include != "" {
+		iface.IncludeDir = filepath.Join(r.store.TreeDir(contest.Game.Assets), game.IncludeFolder)
+	}
+	return r.buildOnce(ctx, buildKey(contest, request), r.store.TreeDir(request.Source), request, iface)
+}
+
+func (r *Runner) buildOnce(ctx context.Context, key, dir string, request build.Request, iface build.Interface) (build.Result, error) {
 	once, _ := r.builds.LoadOrStore(key, sync.OnceValues(func() (build.Result, error) {
-		return r.builder.Build(ctx, r.store.TreeDir(request.Source), request, iface)
+		return r.builder.Build(ctx, dir, request, iface)
 	}))
 	result, err := once.(func() (build.Result, error))()
 	if err != nil || len(result.Programs) == 0 {
@@ -172,5 +186,5 @@ func (r *Runner) build(ctx context.Context, contest *Contest, request build.Requ
 }
 
 func buildKey(contest *Contest, request build.Request) string {
-	return store.HashOf(contest.Game.Name, request)
+	return store.HashOf(contest.Game, request)
 }

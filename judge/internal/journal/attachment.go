@@ -3,36 +3,44 @@ package journal
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/podium/podium/judge/internal/game"
 )
 
 // endMark follows each attachment.
 const endMark = "\n"
 
 // An Attachment is one gzip member in the attachments file: a run's transcript,
-// then its log. The zero Attachment is that of a run with neither.
+// its log, and then its feedback files as JSON. The zero Attachment is that of a run without any.
 type Attachment struct {
 	Offset int64 `json:"offset"`
 	Length int64 `json:"length"`
-	// Transcript is the length of the transcript, unpacked.
+	// Transcript and Feedback are the lengths of those parts, unpacked.
 	Transcript int `json:"transcript"`
+	Feedback   int `json:"feedback,omitempty"`
 }
 
-// attach moves a record's transcript and log to the attachments file.
+// attach moves a record's transcript, log and feedback to the attachments file.
 func (j *Journal) attach(record *Record) error {
 	transcript, log := record.Result.Transcript, record.Result.Log
-	record.Result.Transcript, record.Result.Log = nil, nil
-	if len(transcript)+len(log) == 0 {
+	var feedback []byte
+	if len(record.Result.Feedback) > 0 {
+		feedback, _ = json.Marshal(record.Result.Feedback) // names and bytes always encode
+	}
+	record.Result.Transcript, record.Result.Log, record.Result.Feedback = nil, nil, nil
+	if len(transcript)+len(log)+len(feedback) == 0 {
 		return nil
 	}
 	var packed bytes.Buffer
 	j.packer.Reset(&packed)
-	if _, err := j.packer.Write(slices.Concat(transcript, log)); err != nil {
+	if _, err := j.packer.Write(slices.Concat(transcript, log, feedback)); err != nil {
 		return err
 	}
 	if err := j.packer.Close(); err != nil {
@@ -42,7 +50,7 @@ func (j *Journal) attach(record *Record) error {
 	if err != nil {
 		return err
 	}
-	record.Attached = Attachment{Offset: end, Length: int64(packed.Len()), Transcript: len(transcript)}
+	record.Attached = Attachment{Offset: end, Length: int64(packed.Len()), Transcript: len(transcript), Feedback: len(feedback)}
 	packed.WriteString(endMark)
 	_, err = j.attachments.Write(packed.Bytes())
 	return err
@@ -50,12 +58,19 @@ func (j *Journal) attach(record *Record) error {
 
 // Read returns the transcript and the log, from the journal in a folder. It needs no lock.
 func (a Attachment) Read(dir string) (transcript, log []byte, err error) {
+	var result game.RunResult
+	err = a.Fill(dir, &result)
+	return result.Transcript, result.Log, err
+}
+
+// Fill gives a result its transcript, its log and its feedback.
+func (a Attachment) Fill(dir string, result *game.RunResult) error {
 	if a.Length == 0 {
-		return nil, nil, nil
+		return nil
 	}
 	file, err := os.Open(filepath.Join(dir, attachmentsName))
 	if err != nil {
-		return nil, nil, err
+		return err
 	}
 	defer func() { _ = file.Close() }()
 	var data []byte
@@ -63,10 +78,12 @@ func (a Attachment) Read(dir string) (transcript, log []byte, err error) {
 	if err == nil {
 		data, err = io.ReadAll(unpacker)
 	}
-	if err != nil || len(data) < a.Transcript {
-		return nil, nil, fmt.Errorf("%s is damaged at byte %d; restore it from a backup, or judge again with --fresh", file.Name(), a.Offset)
+	end := len(data) - a.Feedback
+	if err != nil || end < a.Transcript || a.Feedback > 0 && json.Unmarshal(data[end:], &result.Feedback) != nil {
+		return fmt.Errorf("%s is damaged at byte %d; restore it from a backup, or judge again with --fresh", file.Name(), a.Offset)
 	}
-	return data[:a.Transcript:a.Transcript], data[a.Transcript:], nil
+	result.Transcript, result.Log = data[:a.Transcript:a.Transcript], data[a.Transcript:end:end]
+	return nil
 }
 
 // dropTornAttachments forgets the records whose attachment a power cut has lost. The

@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -136,7 +137,7 @@ func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 		add(levels, hidden)
 		for index := range source.Count {
 			generated++
-			name := fmt.Sprintf("generated-%d", generated)
+			name := path.Join(source.Folder, fmt.Sprintf("generated-%d", generated))
 			level := game.Level{Name: name, Hidden: hidden, Origin: name}
 			drafts = append(drafts, draft{Level: level, source: &source, index: index, number: generated})
 		}

@@ -29,7 +29,7 @@ func Feedback(ctx context.Context, stored *round.Round, contest *round.Contest, 
 	for _, standing := range contest.Results.Standings {
 		entry, err := round.FindEntry(stored, contest, standing.Entry)
 		if err == nil {
-			err = writeFeedback(ctx, letterTo(standing.Entry), entry)
+			err = writeFeedback(ctx, letterTo(standing.Entry), entry, filepath.Join(dir, standing.Entry))
 		}
 		if err != nil {
 			return 0, err
@@ -43,7 +43,7 @@ func Feedback(ctx context.Context, stored *round.Round, contest *round.Contest, 
 	return len(letters), nil
 }
 
-func writeFeedback(ctx context.Context, w io.Writer, entry round.EntryResult) error {
+func writeFeedback(ctx context.Context, w io.Writer, entry round.EntryResult, dir string) error {
 	standing := entry.Standing
 	writeStanding(w, entry.Contest.Results, standing)
 	if standing.Status != results.Unjudged { // the judge's troubles are not for entrants
@@ -64,11 +64,9 @@ func writeFeedback(ctx context.Context, w io.Writer, entry round.EntryResult) er
 	if err := report.WriteTable(w, []string{"Level", "Set", "Verdict", "Score", "Time"}, rows); err != nil {
 		return err
 	}
-	for i, run := range standing.Runs {
-		if !run.Hidden && round.Failed(run) && run.Verdict != results.JudgeError {
-			if err := entry.Run(ctx, w, i, round.Detail{Picture: true}); err != nil {
-				return err
-			}
+	for i := range standing.Runs {
+		if err := entry.WriteForEntrant(ctx, w, i, dir); err != nil {
+			return err
 		}
 	}
 	return nil

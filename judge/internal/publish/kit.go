@@ -3,9 +3,11 @@ package publish
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"path"
 	"slices"
@@ -19,6 +21,7 @@ import (
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
 )
@@ -62,12 +65,13 @@ func Kit(ctx context.Context, test engine.SelfTestOptions) ([]byte, error) {
 		return nil, err
 	}
 	k.files["README.md"] = k.readme()
-	return pack(k.files)
+	return pack(k.contest.Name+"-kit", k.files)
 }
 
 func (k *kit) addTask(meter human.Meter) (err error) {
-	if k.task, err = k.contest.Task.Handout(); k.task.Warning != "" {
-		meter.Warn("%s", k.task.Warning)
+	k.task, err = k.contest.Task.Handout()
+	for _, warning := range k.task.Warnings {
+		meter.Warn("%s", warning)
 	}
 	maps.Copy(k.files, k.task.Files)
 	maps.Copy(k.keys, k.task.Keys)
@@ -100,7 +104,7 @@ func (k *kit) addLevels(public []game.Level, s store.Store) error {
 // addStarters adds those that the contest would accept.
 func (k *kit) addStarters() error {
 	for _, language := range build.LanguageNames() {
-		if k.contest.Policy.CheckStarter(k.contest.Game.Rules().Build, language) != nil {
+		if iface := k.contest.Game.Rules().Build; iface.Answers || k.contest.Policy.CheckStarter(iface, language) != nil {
 			continue
 		}
 		files, err := build.Starter(k.contest.Game.Rules().Build, language)
@@ -120,45 +124,87 @@ func (k *kit) addPage(file, page string) (err error) {
 	return err
 }
 
+const installPage = "https://github.com/podium/podium"
+
 func (k *kit) readme() []byte {
 	var out bytes.Buffer
-	name := k.contest.Name
-	fmt.Fprintf(&out, "# %s\n\n", strings.TrimPrefix(k.event.Title+": "+name, ": "))
-	if deadline := k.contest.Deadline; !deadline.IsZero() {
+	fmt.Fprintf(&out, "# %s\n\n", strings.TrimPrefix(k.event.Title+": "+k.contest.Name, ": "))
+	rules, order, bound := k.contest.Game.Rules(), "higher", "at least"
+	if rules.Ranking.Lower {
+		bound = "at most"
+	}
+	if rules.Ranking.Lower || rules.Scoring != nil && rules.Scoring.Method == rank.ByLowest {
+		order = "lower"
+	}
+	fmt.Fprintf(&out, "A %s score is better. [rules.md](rules.md) says how entries are scored and ranked.\n\n", order)
+	if score := k.contest.PassMark.Score; score != nil {
+		fmt.Fprintf(&out, "To pass, an entry must score %s %.10g over all levels of the round.\n\n", bound, *score)
+	}
+	k.writeFirstSteps(&out)
+	handIn, deadline := cmp.Or(k.contest.HandIn, k.event.HandIn), k.contest.Deadline
+	if handIn != "" || !deadline.IsZero() {
+		fmt.Fprint(&out, "## Handing in\n\n")
+	}
+	if handIn != "" {
+		fmt.Fprintf(&out, "%s\n\n", strings.TrimSpace(handIn))
+	}
+	if !deadline.IsZero() {
 		fmt.Fprintf(&out, "The deadline is %s. Your last submission before it counts.\n\n", submission.FormatTime(deadline.Last()))
 	}
-	entry, levelFiles := "PATH", "| levels/, answers.txt | The public levels and their answers |"
-	if len(k.languages) > 0 {
-		entry = "starters/" + k.languages[0]
-	}
-	if k.contest.Task != nil {
-		levelFiles = "| task/ | The statement, and the public levels with their answers |"
-	}
-	if k.task.Untestable {
-		fmt.Fprint(&out, "The organizer keeps the program that judges this task, so `podium test` cannot run here.\n\n")
-	} else {
-		fmt.Fprintf(&out, "With `podium` installed, test an entry from within this folder:\n\n    %s\n\n", human.ShellCommand("podium", "test", name, entry))
-	}
-	fmt.Fprintf(&out, `| File | What it is |
-|---|---|
-| [rules.md](rules.md) | The rules and the protocol |
-| [entries.md](entries.md) | What an entry may look like, in each language |
-| starters/ | Small working entries to copy and improve |
-%s
-| contests.yaml | The limits, compilers and pass mark that the judge uses |
-`, levelFiles)
-	if score := k.contest.PassMark.Score; score != nil {
-		fmt.Fprintf(&out, "\nTo pass, an entry must score at least %.10g over all levels of the round.\n", *score)
+	fmt.Fprint(&out, "## Files\n\n| File | What it is |\n|---|---|\n")
+	for _, row := range [][2]string{
+		{"rules.md", "The rules and the protocol"},
+		{"entries.md", "What an entry may look like, in each language"},
+		{"starters/", "Small entries to copy and improve"},
+		{"levels/", "The public levels, whose answers are in answers.txt"},
+		{"task/", "The statement, and the public levels with their answers"},
+		{"inputs/", "The inputs to answer"},
+		{"answers/", "An entry that answers the samples"},
+		{config.DefaultFile, "The limits, compilers and pass mark that the judge uses"},
+	} {
+		if k.has(row[0]) {
+			fmt.Fprintf(&out, "| %s | %s |\n", row[0], row[1])
+		}
 	}
 	return out.Bytes()
 }
 
-func pack(files map[string][]byte) ([]byte, error) {
+func (k *kit) has(prefix string) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(k.files)), func(name string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// writeFirstSteps begins with a command that needs no compiler and no solution, and so succeeds.
+func (k *kit) writeFirstSteps(out io.Writer) {
+	fmt.Fprint(out, "## First steps\n\n")
+	name := k.contest.Name
+	var commands []string
+	switch {
+	case k.task.Untestable:
+		fmt.Fprint(out, "The organizer keeps the program that judges this task, so `podium test` cannot run here. Try your entry on the samples by hand.\n\n")
+		return
+	case k.has("answers/"):
+		commands = []string{human.ShellCommand("podium", "test", name, "answers")}
+	case len(k.languages) > 0:
+		commands = []string{
+			human.ShellCommand("podium", "new", name, "my-entry", "--lang", k.languages[0]) + "   # in any of: " + strings.Join(k.languages, ", "),
+			human.ShellCommand("podium", "test", name, "my-entry"),
+		}
+	default:
+		commands = []string{"podium --version", human.ShellCommand("podium", "test", name, "FOLDER") + "   # once you have an entry"}
+	}
+	fmt.Fprintf(out, "The judge is `podium`, one program that also tests entries on your own machine. Get it from <%s>.\n", installPage)
+	fmt.Fprintf(out, "Then, in this folder:\n\n    %s\n\n", strings.Join(commands, "\n    "))
+}
+
+// pack makes a zip with one top folder, so that unpacking it litters nothing.
+func pack(top string, files map[string][]byte) ([]byte, error) {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		header := &zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Now()}
-		header.SetMode(0o644)
+		header := &zip.FileHeader{Name: top + "/" + name, Method: zip.Deflate, Modified: time.Now()}
+		if header.SetMode(0o644); bytes.HasPrefix(files[name], []byte("#!")) {
+			header.SetMode(0o755)
+		}
 		w, err := archive.CreateHeader(header)
 		if err == nil {
 			_, err = w.Write(files[name])

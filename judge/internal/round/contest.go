@@ -82,7 +82,6 @@ func (r *Round) RunResult(run results.Run, trace Trace) (game.RunResult, error) 
 		Elapsed: duration(run.Seconds), Startup: duration(run.StartupSeconds),
 		Wall: duration(run.WallSeconds), CPU: duration(run.CPUSeconds), Memory: run.MemoryBytes,
 	}
-	var err error
-	outcome.Transcript, outcome.Log, err = trace.Attached.Read(r.Dir)
+	err := trace.Attached.Fill(r.Dir, &outcome)
 	return outcome, err
 }

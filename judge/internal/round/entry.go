@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/results"
 )
@@ -65,6 +66,11 @@ func (e EntryResult) Run(ctx context.Context, w io.Writer, index int, detail Det
 	if err != nil || !Failed(run) && len(outcome.Log) == 0 && !detail.Picture {
 		return err
 	}
+	return e.write(ctx, w, index, outcome, detail)
+}
+
+func (e EntryResult) write(ctx context.Context, w io.Writer, index int, outcome game.RunResult, detail Detail) error {
+	run := e.Standing.Runs[index]
 	heading := fmt.Sprintf("%s: %s", human.SafeLine(run.Level), run.Verdict)
 	if outcome.Message != "" {
 		heading += ": " + strings.ReplaceAll(human.SafeText(outcome.Message), "\n", "\n  ")

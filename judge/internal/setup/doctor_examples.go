@@ -1,22 +1,70 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/results"
 )
 
-// WriteExamples prints what came of a task's examples, and returns how many have each status.
+// WriteExamples prints what came of a task's checks, and returns how many have each status.
 func WriteExamples(w io.Writer, limits game.Limits, findings []game.Finding) (map[game.Status]int, error) {
+	if limits.Time != 0 {
+		fmt.Fprintf(w, "Limits: %s of CPU time, %v of memory\n\n", game.FormatDuration(limits.Time), limits.Memory)
+	}
+	if err := writeGroups(w, limits.Time, findings); err != nil {
+		return nil, err
+	}
 	out, counts := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), map[game.Status]int{}
-	fmt.Fprintf(out, "Limits: %s of CPU time, %v of memory\n\n", game.FormatDuration(limits.Time), limits.Memory)
 	for _, finding := range findings {
 		counts[finding.Status]++
 		fmt.Fprintf(out, "  %s\t%s\t%s\n", finding.Status, human.SafeLine(finding.Subject), human.SafeLine(finding.Detail))
 	}
 	fmt.Fprintf(out, "\n%d as promised, %d missed, %d skipped\n", counts[game.Kept], counts[game.Missed], counts[game.Skipped])
 	return counts, out.Flush()
+}
+
+// shortVerdicts are those that problem setters know, and that keep a table of many groups narrow.
+var shortVerdicts = map[results.Verdict]string{
+	results.OK: "AC", results.WrongAnswer: "WA", results.TimeLimit: "TLE",
+	results.Crash: "RTE", results.MemoryLimit: "MLE", results.OutputLimit: "OLE",
+}
+
+// writeGroups prints a table of the examples against the groups.
+func writeGroups(w io.Writer, limit time.Duration, findings []game.Finding) error {
+	var header []string
+	var rows [][]string
+	for _, finding := range findings {
+		if len(finding.Groups) == 0 {
+			continue
+		}
+		header = []string{"Example"} // all examples have the same groups
+		row := []string{finding.Subject}
+		for _, group := range finding.Groups {
+			cell := cmp.Or(shortVerdicts[group.Verdict], string(group.Verdict))
+			if group.Score != nil {
+				cell += fmt.Sprintf(" %.10g", *group.Score)
+			}
+			header, row = append(header, strings.TrimPrefix(group.Name, "secret/")), append(row, cell)
+		}
+		share := fmt.Sprintf("%.0f%%", 100*finding.Slowest.Seconds()/limit.Seconds())
+		if slices.ContainsFunc(finding.Groups, func(g game.GroupResult) bool { return g.Verdict == results.TimeLimit }) {
+			share = "over"
+		}
+		rows = append(rows, append(row, fmt.Sprintf("%.2f s", finding.Slowest.Seconds()), share))
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	err := report.WriteTable(w, append(header, "Slowest", "Of the limit"), rows)
+	fmt.Fprintln(w)
+	return err
 }

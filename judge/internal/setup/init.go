@@ -6,6 +6,7 @@ import (
 	"bytes"
 	_ "embed"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -31,10 +32,22 @@ var ignored = []string{"/private/", "/submissions/"}
 
 // InitOptions say what an event starts with.
 type InitOptions struct {
-	Games   game.List
+	Games game.List
+	// Sandbox is the strongest that this machine has.
 	Sandbox sandbox.Isolation
+	// Type is one of [PackageTypes], for a package.
+	Type string
 	// Language is that of the starter entries.
 	Language string
+}
+
+// SandboxLine is that of contests.yaml. It never lets entries run without a sandbox.
+func (o InitOptions) SandboxLine() string {
+	weakest := o.Sandbox
+	if !weakest.AtLeast(sandbox.Landlock) {
+		weakest = sandbox.Landlock
+	}
+	return fmt.Sprintf("sandbox: %-22s # the weakest that is accepted: full or landlock", weakest)
 }
 
 // InitEvent writes an event with the built-in games into a folder. It overwrites nothing.

@@ -19,23 +19,38 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-//go:embed guess
-var examplePackage embed.FS
+//go:embed packages
+var examplePackages embed.FS
+
+// PackageTypes lists the example packages. The first is the default.
+var PackageTypes = []string{"interactive", "pass-fail", "scoring"}
 
 const packageEvent = `# An event with a task of its own. ` + "`podium run`" + ` judges it. Paths are relative to this file.
 title: My contest
-sandbox: %s # the weakest that is accepted: full, landlock or none
+%s
+# hand-in: Mail a zip of your folder to contest@example.org.   # goes into the kit's README
 
 contests:
 `
 
-const packageContest = `  %[1]q:
-    game: package
-    path: %[1]q
-    # rank: speed               # among equals the faster wins; or score, passed, relative
+const shareValidator = "    share-validator: true       # kits hold it, so that entrants can self-test; false if yours gives the solution away\n"
+
+// packageKeys are the further keys of each type's contest.
+var packageKeys = map[string]string{
+	"interactive": shareValidator + `    # rank: speed               # among equals the faster wins
     # limits: {time: 2s}        # default: the package's
-    # share-validator: false    # keep the validator out of the kit, which then cannot self-test
-`
+`,
+	"pass-fail": `    hidden:                     # beside those in data/secret
+      - generate: {count: 5, args: 1000}   # generators/draw.py draws them from private/secret
+    # rank: speed               # among equals the faster wins
+    # limits: {time: 2s}        # default: the package's
+`,
+	"scoring": shareValidator + `    objective: min              # the lower score is the better
+    rank: relative              # each case counts alike; ` + "`score`" + ` would rank by the plain sum
+    hidden:                     # beside those in data/secret
+      - generate: {count: 5, args: 100}    # generators/towns.py draws them from private/secret
+`,
+}
 
 // InitPackage writes an example package and a starter entry for it into an event's
 // folder, and the event if there is none. It overwrites nothing: for an event that
@@ -49,13 +64,13 @@ func InitPackage(dir, name string, options InitOptions) (lacking string, err err
 			return "", text.Errorf("--package", 0, "an event has a folder %s of its own; choose another name", taken)
 		}
 	}
-	tree, err := packageFiles(name, options.Language)
+	tree, err := packageFiles(name, options)
 	if err != nil {
 		return "", err
 	}
-	lacking = fmt.Sprintf(packageContest, name)
+	lacking = fmt.Sprintf("  %[1]q:\n    game: package\n    path: %[1]q\n%[2]s", name, packageKeys[options.Type])
 	if _, err := os.Stat(filepath.Join(dir, config.DefaultFile)); err != nil {
-		tree, lacking = append(tree, store.File{Path: config.DefaultFile, Data: fmt.Appendf(nil, packageEvent+"%s", options.Sandbox, lacking)}), ""
+		tree, lacking = append(tree, store.File{Path: config.DefaultFile, Data: fmt.Appendf(nil, packageEvent+"%s", options.SandboxLine(), lacking)}), ""
 	}
 	if err := writeNew(dir, tree); err != nil {
 		return "", err
@@ -64,16 +79,17 @@ func InitPackage(dir, name string, options InitOptions) (lacking string, err err
 	return lacking, errors.Join(disk.WriteGoMod(filepath.Join(dir, "submissions")), ignore(filepath.Join(dir, ".gitignore"), "/"+name+"/"))
 }
 
-func packageFiles(name, language string) (tree store.Tree, err error) {
+func packageFiles(name string, options InitOptions) (tree store.Tree, err error) {
+	top, language := "packages/"+options.Type, options.Language
 	var starter store.Tree
-	err = fs.WalkDir(examplePackage, "guess", func(file string, entry fs.DirEntry, err error) error {
+	err = fs.WalkDir(examplePackages, top, func(file string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		data, err := examplePackage.ReadFile(file)
+		data, err := examplePackages.ReadFile(file)
 		data = bytes.Replace(data, []byte("uuid: UUID"), []byte("uuid: "+newUUID()), 1)
-		tree = append(tree, store.File{Path: name + strings.TrimPrefix(file, "guess"), Data: data, Executable: bytes.HasPrefix(data, []byte("#!"))})
-		if path.Dir(file) == "guess/attachments/starters/"+language {
+		tree = append(tree, store.File{Path: name + strings.TrimPrefix(file, top), Data: data, Executable: bytes.HasPrefix(data, []byte("#!"))})
+		if strings.TrimSuffix(path.Dir(file), "3") == top+"/attachments/templates/"+language { // the format says python3
 			starter = append(starter, store.File{Path: path.Base(file), Data: data})
 		}
 		return err

@@ -32,6 +32,13 @@ type Settings struct {
 	Args          []string `json:"args,omitempty"`
 	ValidatorArgs []string `json:"validator_args,omitempty"`
 	Worth         Worth    `json:"worth"`
+	// Validator names the one of several output validators that judges the case. Otherwise all do.
+	Validator      string   `json:"validator,omitempty"`
+	VisualizerArgs []string `json:"visualizer_args,omitempty"`
+	// Static says that the static validator judges the entry's sources, with ValidatorArgs, and nothing is run.
+	Static bool `json:"static,omitempty"`
+	// Hint is for an entrant who fails a case with full feedback.
+	Hint string `json:"hint,omitempty"`
 }
 
 // The names of a case's parts.
@@ -60,8 +67,8 @@ func (c Case) Encode() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// DecodeCase reads what [Case.Encode] wrote. The case shares the data's memory.
-func DecodeCase(data []byte) (Case, error) {
+// decodeCase reads what [Case.Encode] wrote. The case shares the data's memory.
+func decodeCase(data []byte) (Case, error) {
 	var c Case
 	newline := []byte("\n")
 	head, rest, _ := bytes.Cut(data, newline)
@@ -96,8 +103,8 @@ func DecodeCase(data []byte) (Case, error) {
 	return c, nil
 }
 
-// NewCase returns the case of an input and an answer as they were saved.
-func NewCase(settings Settings, input, answer []byte) Case {
+// newCase returns the case of an input and an answer as they were saved.
+func newCase(settings Settings, input, answer []byte) Case {
 	return Case{Settings: settings, Input: clean(input), Answer: clean(answer)}
 }
 

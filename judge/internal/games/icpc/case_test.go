@@ -14,16 +14,16 @@ func TestTheStoredFormatStaysAsItIs(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := Case{
-		Settings: Settings{"secret/a", []string{"-x"}, []string{"case_sensitive"}, Worth{Kind: Bounded, Accepted: 12.5}},
+		Settings: Settings{Group: "secret/a", Args: []string{"-x"}, ValidatorArgs: []string{"case_sensitive"}, Worth: Worth{Kind: Bounded, Accepted: 12.5}},
 		Input:    []byte("1 2\n"), Answer: []byte{}, Files: map[string][]byte{"maps/a b.txt": []byte("hi")},
 	}
-	if got, err := DecodeCase(fixture); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := decodeCase(fixture); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 	if written, err := want.Encode(); err != nil || !bytes.Equal(written, fixture) {
 		t.Errorf("wrote %q, %v", written, err)
 	}
-	if _, err := DecodeCase(bytes.Replace(fixture, []byte("1 2\n"), []byte("1 2\r\n"), 1)); err == nil {
+	if _, err := decodeCase(bytes.Replace(fixture, []byte("1 2\n"), []byte("1 2\r\n"), 1)); err == nil {
 		t.Error("a changed line end passes")
 	}
 }
@@ -32,11 +32,11 @@ func FuzzCase(f *testing.F) {
 	f.Add([]byte("1 2\n"), []byte("\n== 1 bytes: answer\n"))
 	f.Add([]byte("podium-case 1\n{}\n== 1 bytes: input\nx\n== 9 bytes: answer\n"), []byte{})
 	f.Fuzz(func(t *testing.T, input, answer []byte) {
-		if c, err := DecodeCase(input); err == nil && len(c.Input)+len(c.Answer) >= len(input) {
+		if c, err := decodeCase(input); err == nil && len(c.Input)+len(c.Answer) >= len(input) {
 			t.Error("the parts are larger than their file")
 		}
 		data, _ := Case{Input: input, Answer: answer}.Encode()
-		if c, err := DecodeCase(data); err != nil || !bytes.Equal(c.Input, input) || !bytes.Equal(c.Answer, answer) {
+		if c, err := decodeCase(data); err != nil || !bytes.Equal(c.Input, input) || !bytes.Equal(c.Answer, answer) {
 			t.Errorf("got %+v, %v", c, err)
 		}
 	})
@@ -55,7 +55,7 @@ func TestOnlyWhatWindowsDoesIsUndone(t *testing.T) {
 
 func TestScore(t *testing.T) {
 	type files = map[string][]byte
-	score, share := func(s string) files { return files{ScoreFile: []byte(s)} }, func(s string) files { return files{MultiplierFile: []byte(s)} }
+	score, share := func(s string) files { return files{scoreFile: []byte(s)} }, func(s string) files { return files{multiplierFile: []byte(s)} }
 	for _, c := range []struct {
 		kind     Kind
 		accepted bool
@@ -72,7 +72,7 @@ func TestScore(t *testing.T) {
 		{Bounded, true, share("1.5"), 0, "out of range"},
 		{Bounded, true, score("nan"), 0, "no number"},
 		{Bounded, true, score(""), 0, "no number"},
-		{Bounded, true, files{ScoreFile: []byte("1"), MultiplierFile: []byte("1")}, 0, "too"},
+		{Bounded, true, files{scoreFile: []byte("1"), multiplierFile: []byte("1")}, 0, "too"},
 		{Bounded, false, score("1"), 0, "rejects"},
 		{Unbounded, true, score("1e6"), 1e6, ""},
 		{Unbounded, true, score("1e308"), 0, "past the limit"},

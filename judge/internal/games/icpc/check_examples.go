@@ -2,13 +2,16 @@ package icpc
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -23,8 +26,8 @@ var spelled = map[Verdict]results.Verdict{
 	AC: results.OK, WA: results.WrongAnswer, TLE: results.TimeLimit, RTE: results.Crash,
 }
 
-func (t *task) CheckExamples(try game.RunExample, limit time.Duration) ([]game.Finding, error) {
-	examples, err := t.pack.Examples()
+func (t *task) CheckExamples(ctx context.Context, run game.RunExample, limit time.Duration) ([]game.Finding, error) {
+	examples, err := t.pack.examples()
 	if err != nil {
 		return nil, err
 	}
@@ -33,69 +36,125 @@ func (t *task) CheckExamples(try game.RunExample, limit time.Duration) ([]game.F
 		findings = append(findings, game.Finding{Subject: "submissions/", Status: game.Skipped, Detail: "the package has no examples"})
 	}
 	for _, example := range examples {
-		finding := game.Finding{Subject: example.Name}
-		if finding.Status, finding.Detail, err = t.examine(try, example, limit); err != nil {
+		finding, err := t.checkExample(ctx, run, example, limit)
+		if err != nil {
 			return nil, err
 		}
 		findings = append(findings, finding)
 	}
-	for _, dir := range t.pack.Unused() {
-		findings = append(findings, game.Finding{Subject: dir + "/", Status: game.Skipped, Detail: "podium does not check a package's own data"})
-	}
-	for _, name := range t.pack.Misnamed {
-		findings = append(findings, game.Finding{Subject: name, Status: game.Skipped, Detail: "the format passes over a name with more than a-z, A-Z, 0-9 and _.-"})
-	}
 	return findings, nil
 }
 
-func (t *task) examine(try game.RunExample, example Example, limit time.Duration) (game.Status, string, error) {
+func (t *task) checkExample(ctx context.Context, run game.RunExample, example Example, limit time.Duration) (game.Finding, error) {
+	finding := game.Finding{Subject: example.Name}
+	with := func(status game.Status, detail string) (game.Finding, error) {
+		finding.Status, finding.Detail = status, detail
+		return finding, ctx.Err()
+	}
 	if len(example.Promises) == 0 {
-		return game.Skipped, "its folder promises no verdict", nil
+		return with(game.Skipped, "its folder promises no verdict")
 	}
-	trial, err := attempt(try, example, 0, nil)
-	switch failed := firstWith(trial.Runs, results.JudgeError); {
+	result, err := attempt(run, example, 0, nil)
+	switch failed := firstWith(result.Runs, results.JudgeError); {
 	case err != nil:
-		return "", "", err
-	case trial.Skipped != "":
-		return game.Skipped, trial.Skipped, nil
-	case trial.Failure != "":
-		return game.Missed, "it does not build: " + trial.Failure, nil
+		return finding, err
+	case result.Skipped != "":
+		return with(game.Skipped, result.Skipped)
+	case result.Failure != "":
+		return with(game.Missed, "it does not build: "+result.Failure)
 	case failed != nil:
-		return game.Unjudged, fmt.Sprintf("on %s: %s", failed.Level, failed.Message), nil
+		return with(game.Unjudged, fmt.Sprintf("on %s: %s", failed.Level, failed.Message))
 	}
+	grades, err := t.Grade(ctx, game.GradeInput{Runs: result.Runs, Root: t.pack.Root, Assets: t.assets, Languages: t.languages})
+	if err != nil {
+		return with(game.Unjudged, err.Error())
+	}
+	scores := t.pack.Root.Scores(result.Runs, grades.Grader)
+	if scores.RangeError != nil && t.pack.Scoring && slices.ContainsFunc(result.Runs, func(run results.Run) bool { return run.Hidden }) {
+		return with(game.Unjudged, scores.RangeError.Cause)
+	}
+	finding.Groups, finding.Slowest = t.byGroup(result.Runs, scores), slowest(result.Runs, Promise{})
+	detail := t.summary(result.Runs, scores)
 	for _, promise := range example.Promises {
-		if missed := cmp.Or(missedVerdict(promise, trial.Runs), t.missedScore(promise, trial.Runs)); missed != "" {
-			return game.Missed, missed, nil
+		switch missed := cmp.Or(missedVerdict(promise, result.Runs), t.missedScore(promise, scores)); {
+		case missed != "" && promise.Overall != "" && promise.Overall == verdicts[scores.Verdict]:
+			detail += "; its verdict as a whole is right, but the format " + missed
+		case missed != "":
+			return with(game.Missed, missed)
+		case promise.Lower() && !t.Answers && float64(slowest(result.Runs, promise))*t.pack.Limits.Headroom > float64(limit) && !strings.Contains(detail, "; but"):
+			detail += fmt.Sprintf("; but the package wants a limit of %g times its time", t.pack.Limits.Headroom)
 		}
 	}
-	detail := t.summary(trial.Runs)
-	fast, err := t.tooFast(try, example, limit)
-	if fast {
+	fast, err := t.tooFast(run, example, limit, result.Runs)
+	if err != nil {
+		return finding, err
+	} else if fast {
 		detail += fmt.Sprintf("; but it is too slow by less than the package's margin of %g times", t.pack.Limits.Margin)
 	}
-	return game.Kept, detail, err
+	return with(game.Kept, detail)
 }
 
-func (t *task) summary(runs []results.Run) string {
-	counts, slowest := map[results.Verdict]int{}, 0.0
+func slowest(runs []results.Run, promise Promise) (longest time.Duration) {
 	for _, run := range runs {
-		counts[run.Verdict]++
-		slowest = max(slowest, run.CPUSeconds)
-	}
-	var parts []string
-	for _, run := range runs {
-		if count := counts[run.Verdict]; count > 0 {
-			parts, counts[run.Verdict] = append(parts, fmt.Sprintf("%d %s", count, run.Verdict)), 0
+		if promise.Covers(run.Level) {
+			longest = max(longest, time.Duration(run.CPUSeconds*float64(time.Second)))
 		}
 	}
-	if t.pack.Scoring {
-		parts = append(parts, fmt.Sprintf("score %.10g", t.pack.Root.Scores(runs, nil).Score))
+	return longest
+}
+
+// byGroup sums up the runs of each group that has cases of its own.
+func (t *task) byGroup(runs []results.Run, scores rank.GroupScores) (groups []game.GroupResult) {
+	for _, run := range runs {
+		name := path.Dir(run.Level)
+		for _, isGroup := t.pack.Groups[name]; !isGroup && name != "."; _, isGroup = t.pack.Groups[name] {
+			name = path.Dir(name)
+		}
+		at := slices.IndexFunc(groups, func(g game.GroupResult) bool { return g.Name == name })
+		if at < 0 {
+			at, groups = len(groups), append(groups, game.GroupResult{Name: name, Verdict: results.OK})
+		}
+		if groups[at].Verdict == results.OK {
+			groups[at].Verdict = run.Verdict
+		}
+		if scored := slices.IndexFunc(scores.Groups, func(g results.Group) bool { return g.Name == name }); scored >= 0 && t.pack.Scoring {
+			groups[at].Score = &scores.Groups[scored].Score
+		}
 	}
-	return fmt.Sprintf("%s; slowest %.2f s", strings.Join(parts, ", "), slowest)
+	return groups
+}
+
+// counted says how often each verdict came, on the cases that a promise is about.
+func counted(runs []results.Run, promise Promise) string {
+	counts, order := map[results.Verdict]int{}, []results.Verdict{}
+	for _, run := range runs {
+		if promise.Covers(run.Level) {
+			if counts[run.Verdict]++; counts[run.Verdict] == 1 {
+				order = append(order, run.Verdict)
+			}
+		}
+	}
+	var parts []string
+	for _, verdict := range order {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[verdict], verdict))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (t *task) summary(runs []results.Run, scores rank.GroupScores) string {
+	if !t.pack.Scoring {
+		return counted(runs, Promise{})
+	}
+	return fmt.Sprintf("%s, score %.10g", counted(runs, Promise{}), scores.Score)
 }
 
 // missedVerdict says how the runs break a promise about verdicts and messages, if they do.
 func missedVerdict(promise Promise, runs []results.Run) string {
+	if promise.Use == "lower" && len(promise.Permitted) == 0 {
+		promise.Permitted = []Verdict{AC, WA, RTE}
+	} else if promise.Use == "upper" && len(promise.Required) == 0 {
+		promise.Required = []Verdict{TLE}
+	}
 	required, said := len(promise.Required) == 0, promise.Message == ""
 	for _, run := range runs {
 		if !promise.Covers(run.Level) {
@@ -109,7 +168,7 @@ func missedVerdict(promise Promise, runs []results.Run) string {
 	}
 	switch {
 	case !required:
-		return fmt.Sprintf("expected %s on some case, and no case got that", either(promise.Required))
+		return fmt.Sprintf("expected %s on some case, got %s", either(promise.Required), counted(runs, promise))
 	case !said:
 		return fmt.Sprintf("expected the validator to say %q on some case", promise.Message)
 	}
@@ -125,31 +184,30 @@ func either(list []Verdict) string {
 }
 
 // missedScore says how the runs break a promise about the score, if they do.
-func (t *task) missedScore(promise Promise, runs []results.Run) string {
+func (t *task) missedScore(promise Promise, scores rank.GroupScores) string {
 	if !promise.Partial && len(promise.Score) == 0 {
 		return ""
 	}
 	if !t.pack.Scoring {
 		return "it promises a score, and the problem is pass-fail"
 	}
-	tally, best := t.pack.Root.Scores(runs, nil), t.pack.Root.High
+	best := t.pack.Root.High
 	if t.pack.Minimize {
 		best = t.pack.Root.Low
 	}
 	switch {
-	case promise.Partial && tally.Verdict != results.OK:
-		return "expected a part of the score, and it is rejected as a whole"
-	case promise.Partial && best != nil && tally.Score == *best:
+	case promise.Partial && scores.Verdict != results.OK:
+		return "expected a part of the score, and it is rejected as a whole with " + string(scores.Verdict)
+	case promise.Partial && best != nil && scores.Score == *best:
 		return fmt.Sprintf("expected a part of the score, and it gets the full %.10g", *best)
 	case len(promise.Score) == 0:
 		return ""
 	}
-	groups := []results.Group{{Name: "all cases", Score: tally.Score}}
+	groups := []results.Group{{Name: "all cases", Score: scores.Score}}
 	if promise.Cases != nil {
-		groups = slices.DeleteFunc(tally.Groups, func(g results.Group) bool { return !promise.Cases.MatchString(g.Name) })
+		groups = slices.DeleteFunc(slices.Clone(scores.Groups), func(g results.Group) bool { return !promise.Cases.MatchString(g.Name) })
 	}
 	low, high := slices.Min(promise.Score), slices.Max(promise.Score)
-	const rounding = 1e-6
 	for _, g := range groups {
 		if math.Abs(g.Score-min(max(g.Score, low), high)) > rounding {
 			return fmt.Sprintf("expected a score of %.10g to %.10g on %s, got %.10g", low, high, g.Name, g.Score)

@@ -10,6 +10,10 @@ import (
 // one side ends it, by speaking or by ending.
 type clock struct {
 	limit time.Duration
+	// A silence that may yet prove to be the validator's can outlast the limit by
+	// patience. After the validator's own turn it cannot, unless slow is set.
+	patience time.Duration
+	slow     bool
 	// now is the time since the entry's start.
 	now func() time.Duration
 
@@ -19,8 +23,8 @@ type clock struct {
 	used, lent, waited time.Duration
 	// answered says that the latest turn was the validator's.
 	answered bool
-	// late says that the entry has passed its limit.
-	late bool
+	// late says that the entry has passed its limit, and doubted that only a silence says so.
+	late, doubted bool
 }
 
 func (c *clock) entryMoved() {
@@ -36,19 +40,19 @@ func (c *clock) validatorMoved() {
 	c.lent, c.answered = c.now()-c.used, true
 }
 
-// expire says that the entry is to be stopped, and then stays at that. A silence
-// that may yet prove to be the validator's can outlast the limit by [patience].
+// expire says that the entry is to be stopped, and then stays at that.
 func (c *clock) expire() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	over := c.now() - c.lent - c.limit
-	c.late = c.late || c.answered && over > 0 || over > patience
+	if over := c.now() - c.lent - c.limit; !c.late && (c.answered && !c.slow && over > 0 || over > c.patience) {
+		c.late, c.doubted = true, true
+	}
 	return c.late
 }
 
 // read is for an entry that has ended.
-func (c *clock) read() (waited time.Duration, late bool) {
+func (c *clock) read() (waited time.Duration, late, doubted bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.waited, c.late
+	return c.waited, c.late, c.doubted
 }

@@ -19,7 +19,7 @@ func TestTheClockLeavesOutTheValidatorsTurns(t *testing.T) {
 		"<.><.><":       true,
 	} {
 		var now time.Duration
-		c := clock{limit: 3 * time.Second, now: func() time.Duration { return now }}
+		c := clock{limit: 3 * time.Second, patience: usualPatience, now: func() time.Duration { return now }}
 		for _, event := range dialogue {
 			switch now += time.Second; event {
 			case '>':

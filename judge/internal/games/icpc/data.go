@@ -2,31 +2,11 @@ package icpc
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 )
-
-const (
-	dataDir   = "data"
-	sampleDir = "data/sample"
-	secretDir = "data/secret"
-
-	legacyGroupFile  = "testdata.yaml"
-	currentGroupFile = "test_group.yaml"
-	filesSuffix      = ".files"
-)
-
-// checkData are the folders whose cases test the validators, and no entry.
-// The format has the first three, and BAPCtools has written the others.
-var checkData = []string{
-	"data/invalid_input", "data/invalid_output", "data/valid_output",
-	"data/bad", "data/invalid_inputs", "data/invalid_outputs", "data/invalid_answer", "data/invalid_answers",
-	"data/fuzz", "data/testing_tool_test",
-}
 
 // A Listing is a case that has not been read yet.
 type Listing struct {
@@ -35,8 +15,12 @@ type Listing struct {
 	// Origin is its input file, for messages.
 	Origin string
 	Settings
+	// FullFeedback says that a secret case is shown to an entrant who fails it.
+	FullFeedback bool
 
+	// input and answer are empty for a static validation case.
 	input, answer string
+	inputArgs     inputArgs
 }
 
 func (l Listing) base() string { return dataDir + "/" + l.Name }
@@ -46,15 +30,20 @@ func groupName(dir string) string { return strings.TrimPrefix(strings.TrimPrefix
 
 // Case reads a listed case.
 func (p *Package) Case(l Listing) (Case, error) {
+	if l.Static {
+		return Case{Settings: l.Settings}, nil
+	}
 	input, err := p.read(l.input)
 	if err != nil {
 		return Case{}, err
 	}
-	answer, err := p.read(l.answer)
-	if err != nil {
-		return Case{}, err
+	var answer []byte
+	if l.answer != "" {
+		if answer, err = p.read(l.answer); err != nil {
+			return Case{}, err
+		}
 	}
-	c, dir := NewCase(l.Settings, input, answer), l.base()+filesSuffix
+	c, dir := newCase(l.Settings, input, answer), l.base()+filesSuffix
 	c.Files = map[string][]byte{}
 	for _, name := range p.under(dir) {
 		if c.Files[name[len(dir)+1:]], err = p.read(name); err != nil {
@@ -64,60 +53,19 @@ func (p *Package) Case(l Listing) (Case, error) {
 	return c, nil
 }
 
+// readData may be called again, once more cases are to be generated.
 func (p *Package) readData() error {
-	if !p.Legacy {
-		p.dropMisnamed()
+	p.Samples, p.Secrets, p.Groups = nil, nil, map[string]Listing{}
+	read := p.readCurrentGroups
+	if p.Legacy || p.hasLegacyGroups() {
+		read = p.readLegacyGroups
 	}
-	if err := p.checkLayout(); err != nil {
-		return err
-	}
-	if p.Legacy {
-		return p.readLegacyGroups()
-	}
-	return p.readCurrentGroups()
+	err := read()
+	byName := func(a, b Listing) int { return strings.Compare(a.Name, b.Name) }
+	slices.SortFunc(p.Samples, byName)
+	slices.SortFunc(p.Secrets, byName)
+	return err
 }
-
-var validPath = regexp.MustCompile(`^[\w./-]+$`)
-
-// dropMisnamed passes over test data such as "1 copy.in", as version 2025-09 demands.
-func (p *Package) dropMisnamed() {
-	p.names = slices.DeleteFunc(p.names, func(name string) bool {
-		if !inside(name, dataDir) || validPath.MatchString(name) {
-			return false
-		}
-		delete(p.byName, name)
-		p.Misnamed = append(p.Misnamed, name)
-		return true
-	})
-}
-
-// checkLayout refuses what would otherwise be passed over in silence.
-func (p *Package) checkLayout() error {
-	own, other := currentGroupFile, legacyGroupFile
-	if p.Legacy {
-		own, other = other, own
-	}
-	judged := func(name string) bool { return inside(name, sampleDir) || inside(name, secretDir) }
-	for _, name := range p.under(dataDir) {
-		switch ext := strings.ToLower(path.Ext(name)); {
-		case strings.Contains(name, filesSuffix+"/") && judged(name):
-			if p.Legacy {
-				return p.errorf(name, "a legacy package has no %s folders; add `problem_format_version: 2025-09` to %s", filesSuffix, problemFile)
-			}
-		case slices.ContainsFunc(checkData, func(dir string) bool { return inside(name, dir) }):
-		case path.Base(name) == other:
-			return p.errorf(name, "in this version of the format the file is %s; rename it, or check problem_format_version", own)
-		case ext == ".in" && !judged(name):
-			return p.errorf(name, "test cases belong in %s or %s; move it there, or out of %s", sampleDir, secretDir, dataDir)
-		case ext != ".yaml" && ext != ".yml", path.Base(name) == own && (p.Legacy || judged(name)):
-		case p.Legacy || ext == ".yml" || !p.has(strings.TrimSuffix(name, ext)+".in"):
-			return p.errorf(name, "this file belongs to no test case or group in this version of the format; rename or remove it")
-		}
-	}
-	return nil
-}
-
-func inside(name, dir string) bool { return strings.HasPrefix(name, dir+"/") }
 
 // contents returns the cases and the folders right in a folder. The cases have no settings yet.
 func (p *Package) contents(dir string) (cases []Listing, folders []string, err error) {
@@ -129,7 +77,7 @@ func (p *Package) contents(dir string) (cases []Listing, folders []string, err e
 		switch base := strings.TrimSuffix(name, ext); {
 		case isFolder && ext == filesSuffix:
 			attached = append(attached, dir+"/"+child)
-		case isFolder && !disk.Ignored(child):
+		case isFolder:
 			folders = append(folders, dir+"/"+child)
 		case !isFolder && strings.EqualFold(ext, ".in"):
 			inputs[base], bases = name, append(bases, base)
@@ -170,30 +118,62 @@ func (p *Package) checkCase(l Listing) error {
 }
 
 // scored takes the worth from the settings of a pass-fail problem.
-func (p *Package) scored(settings Settings) Settings {
+func (p *Package) scored(l Listing) Listing {
 	if !p.Scoring {
-		settings.Worth = Worth{Kind: Unscored, Accepted: 1}
+		l.Worth = Worth{Kind: Unscored, Accepted: 1}
 	}
-	return settings
+	return l
 }
 
-// list adds a case with its settings, whose validator arguments come from a file.
-func (p *Package) list(l Listing, settings Settings, from string) error {
-	l.Settings = p.scored(settings)
-	if len(p.Validator) == 0 {
-		switch flags, err := ParseTokenFlags(l.ValidatorArgs); {
-		case err != nil:
-			return p.errorf(from, "%v", err)
-		case flags.Repeated && !p.Legacy:
-			return p.errorf(from, "a tolerance is set twice; keep one of them")
-		case l.Worth.Kind == Unbounded:
-			return p.errorf(path.Dir(l.input), "without a max_score these cases need a validator that gives a score; set one in %s", currentGroupFile)
-		}
+// list adds a case with the settings of another, whose validator arguments come from a file.
+func (p *Package) list(l, like Listing, from string) error {
+	like.Name, like.Origin, like.input, like.answer = l.Name, l.Origin, l.input, l.answer
+	standsIn := func(ending string) bool { return p.has(l.base() + ending) }
+	if like.FullFeedback && slices.ContainsFunc([]string{".interaction", ".in.statement", ".ans.statement", ".out"}, standsIn) {
+		like.FullFeedback, p.Unused[l.base()+": full_feedback"] = false, "another file stands in for its input or its answer, so these stay hidden"
 	}
-	if inside(l.input, sampleDir) {
-		p.Samples = append(p.Samples, l)
+	if err := p.checkSettings(p.scored(like), from); err != nil {
+		return err
+	}
+	if inside(l.base(), sampleDir) {
+		p.Samples = append(p.Samples, p.scored(like))
 	} else {
-		p.Secrets = append(p.Secrets, l)
+		p.Secrets = append(p.Secrets, p.scored(like))
+	}
+	return nil
+}
+
+func (p *Package) checkSettings(l Listing, from string) error {
+	if l.Static || len(p.Validators) == 1 {
+		return nil
+	}
+	if len(p.Validators) > 1 {
+		if l.Validator == "" && (p.Interactive || p.MultiPass) {
+			return p.errorf("output_validators", "an entry can talk with only one validator; keep one, or name it in output_validator_flags")
+		}
+		return nil
+	}
+	switch flags, err := parseTokenFlags(l.ValidatorArgs); {
+	case err != nil:
+		return p.errorf(from, "%v", err)
+	case flags.repeated && p.groupFile == currentGroupFile:
+		return p.errorf(from, "a tolerance is set twice; keep one of them")
+	case l.Worth.Kind == Unbounded:
+		return p.errorf(dataDir+"/"+l.Group, "without a max_score these cases need a validator that gives a score; set one in %s", p.groupFile)
+	}
+	return nil
+}
+
+// checkSecrets refuses a round without secret cases, or with a group that would give its score for nothing.
+func (p *Package) checkSecrets() error {
+	if len(p.Secrets)+len(p.generated) == 0 {
+		return p.errorf(secretDir, "there is no test case here; a round needs some, and `podium test` runs on the samples alone")
+	}
+	for _, group := range p.Root.Groups {
+		member := func(l Listing) bool { return inside(l.Name, group.Name) }
+		if p.Scoring && inside(group.Name, "secret") && p.generated[group.Name] == 0 && !slices.ContainsFunc(p.Secrets, member) {
+			return p.errorf(dataDir+"/"+group.Name, "this group has no test case; add one, or remove the folder")
+		}
 	}
 	return nil
 }

@@ -2,11 +2,14 @@ package icpc
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/reference/text"
@@ -22,7 +25,12 @@ type Example struct {
 	// Name is its path under submissions/.
 	Name     string
 	Files    store.Tree
+	Settings build.Settings
 	Promises []Promise
+	// Model says that it is the suggested solution.
+	Model bool
+	// Unreadable says why it has no files.
+	Unreadable error
 }
 
 // A Verdict is one of the four that the format knows.
@@ -52,6 +60,8 @@ type Promise struct {
 	Use     use    `yaml:"use_for_time_limit"`
 	// Partial asks for an accepted result that falls short of the best score.
 	Partial bool
+	// Overall is the verdict of the whole that is enough for problemtools, where the format asks for more.
+	Overall Verdict
 	// Cases is nil for all. Otherwise it matches cases and groups by name.
 	Cases *regexp.Regexp
 }
@@ -86,9 +96,9 @@ func (p *Package) folderPromises() map[string]Promise {
 		"run_time_error":      {Permitted: []Verdict{AC, RTE}, Required: []Verdict{RTE}},
 		"brute_force":         {Permitted: []Verdict{AC, TLE, RTE}, Required: []Verdict{TLE, RTE}},
 	}
-	if p.Legacy {
-		promises["wrong_answer"] = Promise{Permitted: []Verdict{AC, WA}, Required: []Verdict{WA}, Use: "false"}
-		promises["time_limit_exceeded"] = Promise{Permitted: []Verdict{AC, WA, TLE}, Required: []Verdict{TLE}}
+	if p.Legacy || p.Draft && !p.has(examplesFile) {
+		promises["wrong_answer"] = Promise{Permitted: []Verdict{AC, WA}, Required: []Verdict{WA}, Use: "false", Overall: WA}
+		promises["time_limit_exceeded"] = Promise{Permitted: []Verdict{AC, WA, TLE}, Required: []Verdict{TLE}, Overall: TLE}
 		promises["run_time_error"] = Promise{Required: []Verdict{RTE}}
 	}
 	return promises
@@ -98,10 +108,17 @@ func (p *Package) folderPromises() map[string]Promise {
 type clause struct {
 	examples *regexp.Regexp
 	Promise
+	exampleKeys
 }
 
-// Examples reads the example submissions.
-func (p *Package) Examples() ([]Example, error) {
+// exampleKeys are those of submissions.yaml that promise nothing.
+type exampleKeys struct {
+	language, entrypoint string
+	model                bool
+}
+
+// examples reads the example submissions.
+func (p *Package) examples() ([]Example, error) {
 	byFolder := p.folderPromises()
 	clauses, err := p.readClauses(byFolder)
 	if err != nil {
@@ -109,23 +126,34 @@ func (p *Package) Examples() ([]Example, error) {
 	}
 	var examples []Example
 	for _, folder := range p.children(examplesDir) {
-		for _, top := range p.children(folder) {
-			example := Example{Name: top[len(examplesDir)+1:]}
-			if example.Files, err = p.program(top); err != nil {
-				return nil, err
-			}
+		for _, top := range slices.DeleteFunc(p.children(folder), p.isHeader) {
+			source, err := p.source(top)
+			example := Example{Name: top[len(examplesDir)+1:], Files: source.Files, Settings: asPython2(source.Files), Unreadable: err}
 			if promise, known := byFolder[path.Base(folder)]; known {
 				example.Promises = append(example.Promises, promise)
 			}
 			for _, c := range clauses {
 				if matchesOrParent(c.examples, example.Name) {
-					example.Promises = append(example.Promises, c.Promise)
+					example.add(c)
 				}
 			}
 			examples = append(examples, example)
 		}
 	}
 	return examples, nil
+}
+
+func (e *Example) add(c clause) {
+	if len(c.Permitted)+len(c.Required)+len(c.Score)+len(c.Message)+len(c.Use) > 0 {
+		e.Promises = append(e.Promises, c.Promise)
+	}
+	e.Model, e.Settings.Main = e.Model || c.model, cmp.Or(c.entrypoint, e.Settings.Main)
+	if c.language != "" {
+		e.Settings.Language, e.Settings.Run = languageOf(c.language), ""
+	}
+	if e.Settings.Language == "python2" && len(e.Files) > 0 {
+		e.Settings.Run = human.ShellCommand("python2", cmp.Or(e.Settings.Main, e.Files[0].Path))
+	}
 }
 
 // readClauses reads submissions.yaml. Keys under a known folder's bare name
@@ -139,28 +167,28 @@ func (p *Package) readClauses(byFolder map[string]Promise) ([]clause, error) {
 	var clauses []clause
 	for _, pair := range pairs {
 		own, isFolder := byFolder[pair.Name]
-		partial, err := p.readPromises(pair.Value, &own)
+		var keys exampleKeys
+		partial, err := p.readPromises(pair.Value, &own, &keys)
 		examples, globErr := glob(pair)
 		if err := cmp.Or(err, globErr); err != nil {
 			return nil, err
 		}
 		if isFolder {
-			byFolder[pair.Name] = own
-		} else {
-			partial = append(partial, own)
+			byFolder[pair.Name], own = own, Promise{}
 		}
-		for _, promise := range partial {
-			clauses = append(clauses, clause{examples, promise})
+		for _, promise := range append(partial, own) {
+			clauses = append(clauses, clause{examples, promise, keys})
 		}
 	}
 	return clauses, err
 }
 
 // readPromises fills the promise about all cases, and returns those about some.
-func (p *Package) readPromises(node strictyaml.Node, whole *Promise) ([]Promise, error) {
+func (p *Package) readPromises(node strictyaml.Node, whole *Promise, keys *exampleKeys) ([]Promise, error) {
 	fields := map[string]any{
 		"permitted": &whole.Permitted, "required": &whole.Required, "score": &whole.Score, "message": &whole.Message,
-		"use_for_time_limit": &whole.Use, "authors": new(strictyaml.Node), "model_solution": new(bool),
+		"use_for_time_limit": &whole.Use, "authors": new(strictyaml.Node), "model_solution": &keys.model,
+		"language": &keys.language, "entrypoint": &keys.entrypoint,
 	}
 	pairs, err := node.Pairs()
 	var partial []Promise
@@ -169,8 +197,6 @@ func (p *Package) readPromises(node strictyaml.Node, whole *Promise) ([]Promise,
 		case err != nil:
 		case isField:
 			err = pair.Value.Decode(field)
-		case pair.Name == "language" || pair.Name == "entrypoint":
-			err = pair.Key.Errorf("%s", unsupported("the key "+pair.Name))
 		default:
 			partial = append(partial, Promise{})
 			err = p.readPartial(pair, &partial[len(partial)-1])
@@ -183,7 +209,8 @@ func (p *Package) readPartial(pair strictyaml.Pair, promise *Promise) (err error
 	if promise.Cases, err = glob(pair); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(slices.Concat(p.Samples, p.Secrets), func(l Listing) bool { return promise.Covers(l.Name) }) {
+	covered := func(l Listing) bool { return promise.Covers(l.Name) }
+	if !slices.ContainsFunc(slices.Concat(p.Samples, p.Secrets), covered) && !slices.ContainsFunc(slices.Collect(maps.Keys(p.Groups)), promise.Covers) {
 		return pair.Key.Errorf("%s is no known key, and matches no test case or group", text.Quote(pair.Name))
 	}
 	return pair.Value.Fill(promise)
@@ -194,7 +221,7 @@ func glob(pair strictyaml.Pair) (*regexp.Regexp, error) {
 	if strings.Contains(pair.Name, "**") || strings.Contains(pair.Name, "[") {
 		return nil, pair.Key.Errorf("the format's patterns have neither ** nor [...]; use * and {one,other}")
 	}
-	expression := strings.NewReplacer(`\*`, `[^/]*`, `\{`, `(?:`, `\}`, `)`, `,`, `|`).Replace(regexp.QuoteMeta(strings.TrimSuffix(pair.Name, "/")))
+	expression := strings.NewReplacer(" ", ` *`, `\*`, `[^/]*`, `\{`, `(?:`, `\}`, `)`, `,`, `|`).Replace(regexp.QuoteMeta(strings.TrimSuffix(pair.Name, "/")))
 	pattern, err := regexp.Compile("^(?:" + expression + ")$")
 	if err != nil {
 		return nil, pair.Key.Errorf("the braces of %s do not pair up", text.Quote(pair.Name))

@@ -17,16 +17,19 @@ const (
 )
 
 func (t *task) Explain(_ context.Context, level game.Level, o game.RunResult) string {
-	c, err := DecodeCase(level.Data)
+	c, err := decodeCase(level.Data)
 	if err != nil {
 		return err.Error()
 	}
-	if t.Interactive {
+	if c.Static {
+		return "The static validator judges the entry's sources, and runs nothing.\n"
+	}
+	if t.Interactive || t.Passes > 0 {
 		last := bytes.Count(bytes.TrimSuffix(o.Transcript, []byte("\n")), []byte("\n")) + 1
 		return window("The validator's input", c.Input, 0) + window("The dialogue (< to the entry, > from it)", o.Transcript, last)
 	}
 	line, answerLine := 0, 0
-	if t.Validator == nil && o.Verdict == results.WrongAnswer {
+	if t.Custom == nil && o.Verdict == results.WrongAnswer {
 		if difference, _ := firstDifference(c, o.Transcript); difference != nil { // the referee has read the same flags
 			line, answerLine = difference.Line, difference.AnswerLine
 		}

@@ -38,7 +38,14 @@ type file struct {
 	open func() (io.ReadCloser, error)
 }
 
-// listFiles lists a folder or a zip. Links count as what they lead to.
+var errBroken = errors.New("this is a link that leads outside the package, in a circle or nowhere, or it is no regular file; put the file itself there, as `cp -rL` does")
+
+// brokenFile stands for what is never followed or opened. It is a fault only where it is needed.
+var brokenFile = file{mode: fs.ModeIrregular, open: func() (io.ReadCloser, error) { return nil, errBroken }}
+
+func (f *files) broken(name string) bool { return f.byName[name].mode == fs.ModeIrregular }
+
+// listFiles lists a folder or a zip. Links within it count as what they lead to.
 func listFiles(origin string) (*files, error) {
 	f := &files{origin: origin, byName: map[string]file{}}
 	info, err := os.Stat(origin)
@@ -62,10 +69,14 @@ func (f *files) place(name string) string { return filepath.Join(f.origin, name)
 
 // passedOver says that the format takes a name for another tool's.
 func passedOver(name string) bool {
-	return name != timeLimitFile && (name[0] == '.' || name[0] == '-' || name == "__MACOSX" || name == "__pycache__")
+	return name != timeLimitFile && (name[0] == '.' || name == "__MACOSX" || name == "__pycache__")
 }
 
 func (f *files) add(name string, found file) error {
+	// A name with a leading dash is another tool's too, but among test cases it may be a negative number.
+	if strings.Contains("/"+name, "/-") && !strings.Contains(name, secretDir+"/") {
+		return nil
+	}
 	if len(f.byName) == maxFiles || strings.Count(name, "/") > maxDepth {
 		return f.errorf(name, "the package is past the limit of %d files or %d nested folders; does a link lead in a circle?", maxFiles, maxDepth)
 	}
@@ -79,10 +90,14 @@ func (f *files) listFolder() error {
 		return err
 	}
 	defer func() { _ = root.Close() }()
-	return f.walk(root, ".")
+	top, err := root.Stat(".")
+	if err != nil {
+		return err
+	}
+	return f.walk(root, ".", []fs.FileInfo{top})
 }
 
-func (f *files) walk(root *os.Root, dir string) error {
+func (f *files) walk(root *os.Root, dir string, above []fs.FileInfo) error {
 	entries, err := fs.ReadDir(root.FS(), dir)
 	if err != nil {
 		return f.errorf(dir, "%v", err)
@@ -93,12 +108,10 @@ func (f *files) walk(root *os.Root, dir string) error {
 			continue
 		}
 		switch info, statErr := root.Stat(name); {
-		case statErr != nil:
-			err = f.errorf(name, "this link leads outside the package, in a circle or nowhere; put the file itself there")
-		case info.IsDir():
-			err = f.walk(root, name)
-		case !info.Mode().IsRegular():
-			err = f.errorf(name, "this is a pipe or a device; remove it")
+		case statErr == nil && info.IsDir() && !slices.ContainsFunc(above, func(outer fs.FileInfo) bool { return os.SameFile(outer, info) }):
+			err = f.walk(root, name, append(slices.Clip(above), info))
+		case statErr != nil, !info.Mode().IsRegular():
+			err = f.add(name, brokenFile)
 		default:
 			err = f.add(name, file{info.Size(), info.Mode(), func() (io.ReadCloser, error) { return os.OpenInRoot(f.origin, name) }})
 		}
@@ -125,11 +138,11 @@ func (f *files) listZip() error {
 		if strings.HasSuffix(written, "/") || slices.ContainsFunc(strings.Split(name, "/"), passedOver) {
 			continue
 		}
-		if member.Mode()&fs.ModeSymlink != 0 {
-			links = append(links, name)
-		}
 		if err := f.add(name, file{int64(min(member.UncompressedSize64, 1<<40)), member.Mode(), member.Open}); err != nil {
 			return err
+		}
+		if member.Mode()&fs.ModeSymlink != 0 && f.has(name) {
+			links = append(links, name)
 		}
 	}
 	if err := f.follow(links); err != nil {
@@ -151,28 +164,48 @@ func (f *files) follow(links []string) error {
 			}
 		}
 		if len(waiting) == len(links) {
-			return f.errorf(links[0], "this link leads outside the package, in a circle or nowhere; pack the file itself")
+			waiting = f.markBroken(waiting)
 		}
 		links = waiting
 	}
 	return nil
 }
 
-func (f *files) followOne(link string) (bool, error) {
+// markBroken gives up the links that lead nowhere, and returns the others, which may have
+// waited only for those. If there are none such, all are in circles.
+func (f *files) markBroken(links []string) (waiting []string) {
+	waiting = slices.DeleteFunc(slices.Clone(links), func(link string) bool { return len(f.reachedBy(link)) == 0 })
+	if len(waiting) == len(links) {
+		waiting = nil
+	}
+	for _, link := range links {
+		if !slices.Contains(waiting, link) {
+			f.byName[link] = brokenFile
+		}
+	}
+	return waiting
+}
+
+// reachedBy returns the files that a link leads to, under their names through the link.
+func (f *files) reachedBy(link string) map[string]file {
 	written, err := f.read(link)
 	if err != nil || path.IsAbs(string(written)) {
-		return false, err
+		return nil
 	}
 	target, reached := path.Join(path.Dir(link), string(written)), map[string]file{}
 	if found, isFile := f.byName[target]; isFile {
-		reached[link] = found
-	} else {
-		for name, found := range f.byName {
-			if rest, inside := strings.CutPrefix(name, target+"/"); inside {
-				reached[link+"/"+rest] = found
-			}
+		return map[string]file{link: found}
+	}
+	for name, found := range f.byName {
+		if rest, inside := strings.CutPrefix(name, target+"/"); inside {
+			reached[link+"/"+rest] = found
 		}
 	}
+	return reached
+}
+
+func (f *files) followOne(link string) (followed bool, err error) {
+	reached := f.reachedBy(link)
 	isLink := func(found file) bool { return found.mode&fs.ModeSymlink != 0 }
 	if len(reached) == 0 || slices.ContainsFunc(slices.Collect(maps.Values(reached)), isLink) {
 		return false, nil
@@ -207,6 +240,13 @@ func (f *files) unwrap() {
 func (f *files) has(name string) bool {
 	_, found := f.byName[name]
 	return found
+}
+
+func (f *files) drop(names []string) {
+	for _, name := range names {
+		delete(f.byName, name)
+	}
+	f.names = slices.DeleteFunc(f.names, func(name string) bool { return !f.has(name) })
 }
 
 // under lists all files beneath a folder.
@@ -244,7 +284,9 @@ func (f *files) copy(w io.Writer, name string) error {
 		_, err = io.Copy(w, reader)
 		err = errors.Join(err, reader.Close())
 	}
-	if err != nil {
+	if errors.Is(err, errBroken) {
+		return f.errorf(name, "%v", err)
+	} else if err != nil {
 		return f.errorf(name, "cannot be read: %v", err)
 	}
 	return nil

@@ -1,6 +1,6 @@
 // Package icpc is the game `package`: an organizer's own task in the ICPC
 // problem package format. Each test case becomes a level that holds all about
-// it, and the output validator is the game's helper, so a referee never sees the
+// it, and the validators travel as the game's assets, so a referee never sees the
 // package. The referee gives the package's own scores, whatever the ranking.
 package icpc
 
@@ -12,9 +12,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
+	"sync"
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/game"
@@ -25,29 +24,46 @@ import (
 )
 
 const (
-	revision = 1
+	revision = 2
 	// usualMemory is what the format calls typical, and what packages are written for.
-	usualMemory        = 2 * game.GiB
-	usualValidatorTime = time.Minute
+	usualMemory = 2 * game.GiB
 )
 
 // task has the contest's keys, which stay at home, and what a referee must know, which travels.
 type task struct {
-	Path           string  `yaml:"path" json:"-"`
-	Rank           ranking `yaml:"rank" json:"-"`
-	ShareValidator bool    `yaml:"share-validator" json:"-"`
+	Path      string    `yaml:"path" json:"-"`
+	Rank      ranking   `yaml:"rank" json:"-"`
+	Objective objective `yaml:"objective" json:"-"`
+	// ShareValidator is nil until the organizer has chosen.
+	ShareValidator *bool `yaml:"share-validator" json:"-"`
 
 	Interactive bool `json:"interactive,omitempty"`
-	// Validator is nil for the default one.
-	Validator *validator `json:"validator,omitempty"`
+	// Answers says that entries are answer files.
+	Answers bool `json:"answers,omitempty"`
+	// Passes is 0 unless the problem is multi-pass.
+	Passes int `json:"passes,omitempty"`
+	// LogCounts says that standard error counts towards the output limit.
+	LogCounts bool `json:"log_counts,omitempty"`
+	// Custom is nil for the default validator.
+	Custom *customValidators `json:"validator,omitempty"`
+	// Tools are the package's own programs that a run needs.
+	Tools      map[string]tool `json:"tools,omitempty"`
+	ToolLimits toolLimits      `json:"tool_limits"`
+	// Include is the hash of the files that are added to entries, if there are any.
+	Include string `json:"include,omitempty"`
 
 	// pack is empty until the task is loaded.
-	pack     *Package
-	starters map[string]store.Tree
+	pack       *Package
+	assets     store.Tree
+	starters   map[string]store.Tree
+	languages  map[string]build.Language
+	generators []*generator
+	// grades maps the arguments and the input of the grader to its [rank.Grade].
+	grades sync.Map
 }
 
 // New returns the game, still without a package.
-func New() game.Game { return &task{ShareValidator: true, pack: &Package{}} }
+func New() game.Game { return &task{pack: &Package{}} }
 
 type ranking string
 
@@ -64,7 +80,7 @@ func (ranking) Choices() []string {
 
 var errNoPath = errors.New("a package needs a contest in contests.yaml, with `game: package` and a `path` to its folder or zip")
 
-func (t *task) Load(dir string) (path string, err error) {
+func (t *task) Load(dir string, languages map[string]build.Language) (path string, err error) {
 	if t.Path == "" {
 		return "", errNoPath
 	}
@@ -73,47 +89,50 @@ func (t *task) Load(dir string) (path string, err error) {
 	}
 	pack, err := Open(path)
 	switch {
-	case errors.Is(err, ErrNoProblem) && !t.ShareValidator:
+	case errors.Is(err, errNoProblem) && t.ShareValidator != nil && !*t.ShareValidator:
 		return "", fmt.Errorf("%w (a kit with `share-validator: false` has none, and cannot test entries)", err)
 	case err != nil:
 		return "", err
 	case t.Rank == byBest && !pack.Scoring:
 		return "", errors.New("`rank: relative` compares scores, and this problem is pass-fail; use `rank: passed` or `rank: speed`")
-	case pack.Minimize && t.Rank != byBest && t.Rank != byPassed:
-		return "", errors.New("podium supports `objective: min` only with `rank: relative` or `rank: passed`; set one of them")
+	case t.Objective != "" && !pack.Scoring:
+		return "", errors.New("`objective` says which score is the better, and this problem is pass-fail; remove the key")
+	case t.Objective != "":
+		pack.Minimize = t.Objective == "min"
 	}
-	t.pack, t.Interactive, t.Validator = pack, pack.Interactive, validatorOf(pack)
-	t.starters, err = pack.Starters()
-	return path, err
+	t.pack, t.languages = pack, languages
+	t.Interactive, t.Answers, t.Passes, t.LogCounts = pack.Interactive, pack.SubmitAnswer, pack.Limits.Passes, !pack.Legacy
+	t.setTools()
+	t.starters = pack.starters()
+	return path, nil
 }
 
 func (t *task) Rules() game.Rules {
-	limits := t.pack.Limits
+	limits, points := t.pack.Limits, t.pack.Scoring && t.Rank != byPassed
 	rules := game.Rules{
 		Revision: revision,
-		Ranking:  results.Ranking{Timed: t.Rank == bySpeed, Points: t.pack.Scoring && t.Rank != byPassed, Relative: t.Rank == byBest},
+		Ranking:  results.Ranking{Timed: t.Rank == bySpeed && !t.Answers, Points: points, Relative: t.Rank == byBest, Lower: t.pack.Minimize && t.method() == rank.ByGroups},
 		Limits: game.Limits{
 			Time:   cmp.Or(limits.Time, game.DefaultTime),
 			Memory: cmp.Or(game.Size(limits.Memory), usualMemory),
 			Output: cmp.Or(game.Size(limits.Output), game.DefaultOutput),
 			Stack:  game.DefaultStack,
 		},
-		OpenTime:   limits.Time == 0,
+		OpenTime:   limits.Time == 0 && !t.Answers,
 		Extensions: []string{".case", ".in"},
-		Build:      build.Interface{Starters: t.starters},
+		Build:      build.Interface{Starters: t.starters, OnlineJudge: true, Include: t.Include, Answers: t.Answers},
 		Policy: build.Policy{
 			Languages: t.pack.Languages,
 			Bounds:    build.Bounds{Size: limits.Code, Time: limits.CompileTime, Memory: limits.CompileMemory},
 		},
+		Programs:     t.programs(),
+		NewGenerator: func() game.Generator { return &generator{task: t} },
 	}
 	if t.pack.Scoring {
 		rules.Scoring = &rank.Scoring{Method: t.method(), Root: t.pack.Root}
 	}
 	if t.Rank == byBest {
 		rules.Columns = []results.Column{rank.RawColumn}
-	}
-	if v := t.Validator; v != nil {
-		rules.Validator = &build.Request{Settings: v.Settings, Stack: int64(game.DefaultStack), Memory: v.Memory}
 	}
 	return rules
 }
@@ -122,15 +141,15 @@ func (t *task) method() rank.Method {
 	switch {
 	case t.Rank == byPassed:
 		return rank.ByCount
+	case t.Rank != byBest:
+		return rank.ByGroups
 	case t.pack.Minimize:
 		return rank.ByLowest
-	case t.Rank == byBest:
-		return rank.ByHighest
 	}
-	return rank.ByGroups
+	return rank.ByHighest
 }
 
-func (t *task) Assets() store.Tree { return t.pack.Validator }
+func (t *task) Assets() store.Tree { return t.assets }
 
 // Samples is called only where there is no package.
 func (*task) Samples() ([]game.Level, error) { return nil, text.Errorf("package", 0, "%v", errNoPath) }
@@ -138,13 +157,14 @@ func (*task) Samples() ([]game.Level, error) { return nil, text.Errorf("package"
 func (t *task) Levels(hidden bool) ([]game.Level, error) {
 	listed := t.pack.Samples
 	if hidden {
-		if listed = t.pack.Secrets; len(listed) == 0 {
-			return nil, t.pack.Errorf("data/secret", "there is no test case here; a round needs some, and `podium test` runs on the samples alone")
+		if err := t.pack.checkSecrets(); err != nil {
+			return nil, err
 		}
+		listed = t.pack.Secrets
 	}
 	var levels []game.Level
 	for _, l := range listed {
-		levels = append(levels, game.Level{Name: l.Name, Origin: l.Origin, Fetch: func() ([]byte, error) {
+		levels = append(levels, game.Level{Name: l.Name, Origin: l.Origin, FullFeedback: l.FullFeedback, Fetch: func() ([]byte, error) {
 			c, err := t.pack.Case(l)
 			if err != nil {
 				return nil, err
@@ -159,7 +179,7 @@ func (t *task) Levels(hidden bool) ([]game.Level, error) {
 func (t *task) Read(path string, data []byte) ([]game.Level, error) {
 	ext := filepath.Ext(path)
 	if !strings.EqualFold(ext, ".in") {
-		if _, err := DecodeCase(data); err != nil {
+		if _, err := decodeCase(data); err != nil {
 			return nil, text.Errorf(path, 0, "%v", err)
 		}
 		return []game.Level{{Data: data}}, nil
@@ -172,34 +192,12 @@ func (t *task) Read(path string, data []byte) ([]game.Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err = NewCase(t.pack.Loose, data, answer).Encode()
+	data, err = newCase(t.pack.Groups[groupName(sampleDir)].Settings, data, answer).Encode()
 	return []game.Level{{Data: data}}, err
 }
 
 // Solve can only quote the answer file: a package has no reference solver.
 func (*task) Solve(_ context.Context, level game.Level) (game.Answer, error) {
-	c, err := DecodeCase(level.Data)
-	const enough = 200 // more than a quote shows
-	return game.Answer{Text: text.Quote(string(bytes.TrimSpace(c.Answer[:min(len(c.Answer), enough)])))}, err
-}
-
-func validatorOf(pack *Package) *validator {
-	if len(pack.Validator) == 0 {
-		return nil
-	}
-	v := &validator{
-		Time:   cmp.Or(pack.Limits.ValidatorTime, usualValidatorTime),
-		Memory: cmp.Or(pack.Limits.ValidatorMemory, int64(usualMemory)),
-		Output: cmp.Or(pack.Limits.ValidatorOutput, int64(game.DefaultOutput)),
-	}
-	has := func(script string) bool {
-		return slices.ContainsFunc(pack.Validator, func(file store.File) bool { return file.Path == script })
-	}
-	if has("build") {
-		v.Settings.Build = "./build"
-	}
-	if has("build") || has("run") {
-		v.Settings.Run = "./run"
-	}
-	return v
+	c, err := decodeCase(level.Data)
+	return game.Answer{Text: quote(bytes.TrimSpace(c.Answer[:min(len(c.Answer), longestQuote)]))}, err
 }

@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -13,29 +14,35 @@ import (
 
 // caseKeys are those that a case takes from its group, unless its own file has them.
 type caseKeys struct {
-	Args          []string `yaml:"args"`
-	ValidatorArgs []string `yaml:"output_validator_args"`
-	FullFeedback  bool     `yaml:"full_feedback"`
-	// These are for programs that podium does not run.
-	InputArgs            strictyaml.Node `yaml:"input_validator_args"`
-	InputVisualizerArgs  strictyaml.Node `yaml:"input_visualizer_args"`
-	OutputVisualizerArgs strictyaml.Node `yaml:"output_visualizer_args"`
+	Args           []string  `yaml:"args"`
+	ValidatorArgs  words     `yaml:"output_validator_args"`
+	VisualizerArgs []string  `yaml:"output_visualizer_args"`
+	InputArgs      inputArgs `yaml:"input_validator_args"`
+	FullFeedback   bool      `yaml:"full_feedback"`
+	Hint           string    `yaml:"hint"`
+	// These are for the judges alone.
+	InputVisualizerArgs strictyaml.Node `yaml:"input_visualizer_args"`
+	Description         strictyaml.Node `yaml:"description"`
 
 	// file is the one to blame for the validator's arguments.
 	file string
 }
 
-type caseNotes struct {
-	Hint        string `yaml:"hint"`
-	Description string `yaml:"description"`
+type groupKeys struct {
+	MaxScore    maxScore    `yaml:"max_score"`
+	Aggregation aggregation `yaml:"score_aggregation"`
+	Requires    []string    `yaml:"require_pass"`
+	StaticScore string      `yaml:"static_validation_score"`
+	StaticArgs  []string    `yaml:"static_validator_args"`
 }
 
-type groupKeys struct {
-	MaxScore    maxScore        `yaml:"max_score"`
-	Aggregation aggregation     `yaml:"score_aggregation"`
-	Requires    []string        `yaml:"require_pass"`
-	StaticScore strictyaml.Node `yaml:"static_validation_score"`
-	StaticArgs  strictyaml.Node `yaml:"static_validator_args"`
+// draftKeys has an early draft's names for the first three of [groupKeys].
+type draftKeys struct {
+	Scoring struct {
+		MaxScore    maxScore    `yaml:"score"`
+		Aggregation aggregation `yaml:"aggregation"`
+		Requires    []string    `yaml:"require_pass"`
+	} `yaml:"scoring"`
 }
 
 // A maxScore has no value if it is unbounded.
@@ -65,58 +72,84 @@ type group struct {
 	dir  string
 	keys caseKeys
 	node strictyaml.Node
+	// static is nil unless the group has a static validation case.
+	static *Listing
 }
 
 func (p *Package) readCurrentGroups() error {
-	sample, err := p.readGroup(sampleDir, caseKeys{}, groupKeys{})
+	var top caseKeys // BAPCtools writes those of all cases into data/ itself
+	if _, err := p.fillCaseKeys(dataDir+"/"+p.groupFile, &top); err != nil {
+		return err
+	}
+	p.Root = rank.Group{}
+	sample, err := p.readGroup(sampleDir, top, groupKeys{})
 	if err == nil {
 		err = p.listCases(sample)
 	}
 	if err != nil {
 		return err
 	}
-	p.Loose = Settings{sample.Name, sample.keys.Args, sample.keys.ValidatorArgs, sample.worth(1)}
-	secret, err := p.readGroup(secretDir, caseKeys{}, groupKeys{MaxScore: maxScore{new(100.0)}, Aggregation: aggregation(rank.Sum)})
+	secret, err := p.readGroup(secretDir, top, groupKeys{MaxScore: maxScore{new(100.0)}, Aggregation: aggregation(rank.Sum)})
 	if err != nil {
 		return err
 	}
-	cases, folders, err := p.contents(secretDir)
-	switch p.Root = secret.Group; {
-	case err != nil:
+	folders, err := p.groupFolders()
+	if p.Root = secret.Group; err != nil {
 		return err
-	case len(folders) == 0:
+	} else if len(folders) == 0 {
 		return p.listCases(secret)
-	case len(cases) > 0:
-		return p.errorf(cases[0].input, "%s holds either test cases or groups, and has both; move this case into a group", secretDir)
 	}
 	for _, dir := range folders {
 		inner, err := p.readGroup(dir, secret.keys, groupKeys{Aggregation: aggregation(rank.Whole)})
 		if err == nil {
-			err = p.checkInner(inner)
-		}
-		if err == nil {
-			err = p.listCases(inner)
+			err = cmp.Or(p.checkInner(inner), p.listCases(inner))
 		}
 		if err != nil {
 			return err
 		}
 		p.Root.Groups = append(p.Root.Groups, inner.Group)
 	}
-	return nil
+	if !p.Scoring {
+		p.Groups[secret.Name] = p.scored(p.listing(secret.Name, secret.keys, Worth{}))
+	}
+	return p.listStatic(secret)
+}
+
+// groupFolders returns the folders in secret if they are groups. Without scores that only decides how cases are shown.
+func (p *Package) groupFolders() ([]string, error) {
+	cases, folders, err := p.contents(secretDir)
+	plain := slices.DeleteFunc(slices.Clone(folders), func(dir string) bool { return p.has(dir + "/" + p.groupFile) })
+	switch {
+	case err != nil:
+		return nil, err
+	case !p.Scoring && len(cases) == 0:
+		return folders, nil
+	case !p.Scoring, len(plain) == len(folders):
+		return nil, nil
+	case len(cases) > 0:
+		return nil, p.errorf(cases[0].input, "%s holds either test cases or groups, and has both; move this case into a group", secretDir)
+	case len(plain) > 0:
+		return nil, p.errorf(plain[0], "the other folders in %s are groups, so this one needs a %s too", secretDir, p.groupFile)
+	}
+	return folders, nil
 }
 
 // readGroup reads a test_group.yaml over the defaults given.
 func (p *Package) readGroup(dir string, inherited caseKeys, keys groupKeys) (g group, err error) {
 	g = group{dir: dir, keys: inherited}
-	if g.node, err = p.fillCaseKeys(dir+"/"+currentGroupFile, &g.keys, &keys); err != nil {
+	var draft draftKeys
+	targets := []any{&keys}
+	if p.Draft {
+		targets = append(targets, &draft)
+	}
+	if g.node, err = p.fillCaseKeys(dir+"/"+p.groupFile, &g.keys, targets...); err != nil {
 		return g, err
 	}
-	for _, static := range []strictyaml.Node{keys.StaticScore, keys.StaticArgs} {
-		if !static.IsNull() {
-			return g, static.Errorf("%s", unsupported("static validators"))
-		}
+	if !g.node.Lookup("scoring").Lookup("score").IsNull() {
+		keys.MaxScore = draft.Scoring.MaxScore
 	}
-	for _, key := range []string{"max_score", "score_aggregation", "require_pass"} {
+	keys.Aggregation, keys.Requires = cmp.Or(draft.Scoring.Aggregation, keys.Aggregation), append(keys.Requires, draft.Scoring.Requires...)
+	for _, key := range []string{"max_score", "score_aggregation", "require_pass", "scoring"} {
 		if value := g.node.Lookup(key); !value.IsNull() && (!p.Scoring || dir == sampleDir) {
 			return g, value.Errorf("this key is for the secret data of a problem with `type: scoring`")
 		}
@@ -124,7 +157,7 @@ func (p *Package) readGroup(dir string, inherited caseKeys, keys groupKeys) (g g
 	g.Group = rank.Group{Name: groupName(dir), Combine: rank.Combine(keys.Aggregation), Accept: rank.Always, Requires: keys.Requires, High: keys.MaxScore.value}
 	if p.Scoring && g.Combine == rank.Whole {
 		if g.High == nil {
-			return g, p.errorf(dir, "a pass-fail group needs a max_score in its %s", currentGroupFile)
+			return g, p.errorf(dir, "a pass-fail group needs a max_score in its %s", p.groupFile)
 		}
 		g.Accept, g.Worth = rank.IfAll, *g.High
 	}
@@ -134,16 +167,49 @@ func (p *Package) readGroup(dir string, inherited caseKeys, keys groupKeys) (g g
 			return g, g.node.Lookup("require_pass").Errorf("%s is neither `sample` nor an earlier pass-fail group, such as secret/group1", text.Quote(name))
 		}
 	}
-	return g, nil
+	g.static, err = p.readStatic(g, keys)
+	return g, err
 }
 
-func (p *Package) fillCaseKeys(file string, keys *caseKeys, more any) (strictyaml.Node, error) {
-	node, err := p.fill(file, keys, more)
+// staticName is that of a group's static validation case.
+const staticName = "static-validation"
+
+func (p *Package) readStatic(g group, keys groupKeys) (*Listing, error) {
+	node := g.node.Lookup("static_validation_score")
+	if keys.StaticScore == "" {
+		if args := g.node.Lookup("static_validator_args"); !args.IsNull() {
+			return nil, args.Errorf("these arguments need a static_validation_score, which makes the static validator run")
+		}
+		return nil, nil
+	}
+	l := &Listing{Name: g.Name + "/" + staticName, Origin: p.place(g.dir + "/" + p.groupFile)}
+	l.Settings = Settings{Group: g.Name, ValidatorArgs: keys.StaticArgs, Static: true, Worth: Worth{Kind: Fixed}}
+	score, notNumber := strconv.ParseUint(keys.StaticScore, 10, 53)
+	switch scored := p.Scoring && g.Combine != rank.Whole && g.dir != sampleDir; {
+	case p.StaticValidator == nil:
+		return nil, node.Errorf("this needs a program in static_validator/")
+	case !scored && strings.EqualFold(keys.StaticScore, "pass-fail"):
+		return l, nil
+	case !scored:
+		return nil, node.Errorf("expected `pass-fail`, since single cases have no score here")
+	case notNumber != nil || g.High != nil && float64(score) > *g.High:
+		return nil, node.Errorf("expected a whole number up to the group's max_score")
+	}
+	l.Worth = Worth{Kind: Bounded, Accepted: float64(score)}
+	return l, nil
+}
+
+func (p *Package) listStatic(g group) error {
+	if g.static == nil {
+		return nil
+	}
+	return p.list(*g.static, *g.static, "")
+}
+
+func (p *Package) fillCaseKeys(file string, keys *caseKeys, more ...any) (strictyaml.Node, error) {
+	node, err := p.fill(file, append(more, keys)...)
 	if !node.Lookup("output_validator_args").IsNull() {
 		keys.file = file
-	}
-	if err == nil && keys.FullFeedback && inside(file, secretDir) {
-		err = node.Lookup("full_feedback").Errorf("%s", unsupported("full feedback on secret cases"))
 	}
 	return node, err
 }
@@ -153,44 +219,81 @@ func (p *Package) checkInner(g group) error {
 	switch {
 	case !p.Scoring:
 	case g.High == nil && p.Root.High != nil:
-		return p.errorf(g.dir, "this group needs a max_score in its %s, unless %s has `max_score: unbounded`", currentGroupFile, secretDir)
+		return p.errorf(g.dir, "this group needs a max_score in its %s, unless %s has `max_score: unbounded`", p.groupFile, secretDir)
 	case p.Root.Combine == rank.Whole && g.Combine != rank.Whole:
 		return g.node.Lookup("score_aggregation").Errorf("must be pass-fail, since that of %s is", secretDir)
 	}
 	return nil
 }
 
-// listCases lists all that lie beneath a group's folder.
-func (p *Package) listCases(g group) error {
-	var cases []Listing
-	for folders := []string{g.dir}; len(folders) > 0; folders = folders[1:] {
-		if file := folders[0] + "/" + currentGroupFile; folders[0] != g.dir && p.has(file) {
-			return p.errorf(file, "only the folders right in %s can be groups; move these keys up", secretDir)
-		}
-		found, inner, err := p.contents(folders[0])
-		if err != nil {
-			return err
-		}
-		cases, folders = append(cases, found...), append(folders, inner...)
+// A keyedCase is a case with the keys of its folders and of its own file.
+type keyedCase struct {
+	Listing
+	keys caseKeys
+}
+
+// casesIn returns all beneath a folder. A folder further down is no group, but may set the keys of its cases.
+func (p *Package) casesIn(dir string, keys caseKeys) (all []keyedCase, err error) {
+	cases, folders, err := p.contents(dir)
+	if err != nil {
+		return nil, err
 	}
-	if len(cases) == 0 && inside(g.dir, secretDir) {
-		return p.errorf(g.dir, "this group has no test case; add one, or remove the folder")
-	}
-	slices.SortFunc(cases, func(a, b Listing) int { return strings.Compare(a.Name, b.Name) })
 	for _, l := range cases {
-		keys := g.keys
-		if _, err := p.fillCaseKeys(l.base()+".yaml", &keys, &caseNotes{}); err != nil {
-			return err
+		c := keyedCase{l, keys}
+		if _, err := p.fillCaseKeys(l.base()+".yaml", &c.keys); err != nil {
+			return nil, err
 		}
-		if err := p.list(l, Settings{g.Name, keys.Args, keys.ValidatorArgs, g.worth(len(cases))}, keys.file); err != nil {
+		all = append(all, c)
+	}
+	for _, folder := range folders {
+		inner, file := keys, folder+"/"+p.groupFile
+		var ofGroup groupKeys
+		node, err := p.fillCaseKeys(file, &inner, &ofGroup)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(strictyaml.Keys(&ofGroup), func(key string) bool { return !node.Lookup(key).IsNull() }) {
+			return nil, p.errorf(file, "only the folders right in %s can be groups, and only if it has no cases of its own; move these keys up", secretDir)
+		}
+		more, err := p.casesIn(folder, inner)
+		if all = append(all, more...); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+func (p *Package) listCases(g group) error {
+	cases, err := p.casesIn(g.dir, g.keys)
+	if err != nil {
+		return err
+	}
+	worth := g.worth(len(cases) + p.generated[g.Name])
+	p.Groups[g.Name] = p.scored(p.listing(g.Name, g.keys, worth))
+	for _, c := range cases {
+		if err := p.list(c.Listing, p.listing(g.Name, c.keys, worth), c.keys.file); err != nil {
 			return err
 		}
 	}
-	return nil
+	return p.listStatic(g)
+}
+
+// listing returns the settings that follow from keys, without those that nothing uses.
+func (p *Package) listing(group string, keys caseKeys, worth Worth) Listing {
+	l := Listing{inputArgs: keys.InputArgs}
+	l.Settings = Settings{Group: group, Args: keys.Args, ValidatorArgs: slices.Concat(p.flags, keys.ValidatorArgs), Worth: worth}
+	if p.Visualizer != nil {
+		l.VisualizerArgs = keys.VisualizerArgs
+	}
+	if keys.FullFeedback && group != groupName(sampleDir) {
+		l.FullFeedback, l.Hint = true, keys.Hint
+	}
+	return l
 }
 
 // worth is that of each of a group's cases. In a pass-fail group it is for display only.
 func (g group) worth(cases int) Worth {
+	cases = max(cases, 1)
 	switch {
 	case g.dir == sampleDir:
 		return Worth{Kind: Sample, Accepted: 1}
@@ -200,6 +303,8 @@ func (g group) worth(cases int) Worth {
 		return Worth{Kind: Bounded, Accepted: *g.High}
 	case g.Combine == rank.Whole:
 		return Worth{Kind: Fixed, Accepted: *g.High / float64(cases)}
+	case g.static != nil:
+		return Worth{Kind: Bounded, Accepted: (*g.High - g.static.Worth.Accepted) / float64(cases)}
 	}
 	return Worth{Kind: Bounded, Accepted: *g.High / float64(cases)}
 }

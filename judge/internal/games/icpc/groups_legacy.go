@@ -1,10 +1,11 @@
 package icpc
 
 import (
+	"cmp"
 	"math"
+	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/rank"
@@ -12,72 +13,89 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// A testdata is what a testdata.yaml says. It holds for its folder, and for those
-// beneath it that have none of their own.
+// A testdata has the keys of a legacy group. Each comes from the nearest
+// testdata.yaml that sets it, and remembers its place there.
 type testdata struct {
-	// file is the one to blame for the validator's arguments.
-	file         string
-	group        rank.Group
-	settings     Settings
-	ignoreSample bool
+	scoreKeys
+	otherKeys struct {
+		Grading        strictyaml.Node `yaml:"grading"`
+		GraderFlags    strictyaml.Node `yaml:"grader_flags"`
+		InputFlags     inputArgs       `yaml:"input_validator_flags"`
+		ValidatorFlags strictyaml.Node `yaml:"output_validator_flags"`
+	}
+	// draft has the keys that a draft may mix with these.
+	draft caseKeys
 }
 
-type testdataKeys struct {
-	OnReject       onReject        `yaml:"on_reject"`
-	Grading        grading         `yaml:"grading"`
-	GraderFlags    string          `yaml:"grader_flags"`
-	InputFlags     strictyaml.Node `yaml:"input_validator_flags"`
-	ValidatorFlags strictyaml.Node `yaml:"output_validator_flags"`
-	AcceptScore    float64         `yaml:"accept_score"`
-	RejectScore    float64         `yaml:"reject_score"`
-	Range          string          `yaml:"range"`
+type scoreKeys struct {
+	OnReject    strictyaml.Node `yaml:"on_reject"`
+	AcceptScore strictyaml.Node `yaml:"accept_score"`
+	RejectScore strictyaml.Node `yaml:"reject_score"`
+	Range       strictyaml.Node `yaml:"range"`
 }
 
+// onReject also has the oldest packages' names for its two values.
 type onReject string
 
-func (onReject) Choices() []string { return []string{"break", "continue"} }
+func (onReject) Choices() []string { return []string{"break", "continue", "first_error", "grade"} }
 
 type grading string
 
 func (grading) Choices() []string { return []string{"default", "custom"} }
 
+// hasLegacyGroups says that a draft still has the keys of the version before it.
+func (p *Package) hasLegacyGroups() bool {
+	var keys testdata
+	return slices.ContainsFunc(p.under(dataDir), func(name string) bool {
+		if path.Base(name) != legacyGroupFile {
+			return false
+		}
+		node, _ := p.yaml(name, nil) // either reader reports a fault
+		return slices.ContainsFunc(strictyaml.Keys(&keys.scoreKeys, &keys.otherKeys), func(key string) bool { return node.Lookup(key).Given() })
+	})
+}
+
 func (p *Package) readLegacyGroups() error {
-	top, err := p.readTestdata(dataDir)
+	top, err := p.readTestdata(dataDir, p.grading)
 	if err != nil {
 		return err
 	}
-	p.Root = top.group
+	if p.Root, err = p.groupOf(dataDir, top); err != nil {
+		return err
+	}
 	for _, dir := range []string{sampleDir, secretDir} {
 		groups, err := p.legacyGroup(dir, top)
 		if err != nil {
 			return err
 		}
-		if dir == secretDir || !top.ignoreSample {
+		switch ignored := dir == sampleDir && !p.Root.Custom && slices.Contains(top.graderFlags(), ignoreSample); {
+		case !ignored:
 			p.Root.Groups = append(p.Root.Groups, groups...)
+		case p.Root.Break && len(groups) > 0 && groups[0].Accept == rank.IfAll: // judging then ends at a failed sample
+			p.Root.Requires = []string{groups[0].Name}
 		}
 	}
-	byName := func(a, b Listing) int { return strings.Compare(a.Name, b.Name) }
-	slices.SortFunc(p.Samples, byName)
-	slices.SortFunc(p.Secrets, byName)
 	return nil
 }
 
 // legacyGroup lists a folder's cases, and returns its group, or none if it has no case.
-func (p *Package) legacyGroup(dir string, data testdata) ([]rank.Group, error) {
-	cases, folders, err := p.contents(dir)
-	if err == nil && p.has(dir+"/"+legacyGroupFile) {
-		data, err = p.readTestdata(dir)
-	}
-	if err != nil {
+func (p *Package) legacyGroup(dir string, above testdata) ([]rank.Group, error) {
+	cases, folders, listErr := p.contents(dir)
+	data, err := p.readTestdata(dir, above)
+	if err := cmp.Or(listErr, err); err != nil {
 		return nil, err
 	}
-	group := data.group
-	group.Name, data.settings.Group = groupName(dir), groupName(dir)
-	if dir == sampleDir {
-		p.Loose = data.settings
+	group, groupErr := p.groupOf(dir, data)
+	like, err := p.legacyListing(group.Name, data)
+	if err := cmp.Or(groupErr, err); err != nil {
+		return nil, err
 	}
+	p.Groups[group.Name] = p.scored(like)
 	for _, l := range cases {
-		if err := p.list(l, data.settings, data.file); err != nil {
+		own := data
+		_, fileErr := p.fillCaseKeys(l.base()+".yaml", &own.draft)
+		like, err := p.legacyListing(group.Name, own)
+		if err := cmp.Or(fileErr, err, p.list(l, like, cmp.Or(own.draft.file, problemFile))); err != nil {
 			return nil, err
 		}
 	}
@@ -88,106 +106,144 @@ func (p *Package) legacyGroup(dir string, data testdata) ([]rank.Group, error) {
 		}
 		group.Groups = append(group.Groups, inner...)
 	}
-	if len(cases)+len(group.Groups) == 0 {
+	if len(cases)+len(group.Groups)+p.generated[group.Name] == 0 {
 		return nil, nil
 	}
 	return []rank.Group{group}, nil
 }
 
-func (p *Package) readTestdata(dir string) (testdata, error) {
-	file, keys := dir+"/"+legacyGroupFile, testdataKeys{AcceptScore: 1}
-	node, err := p.fill(file, &keys)
+// readTestdata reads a folder's file over the keys from above.
+func (p *Package) readTestdata(dir string, data testdata) (testdata, error) {
+	file, targets := dir+"/"+legacyGroupFile, []any{&data.scoreKeys, &data.otherKeys}
+	if p.Draft {
+		targets = append(targets, &data.draft)
+	}
+	node, err := p.fill(file, targets...)
 	if err != nil {
-		return testdata{}, err
+		return data, err
 	}
-	if keys.Grading == "custom" {
-		return testdata{}, node.Lookup("grading").Errorf("%s", unsupported("custom graders"))
+	if !node.Lookup("output_validator_flags").IsNull() || !node.Lookup("output_validator_args").IsNull() {
+		data.draft.file = file
 	}
-	for _, key := range []string{"accept_score", "reject_score", "range"} {
-		if value := node.Lookup(key); !p.Scoring && !value.IsNull() {
-			return testdata{}, value.Errorf("this key needs `type: scoring` in %s", problemFile)
+	if flags := node.Lookup("grader_flags"); dir != dataDir && flags.Given() && slices.Contains(data.graderFlags(), ignoreSample) {
+		return data, flags.Errorf("ignore_sample belongs in %s/%s", dataDir, legacyGroupFile)
+	}
+	for _, value := range []strictyaml.Node{data.AcceptScore, data.RejectScore, data.Range} {
+		if !p.Scoring && !value.IsNull() {
+			return data, value.Errorf("this key needs `type: scoring` in %s", problemFile)
 		}
 	}
-	flags, err := p.validatorFlags(keys.ValidatorFlags)
-	if err != nil {
-		return testdata{}, err
+	return data, nil
+}
+
+func (t testdata) graderFlags() []string {
+	var flags words
+	_ = t.otherKeys.GraderFlags.Decode(&flags) // groupOf reports a fault
+	return flags
+}
+
+func (p *Package) groupOf(dir string, data testdata) (rank.Group, error) {
+	var (
+		onFailure onReject
+		grader    grading
+		flags     words
+	)
+	keys := data.otherKeys
+	if err := cmp.Or(data.OnReject.Decode(&onFailure), keys.Grading.Decode(&grader), keys.GraderFlags.Decode(&flags)); err != nil {
+		return rank.Group{}, err
 	}
-	if len(flags) == 0 {
-		file = problemFile
+	group := rank.Group{Name: groupName(dir), Combine: rank.Sum, Break: onFailure != "continue" && onFailure != "grade"}
+	var err error
+	switch {
+	case grader != "custom":
+		err = readGraderFlags(&group, keys.GraderFlags, flags)
+	case p.Grader == nil || !p.Scoring:
+		err = keys.Grading.Errorf("this needs a program in graders/, and `type: scoring` in %s", problemFile)
+	default:
+		group.Custom, group.GraderArgs = true, flags
 	}
-	data := testdata{
-		file:     file,
-		group:    rank.Group{Combine: rank.Sum, Break: keys.OnReject != "continue"},
-		settings: Settings{ValidatorArgs: slices.Concat(p.flags, flags), Worth: Worth{Free, keys.AcceptScore, keys.RejectScore}},
+	err = cmp.Or(err, readRange(&group, data.Range))
+	return group, err
+}
+
+// legacyListing returns the settings of a group's cases.
+func (p *Package) legacyListing(group string, data testdata) (Listing, error) {
+	worth := Worth{Kind: Free, Accepted: 1}
+	name, flags, err := p.validatorFlags(data.otherKeys.ValidatorFlags)
+	err = cmp.Or(err, data.AcceptScore.Decode(&worth.Accepted), data.RejectScore.Decode(&worth.Rejected))
+	keys := data.draft
+	if keys.ValidatorArgs = slices.Concat(flags, keys.ValidatorArgs); data.otherKeys.InputFlags != nil {
+		keys.InputArgs = data.otherKeys.InputFlags
 	}
-	if err := data.readGraderFlags(node.Lookup("grader_flags"), strings.Fields(keys.GraderFlags)); err != nil {
-		return testdata{}, err
+	l := p.listing(group, keys, worth)
+	if len(p.Validators) > 1 {
+		l.Validator = name
 	}
-	if data.ignoreSample && dir != dataDir {
-		return testdata{}, node.Lookup("grader_flags").Errorf("ignore_sample belongs in %s/%s", dataDir, legacyGroupFile)
-	}
-	err = data.readRange(node.Lookup("range"), strings.Fields(keys.Range))
-	return data, err
+	return l, err
 }
 
 // validatorFlags reads a map with a name and flags, or a string. The format calls
 // that a validator's name, and packages use it for flags; it may be either.
-func (p *Package) validatorFlags(node strictyaml.Node) ([]string, error) {
-	if written, isString := node.Scalar(); isString {
-		if p.namesValidator(written) {
-			return nil, nil
+func (p *Package) validatorFlags(node strictyaml.Node) (validator string, flags []string, err error) {
+	find := func(name string) string {
+		if at := slices.IndexFunc(p.Validators, func(v Program) bool { return v.isCalled(name) }); at >= 0 {
+			return p.Validators[at].Path
 		}
-		return strings.Fields(written), nil
+		return ""
 	}
 	var keys struct {
 		Name  string `yaml:"name"`
-		Flags string `yaml:"flags"`
+		Flags words  `yaml:"flags"`
 	}
-	err := node.Fill(&keys)
-	if err == nil && keys.Name != "" && !p.namesValidator(keys.Name) {
+	if written, _ := node.Scalar(); find(written) != "" {
+		return find(written), nil, nil
+	} else if _, notMap := node.Pairs(); notMap != nil {
+		err = node.Decode(&keys.Flags)
+	} else if err = node.Fill(&keys); err == nil && keys.Name != "" && find(keys.Name) == "" {
 		err = node.Errorf("there is no output validator %s", text.Quote(keys.Name))
 	}
-	return strings.Fields(keys.Flags), err
+	return find(keys.Name), keys.Flags, err
 }
 
-var graderFlags = []string{"worst_error", "first_error", "always_accept", "sum", "avg", "min", "max", "ignore_sample", "accept_if_any_accepted"}
+const ignoreSample = "ignore_sample"
 
-func (t *testdata) readGraderFlags(node strictyaml.Node, flags []string) error {
+var defaultGraderFlags = []string{"worst_error", "first_error", "always_accept", "sum", "avg", "min", "max", ignoreSample, "accept_if_any_accepted"}
+
+func readGraderFlags(group *rank.Group, node strictyaml.Node, flags []string) error {
 	for _, flag := range flags {
 		switch flag {
-		case "worst_error", "first_error":
-			t.group.Accept = rank.IfAll
+		case "worst_error", "no_errors", "first_error":
+			group.Accept, group.FirstError = rank.IfAll, flag == "first_error"
 		case "always_accept":
-			t.group.Accept = rank.Always
+			group.Accept = rank.Always
 		case "sum", "avg", "min", "max":
-			t.group.Combine = rank.Combine(flag)
-		case "ignore_sample":
-			t.ignoreSample = true
-		case "accept_if_any_accepted":
+			group.Combine = rank.Combine(flag)
+		case ignoreSample, "accept_if_any_accepted":
 		default:
-			return node.Errorf("the default grader has no flag %s; %s", text.Quote(flag), human.Suggest(flag, graderFlags))
+			return node.Errorf("the default grader has no flag %s; %s", text.Quote(flag), human.Suggest(flag, defaultGraderFlags))
 		}
 	}
-	if t.group.Accept == rank.IfAll && slices.Contains(flags, "accept_if_any_accepted") {
-		t.group.Accept = rank.IfAny
+	if group.Accept == rank.IfAll && slices.Contains(flags, "accept_if_any_accepted") {
+		group.Accept = rank.IfAny
 	}
 	return nil
 }
 
-func (t *testdata) readRange(node strictyaml.Node, words []string) error {
-	if len(words) == 0 {
-		return nil
+func readRange(group *rank.Group, node strictyaml.Node) error {
+	var ends words
+	if err := node.Decode(&ends); err != nil || len(ends) == 0 {
+		return err
 	}
-	low, lowErr := strconv.ParseFloat(words[0], 64)
-	high, highErr := strconv.ParseFloat(words[len(words)-1], 64)
-	if ordered := low <= high; len(words) != 2 || lowErr != nil || highErr != nil || !ordered {
+	low, lowErr := strconv.ParseFloat(ends[0], 64)
+	high, highErr := strconv.ParseFloat(ends[len(ends)-1], 64)
+	if ordered := low <= high; len(ends) != 2 || lowErr != nil || highErr != nil || !ordered {
 		return node.Errorf("expected the lowest and the highest score, as in `0 100` or `0 inf`")
 	}
 	if !math.IsInf(low, 0) {
-		t.group.Low = &low
+		group.Low = &low
 	}
 	if !math.IsInf(high, 0) {
-		t.group.High = &high
+		group.High = &high
 	}
 	return nil
 }

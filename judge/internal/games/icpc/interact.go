@@ -18,9 +18,10 @@ const (
 	// crashed. A verdict in that time is on what the entry said, and so comes first;
 	// a later one is on its silence.
 	grace = time.Second
-	// patience is how long the validator may take to answer once an entry's elapsed
-	// time is up, and then to end. If it takes longer, it was not waiting for the entry.
-	patience = 5 * time.Second
+	// usualPatience is how long the validator may take to answer once an entry's elapsed time is up.
+	usualPatience = 5 * time.Second
+	// reaction is how long a validator that waits for input may take to end once there is no more.
+	reaction = 2 * time.Second
 	// mostUnread bounds the bytes that wait in the judge for a side to read them.
 	mostUnread = 16 << 20
 )
@@ -33,6 +34,7 @@ type side struct {
 	spoke         atomic.Bool
 	silent, ended chan struct{}
 	usage         sandbox.Usage
+	printed       game.Size
 	flooded       bool
 	err           error
 }
@@ -47,7 +49,7 @@ func (s *side) relay(to *side, limit game.Size, moved func(), note func([]byte))
 	defer close(s.ended)
 	chunk := make([]byte, 32<<10)
 	var readErr error
-	for total := game.Size(0); readErr == nil && !s.flooded; {
+	for readErr == nil && !s.flooded {
 		var n int
 		n, readErr = s.Read(chunk)
 		if moved(); n == 0 {
@@ -56,8 +58,8 @@ func (s *side) relay(to *side, limit game.Size, moved func(), note func([]byte))
 		s.spoke.Store(true)
 		note(chunk[:n])
 		to.Send(chunk[:n])
-		total += game.Size(n)
-		s.flooded = limit > 0 && total > limit
+		s.printed += game.Size(n)
+		s.flooded = limit > 0 && s.printed > limit
 		for to.Backlog() > mostUnread && limit == 0 {
 			time.Sleep(time.Millisecond)
 		}
@@ -82,82 +84,109 @@ func closed(event <-chan struct{}) bool {
 	}
 }
 
-// A dialogue is one interactive run.
+// A dialogue is one interactive pass.
 type dialogue struct {
-	*validator
-	limits       game.Limits
+	*caseRun
 	entry, judge *side
 	clock        *clock
-	// cutOff says that the validator's input was closed before it ended, and stuck
-	// that it was busy then, with the entry out of elapsed time.
-	cutOff, stuck bool
+	// cutOff says that the validator's input was closed before it ended.
+	cutOff bool
+	// busy says that it then went on, with the entry stopped for a silence, and
+	// answered that it ended at once, with more to say or with an accept.
+	busy, answered bool
 }
 
 // interact lets the entry and the validator talk. The first fault decides.
-func (v *validator) interact(ctx context.Context, m game.Run, c Case) (game.RunResult, error) {
-	judge, err := v.start(ctx, m, c, m.Limits.Wall+patience+grace)
-	if err != nil {
-		return game.RunResult{}, err
+//
+// Nothing shows from outside whether a silent validator works or waits. So an entry
+// that is stopped for a silence gets its verdict only if the validator reacts at once
+// to the end of its input. Otherwise the pass is repeated with more patience.
+func (r *caseRun) interact(ctx context.Context, input []byte) (game.RunResult, error) {
+	stalledAt := game.Size(-1)
+	for patience, slow := usualPatience, false; ; slow = true {
+		d, result, err := r.talk(ctx, input, &clock{limit: r.Run.Limits.Wall, patience: patience, slow: slow})
+		if err != nil {
+			return result, err
+		}
+		switch last := slow && patience >= r.ToolLimits.Time; {
+		case d.busy && last:
+			return result, fmt.Errorf("the validator failed: it did not answer within the validation_time of %s", game.FormatDuration(r.ToolLimits.Time))
+		case d.busy:
+			patience = max(patience, r.ToolLimits.Time)
+		case d.answered && !last && d.entry.printed != stalledAt: // it may have been just about to answer
+			patience, stalledAt = patience+2*reaction, d.entry.printed
+		default:
+			return d.outcome(result)
+		}
 	}
-	spec := m.Spec()
-	spec.Files, spec.Limits.Wall = c.Files, 0 // the dialogue's clock holds that limit
-	entry, err := m.Start(ctx, spec)
+}
+
+// talk returns a dialogue that has ended, and what follows from the entry's end alone.
+func (r *caseRun) talk(ctx context.Context, input []byte, c *clock) (*dialogue, game.RunResult, error) {
+	spec := r.onCase(r.validators()[0], input, r.ValidatorArgs)
+	spec.Limits.Wall += c.limit + c.patience + reaction + grace // it waits for the entry too
+	judge, err := r.Start(ctx, spec)
+	if err != nil {
+		return nil, game.RunResult{}, fmt.Errorf("starting the validator: %w", err)
+	}
+	spec = r.Spec()
+	spec.Files, spec.Limits.Wall = r.Files, 0 // the dialogue's clock holds that limit
+	entry, err := r.Start(ctx, spec)
 	if err != nil {
 		judge.Stop()
 		_, waitErr := judge.Wait()
-		return game.RunResult{}, errors.Join(err, waitErr)
+		return nil, game.RunResult{}, errors.Join(err, waitErr)
 	}
-	d := dialogue{validator: v, limits: m.Limits, entry: newSide(entry), judge: newSide(judge)}
-	d.clock = &clock{limit: m.Limits.Wall, now: func() time.Duration { return time.Since(entry.Started()) - entry.Stalled() }}
+	c.now = func() time.Duration { return time.Since(entry.Started()) - entry.Stalled() }
+	d := &dialogue{caseRun: r, entry: newSide(entry), judge: newSide(judge), clock: c}
 	var record transcript
-	go d.entry.relay(d.judge, m.Limits.Output, d.clock.entryMoved, func(data []byte) { record.add('>', data) })
-	go d.judge.relay(d.entry, 0, d.clock.validatorMoved, func(data []byte) { record.add('<', data) })
+	go d.entry.relay(d.judge, r.Run.Limits.Output, c.entryMoved, func(data []byte) { record.add('>', data) })
+	go d.judge.relay(d.entry, 0, c.validatorMoved, func(data []byte) { record.add('<', data) })
 	go d.keepTime()
 	go func() {
 		<-d.judge.silent
 		d.entry.CloseInput()
 	}()
 	d.follow()
-	if err := errors.Join(d.entry.err, d.judge.err); err != nil {
-		return game.RunResult{}, err
-	}
-	o, err := d.outcome(c)
-	o.Transcript = record.bytes()
-	return o, err
+	result := d.ending()
+	result.Transcript = record.bytes()
+	return d, result, errors.Join(d.entry.err, d.judge.err)
 }
 
 // keepTime stops an entry that is out of elapsed time.
 func (d *dialogue) keepTime() {
 	const beat = 10 * time.Millisecond
-	for pause := d.limits.Wall; !d.clock.expire(); pause = beat {
+	for pause := d.clock.limit; !d.clock.expire(); pause = beat {
 		select {
 		case <-d.entry.ended:
 			return
 		case <-time.After(pause):
 		}
 	}
+	d.judge.spoke.Store(false)
 	d.entry.Stop()
 }
 
-// follow returns once both sides have ended.
+// follow returns once both sides have ended. The validator hears of the end of
+// the entry's output only when the entry itself has ended.
 func (d *dialogue) follow() {
-	select {
-	case <-d.judge.ended:
-	case <-d.entry.silent:
-		d.holdInput()
-		d.cutOff = !closed(d.judge.ended)
-		d.judge.CloseInput()
-	}
 	select {
 	case <-d.judge.ended:
 		if d.judge.usage.Exit != exitAccepted {
 			d.entry.Stop()
 		}
 	case <-d.entry.ended:
-		if o := d.ending(); o.Overdue {
-			d.stuck = d.judgeWasBusy()
-			d.judge.Stop()
-		} else if o.Verdict != results.OK {
+		verdict := d.ending().Verdict
+		if verdict != results.OK && verdict != results.TimeLimit && (d.entry.spoke.Load() || closed(d.judge.silent)) {
+			d.judgeEnds(grace)
+		}
+		d.cutOff = !closed(d.judge.ended)
+		d.judge.CloseInput()
+		if _, _, doubted := d.clock.read(); doubted && d.entry.usage.Exceeded == "" {
+			d.busy = !d.judgeEnds(reaction)
+			d.answered = !d.busy && (d.judge.spoke.Load() || d.judge.usage.Exit == exitAccepted)
+		}
+		if verdict != results.OK {
 			d.judge.Stop()
 		}
 	}
@@ -165,65 +194,43 @@ func (d *dialogue) follow() {
 	<-d.judge.ended
 }
 
-// holdInput keeps the end of the entry's output from the validator, for as long
-// as a verdict on what came before may still arrive.
-func (d *dialogue) holdInput() {
-	select {
-	case <-d.judge.ended:
-	case <-time.After(grace): // the entry lives on without its output
-	case <-d.entry.ended:
-		verdict := d.ending().Verdict
-		if verdict != results.OK && verdict != results.TimeLimit && (d.entry.spoke.Load() || closed(d.judge.silent)) {
-			d.judgeEnds(grace)
+// judgeEnds waits for that, for a time that leaves out the validator's stalls.
+func (d *dialogue) judgeEnds(within time.Duration) bool {
+	start, stalled := time.Now(), d.judge.Stalled()
+	for left := within; left > 0; left = within + d.judge.Stalled() - stalled - time.Since(start) {
+		select {
+		case <-d.judge.ended:
+			return true
+		case <-time.After(max(left, time.Millisecond)):
 		}
 	}
+	return false
 }
 
-// judgeWasBusy says that a validator whose input has just ended was not waiting
-// for it: it does not end, or it still speaks after a while.
-func (d *dialogue) judgeWasBusy() bool {
-	if d.judgeEnds(grace) {
-		return false
-	}
-	d.judge.spoke.Store(false)
-	return !d.judgeEnds(patience-grace) || d.judge.spoke.Load()
-}
-
-func (d *dialogue) judgeEnds(within time.Duration) bool {
-	select {
-	case <-d.judge.ended:
-		return true
-	case <-time.After(within):
-		return false
-	}
-}
-
-// ending is the outcome that follows from the ended entry alone.
+// ending is the result that follows from the ended entry alone.
 func (d *dialogue) ending() game.RunResult {
-	usage := d.entry.usage
-	if _, late := d.clock.read(); late && usage.Exceeded == "" {
+	usage, limits := d.entry.usage, d.Run.Limits
+	if _, late, _ := d.clock.read(); late && usage.Exceeded == "" {
 		usage.Exceeded = sandbox.WallLimit
 	}
-	o := game.Ending(usage, d.limits)
+	result := game.Ending(usage, limits)
 	if d.entry.flooded {
-		return o.Fail(results.OutputLimit, "it printed more than the output limit of %v", d.limits.Output)
+		return result.Fail(results.OutputLimit, "it printed more than the output limit of %v", limits.Output)
 	}
-	return o
+	return d.countLog(result, usage, int64(d.entry.printed))
 }
 
-func (d *dialogue) outcome(c Case) (game.RunResult, error) {
-	o, judged := d.ending(), d.judge.usage
-	o.Score = c.Worth.Rejected
+func (d *dialogue) outcome(result game.RunResult) (game.RunResult, error) {
+	judged := d.judge.usage
 	// In a timed run both share one CPU, so what the validator used is not the entry's either.
-	waited, _ := d.clock.read()
-	o.Elapsed = max(o.Wall-max(judged.CPU, waited), min(o.CPU, o.Wall))
+	waited, _, _ := d.clock.read()
+	result.Elapsed = max(result.Wall-max(judged.CPU, waited), min(result.CPU, result.Wall))
 	// The entry waits too while the validator waits for a CPU.
-	o.Waited += judged.Waited
-	switch {
-	case o.Verdict == results.OK, !d.cutOff && !o.Overdue && (judged.Exit != exitAccepted || judged.Exceeded != ""):
-		return d.rule(c, o, judged)
-	case o.Overdue && (d.stuck || judged.Exceeded != ""):
-		return o, fmt.Errorf("the validator failed: it hangs, or needs longer for one answer than the entry's limit of %s; mend it, or raise `limits: {wall: ...}`", game.FormatDuration(d.limits.Wall))
+	result.Waited += judged.Waited
+	rejectedFirst := !d.cutOff && !result.Overdue && judged.Exit != exitAccepted
+	if result.Verdict == results.OK || rejectedFirst || judged.Exceeded != "" && (!d.cutOff || result.Overdue) {
+		return d.rule(result, judged)
 	}
-	return o, nil
+	d.feedback = feedbackOf(judged) // for the visualizer
+	return result, nil
 }

@@ -18,6 +18,8 @@ type Limits struct {
 	// the slowest accepted run. A run that is too slow takes Margin times the limit.
 	Resolution       time.Duration
 	Headroom, Margin float64
+	// Passes is the most that a multi-pass problem has, and 0 for any other.
+	Passes int
 }
 
 // A quantity is a limit as it is written.
@@ -48,6 +50,7 @@ func (p *Package) readLimits(node strictyaml.Node) error {
 		ValidatorTime   quantity `yaml:"validation_time"`
 		ValidatorMemory quantity `yaml:"validation_memory"`
 		ValidatorOutput quantity `yaml:"validation_output"`
+		Passes          int      `yaml:"validation_passes"`
 	}
 	var legacy struct {
 		Headroom quantity `yaml:"time_multiplier"`
@@ -58,18 +61,19 @@ func (p *Package) readLimits(node strictyaml.Node) error {
 			Headroom quantity `yaml:"ac_to_time_limit"`
 			Margin   quantity `yaml:"time_limit_to_tle"`
 		} `yaml:"time_multipliers"`
-		Resolution quantity        `yaml:"time_resolution"`
-		Passes     strictyaml.Node `yaml:"validation_passes"`
+		Resolution quantity `yaml:"time_resolution"`
 	}
-	own, headroom, margin := any(&current), quantity(2), quantity(1.5)
+	targets, headroom, margin := []any{&both, &current}, quantity(2), quantity(1.5)
 	if p.Legacy {
-		own, headroom, margin = &legacy, 5, 2
+		targets, headroom, margin = []any{&both, &legacy}, 5, 2
+	} else if p.Draft {
+		targets = append(targets, &legacy)
 	}
-	if err := node.Fill(&both, own); err != nil {
+	if err := node.Fill(targets...); err != nil {
 		return err
 	}
-	if !current.Passes.IsNull() {
-		return current.Passes.Errorf("%s", unsupported("multi-pass problems"))
+	if passes := node.Lookup("validation_passes"); !passes.IsNull() && (!p.MultiPass || both.Passes < 2) {
+		return passes.Errorf("this key is for a problem with `type: multi-pass`, and must be at least 2")
 	}
 	p.Limits = Limits{
 		Time: both.Time.seconds(), CompileTime: both.CompileTime.seconds(), ValidatorTime: both.ValidatorTime.seconds(),
@@ -78,6 +82,9 @@ func (p *Package) readLimits(node strictyaml.Node) error {
 		Resolution: cmp.Or(current.Resolution, 1).seconds(),
 		Headroom:   float64(cmp.Or(legacy.Headroom, current.Multipliers.Headroom, headroom)),
 		Margin:     float64(cmp.Or(legacy.Margin, current.Multipliers.Margin, margin)),
+	}
+	if p.MultiPass {
+		p.Limits.Passes = cmp.Or(both.Passes, 2)
 	}
 	if p.Limits.Headroom < 1 || p.Limits.Margin < 1 {
 		return node.Errorf("a time multiplier must be at least 1")

@@ -80,49 +80,52 @@ func open(t *testing.T, path string) *Package {
 	return p
 }
 
-func TestWhatCannotBeHonouredIsRefusedByName(t *testing.T) {
+func TestAFaultyPackageIsRefusedWithTheCause(t *testing.T) {
 	const group, testdata = "data/secret/g/test_group.yaml", "data/secret/testdata.yaml"
 	for _, c := range []struct{ problem, file, content, want string }{
-		{current + "type: multi-pass", "", "", "problem.yaml:2: type: podium does not support multi-pass"},
-		{current + "type: [scoring, submit-answer]", "", "", "submit-answer"},
+		{current + "type: multi-pass", "", "", "calls for a custom validator"},
+		{current + "type: [interactive, submit-answer]", "", "", "problem.yaml:2: type: a submit-answer problem runs no program"},
 		{current + "type: [scoring, pass-fail]", "", "", "either"},
 		{current + "limits: {validation_passes: 3}", "", "", "multi-pass"},
 		{current + "limits: {time_limit: 0}", "", "", "must be from"},
 		{current + "limits: {time_multiplier: 2}", "", "", "unknown key"},
 		{current + "type: interactive", "", "", "calls for a custom validator"},
 		{current + "validation: custom", "", "", `unknown key "validation"`},
-		{"problem_format_version: 2023-07-draft", "", "", "2023-07-draft"},
+		{"problem_format_version: 2031-01", "", "", "2031-01"},
+		{"limts: {memory: 5}", "", "", `did you mean "limits"`},
+		{"float_tolerance: 1e-3", "", "", "unknown key"},
+		{current + "constants: {n: {tex: 5}}", "", "", "the key `value`"},
 		{"validation: custom", "", "", "calls for a custom validator"},
 		{"validation: custom score", "", "", "needs `type: scoring`"},
 		{"validation: default interactive", "", "", "expected `default`"},
 		{"validator_flags: float_tolerance", "", "", "problem.yaml: float_tolerance needs"},
-		{"", "include/cpp/a.h", "", "included files"},
-		{"validation: custom", "output_validators/v.py", "#!/usr/bin/env python2\n", "validators in Python 2"},
-		{"", "graders/g.py", "", "custom graders"},
+		{"", "include/a.h", "", "named for its language"},
 		{"", "output_validators/v.py", "", "would not be used"},
 		{"", "data/secret/lone.in", "", "no .ans"},
 		{"", "data/secret/lone.ans", "", "no .in"},
 		{"", "data/extra/1.in", "", "belong in"},
 		{"", ".timelimit", "soon", "in seconds"},
 		{"", group, "", "is testdata.yaml"},
-		{"", testdata, "grading: custom", "custom graders"},
+		{"", testdata, "grading: custom", "needs a program in graders/"},
 		{"", testdata, "accept_score: 3", "needs `type: scoring`"},
 		{"", testdata, "grader_flags: mini", `did you mean "min"`},
 		{"", testdata, "grader_flags: ignore_sample", "belongs in"},
 		{"type: scoring", testdata, "range: 5 nan", "lowest and the highest"},
-		{current, "static_validator/v.py", "", "static validators"},
-		{current, "output_visualizer/v.py", "", "output visualizers"},
-		{current, "output_validators/v.py", "", "the folder is output_validator/"},
 		{current, testdata, "", "is test_group.yaml"},
-		{current, "data/test_group.yaml", "", "belongs to no"},
+		{current, "data/secret/g/2.yaml", "", "belongs to no"},
+		{current, "data/secret/big (1).in", "", "big (1).in: the format passes over this file"},
+		{current, "data/secret/größe.ans", "", "größe.ans: the format passes over this file"},
+		{current, "data/secret/-1.in", "", "-1.in: the format passes over this file"},
+		{current, "data/secret/g/2.in.txt", "", "2.in.txt: this file would be passed over"},
+		{"", "data/secret/g/2.inp", "", "2.inp: this file would be passed over"},
 		{current, "data/secret/g/01.files/map", "", "01.files: these files have no .in"},
-		{current, "data/secret/g/deep/test_group.yaml", "", "can be groups"},
+		{current, "data/secret/g/deep/test_group.yaml", "max_score: 1", "can be groups"},
 		{current, "data/secret/g/1.yaml", "output_validator_args: [loose]", `1.yaml: the default validator has no flag "loose"`},
 		{current, group, "output_validator_args: [float_tolerance, 1, float_absolute_tolerance, 1]", "set twice"},
-		{current, group, "full_feedback: true", "full feedback"},
-		{current, group, "static_validation_score: 3", "static validators"},
+		{current, group, "static_validation_score: pass-fail", "needs a program in static_validator/"},
+		{current, group, "static_validator_args: [a]", "need a static_validation_score"},
 		{current, group, "max_score: 3", "`type: scoring`"},
-		{scoring, "", "", "needs a max_score"},
+		{scoring, group, "", "needs a max_score"},
 		{scoring, group, "score_aggregation: sum", "needs a max_score"},
 		{scoring, group, "max_score: 1\nrequire_pass: secret/g", "earlier pass-fail group"},
 	} {
@@ -192,6 +195,27 @@ func TestLinksStayInsideThePackage(t *testing.T) {
 	}
 }
 
+func TestALinkThatIsNeverReadIsPassedOver(t *testing.T) {
+	links := content{"problem.pdf": "gone.pdf", "input_validators/v/v.h": "../../../v.h", "output_validator/spare.h": "../../spare.h", "tools/again": "..", "data/secret/1.png": "/gone"}
+	files := with(content{problemFile: current, "output_validator/v.c": ""}, "secret/1")
+	dir := folder(t, files)
+	for name, target := range links {
+		files[name] = "->" + target
+		link := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(link), 0o755), os.Symlink(target, link)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, path := range []string{dir, zipped(t, "task/", files)} {
+		p := open(t, path)
+		_, hashErr := p.Hash()
+		public, err := p.public(true)
+		if err = errors.Join(err, hashErr); err != nil || len(p.Secrets) != 1 || len(public) != 1 {
+			t.Errorf("%s: got %q, %v", path, slices.Collect(maps.Keys(public)), err)
+		}
+	}
+}
+
 // total scores an entry that fails the named cases.
 func total(p *Package, failed ...string) float64 {
 	var runs []results.Run
@@ -234,8 +258,26 @@ func TestGroupsScoreAsSpecified(t *testing.T) {
 			"data/testdata.yaml":          "on_reject: continue\ngrader_flags: ignore_sample",
 			"data/secret/testdata.yaml":   "on_reject: continue\ngrader_flags: first_error accept_if_any_accepted",
 			"data/secret/a/testdata.yaml": "accept_score: 20\ngrader_flags: min",
-			"data/secret/b/testdata.yaml": "accept_score: 10\nreject_score: -4\ngrader_flags: always_accept max avg",
-		}, map[string]float64{"": 32, "secret/a/2": 12, "secret/b/1": 18, "secret/b/2": 25, "secret/c/1": 31}},
+			"data/secret/c/testdata.yaml": "grader_flags: no_errors",
+			"data/secret/b/testdata.yaml": "on_reject: break\naccept_score: 10\nreject_score: -4\ngrader_flags: always_accept max avg",
+		}, map[string]float64{"": 32, "secret/a/2": 12, "secret/b/1": 18, "secret/b/2": 25, "secret/c/1": 30}},
+		{content{ // each key comes from the nearest file that has it
+			problemFile:                   "type: scoring",
+			"data/testdata.yaml":          "on_reject: continue\ngrader_flags: ignore_sample always_accept",
+			"data/secret/testdata.yaml":   "accept_score: 10",
+			"data/secret/a/testdata.yaml": "grader_flags: min",
+		}, map[string]float64{"": 50, "secret/b/1": 40, "secret/a/2": 40}},
+		{content{problemFile: "type: scoring", "data/testdata.yaml": "grader_flags: ignore_sample"}, map[string]float64{"": 6, "sample/1": 0}},
+		{content{problemFile: "type: scoring\ngrading: {accept_score: 2}"}, map[string]float64{"": 14}},
+		{content{problemFile: scoring, "data/secret/test_group.yaml": "max_score: 60"}, map[string]float64{"": 60, "secret/a/1": 50}},
+		{content{
+			problemFile:                 "problem_format_version: 2023-07-draft\ntype: scoring",
+			"data/secret/testdata.yaml": "scoring: {score: 12, aggregation: min}",
+		}, map[string]float64{"": 12, "secret/a/1": 0}},
+		{content{
+			problemFile:                 "problem_format_version: 2023-07-draft\ntype: scoring",
+			"data/secret/testdata.yaml": "accept_score: 3",
+		}, map[string]float64{"": 19}},
 	} {
 		p := open(t, folder(t, with(c.files, cases...)))
 		for failed, want := range c.want {
@@ -248,7 +290,7 @@ func TestGroupsScoreAsSpecified(t *testing.T) {
 
 func TestThePublicPartTellsNothingElse(t *testing.T) {
 	p := open(t, folder(t, with(content{
-		problemFile:                      "# SPOILER\nvalidation: custom\nkeywords: SPOILER",
+		problemFile:                      "# SPOILER\nvalidation: custom\nkeywords: SPOILER\nidea: SPOILER",
 		"problem_statement/problem.tex":  "",
 		"problem_statement/solution.tex": "SPOILER",
 		"output_validators/check.py":     "",
@@ -257,18 +299,18 @@ func TestThePublicPartTellsNothingElse(t *testing.T) {
 		"data/sample/1.desc":             "SPOILER",
 		"data/secret/1.in":               "SPOILER",
 	}, "sample/1", "secret/1")))
-	public, err := p.Public(true)
-	if err != nil || strings.Contains(fmt.Sprintf("%s", public), "SPOILER") {
+	public, err := p.public(true)
+	if err = errors.Join(err, p.addPrograms(public)); err != nil || strings.Contains(fmt.Sprintf("%s", public), "SPOILER") {
 		t.Fatalf("got %s, %v", public, err)
 	}
 	files := content{}
 	for name, data := range public {
 		files[name] = string(data)
 	}
-	if again := open(t, folder(t, files)); again.Validator.Hash() != p.Validator.Hash() || fmt.Sprint(again.Samples[0].Settings) != fmt.Sprint(p.Samples[0].Settings) {
+	if again := open(t, folder(t, files)); again.Validators[0].Files.Hash() != p.Validators[0].Files.Hash() || fmt.Sprint(again.Samples[0].Settings) != fmt.Sprint(p.Samples[0].Settings) {
 		t.Errorf("the public package judges otherwise: %+v", again)
 	}
-	if public, _ = p.Public(false); len(public) != 3 {
+	if public, _ = p.public(false); len(public) != 3 {
 		t.Errorf("without judging, got %s", public)
 	}
 }
@@ -286,9 +328,9 @@ func FuzzOpen(f *testing.F) {
 		}, "secret/1")))
 		if err == nil {
 			total(p)
-			_, err = p.Examples()
+			_, err = p.examples()
 		}
-		if err != nil && !errors.As(err, new(*text.Error)) && !errors.Is(err, ErrNoProblem) {
+		if err != nil && !errors.As(err, new(*text.Error)) && !errors.Is(err, errNoProblem) {
 			t.Errorf("an error without a place: %v", err)
 		}
 	})

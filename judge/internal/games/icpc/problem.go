@@ -11,14 +11,13 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// ErrNoProblem is wrapped by the error for a folder without a problem.yaml.
-var ErrNoProblem = errors.New("has no " + problemFile)
+var errNoProblem = errors.New("has no " + problemFile)
 
-// sharedKeys are those of problem.yaml in both versions. A Node that is never
+// sharedKeys are those of problem.yaml in all versions. A Node that is never
 // read describes the problem, and has no bearing on judging.
 type sharedKeys struct {
 	Version     string          `yaml:"problem_format_version"`
-	Type        []problemType   `yaml:"type"`
+	Type        problemTypes    `yaml:"type"`
 	Limits      strictyaml.Node `yaml:"limits"`
 	Languages   []string        `yaml:"languages"`
 	Name        strictyaml.Node `yaml:"name"`
@@ -30,119 +29,177 @@ type sharedKeys struct {
 }
 
 type legacyKeys struct {
-	Validation string `yaml:"validation"`
-	Flags      string `yaml:"validator_flags"`
+	Validation strictyaml.Node `yaml:"validation"`
+	Flags      words           `yaml:"validator_flags"`
 	// Packages have these keys under either name.
-	Grading   gradingKeys     `yaml:"grading"`
-	Scoring   gradingKeys     `yaml:"scoring"`
+	Grading   strictyaml.Node `yaml:"grading"`
+	Scoring   strictyaml.Node `yaml:"scoring"`
 	Author    strictyaml.Node `yaml:"author"`
 	SourceURL strictyaml.Node `yaml:"source_url"`
 }
 
-type gradingKeys struct {
-	Objective  objective `yaml:"objective"`
-	ShowGroups bool      `yaml:"show_test_data_groups"`
-}
-
 type currentKeys struct {
-	Constants   map[string]string `yaml:"constants"`
-	FileWriting bool              `yaml:"allow_file_writing"`
-	Version     strictyaml.Node   `yaml:"version"`
-	Credits     strictyaml.Node   `yaml:"credits"`
-	Embargo     strictyaml.Node   `yaml:"embargo_until"`
+	Constants   map[string]constant `yaml:"constants"`
+	FileWriting bool                `yaml:"allow_file_writing"`
+	Version     strictyaml.Node     `yaml:"version"`
+	Credits     strictyaml.Node     `yaml:"credits"`
+	Embargo     strictyaml.Node     `yaml:"embargo_until"`
 }
 
-type problemType string
+type problemTypes []string
 
-func (problemType) Choices() []string {
-	return []string{"pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"}
+func (t *problemTypes) UnmarshalNode(node strictyaml.Node) error {
+	var written words
+	err := node.Decode(&written)
+	for _, word := range written {
+		word = strings.ToLower(word)
+		if *t = append(*t, word); !slices.Contains([]string{"pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"}, word) {
+			return node.Errorf("expected pass-fail, scoring, interactive, multi-pass or submit-answer, found %s", text.Quote(word))
+		}
+	}
+	return err
 }
 
 type objective string
 
 func (objective) Choices() []string { return []string{"max", "min"} }
 
+// A constant maps `value`, and the name of each variant, to its text.
+type constant map[string]string
+
+func (c *constant) UnmarshalNode(node strictyaml.Node) error {
+	if value, isScalar := node.Scalar(); isScalar {
+		*c = constant{"value": value}
+		return nil
+	}
+	if !node.Lookup("value").Given() {
+		return node.Errorf("a constant is a number, a text, or a map with the key `value`")
+	}
+	return node.Decode((*map[string]string)(c))
+}
+
 func (p *Package) readProblem() error {
 	if !p.has(problemFile) {
-		return fmt.Errorf("%q %w; `path` names the folder or the zip that holds one", p.origin, ErrNoProblem)
+		return fmt.Errorf("%q %w; `path` names the folder or the zip that holds one", p.origin, errNoProblem)
 	}
-	var shared sharedKeys
-	node, err := p.yaml(problemFile, strictyaml.Keys(&shared, &legacyKeys{}, &currentKeys{}))
+	var (
+		shared  sharedKeys
+		legacy  legacyKeys
+		current currentKeys
+	)
+	node, err := p.yaml(problemFile, strictyaml.Keys(&shared, &legacy, &current))
 	if err != nil {
 		return err
 	}
 	switch version := node.Lookup("problem_format_version"); strings.ToLower(version.String()) {
 	case "", "legacy", "legacy-icpc":
-		err = p.readLegacyKeys(node, &shared)
+		p.Legacy, err = true, p.fillKnown(problemFile, node, &shared, &legacy)
+	case "2023-07-draft", "2023-07", "2025-09-draft": // it grew from the one version into the other
+		p.Draft, err = true, p.fillKnown(problemFile, node, &shared, &legacy, &current)
 	case "2025-09":
-		err = p.readCurrentKeys(node, &shared)
+		err = p.fillKnown(problemFile, node, &shared, &current)
 	default:
-		err = version.Errorf("podium reads the versions legacy and 2025-09, and not %s", text.Quote(version.String()))
+		err = version.Errorf("podium reads the versions legacy, 2023-07-draft and 2025-09, and not %s", text.Quote(version.String()))
 	}
 	if err != nil {
 		return err
 	}
-	for _, code := range strings.Fields(strings.ToLower(strings.Join(shared.Languages, " "))) {
-		if code != "all" {
-			p.Languages = append(p.Languages, code)
+	p.Title, p.flags = title(shared.Name), legacy.Flags
+	p.setConstants(current.Constants)
+	for _, code := range strings.Fields(strings.Join(shared.Languages, " ")) {
+		if !strings.EqualFold(code, "all") && !slices.Contains(p.Languages, languageOf(code)) {
+			p.Languages = append(p.Languages, languageOf(code))
 		}
 	}
-	return p.readLimits(shared.Limits)
+	return cmp.Or(p.readType(node.Lookup("type"), shared.Type, legacy.Validation),
+		p.readGrading(legacy.Grading), p.readGrading(legacy.Scoring), p.readLimits(shared.Limits))
 }
 
-func (p *Package) readType(node strictyaml.Node, types []problemType) error {
-	for _, refused := range []problemType{"multi-pass", "submit-answer"} {
-		if slices.Contains(types, refused) {
-			return node.Errorf("%s", unsupported(string(refused)+" problems"))
+// title prefers the English name.
+func title(name strictyaml.Node) string {
+	if pairs, _ := name.Pairs(); len(pairs) > 0 { // a name that is no map is the title itself
+		return cmp.Or(title(name.Lookup("en")), title(pairs[0].Value))
+	}
+	written, _ := name.Scalar()
+	return written
+}
+
+func (p *Package) setConstants(constants map[string]constant) {
+	var plain, latex []string
+	for name, variants := range constants {
+		spellings := map[string]string{name: variants["value"]}
+		for variant, value := range variants {
+			spellings[name+"."+variant] = value
+		}
+		for spelling, value := range spellings {
+			plain, latex = append(plain, "{{"+spelling+"}}", value), append(latex, `\constant{`+spelling+"}", "{"+value+"}")
 		}
 	}
+	p.constants, p.latexConstants = strings.NewReplacer(plain...), strings.NewReplacer(latex...)
+}
+
+func (p *Package) readType(node strictyaml.Node, types problemTypes, validation strictyaml.Node) error {
 	p.Scoring, p.Interactive = slices.Contains(types, "scoring"), slices.Contains(types, "interactive")
-	if p.Scoring && slices.Contains(types, "pass-fail") {
+	p.MultiPass, p.SubmitAnswer = slices.Contains(types, "multi-pass"), slices.Contains(types, "submit-answer")
+	p.custom = p.Interactive || p.MultiPass
+	switch err := p.readValidation(validation); {
+	case err != nil:
+		return err
+	case p.Scoring && slices.Contains(types, "pass-fail"):
 		return node.Errorf("a problem is either pass-fail or scoring; keep one of them")
+	case p.SubmitAnswer && (p.Interactive || p.MultiPass):
+		return node.Errorf("a submit-answer problem runs no program, so it is neither interactive nor multi-pass")
 	}
 	return nil
 }
 
-func (p *Package) readCurrentKeys(node strictyaml.Node, shared *sharedKeys) error {
-	var own currentKeys
-	if err := node.Fill(shared, &own); err != nil {
+func (p *Package) readValidation(node strictyaml.Node) error {
+	written, isString := node.Scalar()
+	if !isString && !node.IsNull() { // an early draft has a map
+		var keys struct {
+			Interactive bool `yaml:"interactive"`
+			MultiPass   bool `yaml:"multipass"`
+			Scoring     bool `yaml:"scoring"`
+		}
+		err := node.Fill(&keys)
+		p.custom, p.Interactive, p.MultiPass = true, p.Interactive || keys.Interactive, p.MultiPass || keys.MultiPass
 		return err
 	}
-	var replacements, commands []string
-	for name, value := range own.Constants {
-		replacements = append(replacements, "{{"+name+"}}", value)
-		commands = append(commands, `\constant{`+name+"}", "{"+value+"}")
-	}
-	p.constants, p.latexConstants = strings.NewReplacer(replacements...), strings.NewReplacer(commands...)
-	return p.readType(node.Lookup("type"), shared.Type)
-}
-
-func (p *Package) readLegacyKeys(node strictyaml.Node, shared *sharedKeys) error {
-	var own legacyKeys
-	if err := node.Fill(shared, &own); err != nil {
-		return err
-	}
-	if err := p.readType(node.Lookup("type"), shared.Type); err != nil {
-		return err
-	}
-	if p.Interactive {
-		return node.Lookup("type").Errorf("a legacy package says `validation: custom interactive`; or add `problem_format_version: 2025-09`")
-	}
-	p.Legacy, p.flags, p.Minimize = true, strings.Fields(own.Flags), p.Scoring && cmp.Or(own.Grading.Objective, own.Scoring.Objective) == "min"
-	validation := node.Lookup("validation")
-	for i, word := range strings.Fields(strings.ToLower(cmp.Or(own.Validation, "default"))) {
+	for i, word := range strings.Fields(strings.ToLower(written)) {
 		switch {
 		case i == 0 && (word == "default" || word == "custom"):
-			p.custom = word == "custom"
+			p.custom = p.custom || word == "custom"
 		case p.custom && word == "interactive":
 			p.Interactive = true
-		case word == "multi-pass":
-			return validation.Errorf("%s", unsupported("multi-pass problems"))
+		case p.custom && word == "multi-pass":
+			p.MultiPass = true
 		case !p.custom || word != "score":
-			return validation.Errorf("expected `default`, or `custom` and then any of `interactive` and `score`; found %s", text.Quote(word))
+			return node.Errorf("expected `default`, or `custom` and then any of `interactive`, `multi-pass` and `score`; found %s", text.Quote(word))
 		case !p.Scoring:
-			return validation.Errorf("a validator that gives a score needs `type: scoring`")
+			return node.Errorf("a validator that gives a score needs `type: scoring`")
 		}
 	}
 	return nil
+}
+
+// readGrading also takes the defaults of the test groups, which the oldest packages have here.
+func (p *Package) readGrading(node strictyaml.Node) error {
+	var keys struct {
+		Objective  objective `yaml:"objective"`
+		ShowGroups bool      `yaml:"show_test_data_groups"`
+	}
+	err := p.fillKnown(problemFile, node, &keys, &p.grading.scoreKeys)
+	p.Minimize = p.Minimize || p.Scoring && keys.Objective == "min"
+	return err
+}
+
+// languageOf returns podium's name for one of the format's language codes.
+func languageOf(code string) string {
+	code = strings.ToLower(code)
+	return cmp.Or(map[string]string{"python3": "python", "python3numpy": "python", "cgmp": "c", "cppgmp": "cpp", "javaalgs4": "java"}[code], code)
+}
+
+// codeOf returns the format's code for one of podium's languages.
+func codeOf(language string) string {
+	return cmp.Or(map[string]string{"python": "python3", "": "bash"}[language], language)
 }

@@ -1,14 +1,18 @@
 package icpc
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/store"
 )
+
+const attachmentsDir = "attachments"
 
 // spoilers are the keys that contestants do not get.
 var spoilers = []string{"constants", "keywords", "description", "hint"}
@@ -17,8 +21,8 @@ var spoilers = []string{"constants", "keywords", "description", "hint"}
 // its illustration are for the judges.
 var sampleEndings = []string{".in", ".ans", ".out", ".interaction", ".statement", ".download"}
 
-// StatementDir is the folder of the problem statement, which may have the other version's name.
-func (p *Package) StatementDir() string {
+// statementDir is the folder of the problem statement, which may have the other version's name.
+func (p *Package) statementDir() string {
 	own, other := "statement", "problem_statement"
 	if p.Legacy {
 		own, other = other, own
@@ -39,44 +43,70 @@ func (p *Package) forJudging(name string) bool {
 	return p.Interactive && p.Legacy || p.has(base+".interaction") || p.has(name+".download") || ext == ".ans" && p.has(base+".out")
 }
 
-// Public returns the files that contestants may have: the statement, the
-// attachments and the samples. With judging, they make a package of their own.
-func (p *Package) Public(judging bool) (map[string][]byte, error) {
-	public := map[string][]byte{}
-	for _, name := range p.names {
-		var err error
-		switch base, ext := path.Base(name), strings.ToLower(path.Ext(name)); {
+// statement returns the statement's files, with the constants filled in. DOMjudge keeps one at the top.
+func (p *Package) statement() (map[string][]byte, error) {
+	files := map[string][]byte{}
+	for _, name := range append(p.under(p.statementDir()), "problem.pdf", "problem.html", "problem.txt") {
 		// Some tools keep the solution's slides beside the statement.
-		case inside(name, p.StatementDir()) && !strings.Contains(strings.ToLower(name), "/solution"):
-			if public[name], err = p.read(name); ext == ".md" {
-				public[name] = []byte(p.constants.Replace(string(public[name])))
-			} else if ext == ".tex" {
-				public[name] = []byte(p.latexConstants.Replace(string(public[name])))
-			}
-		case !judging && inside(name, sampleDir) && !strings.Contains(name, filesSuffix+"/") && p.forJudging(name):
-		case inside(name, "attachments"),
-			inside(name, sampleDir) && (slices.Contains(sampleEndings, ext) || strings.Contains(name, filesSuffix+"/")):
-			public[name], err = p.read(name)
-		case judging && ext == ".yaml" && (name == problemFile || name == dataDir+"/"+base || inside(name, sampleDir)):
-			public[name], err = p.withoutSpoilers(name)
+		if !p.has(name) || p.broken(name) || strings.Contains(strings.ToLower(name), "/solution") {
+			continue
 		}
+		data, err := p.read(name)
 		if err != nil {
 			return nil, err
 		}
-	}
-	if judging {
-		dir := p.validatorPath
-		if p.has(dir) {
-			dir = path.Dir(dir)
+		if ext := strings.ToLower(path.Ext(name)); ext == ".md" {
+			data = []byte(p.constants.Replace(string(data)))
+		} else if ext == ".tex" {
+			data = []byte(p.latexConstants.Replace(string(data)))
 		}
-		for _, file := range p.Validator {
-			public[dir+"/"+file.Path] = file.Data
-		}
+		files[name] = data
 	}
-	return public, nil
+	return files, nil
 }
 
-// withoutSpoilers drops a YAML file's comments too.
+// public returns the files that contestants may have: the statement, the attachments
+// and the samples. With judging, and with its programs, they make a package of their own.
+func (p *Package) public(judging bool) (map[string][]byte, error) {
+	public, err := p.statement()
+	for _, name := range p.names {
+		switch ext := strings.ToLower(path.Ext(name)); {
+		case err != nil:
+			return nil, err
+		case p.broken(name), !judging && inside(name, sampleDir) && !strings.Contains(name, filesSuffix+"/") && p.forJudging(name):
+		case inside(name, attachmentsDir),
+			inside(name, sampleDir) && (slices.Contains(sampleEndings, ext) || strings.Contains(name, filesSuffix+"/")):
+			public[name], err = p.read(name)
+		case judging && ext == ".yaml" && (name == problemFile || name == dataDir+"/"+p.groupFile || inside(name, sampleDir)):
+			public[name], err = p.withoutSpoilers(name)
+		}
+	}
+	return public, err
+}
+
+// judgingPrograms lists those that have a part in a run or its score.
+func (p *Package) judgingPrograms() []Program {
+	programs := slices.Clone(p.Validators)
+	for _, program := range []*Program{p.StaticValidator, p.Grader, p.Visualizer} {
+		if program != nil {
+			programs = append(programs, *program)
+		}
+	}
+	return programs
+}
+
+// addPrograms adds the judging programs and the included files.
+func (p *Package) addPrograms(files map[string][]byte) error {
+	include, err := p.source(includeDir)
+	for _, program := range append(p.judgingPrograms(), include) {
+		for _, file := range program.Files {
+			files[program.Dir+"/"+file.Path] = file.Data
+		}
+	}
+	return err
+}
+
+// withoutSpoilers drops a YAML file's comments and unknown keys too.
 func (p *Package) withoutSpoilers(name string) ([]byte, error) {
 	node, err := p.yaml(name, nil)
 	if err != nil {
@@ -88,21 +118,28 @@ func (p *Package) withoutSpoilers(name string) ([]byte, error) {
 	}
 	kept := map[string]any{}
 	for _, pair := range pairs {
-		if !slices.Contains(spoilers, strings.ToLower(pair.Name)) {
+		if p.Unused[name+": "+pair.Name] == "" && !slices.Contains(spoilers, strings.ToLower(pair.Name)) {
 			kept[pair.Name] = pair.Value
 		}
 	}
 	return yaml.Marshal(kept)
 }
 
-// Starters returns the folders in attachments/starters/, by their names.
-func (p *Package) Starters() (map[string]store.Tree, error) {
+// starters returns the code templates, by language. Each language without one has the default.
+func (p *Package) starters() map[string]store.Tree {
 	starters := map[string]store.Tree{}
-	for _, dir := range p.children("attachments/starters") {
-		var err error
-		if starters[path.Base(dir)], err = p.program(dir); err != nil {
-			return nil, err
+	for _, dir := range []string{attachmentsDir + "/starters", attachmentsDir + "/templates"} {
+		// What cannot be read has no bearing on a verdict.
+		if found, err := p.byLanguage(dir); err != nil {
+			p.Unused[dir+"/"] = err.Error()
+		} else {
+			maps.Copy(starters, found)
 		}
 	}
-	return starters, nil
+	for _, language := range build.LanguageNames() {
+		if starters[language] == nil {
+			starters[language] = starters["default"]
+		}
+	}
+	return starters
 }

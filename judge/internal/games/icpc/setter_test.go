@@ -2,6 +2,7 @@ package icpc
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -11,16 +12,83 @@ func TestWhatToolsWriteIsTaken(t *testing.T) {
 	p := open(t, folder(t, with(content{
 		problemFile: "type: scoring\nscoring: {objective: min}", "data/bad/1.in": "", "data/invalid_inputs/1.in": "",
 	}, "secret/1", "fuzz/1")))
-	if !p.Minimize || len(p.Secrets) != 1 || len(p.Unused()) != 3 {
-		t.Errorf("got %+v, with %q unused", p, p.Unused())
+	if !p.Minimize || len(p.Secrets) != 1 {
+		t.Errorf("got %+v", p)
 	}
 }
 
-func TestAMisnamedCaseDoesNotCount(t *testing.T) {
-	p := open(t, folder(t, with(content{problemFile: scoring}, "secret/1", "secret/1 copy")))
-	if len(p.Secrets) != 1 || p.Secrets[0].Worth.Accepted != 100 || len(p.Misnamed) != 2 {
-		t.Errorf("got %+v, with %q misnamed", p.Secrets, p.Misnamed)
+func TestWhatIsPassedOverIsListed(t *testing.T) {
+	p := open(t, folder(t, with(content{
+		problemFile: scoring + "difficulty: hard", "data/secret/1.yaml": "answer_validator_args: [x]",
+		"data/secret/README.md": "", "data/secret/1.in~": "", "data/secret/make.py": "",
+	}, "secret/1", "sample/1 copy")))
+	want := []string{"data/sample/1 copy.ans", "data/sample/1 copy.in", "data/secret/1.yaml: answer_validator_args", "problem.yaml: difficulty"}
+	if got := slices.Sorted(maps.Keys(p.Unused)); len(p.Samples) != 0 || len(p.Secrets) != 1 || !slices.Equal(got, want) {
+		t.Errorf("got %+v, with %q unused", p.Secrets, got)
 	}
+}
+
+func TestValidatorsAreFoundWhereToolsPutThem(t *testing.T) {
+	for want, names := range map[string]string{
+		"check.c lib.h":           "output_validators/check.c output_validators/lib.h",
+		"a.c lib.h; b.py":         "output_validators/a.c output_validators/lib.h output_validators/second/b.py",
+		"run":                     "output_validator/inner/run",
+		"__init__.py __main__.py": "output_validator/__init__.py output_validator/__main__.py",
+	} {
+		files := content{problemFile: "validation: custom"}
+		for name := range strings.FieldsSeq(names) {
+			files[name] = ""
+		}
+		var got []string
+		for _, validator := range open(t, folder(t, with(files, "secret/1"))).Validators {
+			var paths []string
+			for _, file := range validator.Files {
+				paths = append(paths, file.Path)
+			}
+			got = append(got, strings.Join(paths, " "))
+		}
+		if strings.Join(got, "; ") != want {
+			t.Errorf("%s: got %q, want %q", names, got, want)
+		}
+	}
+}
+
+func TestAnAnswerFileIsFoundByTheEndOfItsPath(t *testing.T) {
+	for names, want := range map[string]string{
+		"1.out 1.in 2.out":                  "1.out",
+		"1.out mine/big/1.TXT":              "mine/big/1.TXT",
+		"sample/1.out secret/small/1.out":   "",
+		"secret/big/1.ans secret/big/1.out": "secret/big/1.ans secret/big/1.out",
+	} {
+		if got := strings.Join(answersTo("secret/big/1", strings.Fields(names)), " "); got != want {
+			t.Errorf("of %s: got %q, want %q", names, got, want)
+		}
+	}
+}
+
+func TestDOMjudgesOtherScoresAreNamed(t *testing.T) {
+	for want, files := range map[string]content{
+		"":                    {problemFile: "type: scoring", "data/testdata.yaml": "grader_flags: always_accept", "data/secret/testdata.yaml": "grader_flags: min"},
+		"once for a group":    {problemFile: "type: scoring", "data/testdata.yaml": "grader_flags: always_accept"},
+		"takes no key":        {problemFile: "", "data/testdata.yaml": "output_validator_flags: case_sensitive"},
+		"max_score":           {problemFile: scoring},
+		"higher score is the": {problemFile: "type: scoring\ngrading: {objective: min}", "data/testdata.yaml": "grader_flags: min"},
+	} {
+		got := open(t, folder(t, with(files, "secret/1", "secret/2"))).onDOMjudge()
+		if len(got) != min(len(want), 1) || !strings.Contains(strings.Join(got, ""), want) {
+			t.Errorf("%q: got %q, want %q", files, got, want)
+		}
+	}
+}
+
+func FuzzParseGrade(f *testing.F) {
+	f.Add("AC 12.5\n")
+	f.Add("JE 0")
+	f.Fuzz(func(t *testing.T, output string) {
+		if grade, err := parseGrade([]byte(output)); err == nil && (verdicts[grade.Verdict] == "" || !(math.Abs(grade.Score) <= largestScore)) {
+			t.Errorf("got %+v", grade)
+		}
+	})
 }
 
 func TestALooseInputGetsTheFlagsOfItsPackageAlone(t *testing.T) {
@@ -32,7 +100,7 @@ func TestALooseInputGetsTheFlagsOfItsPackageAlone(t *testing.T) {
 			"data/sample/1.yaml":          "output_validator_args: []\nargs: [-x]",
 		}, "sample/1"),
 	} {
-		got := open(t, folder(t, with(files, "secret/1"))).Loose
+		got := open(t, folder(t, with(files, "secret/1"))).Groups["sample"]
 		if !slices.Equal(got.ValidatorArgs, []string{"case_sensitive"}) || len(got.Args) > 0 || got.Worth.Kind != Unscored {
 			t.Errorf("%q: got %+v", files, got)
 		}
@@ -41,8 +109,8 @@ func TestALooseInputGetsTheFlagsOfItsPackageAlone(t *testing.T) {
 
 func TestTheStatementIsHandedOutWithItsConstants(t *testing.T) {
 	for _, name := range []string{"statement/problem.en.tex", "problem_statement/problem.en.tex"} {
-		p := open(t, folder(t, with(content{problemFile: current + "constants: {n: 50}", name: `2^\constant{n}`}, "secret/1")))
-		if public, err := p.Public(true); err != nil || string(public[name]) != "2^{50}" {
+		p := open(t, folder(t, with(content{problemFile: current + "constants: {n: {value: 50, tex: L}}", name: `\constant{n.tex}^\constant{n}`}, "secret/1")))
+		if public, err := p.public(true); err != nil || string(public[name]) != "{L}^{50}" {
 			t.Errorf("got %s, %v", public, err)
 		}
 	}
@@ -54,7 +122,7 @@ func TestWithoutJudgingASampleShowsOnlyWhatStandsInForIt(t *testing.T) {
 		"1.in 1.out":          {problemFile: current, "data/sample/1.out": ""},
 		"1.ans 1.in.download": {problemFile: current, "data/sample/1.in.download": ""},
 	} {
-		public, err := open(t, folder(t, with(files, "sample/1", "secret/1"))).Public(false)
+		public, err := open(t, folder(t, with(files, "sample/1", "secret/1"))).public(false)
 		if got := strings.ReplaceAll(strings.Join(slices.Sorted(maps.Keys(public)), " "), sampleDir+"/", ""); err != nil || got != want {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}

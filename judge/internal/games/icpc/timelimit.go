@@ -8,27 +8,35 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/results"
 )
 
 const setTheLimit = "or set `limits: {time: ...}` in contests.yaml"
 
-func (t *task) TimeBasis() (string, error) { return t.pack.Hash() }
+func (t *task) TimeBasis() (string, error) {
+	basis, err := t.pack.Hash()
+	for _, g := range t.generators {
+		_, hash := g.Describe()
+		basis = store.HashOf(basis, hash)
+	}
+	return basis, err
+}
 
 func (t *task) TimeLimit(try game.RunExample) (time.Duration, error) {
-	examples, err := t.pack.Examples()
+	examples, err := t.pack.examples()
 	if err != nil {
 		return 0, err
 	}
 	limit, conflict := t.lowestLimit(try, examples)
-	if limit == 0 || t.pack.Legacy {
+	if limit == 0 || t.pack.Legacy || t.pack.Draft {
 		return limit, conflict
 	}
 	for _, example := range examples {
-		if fast, err := t.tooFast(try, example, limit); err != nil {
+		if fast, err := t.tooFast(try, example, limit, nil); err != nil {
 			return 0, err
 		} else if fast {
-			conflict = cmp.Or(conflict, t.pack.Errorf("submissions/"+example.Name,
+			conflict = cmp.Or(conflict, t.pack.errorf("submissions/"+example.Name,
 				"no time limit fits: the other examples need %s, and this one must take %g times that; make it slower, %s",
 				game.FormatDuration(limit), t.pack.Limits.Margin, setTheLimit))
 		}
@@ -55,7 +63,7 @@ func (t *task) lowestLimit(try game.RunExample, examples []Example) (limit time.
 			return 0, fmt.Errorf("deriving the time limit, %s got a judge-error on %s: %s", example.Name, run.Level, run.Message)
 		}
 		if run := firstWith(trial.Runs, results.TimeLimit); run != nil {
-			conflict = t.pack.Errorf("submissions/"+example.Name, "no time limit fits: on %s %s; mend it, %s", run.Level, run.Message, setTheLimit)
+			conflict = t.pack.errorf("submissions/"+example.Name, "no time limit fits: on %s %s; fix it, %s", run.Level, run.Message, setTheLimit)
 			continue
 		}
 		for _, run := range trial.Runs {
@@ -72,7 +80,7 @@ func (t *task) lowestLimit(try game.RunExample, examples []Example) (limit time.
 		}
 	}
 	if !solved {
-		return 0, cmp.Or(conflict, t.pack.Errorf("submissions", "the time limit cannot be derived, since %s; add one that runs, %s", obstacle, setTheLimit))
+		return 0, cmp.Or(conflict, t.pack.errorf("submissions", "the time limit cannot be derived, since %s; add one that runs, %s", obstacle, setTheLimit))
 	}
 	limits := t.pack.Limits
 	return time.Duration(max(1, math.Ceil(slowest*limits.Headroom/limits.Resolution.Seconds()))) * limits.Resolution, conflict
@@ -92,12 +100,15 @@ func shortfall(name string, promises []Promise, trial game.ExampleResult) string
 }
 
 // tooFast says that an example which must run out of time does not, once the limit has its margin.
-func (t *task) tooFast(try game.RunExample, example Example, limit time.Duration) (bool, error) {
+// Cases on which it is known to be fast enough are not run again.
+func (t *task) tooFast(try game.RunExample, example Example, limit time.Duration, known []results.Run) (bool, error) {
 	for _, promise := range example.Promises {
 		if !promise.Upper() {
 			continue
 		}
-		trial, err := attempt(try, example, time.Duration(float64(limit)*t.pack.Limits.Margin), promise.Covers)
+		trial, err := attempt(try, example, time.Duration(float64(limit)*t.pack.Limits.Margin), func(level string) bool {
+			return promise.Covers(level) && !slices.ContainsFunc(known, func(run results.Run) bool { return run.Level == level && run.Verdict != results.TimeLimit })
+		})
 		if err != nil || len(trial.Runs) > 0 && firstWith(trial.Runs, results.TimeLimit, results.JudgeError) == nil {
 			return err == nil, err
 		}
@@ -105,12 +116,11 @@ func (t *task) tooFast(try game.RunExample, example Example, limit time.Duration
 	return false, nil
 }
 
-// attempt tries an example, unless it would be taken for Python 3 against its word.
 func attempt(try game.RunExample, example Example, limit time.Duration, only func(level string) bool) (game.ExampleResult, error) {
-	if slices.ContainsFunc(example.Files, InPython2) {
-		return game.ExampleResult{Skipped: "it is in Python 2"}, nil
+	if example.Unreadable != nil {
+		return game.ExampleResult{Skipped: example.Unreadable.Error()}, nil
 	}
-	return try(game.Example{Name: example.Name, Files: example.Files, Time: limit, Only: only})
+	return try(game.Example{Name: example.Name, Files: example.Files, Settings: example.Settings, Time: limit, Only: only})
 }
 
 func firstWith(runs []results.Run, verdicts ...results.Verdict) *results.Run {

@@ -12,10 +12,10 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// TokenFlags say how closely an output must match.
-type TokenFlags struct {
-	// Repeated says that a tolerance was given twice. The later one holds.
-	Repeated bool
+// tokenFlags say how closely an output must match.
+type tokenFlags struct {
+	// repeated says that a tolerance was given twice. The later one holds.
+	repeated bool
 
 	caseSensitive, spaceSensitive bool
 	absolute, relative            *float64
@@ -23,9 +23,9 @@ type TokenFlags struct {
 
 var flagNames = []string{"case_sensitive", "space_change_sensitive", "float_absolute_tolerance", "float_relative_tolerance", "float_tolerance"}
 
-// ParseTokenFlags reads the validator's arguments.
-func ParseTokenFlags(args []string) (TokenFlags, error) {
-	var f TokenFlags
+// parseTokenFlags reads the validator's arguments.
+func parseTokenFlags(args []string) (tokenFlags, error) {
+	var f tokenFlags
 	tolerances := map[string][]**float64{
 		"float_absolute_tolerance": {&f.absolute},
 		"float_relative_tolerance": {&f.relative},
@@ -48,7 +48,7 @@ func ParseTokenFlags(args []string) (TokenFlags, error) {
 				return f, fmt.Errorf("%s needs a number that is not negative, as in `%[1]s 1e-6`", name)
 			}
 			for _, tolerance := range tolerances[name] {
-				f.Repeated = f.Repeated || *tolerance != nil
+				f.repeated = f.repeated || *tolerance != nil
 				*tolerance = &value
 			}
 		}
@@ -72,7 +72,7 @@ type Difference struct {
 }
 
 // Compare returns nil if the output is right.
-func (f TokenFlags) Compare(output, answer []byte) *Difference {
+func (f tokenFlags) Compare(output, answer []byte) *Difference {
 	got, want := scanner{data: output}, scanner{data: answer}
 	for {
 		gotSpace, gotToken := got.next()
@@ -97,7 +97,7 @@ func (f TokenFlags) Compare(output, answer []byte) *Difference {
 	}
 }
 
-func (f TokenFlags) matches(got, want []byte) bool {
+func (f tokenFlags) matches(got, want []byte) bool {
 	if bytes.Equal(got, want) {
 		return true
 	}
@@ -119,9 +119,11 @@ func lower(b byte) byte {
 	return b
 }
 
+// longestQuote is more bytes than a quote shows.
+const longestQuote = 200
+
 func quote(token []byte) string {
-	const enough = 200 // more than a quote shows
-	return text.Quote(string(token[:min(len(token), enough)]))
+	return text.Quote(string(token[:min(len(token), longestQuote)]))
 }
 
 // A scanner's last token is data[start:end].

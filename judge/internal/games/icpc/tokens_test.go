@@ -40,7 +40,7 @@ func TestCompare(t *testing.T) {
 		{"float_tolerance 1", "0x1p0", "1", "where", 1},
 		{"float_tolerance 1", "1_0", "10", "where", 1},
 	} {
-		flags, err := ParseTokenFlags(strings.Fields(c.flags))
+		flags, err := parseTokenFlags(strings.Fields(c.flags))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -58,7 +58,7 @@ func TestBadFlagsAreRefused(t *testing.T) {
 		"float_tolerance -1":  "needs a number",
 		"float_tolerance nan": "needs a number",
 	} {
-		if _, err := ParseTokenFlags(strings.Fields(flags)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parseTokenFlags(strings.Fields(flags)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", flags, err, want)
 		}
 	}
@@ -72,14 +72,14 @@ func FuzzCompare(f *testing.F) {
 		split := func(data []byte) [][]byte {
 			return bytes.FieldsFunc(data, func(r rune) bool { return strings.ContainsRune(" \t\n\v\f\r", r) })
 		}
-		sameTokens := TokenFlags{caseSensitive: true}.Compare(output, answer) == nil
+		sameTokens := tokenFlags{caseSensitive: true}.Compare(output, answer) == nil
 		if sameTokens != slices.EqualFunc(split(output), split(answer), bytes.Equal) {
 			t.Errorf("the tokens are the same: %t", sameTokens)
 		}
-		if same := (TokenFlags{caseSensitive: true, spaceSensitive: true}).Compare(output, answer) == nil; same != bytes.Equal(output, answer) {
+		if same := (tokenFlags{caseSensitive: true, spaceSensitive: true}).Compare(output, answer) == nil; same != bytes.Equal(output, answer) {
 			t.Errorf("the bytes are the same: %t", same)
 		}
-		if (TokenFlags{absolute: new(0.1), relative: new(0.1)}).Compare(output, answer) != nil && sameTokens {
+		if (tokenFlags{absolute: new(0.1), relative: new(0.1)}).Compare(output, answer) != nil && sameTokens {
 			t.Error("a tolerance rejects what is the same")
 		}
 	})

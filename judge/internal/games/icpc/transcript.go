@@ -39,6 +39,20 @@ func (t *transcript) add(mark byte, data []byte) {
 	}
 }
 
+// addPass adds a pass of a multi-pass problem, whose output is a transcript already if it is interactive.
+func (t *transcript) addPass(input, output []byte, interactive bool) {
+	if len(t.text) > 0 {
+		t.text, t.open = append(bytes.TrimSuffix(t.text, []byte("\n")), "\n---\n"...), 0
+	}
+	if interactive {
+		t.text = append(t.text, output...)
+		t.trim()
+		return
+	}
+	t.add('<', input)
+	t.add('>', output)
+}
+
 func (t *transcript) trim() {
 	if excess := len(t.text) - 2*transcriptPart; excess > 0 {
 		t.text, t.dropped = slices.Delete(t.text, transcriptPart, transcriptPart+excess), t.dropped+excess

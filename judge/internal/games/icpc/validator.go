@@ -1,25 +1,25 @@
 package icpc
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"path"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/results"
 )
 
-// A validator says how a custom output validator is built and limited.
-type validator struct {
-	Settings build.Settings `json:"settings"`
-	Time     time.Duration  `json:"time"`
+// toolLimits bound each run of one of the package's own programs.
+type toolLimits struct {
+	Time time.Duration `json:"time"`
 	// Memory and Output are in bytes.
 	Memory int64 `json:"memory"`
 	Output int64 `json:"output"`
@@ -33,12 +33,16 @@ const (
 
 // The files in a validator's folder.
 const (
-	inputFile    = "podium-case/input"
-	answerFile   = "podium-case/answer"
-	feedbackDir  = "podium-case/feedback/"
+	caseDir      = "podium-case/"
+	inputFile    = caseDir + "input"
+	answerFile   = caseDir + "answer"
+	feedbackDir  = caseDir + "feedback/"
 	judgeMessage = "judgemessage.txt"
-	teamMessage  = "teammessage.txt"
+	judgeError   = "judgeerror.txt"
+	nextPassFile = "nextpass.in"
 )
+
+var pictureName = regexp.MustCompile(`^(team|judge)image(-[\w.-]+)?\.(png|jpe?g|svg)$`)
 
 // withFullPaths starts a run script, which may well change its folder before it opens the files.
 const withFullPaths = `exec ./run "$PWD/` + inputFile + `" "$PWD/` + answerFile + `" "$PWD/` + feedbackDir + `" "$@"`
@@ -46,83 +50,123 @@ const withFullPaths = `exec ./run "$PWD/` + inputFile + `" "$PWD/` + answerFile 
 // longestMessage bounds the bytes that are kept of what a validator says.
 const longestMessage = 2000
 
-// start starts the validator on a case. Besides its own time it may wait for so long.
-func (v *validator) start(ctx context.Context, m game.Run, c Case, waiting time.Duration) (sandbox.Process, error) {
-	spec := m.Validator.Spec
-	if v.Settings.Run != "" {
-		spec.Command = slices.Concat([]string{"sh", "-c", withFullPaths, "sh"}, c.ValidatorArgs)
+// onCase returns the command of a validator or the visualizer.
+func (r *caseRun) onCase(name string, input []byte, args []string) sandbox.Spec {
+	spec := r.Programs[name].Spec
+	if r.Tools[name].Settings.Run == runScript {
+		spec.Command = slices.Concat([]string{"sh", "-c", withFullPaths, "sh"}, args)
 	} else {
-		spec.Command = slices.Concat(spec.Command, []string{inputFile, answerFile, feedbackDir}, c.ValidatorArgs)
+		spec.Command = slices.Concat(spec.Command, []string{inputFile, answerFile, feedbackDir}, args)
 	}
-	// The empty message makes the feedback folder exist.
-	spec.Files = map[string][]byte{inputFile: c.Input, answerFile: c.Answer, feedbackDir + judgeMessage: {}}
-	for _, name := range []string{judgeMessage, teamMessage, ScoreFile, MultiplierFile} {
-		spec.Collect = append(spec.Collect, feedbackDir+name)
-	}
-	spec.Limits = sandbox.Limits{
-		CPU: v.Time, Wall: v.Time + waiting, Stack: int64(game.DefaultStack), Collected: v.Output,
-		Memory: v.Memory + int64(len(c.Input)+len(c.Answer)), // its files count as memory
-	}
-	process, err := m.Start(ctx, spec)
-	if err != nil {
-		return nil, fmt.Errorf("starting the validator: %w", err)
-	}
-	return process, nil
+	return r.withFeedback(spec, map[string][]byte{inputFile: input, answerFile: r.Answer})
 }
 
-// check has the validator judge an entry's whole output.
-func (v *validator) check(ctx context.Context, m game.Run, c Case, o game.RunResult) (game.RunResult, error) {
-	process, err := v.start(ctx, m, c, 0)
-	if err != nil {
-		return o, err
+// withFeedback gives a program its files, the feedback folder as it stands, and its limits.
+func (r *caseRun) withFeedback(spec sandbox.Spec, files map[string][]byte) sandbox.Spec {
+	files[feedbackDir+judgeMessage] = nil // this makes the folder exist
+	for name, data := range r.feedback {
+		files[feedbackDir+name] = data
 	}
-	process.Send(o.Transcript)
-	process.CloseInput()
-	_, readErr := io.Copy(io.Discard, process)
+	spec.Files, spec.Collect = files, []string{feedbackDir}
+	return r.ToolLimits.bound(spec)
+}
+
+func (l toolLimits) bound(spec sandbox.Spec) sandbox.Spec {
+	spec.Limits = sandbox.Limits{CPU: l.Time, Wall: l.Time, Stack: int64(game.DefaultStack), Collected: l.Output, Memory: l.Memory}
+	for _, data := range spec.Files { // they count as memory
+		spec.Limits.Memory += int64(len(data))
+	}
+	return spec
+}
+
+// A starter starts a program in the sandbox.
+type starter func(context.Context, sandbox.Spec) (sandbox.Process, error)
+
+// run runs a program on a whole input, and returns up to a limit of its output. With more it is stopped.
+func (start starter) run(ctx context.Context, spec sandbox.Spec, input []byte, keep int64) ([]byte, sandbox.Usage, error) {
+	if spec.Input = input; input == nil {
+		spec.Input = []byte{}
+	}
+	spec.Limits.Memory += int64(len(input))
+	process, err := start(ctx, spec)
+	if err != nil {
+		return nil, sandbox.Usage{}, fmt.Errorf("starting the package's own program: %w", err)
+	}
+	var output bytes.Buffer
+	var readErr error
+	if keep == 0 {
+		_, readErr = io.Copy(io.Discard, process)
+	} else if _, readErr = io.Copy(&output, io.LimitReader(process, keep+1)); int64(output.Len()) > keep {
+		process.Stop()
+	}
 	usage, err := process.Wait()
-	if err := cmp.Or(err, readErr); err != nil {
-		return o, err
+	if int64(output.Len()) > keep {
+		usage.Exceeded = sandbox.CollectedLimit
 	}
-	return v.rule(c, o, usage)
+	return output.Bytes(), usage, cmp.Or(err, readErr)
 }
 
-// rule adds an ended validator's word to the outcome of an entry without a fault of its own.
-func (v *validator) rule(c Case, o game.RunResult, usage sandbox.Usage) (game.RunResult, error) {
-	if err := v.failure(usage); err != nil {
-		return o, err
-	}
+func (r *caseRun) runTool(ctx context.Context, spec sandbox.Spec, input []byte) (sandbox.Usage, error) {
+	_, usage, err := starter(r.Start).run(ctx, spec, input, 0)
+	return usage, err
+}
+
+func feedbackOf(usage sandbox.Usage) map[string][]byte {
 	feedback := map[string][]byte{}
 	for name, data := range usage.Files {
-		feedback[path.Base(name)] = data
+		feedback[strings.TrimPrefix(name, feedbackDir)] = data
 	}
-	var err error
-	if o.Score, err = c.Worth.Score(usage.Exit == exitAccepted, feedback); err != nil {
-		return o, fmt.Errorf("the validator failed: %w", err)
-	}
-	said := strings.TrimSpace(excerpt(feedback[judgeMessage]) + "\n" + excerpt(feedback[teamMessage]))
-	if o.Message = said; usage.Exit == exitRejected {
-		o = o.Fail(results.WrongAnswer, "%s", cmp.Or(said, "the validator rejects it, and does not say why"))
-	}
-	return o, nil
+	return feedback
 }
 
-// failure says how a validator ended, unless it was with a verdict.
-func (v *validator) failure(usage sandbox.Usage) error {
-	var cause string
+// rule adds an ended validator's word to the result of an entry without a fault of its own.
+func (r *caseRun) rule(result game.RunResult, usage sandbox.Usage) (game.RunResult, error) {
+	if usage.Starved { // the run is then redone, as if the entry had been
+		return game.Ending(usage, r.Run.Limits), nil
+	}
+	r.feedback, r.validated = feedbackOf(usage), true
+	if usage.Exceeded != "" || usage.Exit != exitAccepted && usage.Exit != exitRejected {
+		usage.Log = slices.Concat(usage.Log, r.feedback[judgeError], r.feedback[judgeMessage])
+		return result, fmt.Errorf("the validator failed: %s", r.ToolLimits.failure(usage, fmt.Sprintf("is neither %d nor %d", exitAccepted, exitRejected)))
+	}
+	said := strings.TrimSpace(excerpt(r.feedback[judgeMessage]) + "\n" + excerpt(r.feedback[game.TeamMessage]))
+	if result.Message = said; usage.Exit == exitRejected {
+		result = result.Fail(results.WrongAnswer, "%s", cmp.Or(said, excerpt(usage.Log), "the validator rejects it, and does not say why"))
+	}
+	return result, nil
+}
+
+// failure says how one of the package's programs ended, and what is wrong with its exit status.
+func (l toolLimits) failure(usage sandbox.Usage, wrong string) string {
+	cause := fmt.Sprintf("it ended with exit status %d, which %s", usage.Exit, wrong)
 	switch {
+	case usage.Starved:
+		cause = "the machine was too busy to give it its time"
 	case usage.Exceeded == sandbox.CPULimit, usage.Exceeded == sandbox.WallLimit:
-		cause = "it did not finish within the validation_time of " + game.FormatDuration(v.Time)
+		cause = "it did not finish within the validation_time of " + game.FormatDuration(l.Time)
+	case usage.Exceeded == sandbox.CollectedLimit:
+		cause = fmt.Sprintf("it wrote more than the limit of %v", game.Size(l.Output))
 	case usage.Exceeded != "", usage.Signal != "":
-		cause = game.Ending(usage, game.Limits{Memory: game.Size(v.Memory), Output: game.Size(v.Output), Stack: game.DefaultStack}).Message
-	case usage.Exit == exitAccepted, usage.Exit == exitRejected:
-		return nil
-	default:
-		cause = fmt.Sprintf("it ended with exit status %d, which is neither %d nor %d", usage.Exit, exitAccepted, exitRejected)
+		cause = game.Ending(usage, game.Limits{Memory: game.Size(l.Memory), Stack: game.DefaultStack}).Message
 	}
 	if log := excerpt(usage.Log); log != "" {
-		cause += "; its standard error: " + log
+		cause += "; it said: " + log
 	}
-	return fmt.Errorf("the validator failed: %s", cause)
+	return cause
+}
+
+// visualize adds the visualizer's pictures to the feedback. Its failure is no judge-error, and leaves no picture.
+func (r *caseRun) visualize(ctx context.Context) {
+	if _, built := r.Programs[visualizerTool]; !built {
+		return
+	}
+	usage, err := r.runTool(ctx, r.onCase(visualizerTool, r.Input, r.VisualizerArgs), r.output)
+	if err != nil || usage.Exceeded != "" {
+		return
+	}
+	drawn := feedbackOf(usage)
+	maps.DeleteFunc(drawn, func(name string, _ []byte) bool { return !pictureName.MatchString(name) })
+	maps.Copy(r.feedback, drawn)
 }
 
 func excerpt(data []byte) string {

@@ -9,8 +9,8 @@ import (
 
 // The files in which a validator gives a score.
 const (
-	ScoreFile      = "score.txt"
-	MultiplierFile = "score_multiplier.txt"
+	scoreFile      = "score.txt"
+	multiplierFile = "score_multiplier.txt"
 )
 
 // A Worth says what a case scores.
@@ -43,11 +43,11 @@ const (
 // Score returns the score that follows from a validator's word and its feedback
 // files. An error is the validator's fault.
 func (w Worth) Score(accepted bool, feedback map[string][]byte) (float64, error) {
-	_, scored := feedback[ScoreFile]
-	_, multiplied := feedback[MultiplierFile]
-	name, scale := ScoreFile, 1.0
+	_, scored := feedback[scoreFile]
+	_, multiplied := feedback[multiplierFile]
+	name, scale := scoreFile, 1.0
 	if multiplied {
-		name, scale = MultiplierFile, w.Accepted
+		name, scale = multiplierFile, w.Accepted
 	}
 	value, isNumber := parseNumber(bytes.TrimSpace(feedback[name]))
 	var fault string
@@ -57,14 +57,14 @@ func (w Worth) Score(accepted bool, feedback map[string][]byte) (float64, error)
 	case !accepted:
 		return w.Rejected, nil
 	case w.Kind == Unbounded && !scored && !multiplied:
-		return 0, fmt.Errorf("it wrote no %s, which a case without a max_score needs", ScoreFile)
+		return 0, fmt.Errorf("it wrote no %s, which a case without a max_score needs", scoreFile)
 	case w.Kind == Unscored, !scored && !multiplied, w.Kind == Sample && !isNumber:
 		return w.Accepted, nil
 	case w.Kind == Sample:
 	case w.Kind == Fixed:
 		fault = "for a case in a pass-fail group"
 	case scored && multiplied:
-		fault = "and " + ScoreFile + " too"
+		fault = "and " + scoreFile + " too"
 	case multiplied && w.Kind != Bounded:
 		fault = "for a case without a max_score"
 	case !isNumber:

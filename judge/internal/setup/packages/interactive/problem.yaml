@@ -1,5 +1,5 @@
 problem_format_version: 2025-09
-type: interactive       # or pass-fail, scoring, [scoring, interactive]
+type: interactive       # or [interactive, scoring]
 name: Guess the Number
 uuid: UUID
 # Without a time_limit, it is derived from the examples in submissions/.

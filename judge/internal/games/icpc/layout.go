@@ -1,0 +1,112 @@
+package icpc
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/disk"
+)
+
+const (
+	dataDir   = "data"
+	sampleDir = "data/sample"
+	secretDir = "data/secret"
+
+	legacyGroupFile  = "testdata.yaml"
+	currentGroupFile = "test_group.yaml"
+	filesSuffix      = ".files"
+)
+
+// The folders whose cases test the validators, and no entry. The first of each
+// is the format's, and BAPCtools has written the others.
+var (
+	invalidInputDirs  = []string{"data/invalid_input", "data/invalid_inputs", "data/bad"}
+	invalidOutputDirs = []string{"data/invalid_output", "data/invalid_outputs"}
+	validOutputDirs   = []string{"data/valid_output", "data/valid_outputs"}
+	otherToolsDirs    = []string{"data/invalid_answer", "data/invalid_answers", "data/fuzz", "data/testing_tool_test"}
+)
+
+var (
+	sourceEndings = []string{".c", ".cc", ".cpp", ".cxx", ".h", ".hpp", ".go", ".java", ".kt", ".py", ".rs", ".sh", ".bash"}
+	// noCaseEndings are those of files that cannot be test data: programs, notes and pictures.
+	noCaseEndings = append([]string{".md", ".tex", ".pdf", ".desc", ".hint", ".png", ".jpg", ".jpeg", ".svg"}, sourceEndings...)
+)
+
+func inside(name, dir string) bool { return strings.HasPrefix(name, dir+"/") }
+
+func judged(name string) bool { return inside(name, sampleDir) || inside(name, secretDir) }
+
+// checkLinks refuses a link that cannot be followed where judging would need what it leads to.
+// Single files of programs are refused when they are read.
+func (p *Package) checkLinks() error {
+	needed := []string{dataDir, sampleDir, secretDir, includeDir, "graders", "output_validator", "output_validators", "static_validator"}
+	for _, name := range p.names {
+		mayBeData := judged(name) && !disk.Ignored(path.Base(name)) && !slices.Contains(noCaseEndings, strings.ToLower(path.Ext(name)))
+		if p.broken(name) && (slices.Contains(needed, name) || mayBeData) {
+			return p.errorf(name, "%v", errBroken)
+		}
+	}
+	return nil
+}
+
+// checkLayout refuses what would otherwise be passed over in silence.
+func (p *Package) checkLayout() error {
+	p.groupFile = currentGroupFile
+	if p.Legacy || p.Draft && slices.ContainsFunc(p.under(dataDir), func(name string) bool { return path.Base(name) == legacyGroupFile }) {
+		p.groupFile = legacyGroupFile
+	}
+	unjudged := slices.Concat(invalidInputDirs, invalidOutputDirs, validOutputDirs, otherToolsDirs)
+	var misnamed []string
+	for _, name := range p.under(dataDir) {
+		switch {
+		case disk.Ignored(path.Base(name)) && !strings.EqualFold(path.Ext(name), ".in"):
+		case slices.ContainsFunc(unjudged, func(dir string) bool { return inside(name, dir) }):
+		case !p.Legacy && !validPath.MatchString(name) && inside(name, secretDir):
+			return p.errorf(name, "the format passes over this file, since a name has only a-z, A-Z, 0-9 and _.- and starts with no dash; rename or remove it")
+		case !p.Legacy && !validPath.MatchString(name):
+			misnamed, p.Unused[name] = append(misnamed, name), "the format passes over a name with more than a-z, A-Z, 0-9 and _.-"
+		default:
+			if err := p.checkDataFile(name); err != nil {
+				return err
+			}
+		}
+	}
+	p.drop(misnamed)
+	return nil
+}
+
+var validPath = regexp.MustCompile(`^(\w[\w.-]*(/|$))+$`)
+
+func (p *Package) checkDataFile(name string) error {
+	switch base, ext := path.Base(name), strings.ToLower(path.Ext(name)); {
+	case strings.Contains(name, filesSuffix+"/") && judged(name):
+		if p.Legacy {
+			return p.errorf(name, "a legacy package has no %s folders; add `problem_format_version: 2025-09` to %s", filesSuffix, problemFile)
+		}
+	case base == p.groupFile && (judged(name) || path.Dir(name) == dataDir):
+	case (base == legacyGroupFile || base == currentGroupFile) && base != p.groupFile:
+		return p.errorf(name, "in this version of the format the file is %s; rename it, or check problem_format_version", p.groupFile)
+	case ext == ".in" && !judged(name):
+		return p.errorf(name, "test cases belong in %s or %s; move it there, or out of %s", sampleDir, secretDir, dataDir)
+	case ext == ".yml", ext == ".yaml" && (p.Legacy || !p.ofACase(name)):
+		if judged(name) || path.Dir(name) == dataDir && base != "generators.yaml" {
+			return p.errorf(name, "this file belongs to no test case or group in this version of the format; rename or remove it")
+		}
+	case strings.HasPrefix(base, p.groupFile+"."), strings.EqualFold(base, "Makefile"): // the setter's own
+	case inside(name, secretDir) && ext != ".in" && ext != ".ans" && !slices.Contains(noCaseEndings, ext) && !p.ofACase(name):
+		return p.errorf(name, "this file would be passed over, since it belongs to no test case; a case is NAME.in with NAME.ans, so rename it or move it out of %s", secretDir)
+	}
+	return nil
+}
+
+// ofACase says that a file lies beside an input of its name, as 1.ans.download beside 1.in.
+func (p *Package) ofACase(name string) bool {
+	for ext := path.Ext(name); ext != ""; ext = path.Ext(name) {
+		if name = strings.TrimSuffix(name, ext); p.has(name+".in") || p.has(name+".IN") || p.has(name+".In") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,112 @@
+package icpc
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/results"
+)
+
+// entryFiles lists the paths of the files that were handed in.
+func (r *caseRun) entryFiles() (names []string, err error) {
+	err = fs.WalkDir(os.DirFS(r.Sources), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			names = append(names, name)
+		}
+		return err
+	})
+	return names, err
+}
+
+// sourcesDir is the static validator's working folder. Its own files lie elsewhere,
+// so that an entry cannot put one of its own in their place.
+const (
+	sourcesDir  = caseDir + "entry/"
+	fromSources = "../../"
+)
+
+// validateSources has the static validator judge what was handed in.
+func (r *caseRun) validateSources(ctx context.Context) (game.RunResult, error) {
+	names, err := r.entryFiles()
+	files := map[string][]byte{}
+	for _, name := range names {
+		if files[sourcesDir+name], err = os.ReadFile(filepath.Join(r.Sources, name)); err != nil {
+			break
+		}
+	}
+	if err != nil {
+		return game.RunResult{}, err
+	}
+	spec := r.Programs[staticTool].Spec
+	command := []string{"sh", "-c", `cd ` + sourcesDir + ` && exec "$@"`, "sh"}
+	for _, word := range spec.Command {
+		if _, err := os.Stat(filepath.Join(spec.Dir, word)); err == nil && filepath.IsLocal(word) {
+			word = fromSources + word
+		}
+		command = append(command, word)
+	}
+	start := r.Main
+	if r.Language == "java" {
+		start = strings.TrimSuffix(path.Base(start), ".java")
+	}
+	spec.Command = slices.Concat(command, []string{codeOf(r.Language), start, fromSources + feedbackDir}, r.ValidatorArgs)
+	spec.Env = slices.DeleteFunc(slices.Clone(spec.Env), func(pair string) bool { return strings.HasPrefix(pair, "PYTHONPATH=") })
+	usage, err := r.runTool(ctx, r.withFeedback(spec, files), nil)
+	if err != nil {
+		return game.RunResult{}, err
+	}
+	return r.rule(game.RunResult{Verdict: results.OK}, usage)
+}
+
+// handedIn returns an entry's answer to a submit-answer case, as if a program had printed it.
+func (r *caseRun) handedIn() (game.RunResult, error) {
+	result := game.RunResult{Verdict: results.OK}
+	names, err := r.entryFiles()
+	if err != nil {
+		return result, err
+	}
+	found := answersTo(r.Level.Name, names)
+	if len(found) == 0 {
+		return result.Fail(results.WrongAnswer, "the entry has no file %s.out", r.Level.Name), nil
+	} else if len(found) > 1 {
+		return result.Fail(results.WrongAnswer, "both %s and %s could be the answer; keep one of them", found[0], found[1]), nil
+	}
+	data, err := os.ReadFile(filepath.Join(r.Sources, found[0]))
+	if limit := r.Run.Limits.Output; game.Size(len(data)) > limit {
+		return result.Fail(results.OutputLimit, "%s is larger than the output limit of %v", found[0], limit), err
+	}
+	result.Transcript = clean(data)
+	return result, err
+}
+
+// answersTo returns the files whose paths end most like a case's name. A file in
+// a folder that is another's, such as sample/1.out for secret/1, is none of them.
+func answersTo(level string, names []string) (found []string) {
+	wanted, best := strings.Split(strings.ToLower(level), "/"), 1
+	for _, name := range names {
+		stem := strings.ToLower(name)
+		if ext := path.Ext(stem); slices.Contains([]string{".out", ".ans", ".txt"}, ext) {
+			stem = strings.TrimSuffix(stem, ext)
+		}
+		parts, same := strings.Split(stem, "/"), 0
+		for same < min(len(parts), len(wanted)) && parts[len(parts)-1-same] == wanted[len(wanted)-1-same] {
+			same++
+		}
+		if same < len(wanted) && (slices.Contains(parts, "sample") || slices.Contains(parts, "secret")) {
+			continue
+		}
+		if same > best {
+			found, best = nil, same
+		}
+		if same == best {
+			found = append(found, name)
+		}
+	}
+	return found
+}

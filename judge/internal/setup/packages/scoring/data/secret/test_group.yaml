@@ -1,0 +1,1 @@
+max_score: unbounded    # a case scores whatever the validator writes into score.txt
