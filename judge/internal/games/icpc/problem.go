@@ -201,5 +201,5 @@ func languageOf(code string) string {
 
 // codeOf returns the format's code for one of podium's languages.
 func codeOf(language string) string {
-	return cmp.Or(map[string]string{"python": "python3", "": "bash"}[language], language)
+	return cmp.Or(map[string]string{"python": "python3", "script": "bash"}[language], language)
 }
