@@ -14,12 +14,15 @@ type reply struct {
 	Attached []attachment `json:"attached,omitempty"`
 }
 
-type attachment struct{ Transcript, Log []byte }
+type attachment struct {
+	Transcript, Log []byte
+	Feedback        map[string][]byte `json:",omitempty"`
+}
 
 func replyWith(report job.Report) reply {
 	r := reply{Report: &report}
 	for _, result := range report.Results {
-		r.Attached = append(r.Attached, attachment{result.Transcript, result.Log})
+		r.Attached = append(r.Attached, attachment{result.Transcript, result.Log, result.Feedback})
 	}
 	return r
 }
@@ -32,6 +35,7 @@ func (r reply) report(j job.Job) job.Report {
 	}
 	for i, attached := range r.Attached {
 		report.Results[i].Transcript, report.Results[i].Log = attached.Transcript, attached.Log
+		report.Results[i].Feedback = attached.Feedback
 	}
 	return report
 }
