@@ -3,7 +3,11 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/publish"
+	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/server"
 	"github.com/podium/podium/judge/internal/tui"
 )
 
@@ -17,6 +21,7 @@ func publishCommand() *cli.Command {
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),
 			&cli.BoolFlag{Name: "html", Usage: "add the static site, which then stays current; --html=false removes it"},
+			&cli.BoolFlag{Name: "clics", Usage: "also write event-feed.ndjson, which the ICPC's resolver reads"},
 			&cli.StringFlag{Name: "into", Usage: "also replace the marked section of the Markdown `FILE`", TakesFile: true},
 		},
 		Action: publishRound,
@@ -39,8 +44,30 @@ func publishRound(c *cli.Context) error {
 		return err
 	}
 	options.Meter.Say("Wrote %s.", event.Results(stored.Name))
+	if c.Bool("clics") {
+		if err := writeFeed(c, stored, options.Meter); err != nil {
+			return err
+		}
+	}
 	if file := c.String("into"); file != "" {
 		return publish.Into(event, stored, file)
 	}
 	return nil
+}
+
+// writeFeed needs the contests too, for their deadlines and their freeze.
+func writeFeed(c *cli.Context, stored *round.Round, meter human.Meter) error {
+	event, err := loadEvent(c)
+	if err != nil {
+		return err
+	}
+	feed, err := server.Feed(event, stored)
+	if err != nil {
+		return err
+	}
+	file := event.Results(stored.Name, "event-feed.ndjson")
+	if err = disk.WriteFile(file, feed); err == nil {
+		meter.Say("Wrote %s.", file)
+	}
+	return err
 }

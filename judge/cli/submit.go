@@ -30,18 +30,22 @@ func submitCommand() *cli.Command {
 		Name: "submit", Category: forOrganizers, ArgsUsage: "CONTEST [PATH]",
 		Usage: "take in an entry: a file, a folder, a zip or a tar.gz",
 		Description: "Every version is kept, and the last before the deadline counts. With the contest alone,\nit lists the versions.\n\n" +
-			examples(`podium submit hamster mail/entry.zip --as mapper --at "2027-03-03 21:15"`, "podium submit hamster --list mail/all.csv", "podium submit hamster"),
-		Flags: []cli.Flag{
+			examples(`podium submit hamster mail/entry.zip --as mapper --at "2027-03-03 21:15"`, "podium submit hamster --list mail/all.csv", "podium submit hamster",
+				"podium submit hamster my-entry --server https://judge.example.org --wait"),
+		Flags: append([]cli.Flag{
 			configFlag(), roundFlag(),
 			&cli.StringFlag{Name: "as", Usage: "the entry's `NAME`"},
 			&cli.StringFlag{Name: "at", Usage: "the `TIME` at which it was handed in; required after the deadline", DefaultText: "now"},
 			&cli.StringFlag{Name: "list", Usage: "take many from a CSV `FILE` with the columns path, name and time", TakesFile: true},
-		},
+		}, serverFlags()...),
 		Action: submit,
 	}
 }
 
 func submit(c *cli.Context) error {
+	if c.IsSet("server") {
+		return asBadInput(submitToServer(c))
+	}
 	if err := wantArgs(c, 1, 2); err != nil {
 		return err
 	}

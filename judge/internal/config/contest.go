@@ -153,7 +153,7 @@ func (e *Event) readContest(pair strictyaml.Pair, roundKeys strictyaml.Node, sto
 	if err != nil {
 		return nil, err
 	}
-	return c, cmp.Or(
+	err = cmp.Or(
 		c.readLimits(rest.Limits, stored),
 		c.readLive(rest.Live),
 		c.entryDefaults.Fill(c.newEntry().targets()...),
@@ -162,6 +162,10 @@ func (e *Event) readContest(pair strictyaml.Pair, roundKeys strictyaml.Node, sto
 		c.readChecks(e),
 		c.checkGrading(),
 	)
+	if err == nil {
+		c.applyDecisions()
+	}
+	return c, err
 }
 
 func (c *Contest) readGame(pair strictyaml.Pair) error {

@@ -182,7 +182,7 @@ func (c *Contest) CheckEntries(names []string) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Overrides)) {
 		override := c.Overrides[name]
-		if keys, _ := override.keys.Pairs(); !known[name] && (override.Deadline.IsZero() || len(keys) > 1) {
+		if keys, _ := override.keys.Pairs(); !known[name] && override.name.Given() && (override.Deadline.IsZero() || len(keys) > 1) {
 			return unknown(override.name)
 		}
 	}

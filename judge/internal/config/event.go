@@ -51,6 +51,8 @@ type Event struct {
 	// Contests are in the order of the file.
 	Contests []*Contest
 	Server   Server `yaml:",inline"`
+	// Decisions are those of Round. Its contests have them applied.
+	Decisions Decisions
 
 	node      strictyaml.Node
 	languages map[string]build.Language
@@ -136,6 +138,9 @@ func parseHead(games game.List, file string, data []byte) (*Event, error) {
 func (e *Event) readContests() error {
 	pairs, err := e.node.Lookup("contests").Pairs()
 	if err != nil {
+		return err
+	}
+	if e.Decisions, err = e.readDecisions(); err != nil {
 		return err
 	}
 	if len(pairs) == 0 {

@@ -89,6 +89,8 @@ type Live struct {
 	Sources []Source
 	// Start and Freeze are zero if there is none.
 	Start, Freeze time.Time
+	// Statement is the path of the organizer's own, or empty.
+	Statement string
 }
 
 // liveKeys may stand in a contest, or at the top of the file for all of them.
@@ -96,6 +98,8 @@ type liveKeys struct {
 	Live   strictyaml.Node `yaml:"live"`
 	Start  strictyaml.Node `yaml:"start"`
 	Freeze strictyaml.Node `yaml:"freeze"`
+	// Statement is a Markdown or PDF file.
+	Statement strictyaml.Node `yaml:"statement"`
 }
 
 // readLive needs the contest's game and deadline.
@@ -118,7 +122,17 @@ func (c *Contest) readLive(own liveKeys) error {
 	case !c.Deadline.IsZero() && !begins.Start.Before(c.Deadline.End):
 		return start.Errorf("%s would start after its deadline; move one of them", c.Name)
 	}
-	return cmp.Or(c.readFreeze(freeze), c.readLiveLevels(inherited(own.Live, shared.Live)))
+	return cmp.Or(c.readFreeze(freeze), c.readStatement(inherited(own.Statement, shared.Statement)), c.readLiveLevels(inherited(own.Live, shared.Live)))
+}
+
+func (c *Contest) readStatement(node strictyaml.Node) error {
+	if err := node.Decode(&c.Live.Statement); err != nil || node.IsNull() {
+		return err
+	}
+	if !filepath.IsAbs(c.Live.Statement) {
+		c.Live.Statement = filepath.Join(c.Event.Dir, c.Live.Statement)
+	}
+	return nil
 }
 
 // readFreeze takes a moment, or the time that is left then.

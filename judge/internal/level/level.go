@@ -130,7 +130,7 @@ func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 	generated := 0
 	for i, source := range slices.Concat(contest.Public, contest.Hidden) {
 		hidden := i >= len(contest.Public)
-		levels, err := read(contest.Game, source)
+		levels, err := Read(contest.Game, source)
 		if err != nil {
 			return nil, err
 		}
@@ -145,7 +145,8 @@ func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 	return drafts, checkSet(contest, drafts)
 }
 
-func read(g game.Game, source config.Source) ([]game.Level, error) {
+// Read returns the levels in a source's files, named, and neither solved nor stored.
+func Read(g game.Game, source config.Source) ([]game.Level, error) {
 	if source.Own != nil {
 		return source.Own()
 	}

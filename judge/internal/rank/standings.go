@@ -38,6 +38,16 @@ func (in Input) Fill(contest *results.Contest) {
 	contest.Standings = t.standings
 }
 
+// Unranked returns the standing of each entry, in their order, before any timing and ranking.
+func (in Input) Unranked() []results.Standing {
+	in = in.weighed()
+	standings := make([]results.Standing, len(in.Entries))
+	for i, entry := range in.Entries {
+		standings[i], _ = in.standing(entry)
+	}
+	return standings
+}
+
 // standing is an entry's standing before any timing and ranking. The merit is set if it competes.
 func (in Input) standing(entry Entry) (standing results.Standing, m merit) {
 	standing = entry.Standing

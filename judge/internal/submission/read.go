@@ -55,7 +55,10 @@ var documentExtensions = strings.Fields(".pdf .doc .docx .odt .rtf .md .txt .htm
 // Unwrap takes a hand-in out of the folders and archives that it is wrapped in. An
 // archive is opened if nothing but documents and an entry.yaml lie beside it.
 // Beside sources it stays as it is, since it may be the program's data.
-func Unwrap(tree store.Tree) (store.Tree, error) {
+func Unwrap(tree store.Tree) (store.Tree, error) { return UnwrapWithin(tree, store.MaxTreeSize) }
+
+// UnwrapWithin is [Unwrap] for a hand-in that may unpack to limit bytes.
+func UnwrapWithin(tree store.Tree, limit int64) (store.Tree, error) {
 	for range maxNesting {
 		tree = tree.Unwrapped()
 		var archives, beside store.Tree
@@ -78,7 +81,7 @@ func Unwrap(tree store.Tree) (store.Tree, error) {
 			return nil, fmt.Errorf("it holds the archives %s and %s, and no source beside them; hand in the one that has the program", text.Quote(archives[0].Path), text.Quote(archives[1].Path))
 		}
 		var err error
-		if tree, err = unpackBeside(archives[0], beside); err != nil {
+		if tree, err = unpackBeside(archives[0], beside, limit); err != nil {
 			return nil, fmt.Errorf("%s: %w", text.Quote(archives[0].Path), err)
 		}
 	}
@@ -89,8 +92,7 @@ func Unwrap(tree store.Tree) (store.Tree, error) {
 var ownCommands = regexp.MustCompile(`(?mi)^\s*(build|run)\s*:`)
 
 // unpackBeside returns an archive's files with the others. One whose name is taken moves into a folder.
-func unpackBeside(archive store.File, others store.Tree) (store.Tree, error) {
-	limit := int64(store.MaxTreeSize)
+func unpackBeside(archive store.File, others store.Tree, limit int64) (store.Tree, error) {
 	for _, file := range others {
 		limit -= int64(len(file.Data))
 	}

@@ -1,0 +1,264 @@
+package server
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/podium/podium/judge/internal/engine"
+	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/results"
+)
+
+// Boards are the standings of a round for one audience. What that audience may
+// not see is not in them, so no page or API that is made from them can show it.
+type boards struct {
+	*setup
+	at time.Time
+	// staff says that they hold the results from after the freeze, and the contests that have not started.
+	staff    bool
+	contests []*contestBoard
+	// overall is nil unless the event ranks over all contests.
+	overall *results.Overall
+	// parts maps a board's name to a func() (*boardPart, error) that renders it once.
+	parts sync.Map
+}
+
+type contestBoard struct {
+	*task
+	results results.Contest
+	// versions has each entry's submissions that came in time, the oldest first.
+	versions map[string][]version
+}
+
+// A version is a submission as a board sees it.
+type version struct {
+	*upload
+	// entry is its name on the board.
+	entry string
+	// standing is nil while it is frozen or not judged.
+	standing *results.Standing
+	outcome  rank.Outcome
+}
+
+// ranking keeps the boards current. They are computed away from requests, since that takes a while for a large field.
+type ranking struct {
+	mu sync.Mutex
+	// stale is set by whatever changes them, and quick says that computing them last took next to no time.
+	stale, quick atomic.Bool
+	current      atomic.Pointer[rankings]
+}
+
+type rankings struct {
+	public *boards
+	staff  func() *boards
+}
+
+func (s *Server) rerank() { s.ranking.stale.Store(true) }
+
+func (s *Server) keepRanking() {
+	const look = 20 * time.Millisecond
+	for pause := look; sleep(s.ctx, pause); {
+		began := time.Now()
+		if pause = look; s.rank() {
+			pause = max(s.hub.pause(), 4*time.Since(began))
+		}
+	}
+}
+
+// rank computes the boards if they are stale, and says whether it did.
+func (s *Server) rank() bool {
+	s.ranking.mu.Lock()
+	defer s.ranking.mu.Unlock()
+	if !s.ranking.stale.Swap(false) && s.ranking.current.Load() != nil {
+		return false
+	}
+	began, current := time.Now(), s.setup.Load()
+	uploads := s.uploads.where(func(u *upload) bool { return !u.Trial && !u.Late })
+	next := &rankings{newBoards(current, uploads, false), sync.OnceValue(func() *boards { return newBoards(current, uploads, true) })}
+	if s.hub.audience(topicBoard) > 0 {
+		for _, name := range next.public.names() {
+			_, _ = next.public.part(name) // its readers get the error
+		}
+	}
+	s.ranking.current.Store(next)
+	s.ranking.quick.Store(time.Since(began) < 25*time.Millisecond)
+	s.hub.notify(topicBoard)
+	return true
+}
+
+// boards returns the public ones, or else the organizer's. They lag behind only where ranking is slow.
+func (s *Server) boards(r *request, staff bool) *boards {
+	const patience = 2 * time.Second
+	for began := time.Now(); time.Since(began) < patience && slices.ContainsFunc(r.tasks, (*task).loading); {
+		time.Sleep(10 * time.Millisecond)
+	}
+	if last := s.ranking.current.Load(); last == nil || s.ranking.quick.Load() || last.public.setup != s.setup.Load() {
+		s.rank()
+	}
+	if staff {
+		return s.ranking.current.Load().staff()
+	}
+	return s.ranking.current.Load().public
+}
+
+func newBoards(current *setup, uploads []upload, staff bool) *boards {
+	b := &boards{setup: current, at: time.Now(), staff: staff}
+	var parts []rank.OverallContest
+	for _, t := range current.tasks {
+		if !t.started() && !staff {
+			continue
+		}
+		board := b.newContestBoard(t, uploads)
+		part := rank.OverallContest{Results: board.results, Submissions: map[string][]rank.Submission{}}
+		for entry, versions := range board.versions {
+			for _, v := range versions {
+				part.Submissions[entry] = append(part.Submissions[entry], rank.Submission{At: v.At, Outcome: v.outcome})
+			}
+		}
+		b.contests, parts = append(b.contests, board), append(parts, part)
+	}
+	b.overall = rank.Overall(results.OverallMethod(current.event.Overall), current.start(), parts)
+	return b
+}
+
+// start is the earliest of the contests', or zero.
+func (u *setup) start() (first time.Time) {
+	for _, t := range u.tasks {
+		if start := t.Live.Start; !start.IsZero() && (first.IsZero() || start.Before(first)) {
+			first = start
+		}
+	}
+	return first
+}
+
+func (b *boards) frozen(t *task, u *upload) bool {
+	return !b.staff && b.stage.Thawed.IsZero() && b.published == nil && t.hides(u)
+}
+
+func (b *boards) newContestBoard(t *task, uploads []upload) *contestBoard {
+	board := &contestBoard{task: t, versions: map[string][]version{}}
+	board.results = results.Contest{Name: t.Name, Game: t.GameName, Ranking: t.Ranking}
+	live, _ := t.prepared()
+	if live == nil {
+		return board
+	}
+	removed := map[string]bool{}
+	for _, u := range uploads {
+		removed[u.Owner] = removed[u.Owner] || u.Contest == t.Name && u.Counts && u.Removed
+	}
+	var all []version
+	var shown []round.Evaluation
+	var shownAt []int // the index in all of each
+	seconds := map[string]float64{}
+	for i := range uploads {
+		u := &uploads[i]
+		if u.Contest != t.Name || removed[u.Owner] {
+			continue
+		}
+		if u.judgement != nil && !b.frozen(t, u) {
+			shown, shownAt = append(shown, onLevels(live.Board, u.judgement.Evaluation)), append(shownAt, len(all))
+			seconds[u.Owner] = u.judgement.Seconds
+		}
+		if u.judgement != nil || !u.queued.IsZero() {
+			all = append(all, version{upload: u, entry: b.shownName(u.Owner), outcome: rank.Pending})
+		}
+	}
+	for i, standing := range engine.StandingOfEach(live.Board, shown) {
+		v := &all[shownAt[i]]
+		standing.Seconds = v.judgement.Seconds
+		v.standing, v.outcome = new(b.public(standing)), live.Board.Overridden(shown[i]).Outcome()
+	}
+	for _, v := range all {
+		board.versions[v.entry] = append(board.versions[v.entry], v)
+	}
+	board.results = engine.Standings(live.Board, shown, nil, time.Time{}).Results
+	for i, standing := range board.results.Standings {
+		standing.Seconds = seconds[standing.Entry]
+		board.results.Standings[i] = b.public(standing)
+	}
+	if t.Ranking.Timed {
+		rankByTime(board.results.Standings)
+	}
+	withoutHiddenLevels(&board.results)
+	return board
+}
+
+// public returns what everyone may know of a live standing: its verdicts and scores, and nothing that quotes a source.
+func (u *setup) public(s results.Standing) results.Standing {
+	s = round.Withhold(s, u.event.Publish)
+	s.Entry, s.Notes = u.shownName(s.Entry), nil
+	if s.Status == results.BuildError || strings.HasPrefix(s.Reason, "breaks a source rule") {
+		s.Reason = ""
+	}
+	return withoutHidden(s)
+}
+
+// rankByTime orders entries of one score by their provisional times.
+func rankByTime(standings []results.Standing) {
+	ranked := slices.IndexFunc(standings, func(s results.Standing) bool { return s.Status != results.Ranked })
+	if ranked >= 0 {
+		standings = standings[:ranked]
+	}
+	order := func(a, b results.Standing) int { return cmp.Or(a.Rank-b.Rank, cmp.Compare(a.Seconds, b.Seconds)) }
+	slices.SortStableFunc(standings, order)
+	var last results.Standing
+	for i, s := range standings {
+		if standings[i].Rank = i + 1; i > 0 && order(last, s) == 0 {
+			standings[i].Rank = standings[i-1].Rank
+		}
+		last = s
+	}
+}
+
+// onSpeed says that all ranked entries are right, so that time alone orders them.
+func onSpeed(ranking results.Ranking) bool { return ranking.Timed && ranking.Strict && !ranking.Points }
+
+// history has a point for each version of an entry that could be ranked.
+func (c *contestBoard) history(entry string) (points []point) {
+	for _, v := range c.versions[entry] {
+		switch s := v.standing; {
+		case s == nil || v.At.IsZero():
+		case !onSpeed(c.Ranking):
+			points = append(points, point{v.At, s.Score})
+		case s.Seconds > 0:
+			points = append(points, point{v.At, s.Seconds})
+		}
+	}
+	return points
+}
+
+// waiting counts an entry's versions since its last shown result.
+func (c *contestBoard) waiting(entry string) (count int) {
+	for _, v := range slices.Backward(c.versions[entry]) {
+		if v.standing != nil {
+			break
+		}
+		count++
+	}
+	return count
+}
+
+func (b *boards) contest(name string) *contestBoard {
+	if at := slices.IndexFunc(b.contests, func(c *contestBoard) bool { return c.Name == name }); at >= 0 {
+		return b.contests[at]
+	}
+	return nil
+}
+
+// overallName names the board over all contests. No contest can be called that.
+const overallName = ""
+
+func (b *boards) names() (names []string) {
+	if b.overall != nil {
+		names = []string{overallName}
+	}
+	for _, c := range b.contests {
+		names = append(names, c.Name)
+	}
+	return names
+}

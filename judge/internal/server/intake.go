@@ -1,0 +1,142 @@
+package server
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/submission"
+)
+
+var errClosed = refuse(http.StatusForbidden, "The round is closed, and takes no more uploads.")
+
+// takeUpload receives an upload and returns it once it is on the disk. Without a
+// contest's name, the form's field "problem" gives it.
+func (s *Server) takeUpload(r *request, contest string) (upload, error) {
+	// What can be refused is refused before the files are read.
+	if err := s.mayUpload(r, contest); err != nil {
+		return upload{}, err
+	}
+	release := s.receiving.hold(r.account.Team, maxReceiving)
+	if release == nil {
+		return upload{}, refuse(http.StatusTooManyRequests, "Your team is sending %d uploads at once, which is the limit. Wait until one has arrived.", maxReceiving)
+	}
+	defer release()
+	d, err := receive(r, s.spool, r.event.Server.UploadLimit())
+	if err != nil {
+		s.noteDisk(err)
+		return upload{}, err
+	}
+	defer d.close()
+	s.intake.RLock()
+	defer s.intake.RUnlock()
+	r.setup = s.setup.Load()
+	t, err := r.contest(cmp.Or(contest, d.fields["problem"], d.fields["problem_id"]))
+	if err := cmp.Or(err, s.mayUpload(r, "")); err != nil {
+		return upload{}, err
+	}
+	u, err := s.keep(r, t, d)
+	s.noteDisk(err)
+	return u, err
+}
+
+func (s *Server) noteDisk(err error) {
+	if err == nil || diskFull(err) {
+		s.diskTrouble.Store(err != nil)
+	}
+}
+
+func (s *Server) mayUpload(r *request, contest string) (err error) {
+	if contest != "" {
+		_, err = r.contest(contest)
+	}
+	switch {
+	case err != nil:
+		return err
+	case r.closed():
+		return errClosed
+	case s.queue.count(r.account.Team) >= maxWaiting:
+		return refuse(http.StatusTooManyRequests, "Your team has %d uploads waiting, which is the limit. Send this one when the next is judged.", maxWaiting)
+	}
+	return nil
+}
+
+func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
+	s.unpacking <- struct{}{}
+	defer func() { <-s.unpacking }()
+	tree, err := d.tree()
+	if err != nil {
+		return upload{}, err
+	}
+	// The team is read again, since it may have changed while the files came in.
+	s.naming.RLock()
+	defer s.naming.RUnlock()
+	if r.account, err = s.db.findAccount("a.id = ?", r.account.id); r.account == nil {
+		return upload{}, cmp.Or(err, errSignIn)
+	}
+	const longestTitle = 80
+	version := submission.Submission{
+		Owner: r.account.Team, At: d.arrived.Round(0), Imported: time.Now().Round(0),
+		File: report.Clip(human.SafeLine(cmp.Or(d.fields["title"], d.title())), longestTitle),
+	}
+	keep := s.keepVersion
+	// An organizer's upload never competes.
+	if trial, _ := strconv.ParseBool(d.fields["try"]); trial || r.account.Organizer {
+		keep = s.keepTrial
+	}
+	u, err := keep(r.account, t, version, tree)
+	if err != nil {
+		return u, err
+	}
+	s.counters.uploads.Add(1)
+	s.following.Lock()
+	defer s.following.Unlock()
+	s.uploads.add(u)
+	s.settle(t.Name)
+	u, _ = s.uploads.get(u.ID)
+	return u, nil
+}
+
+func (s *Server) keepVersion(account *Account, t *task, version submission.Submission, tree store.Tree) (upload, error) {
+	members, err := s.db.members(account.teamID)
+	if err != nil {
+		return upload{}, err
+	}
+	if most := int(t.MaxTeam); most > 0 && len(members) > most {
+		return upload{}, refuse(http.StatusConflict, "Your team has %d members, and the most in %s is %d. Ask the organizer.", len(members), t.Name, most)
+	}
+	for _, member := range members {
+		version.Authors = append(version.Authors, cmp.Or(member.FullName, member.Name))
+	}
+	version, err = submission.Add(t.Contest, version, tree)
+	return newUpload(t.Name, version), err
+}
+
+func (s *Server) keepTrial(account *Account, t *task, version submission.Submission, tree store.Tree) (u upload, err error) {
+	if live, _ := t.prepared(); live != nil && live.Trial == nil {
+		return u, refuse(http.StatusConflict, "%s has no public levels to try an upload on.", t.Name)
+	}
+	if version.Tree, err = s.stored.Store.PutTree(tree); err == nil {
+		err = s.stored.Store.SyncTree(version.Tree)
+	}
+	if err != nil {
+		return u, err
+	}
+	version.ID = rand.Text()
+	u = newUpload(t.Name, version)
+	u.Trial, u.Submission.ID = true, u.ID
+	return u, s.db.exec("INSERT INTO trials VALUES (?, ?, ?, ?, ?, ?, ?)", u.ID, s.stored.Name, t.Name, account.teamID, u.At.UnixMilli(), u.Tree, u.File)
+}
+
+func (s *Server) uploadForm(r *request) error {
+	u, err := s.takeUpload(r, r.PathValue("contest"))
+	if err != nil {
+		return err
+	}
+	return r.redirect(href("submissions", u.ID))
+}

@@ -1,0 +1,170 @@
+package server
+
+import (
+	"os"
+	"slices"
+	"time"
+
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/submission"
+	"github.com/podium/podium/judge/results"
+)
+
+// restore reads the uploads and their judgements, and queues those that have none.
+func (s *Server) restore(event *config.Event) error {
+	var stage stage
+	err := s.db.setting("stage "+event.Round, &stage)
+	if err == nil && stage.Opened.IsZero() {
+		stage.Opened = time.Now()
+		err = s.db.setSetting("stage "+event.Round, stage)
+	}
+	if err != nil {
+		return err
+	}
+	trials, err := rows(s.db, func(u *upload) []any {
+		return []any{&u.ID, &u.Contest, &u.Owner, timeColumn{&u.At}, &u.Tree, &u.File}
+	}, "SELECT t.id, contest, teams.name, at, tree, file FROM trials t JOIN teams ON teams.id = t.team WHERE round = ? ORDER BY at", event.Round)
+	if err != nil {
+		return err
+	}
+	for _, u := range trials {
+		u.Trial, u.Submission.ID = true, u.ID
+		s.admitUpload(event.Round, u)
+	}
+	return s.install(event, setupStamp(event), stage)
+}
+
+// admitUpload lists an upload with the judgement that it may have from before.
+func (s *Server) admitUpload(round string, u upload) {
+	if _, known := s.uploads.get(u.ID); known {
+		return
+	}
+	found, err := s.db.judgement(round, u.ID)
+	if err != nil {
+		s.Meter.Warn("the judgement of %s cannot be read, so it is judged again: %v", u.ID, err)
+	}
+	// What the judge failed on gets another try with each start.
+	if found != nil && found.Failure == "" {
+		u.judgement = found.brief()
+	}
+	s.uploads.add(u)
+}
+
+// followLedger takes in what was added to a contest's ledger, by this server or by another command.
+func (s *Server) followLedger(t *task) error {
+	s.following.Lock()
+	defer s.following.Unlock()
+	ledger := s.ledgers[t.Name]
+	if ledger == nil { // followFolder is about to open it
+		return nil
+	}
+	known := len(ledger.All)
+	err := ledger.Refresh()
+	for _, added := range ledger.All[known:] {
+		s.admitUpload(t.Event.Round, newUpload(t.Name, added))
+	}
+	if len(ledger.All) > known {
+		s.settle(t.Name)
+	}
+	return err
+}
+
+// followFolder also takes in what the organizer has put into submissions/, fixed there or taken out.
+func (s *Server) followFolder(t *task) error {
+	var ledger *submission.Ledger
+	var entries []submission.Entry
+	err := submission.WithLedger(t.Contest, func(opened *submission.Ledger) (err error) {
+		ledger = opened
+		entries, err = ledger.Entries(human.Silent)
+		return err
+	})
+	if ledger == nil {
+		return err
+	}
+	s.following.Lock()
+	defer s.following.Unlock()
+	states, listed, judged := ledger.States(), map[string]bool{}, map[string]bool{}
+	for _, version := range ledger.All {
+		s.admitUpload(t.Event.Round, newUpload(t.Name, version))
+	}
+	for _, entry := range entries {
+		listed[entry.Submission.ID], judged[entry.Submission.Original()] = true, true
+		if entry.Submission.Tree != "" {
+			s.admitUpload(t.Event.Round, newUpload(t.Name, entry.Submission))
+		}
+	}
+	for _, u := range s.uploads.where(func(u *upload) bool { return u.Contest == t.Name && !u.Trial && err == nil }) {
+		id := u.Submission.ID
+		if (u.At.IsZero() || u.Fixes != "") && !listed[id] {
+			s.uploads.remove(u.ID)
+		}
+		s.uploads.change(u.ID, func(u *upload) { u.Removed = states[id] == submission.Counts && !judged[id] })
+	}
+	s.ledgers[t.Name] = ledger
+	s.settle(t.Name)
+	return err
+}
+
+// settle notes which uploads to a contest count, and queues those that are to be judged. The caller holds s.following.
+func (s *Server) settle(contest string) {
+	current := s.setup.Load()
+	t := current.task(contest)
+	if t == nil {
+		return
+	}
+	var ids []string
+	var versions []submission.Submission
+	s.uploads.changeAll(func(u *upload) {
+		if u.Contest == contest && !u.Trial {
+			ids, versions = append(ids, u.ID), append(versions, u.Submission)
+		}
+	})
+	counts := map[string]bool{}
+	for _, i := range submission.Counting(t.Contest, versions, time.Time{}) {
+		counts[ids[i]] = true
+	}
+	attempts := results.OverallMethod(current.event.Overall) == results.ByICPC
+	topics := []string{topicStaff}
+	s.uploads.changeAll(func(u *upload) {
+		if u.Contest != contest {
+			return
+		}
+		before := *u
+		u.Counts, u.Late = counts[u.ID], !u.Trial && u.IsLate(t.Contest)
+		// An earlier round's old versions are of no interest in this one.
+		wanted := u.Trial || !u.Late && (u.Counts || attempts || !u.At.Before(current.stage.Opened))
+		if wanted && u.judgement == nil {
+			s.enqueue(u)
+		}
+		if u.Counts != before.Counts || u.Late != before.Late || u.queued != before.queued {
+			topics = append(topics, teamTopic(u.Owner))
+		}
+	})
+	s.hub.notify(topics...)
+	s.rerank()
+}
+
+// enqueue is called while the upload may be changed.
+func (s *Server) enqueue(u *upload) {
+	if u.queued.IsZero() {
+		u.queued = time.Now()
+		s.queue.push(u.Owner, u.ID)
+	}
+}
+
+// entryExists says that something was handed in, or lies in submissions/, under a name in any spelling.
+func (s *Server) entryExists(name string) bool {
+	name, owners := disk.Fold(name), map[string]bool{}
+	s.uploads.changeAll(func(u *upload) { owners[u.Owner] = owners[u.Owner] || !u.Trial })
+	for owner, handedIn := range owners {
+		if handedIn && disk.Fold(owner) == name {
+			return true
+		}
+	}
+	return slices.ContainsFunc(s.setup.Load().tasks, func(t *task) bool {
+		found, _ := os.ReadDir(t.Event.Submissions(t.Name)) // without the folder there are none
+		return slices.ContainsFunc(found, func(file os.DirEntry) bool { return disk.Fold(file.Name()) == name })
+	})
+}

@@ -1,0 +1,252 @@
+package server
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/results"
+	"github.com/podium/podium/reference/text"
+)
+
+// An uploadLine is an upload in a list.
+type uploadLine struct {
+	ID, Contest, Entry, Label, Fate string
+	At                              time.Time
+	Counts                          bool
+	Result                          report.Cell
+}
+
+func (s *Server) line(r *request, u upload, label string) uploadLine {
+	told := s.summarize(r, u)
+	return uploadLine{u.ID, u.Contest, u.Owner, label, told.Fate, u.At, told.Fate == "counts", report.Cell{Text: told.Summary, Tone: told.tone}}
+}
+
+// labels numbers an entry's uploads to one contest: its versions, and apart from these its trials.
+func labels(uploads []upload) []string {
+	var names []string
+	counts := map[bool]int{}
+	for _, u := range uploads {
+		counts[u.Trial]++
+		names = append(names, fmt.Sprint(map[bool]string{false: "Version ", true: "Trial "}[u.Trial], counts[u.Trial]))
+	}
+	return names
+}
+
+func (s *Server) uploadsOf(contest, entry string) []upload {
+	return s.uploads.where(func(u *upload) bool { return u.Owner == entry && u.Contest == contest })
+}
+
+func (s *Server) ownUploads(r *request, t *task) (lines []uploadLine) {
+	if r.account == nil {
+		return nil
+	}
+	uploads := s.uploadsOf(t.Name, r.account.Team)
+	for i, label := range labels(uploads) {
+		lines = append(lines, s.line(r, uploads[i], label))
+	}
+	return lines
+}
+
+type uploadView struct {
+	Report
+	Label, Reason, Hint string
+	Result              report.Cell
+	Failure             string
+	Notes               []string
+	Facts               *report.Table
+	Table               *report.TableView
+	// Told are the first runs that have a message or a log.
+	Told []toldRun
+}
+
+type toldRun struct {
+	results.Run
+	Log, Href string
+}
+
+func (s *Server) uploadPage(r *request) error {
+	u, err := s.upload(r)
+	if err != nil {
+		return err
+	}
+	told, err := s.report(r, u)
+	if err != nil {
+		return err
+	}
+	view := uploadView{Report: told, Label: "Upload", Result: report.Cell{Text: told.Summary, Tone: told.tone}}
+	siblings := s.uploadsOf(u.Contest, u.Owner)
+	if at := slices.IndexFunc(siblings, func(other upload) bool { return other.ID == u.ID }); at >= 0 {
+		view.Label = labels(siblings)[at]
+	}
+	if view.Failure = u.failure(); !r.organizer() && u.failed() {
+		view.Failure = "This is not your fault, and your upload is safe. The organizer can see the cause, and have it judged again."
+	}
+	if told.Standing != nil {
+		if err := s.fillRuns(r, &view); err != nil {
+			return err
+		}
+	}
+	topic := ""
+	if r.organizer() {
+		topic = topicStaff
+	} else if told.State == "queued" {
+		topic = topicQueue
+	}
+	return s.show(r, page{Template: "upload", Title: view.Label, Section: "tasks", Topic: topic, Body: view})
+}
+
+func (s *Server) fillRuns(r *request, view *uploadView) error {
+	const mostTold, logLines = 10, 30
+	standing, setting := *view.Standing, *view.Setting
+	if view.Notes = standing.Notes; standing.Status != results.Unjudged && !strings.Contains(view.Build, standing.Reason) {
+		view.Reason = human.SafeText(standing.Reason)
+	}
+	if len(standing.Runs) == 0 {
+		return nil
+	}
+	if view.State == "judged" && standing.Status != results.Disqualified {
+		view.Facts = new(report.Figures(setting, standing))
+	}
+	view.Table = &report.TableView{Table: report.RunsTable(setting, standing), Label: "Runs", Hrefs: make([]string, len(standing.Runs))}
+	for i, run := range standing.Runs {
+		if !r.mayRead(run) {
+			continue
+		}
+		view.Table.Hrefs[i], view.Hint = href("submissions", view.ID, "runs", strconv.Itoa(i+1)), "A level's link opens the run, with its replay and its whole log."
+		if len(view.Told) == mostTold {
+			continue
+		}
+		result, err := s.runResult(view.Report, i)
+		if err != nil {
+			return err
+		}
+		lines := strings.Split(strings.TrimRight(human.SafeText(string(result.Log)), "\n"), "\n")
+		if log := strings.Join(lines[max(len(lines)-logLines, 0):], "\n"); log != "" || isFault(run) {
+			view.Told = append(view.Told, toldRun{run, log, view.Table.Hrefs[i]})
+		}
+	}
+	return nil
+}
+
+func (s *Server) runResult(told Report, level int) (game.RunResult, error) {
+	attempts := told.evaluation.Result.Attempts
+	at := max(slices.IndexFunc(attempts, func(a rank.Attempt) bool { return a.Compiler == told.Standing.Compiler }), 0)
+	return s.stored.RunResult(attempts[at].Runs[level], told.evaluation.Entry.Traces[attempts[at].Compiler][level])
+}
+
+// runPage replays a run, and shows its message, the game's explanation and its log.
+func (s *Server) runPage(r *request) error {
+	u, err := s.upload(r)
+	if err != nil {
+		return err
+	}
+	told, err := s.report(r, u)
+	if err != nil {
+		return err
+	}
+	number, _ := strconv.Atoi(r.PathValue("run")) // 0 is no run
+	if told.Standing == nil || number < 1 || number > len(told.Standing.Runs) || !r.mayRead(told.Standing.Runs[number-1]) {
+		return errNotFound
+	}
+	// A replay plays the whole run again, so few are made at once.
+	s.drawing <- struct{}{}
+	defer func() { <-s.drawing }()
+	run := told.Standing.Runs[number-1]
+	result, err := s.runResult(told, number-1)
+	if err != nil {
+		return err
+	}
+	view := struct {
+		report.ReplayView
+		Verdict                   report.Cell
+		Message, Explanation, Log string
+	}{Verdict: report.Verdict(run.Verdict), Message: run.Message, Log: human.SafeText(string(result.Log))}
+	view.Parent, view.Level = report.Link{Text: u.Contest, Href: href("submissions", u.ID)}, report.Line(run.Level)
+	// A run under earlier settings may have been on another level of this name.
+	if run.Verdict != results.JudgeError && told.evaluation.Basis == told.contest.Basis {
+		level, err := told.contest.Levels[number-1].Load(s.stored.Store)
+		if err != nil {
+			return err
+		}
+		if view.Runs, err = replayOf(r, told, run, level, result); err != nil {
+			return err
+		}
+		if len(view.Runs) == 0 || isFault(run) {
+			view.Explanation = human.SafeText(told.contest.Game.Explain(r.Context(), level, result))
+		}
+	}
+	return s.show(r, page{Template: "run-page", Title: view.Level, Section: "tasks", Body: view})
+}
+
+func replayOf(r *request, told Report, run results.Run, level game.Level, result game.RunResult) ([]report.ReplayRun, error) {
+	scene, err := game.DrawRun(r.Context(), told.contest.Game, func() (game.Level, error) { return level, nil }, result)
+	if scene == nil || err != nil {
+		return nil, err
+	}
+	replay, err := report.NewReplayRun(*told.Setting, *told.Standing, run, *scene)
+	replay.Entry.Href = href("submissions", told.ID)
+	return []report.ReplayRun{replay}, err
+}
+
+// withSource calls use with an upload's files, which are then in memory.
+func (s *Server) withSource(use func(*request, upload, store.Tree) error) func(*request) error {
+	return func(r *request) error {
+		u, err := s.upload(r)
+		if err != nil {
+			return err
+		}
+		s.drawing <- struct{}{}
+		defer func() { <-s.drawing }()
+		_ = http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(uploadPatience)) // it fails only on a closed connection
+		tree, err := s.stored.Store.Tree(u.Tree)
+		if err != nil {
+			return err
+		}
+		return use(r, u, tree)
+	}
+}
+
+func (s *Server) sourcePage(r *request, u upload, tree store.Tree) error {
+	type file struct {
+		Path, Omitted string
+		Lines         []string
+	}
+	var files []file
+	room := 1 << 20
+	for _, f := range tree {
+		shown := file{Path: report.Line(f.Path), Omitted: "This file is empty."}
+		switch source := text.Decode(f.Data[:min(len(f.Data), room)]); {
+		case len(f.Data) > room:
+			shown.Omitted = "This file is too long to show. The download has it."
+		case strings.ContainsRune(source, 0):
+			shown.Omitted = "This file is not text. The download has it."
+		case source != "":
+			shown.Lines, room = strings.Split(strings.TrimSuffix(human.SafeText(source), "\n"), "\n"), room-len(f.Data)
+		}
+		files = append(files, shown)
+	}
+	return s.show(r, page{Template: "source", Title: "Source", Section: "tasks", Body: struct {
+		ID, Contest, Entry string
+		Files              []file
+	}{u.ID, u.Contest, u.Owner, files}})
+}
+
+func sourceArchive(r *request, u upload, tree store.Tree) error {
+	var archive bytes.Buffer
+	if err := writeZip(&archive, tree); err != nil {
+		return err
+	}
+	r.attach(u.Contest + "-" + u.ID + ".zip")
+	r.send(http.StatusOK, "application/zip", archive.Bytes())
+	return nil
+}

@@ -1,0 +1,163 @@
+package server
+
+import (
+	"bytes"
+	"cmp"
+	"html/template"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	marktext "github.com/yuin/goldmark/text"
+
+	"github.com/podium/podium/docs"
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/reference/text"
+)
+
+// A statement is a task as its page shows it: Markdown, a PDF or plain text, and samples.
+type statement struct {
+	HTML      template.HTML
+	PDF, Text string
+	Samples   []sample
+
+	// files are those that the page may ask for.
+	files map[string][]byte
+}
+
+type sample struct{ Name, Input, Answer string }
+
+var statementTypes = map[string]string{
+	".pdf": "application/pdf", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg",
+	".gif": "image/gif", ".webp": "image/webp", ".svg": "image/svg+xml",
+}
+
+// readStatement takes the file that the key `statement` names, else a package's own, else the game's rules.
+func readStatement(contest *config.Contest) (_ *statement, err error) {
+	st, main := &statement{files: map[string][]byte{}}, contest.GameName+".md"
+	// Of the organizer's own folder, only what the statement shows is served.
+	picture := func(name string) bool { return st.files[name] != nil }
+	switch file := contest.Live.Statement; {
+	case file != "":
+		main = filepath.Base(file)
+		st.files[main], err = os.ReadFile(file)
+		picture = func(name string) bool {
+			if filepath.IsLocal(name) {
+				st.files[name], _ = os.ReadFile(filepath.Join(filepath.Dir(file), name)) // a missing picture is not found
+			}
+			return true
+		}
+	case contest.Task != nil:
+		handout, _ := contest.Task.Handout() // a task without a kit shows no statement
+		main = ""
+		for _, name := range slices.Sorted(maps.Keys(handout.Files)) {
+			if strings.Contains(name, "statement/") {
+				if st.files[name] = handout.Files[name]; strings.HasPrefix(path.Base(name), "problem.") && path.Ext(main) != ".md" && path.Ext(main) != ".pdf" {
+					main = name
+				}
+			}
+		}
+	default:
+		st.files[main], err = docs.Page(main)
+	}
+	if err != nil {
+		return nil, err
+	}
+	base := href("contests", contest.Name, "statement")
+	switch ext := strings.ToLower(path.Ext(main)); {
+	case main == "":
+		st.Text = "This task comes without a statement. The kit has its rules and samples."
+	case ext == ".pdf":
+		st.PDF = base + href(strings.Split(main, "/")...)
+	case ext == ".md":
+		st.HTML, err = renderMarkdown(st.files[main], func(name string) string {
+			if name = path.Join(path.Dir(main), name); statementTypes[strings.ToLower(path.Ext(name))] != "" && picture(name) {
+				return base + href(strings.Split(name, "/")...)
+			}
+			return ""
+		})
+	default:
+		st.Text = text.Decode(st.files[main])
+	}
+	if contest.Task != nil {
+		st.Samples = samplesOf(contest)
+	}
+	return st, err
+}
+
+// samplesOf returns the first short samples of those that the kit holds.
+func samplesOf(contest *config.Contest) (samples []sample) {
+	const most, longest = 5, 4 << 10
+	handout, _ := contest.Task.Handout() // without a kit, the statement stands alone
+	for _, name := range slices.Sorted(maps.Keys(handout.Files)) {
+		stem, isInput := strings.CutSuffix(name, ".in")
+		input, answer := handout.Files[name], handout.Files[stem+".ans"]
+		if isInput && strings.Contains(name, "/data/sample/") && len(answer) > 0 && len(input)+len(answer) < longest && len(samples) < most {
+			samples = append(samples, sample{"Sample " + path.Base(stem), text.Decode(input), text.Decode(answer)})
+		}
+	}
+	return samples
+}
+
+// renderMarkdown leaves raw HTML out. locate returns the address of a file beside the text, or none.
+func renderMarkdown(source []byte, locate func(name string) string) (template.HTML, error) {
+	source = []byte(text.Decode(source))
+	markdown := goldmark.New(goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))))
+	document := markdown.Parser().Parse(marktext.NewReader(source))
+	relocate := func(destination *[]byte) {
+		if to, err := url.Parse(string(*destination)); err == nil && !to.IsAbs() && to.Path != "" && !path.IsAbs(to.Path) {
+			*destination = []byte(cmp.Or(locate(to.Path), "/manual/"+to.EscapedPath()))
+		}
+	}
+	err := ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if link, ok := node.(*ast.Link); ok && entering {
+			relocate(&link.Destination)
+		} else if image, ok := node.(*ast.Image); ok && entering {
+			relocate(&image.Destination)
+		}
+		return ast.WalkContinue, nil
+	})
+	var out bytes.Buffer
+	err = cmp.Or(err, markdown.Renderer().Render(&out, source, document))
+	return template.HTML(out.String()), err
+}
+
+func (s *Server) statementFile(r *request) error {
+	t, err := r.contest(r.PathValue("contest"))
+	if err != nil {
+		return err
+	}
+	st, err := t.statement()
+	if err != nil {
+		return err
+	}
+	name := r.PathValue("path")
+	contentType := statementTypes[strings.ToLower(path.Ext(name))]
+	if st.files[name] == nil || contentType == "" {
+		return errNotFound
+	}
+	// The task's page frames the PDF, and a browser's viewer counts as an embedded object.
+	r.w.Header().Set("Content-Security-Policy", "script-src 'none'; form-action 'none'; frame-ancestors 'self'")
+	r.send(http.StatusOK, contentType, st.files[name])
+	return nil
+}
+
+func (s *Server) manualPage(r *request) error {
+	source, err := docs.Page(r.PathValue("page"))
+	if err != nil {
+		return errNotFound
+	}
+	body, err := renderMarkdown(source, func(string) string { return "" })
+	if err != nil {
+		return err
+	}
+	return s.show(r, page{Template: "manual", Title: "Manual", Body: body})
+}
