@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/course"
+	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/sandbox"
-	"github.com/podium/podium/judge/internal/tui"
 )
 
 func init() { register("", feedbackCommand) }
@@ -18,34 +21,62 @@ func init() { register("", feedbackCommand) }
 func feedbackCommand() *cli.Command {
 	return &cli.Command{
 		Name: "feedback", Category: forOrganizers, ArgsUsage: "CONTEST",
-		Usage: "write a file to mail back to each entrant",
-		Description: "It has the build's messages, the failures on public levels with their logs, and bare\nverdicts from hidden ones.\n\n" +
-			examples("podium feedback hamster --out private/letters"),
+		Usage: "write a file for each entrant, to mail or to upload to Moodle or ILIAS",
+		Description: "It has the points, the checks, the build's messages, the failures on public levels with\ntheir logs, and bare verdicts from hidden ones.\n\n" +
+			examples("podium feedback hamster --out private/letters", "podium feedback hashi --zip feedback.zip"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),
 			&cli.StringFlag{Name: "out", Usage: "write into `DIR`", DefaultText: "a folder under private/", TakesFile: true},
+			&cli.StringFlag{Name: "zip", Usage: "write a `FILE` that Moodle or ILIAS takes back", TakesFile: true},
 		},
 		Action: feedback,
 	}
 }
 
 func feedback(c *cli.Context) error {
-	event, round, err := loadJudged(c)
+	if c.IsSet("zip") && c.IsSet("out") {
+		return usage(c, "--zip takes the place of --out")
+	}
+	event, stored, err := loadJudged(c)
 	if err != nil {
 		return err
 	}
-	contest := round.Contests[0]
-	dir := cmp.Or(c.String("out"), filepath.Join(round.Dir, "feedback", contest.Results.Name))
-	if event.Publishes(dir) {
+	contest := stored.Contests[0]
+	target := cmp.Or(c.String("zip"), c.String("out"), filepath.Join(stored.Dir, "feedback", contest.Results.Name))
+	if event.Publishes(target) {
 		return usage(c, "feedback holds the entries' own output, so it cannot go under results/")
 	}
-	count, err := publish.Feedback(c.Context, round, contest, dir)
+	graded, err := course.LoadGrades(event, stored, contest)
 	if err != nil {
 		return err
 	}
-	if contest.Sandbox == sandbox.None && !round.Revealed {
-		tui.NewMeter(c.App.ErrWriter).Warn("this round ran without a sandbox, so an entry may have copied a hidden level into its log; read the files before you mail them")
+	count, warnings := 0, []string(nil)
+	if c.IsSet("zip") {
+		count, warnings, err = writeFeedbackZip(c, stored, graded, target)
+	} else {
+		count, err = publish.Feedback(c.Context, stored, contest, graded, target)
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s into %s\n", report.Count(count, "file", "files"), dir)
+	if err != nil {
+		return err
+	}
+	if graded.HasPoints() {
+		warnings = append(warnings, graded.Unfinished()...)
+	}
+	if contest.Sandbox == sandbox.None && !stored.Revealed {
+		warnings = append(warnings, "this round ran without a sandbox, so an entry may have copied a hidden level into its log; read the files before you mail them")
+	}
+	warnAll(c, warnings)
+	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s into %s\n", report.Count(count, "file", "files"), target)
 	return err
+}
+
+func writeFeedbackZip(c *cli.Context, stored *round.Round, graded *course.Grades, file string) (count int, warnings []string, err error) {
+	packed, err := publish.FeedbackZip(c.Context, stored, stored.Contests[0], graded)
+	if err != nil {
+		return 0, nil, err
+	}
+	if len(packed.Without) > 0 {
+		warnings = []string{fmt.Sprintf("the zip has nothing for %s, whose folder in the platform is not known; import again with the assignment's worksheet as --roster", strings.Join(packed.Without, ", "))}
+	}
+	return packed.Letters, warnings, disk.WriteFile(file, packed.Data)
 }

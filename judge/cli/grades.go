@@ -2,15 +2,19 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/course"
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/human"
-	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/tui"
 )
 
@@ -18,35 +22,122 @@ func init() { register("", gradesCommand) }
 
 func gradesCommand() *cli.Command {
 	return &cli.Command{
-		Name: "grades", Category: forOrganizers, ArgsUsage: "CONTEST",
-		Usage:       "write a grading sheet under private/, with a row for each author",
-		Description: examples("podium grades hamster"),
-		Flags:       []cli.Flag{configFlag(), roundFlag()},
-		Action:      grades,
+		Name: "grades", Category: forOrganizers, ArgsUsage: "[CONTEST]",
+		Usage:       "write each person's points under private/, or into the platform's own file",
+		Description: "Without a contest, it gives the total over all contests and rounds.\n\n" + examples("podium grades hashi --sheet Bewertungen.csv --out filled.csv", "podium grades"),
+		Flags: []cli.Flag{
+			configFlag(), roundFlag(),
+			&cli.StringFlag{Name: "sheet", Usage: "fill in a copy of this Moodle worksheet, Canvas gradebook or CSV `FILE`", TakesFile: true},
+			&cli.StringFlag{Name: "column", Usage: "with --sheet: the `NAME` of the column for the grades"},
+			&cli.StringFlag{Name: "out", Usage: "write to `FILE`", DefaultText: "one under private/", TakesFile: true},
+		},
+		Action: grades,
 	}
 }
 
-func grades(c *cli.Context) error {
-	_, round, err := loadJudged(c)
+func grades(c *cli.Context) (err error) {
+	switch {
+	case c.IsSet("column") && !c.IsSet("sheet"):
+		return usage(c, "--column needs --sheet")
+	case c.IsSet("round") && c.NArg() == 0:
+		return usage(c, "--round needs a contest; the total is over all rounds")
+	}
+	var sheets []*course.Roster
+	if c.IsSet("sheet") {
+		sheet, err := course.ReadRoster(c.String("sheet"))
+		if err != nil {
+			return err
+		}
+		sheets = append(sheets, sheet)
+	}
+	event, graded, dir, err := loadGrades(c, sheets...)
 	if err != nil {
 		return err
 	}
-	contest := round.Contests[0]
-	rows, warnings, err := publish.Grades(contest)
-	if err != nil {
+	if event.Publishes(c.String("out")) {
+		return usage(c, "grades name people and their ids, so they cannot go under results/")
+	}
+	var table bytes.Buffer
+	if err := report.WriteCSV(&table, graded.Table()); err != nil {
 		return err
 	}
-	var sheet bytes.Buffer
-	if err := report.WriteCSV(&sheet, rows); err != nil {
+	file := filepath.Join(dir, "grades-"+graded.Name+".csv")
+	if err := disk.WriteFile(file, table.Bytes()); err != nil {
 		return err
 	}
-	file := filepath.Join(round.Dir, "grades-"+contest.Results.Name+".csv")
-	if err := disk.WriteFile(file, sheet.Bytes()); err != nil {
+	data, warnings, detail := table.Bytes(), graded.Warnings, ""
+	if graded.Graded {
+		warnings = append(warnings, graded.Unfinished()...)
+	}
+	for _, sheet := range sheets {
+		filled, err := sheet.Fill(graded, c.String("column"))
+		if err != nil {
+			return err
+		}
+		data, warnings, file = filled.Data, append(warnings, filled.Warnings...), filepath.Join(dir, "sheet-"+graded.Name+".csv")
+		detail = fmt.Sprintf(", with %d of %d rows filled in under %s", filled.Rows, len(sheet.List), human.SafeLine(filled.Column))
+	}
+	file = cmp.Or(c.String("out"), file)
+	if err := disk.WriteFile(file, data); err != nil {
 		return err
 	}
-	for _, warning := range warnings {
-		tui.NewMeter(c.App.ErrWriter).Warn("%s", human.SafeLine(warning))
+	if rows := graded.Overview(); graded.Graded {
+		if err := report.WriteTable(c.App.Writer, rows[0], rows[1:]); err != nil {
+			return err
+		}
+		fmt.Fprintln(c.App.Writer)
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s\n", file)
+	warnAll(c, warnings)
+	_, err = fmt.Fprintf(c.App.Writer, "Wrote %s%s\n", file, detail)
 	return err
+}
+
+func warnAll(c *cli.Context, warnings []string) {
+	meter := tui.NewMeter(c.App.ErrWriter)
+	for _, warning := range warnings {
+		meter.Warn("%s", human.SafeLine(warning))
+	}
+}
+
+// loadGrades returns the grades of the contest that the arguments name, or else the total,
+// and the private folder for them.
+func loadGrades(c *cli.Context, sheets ...*course.Roster) (*config.Event, *course.Grades, string, error) {
+	if c.NArg() > 0 {
+		event, stored, err := loadJudged(c)
+		if err != nil {
+			return nil, nil, "", err
+		}
+		graded, err := course.LoadGrades(event, stored, stored.Contests[0], sheets...)
+		return event, graded, stored.Dir, err
+	}
+	event, err := config.LoadHead(games.All, c.String("config"))
+	if err != nil {
+		return nil, nil, "", err
+	}
+	graded, err := course.LoadTotal(event, sheets...)
+	return event, graded, event.Private(), err
+}
+
+// printChecks sums up a round's checks, which are not published.
+func printChecks(c *cli.Context, stored *round.Round) {
+	for _, contest := range stored.Contests {
+		var names []string
+		passed := map[string]int{}
+		for _, entry := range contest.Entries {
+			for _, result := range entry.Checks {
+				if _, known := passed[result.Name]; !known {
+					names, passed[result.Name] = append(names, result.Name), 0
+				}
+				if result.Passed {
+					passed[result.Name]++
+				}
+			}
+		}
+		for i, name := range names {
+			if i == 0 {
+				fmt.Fprintln(aside(c))
+			}
+			fmt.Fprintf(aside(c), "%s: %d of %d entries pass the check %s.\n", contest.Results.Name, passed[name], len(contest.Entries), name)
+		}
+	}
 }

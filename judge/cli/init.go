@@ -25,18 +25,22 @@ func initCommand() *cli.Command {
 	return &cli.Command{
 		Name: "init", Category: forOrganizers, ArgsUsage: "DIR",
 		Usage: "start an event, with the three games or a task of your own, and starter entries",
-		Description: "With --package, DIR defaults to this folder.\n\n" +
+		Description: "With --package or --course, DIR defaults to this folder.\n\n" +
 			examples("podium init winter && cd winter && podium run", "podium init --package tour --type scoring && podium doctor tour && podium run"),
 		Flags: []cli.Flag{
 			language,
 			&cli.StringFlag{Name: "package", Usage: "write a small problem package called `NAME`, in the place of the games"},
 			choiceFlag("type", "the `TYPE` of that package", setup.PackageTypes...),
+			&cli.BoolFlag{Name: "course", Usage: "write a worked example of a course, with checks, a roster and hand-ins"},
 		},
 		Action: initEvent,
 	}
 }
 
 func initEvent(c *cli.Context) error {
+	if c.Bool("course") {
+		return initCourse(c)
+	}
 	fewest := 1
 	if c.IsSet("package") {
 		fewest = 0

@@ -21,7 +21,7 @@ func showCommand() *cli.Command {
 		Description: examples("podium show", "podium show sokoslide off-by-one", "podium show hamster mapper --level generated-3"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(), formatFlag(),
-			&cli.StringFlag{Name: "level", Usage: "with an entry: draw its run on the level `NAME`"},
+			&cli.StringFlag{Name: "level", Usage: "with an entry: show its run on the level `NAME`, with the whole input and output"},
 			&cli.StringFlag{Name: "version", Usage: "with an entry: show the submission with this `ID`, as `podium submit CONTEST` lists it"},
 		},
 		Action: show,
@@ -83,6 +83,7 @@ func showEntry(c *cli.Context, event *config.Event, entry round.EntryResult) err
 			return err
 		}
 	}
+	entry.Checks(w)
 	return nil
 }
 
@@ -95,7 +96,7 @@ func showRun(c *cli.Context, event *config.Event, entry round.EntryResult, level
 	if at < 0 {
 		return badInput("%s has no run on a level %q; %s", entry.Standing.Entry, level, human.Suggest(level, names))
 	}
-	if err := entry.Run(c.Context, c.App.Writer, at, round.Detail{Picture: true}); err != nil {
+	if err := entry.Run(c.Context, c.App.Writer, at, round.Detail{Picture: true, Whole: true}); err != nil {
 		return err
 	}
 	return entry.SavePictures(c.App.Writer, at, event.Private("pictures", entry.Round.Name, entry.Contest.Results.Name, entry.Standing.Entry))

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/course"
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
@@ -59,6 +60,11 @@ func submit(c *cli.Context) error {
 	}
 	if len(submissions) == 0 {
 		return listVersions(c.App.Writer, event, contest)
+	}
+	for _, upload := range submissions {
+		if err := course.RefuseClass(upload.Path, contest.Name); err != nil {
+			return err
+		}
 	}
 	meter := tui.NewMeter(c.App.ErrWriter)
 	receipts, err := submission.Submit(contest, submissions, time.Now(), meter)

@@ -89,8 +89,11 @@ type Entry struct {
 // A Level runs a program under the game's referee.
 type Level struct {
 	Name string
-	Run  func(ctx context.Context, program build.Program, timeLimit time.Duration, start StartFunc) (LevelResult, error)
+	Run  RunFunc
 }
+
+// A RunFunc has the referee run a program, which it starts with start.
+type RunFunc func(ctx context.Context, program build.Program, timeLimit time.Duration, start StartFunc) (LevelResult, error)
 
 // A StartFunc starts a program in the sandbox.
 type StartFunc = func(context.Context, sandbox.Spec) (sandbox.Process, error)

@@ -108,6 +108,9 @@ func placeOf(j job.Job) string {
 	if j.Level != nil {
 		place = append(place, j.Level.Name, j.Level.Form)
 	}
+	if j.Check != nil {
+		place = append(place, j.Check.Name)
+	}
 	return shortHash(place)
 }
 
@@ -249,7 +252,7 @@ func (b *batchRun) applyReply(ctx context.Context, name string, msg jetstream.Ms
 	b.mu.Lock()
 	inherited := meta.Sequence.Stream <= b.inheritedTo
 	// No journal holds a build. Done again on another toolchain, it would void the entry's runs.
-	if j.Level == nil && r.Report != nil && !failed(*r.Report) && !b.round.Continuous {
+	if j.OnlyBuilds() && r.Report != nil && !failed(*r.Report) && !b.round.Continuous {
 		b.kept[name] = true
 	}
 	b.mu.Unlock()

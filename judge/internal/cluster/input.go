@@ -27,6 +27,12 @@ func inputsOf(j job.Job) []input {
 	if j.Level != nil {
 		all = append(all, input{j.Level.Hash, false})
 	}
+	if j.Check != nil {
+		all = append(all, input{j.Check.Files, true})
+		for _, level := range j.Check.Levels {
+			all = append(all, input{level.Hash, false})
+		}
+	}
 	return slices.DeleteFunc(all, func(in input) bool { return in.hash == "" })
 }
 

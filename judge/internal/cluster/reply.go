@@ -30,7 +30,8 @@ func replyWith(report job.Report) reply {
 // report returns the whole report on a job.
 func (r reply) report(j job.Job) job.Report {
 	report := *r.Report
-	if j.Level != nil && len(report.Results) != len(j.Programs) || len(r.Attached) != len(report.Results) {
+	if j.Level != nil && len(report.Results) != len(j.Programs) || len(r.Attached) != len(report.Results) ||
+		j.Check != nil && report.Check == nil && report.Failure == "" {
 		return j.Failed("the worker's report does not fit the job", report.Host)
 	}
 	for i, attached := range r.Attached {

@@ -21,7 +21,7 @@ func (b *batchRun) resume(ctx context.Context) error {
 			return err
 		}
 	}
-	if b.batch.Jobs[0].Level == nil {
+	if b.batch.Jobs[0].OnlyBuilds() {
 		return b.withdrawOutdated(ctx)
 	}
 	return nil

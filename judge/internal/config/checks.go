@@ -19,8 +19,16 @@ type Check struct {
 	check.Spec
 	// Paths are the organizer's files and folders. Each is laid over the entry under its last name.
 	Paths []string
+	// Kept is the hash of those files in the store, where a stored round has it in the place of Paths.
+	Kept string
 
 	node strictyaml.Node
+}
+
+// A KeptCheck is what a stored round keeps of a check's files.
+type KeptCheck struct {
+	Files  string `json:"files,omitempty"`
+	Secret bool   `json:"secret,omitempty"`
 }
 
 // Checks are in the order of the file.
@@ -58,9 +66,13 @@ func (checks Checks) Has(name string) bool {
 }
 
 // readChecks finds the checks' files. Those under private/ make their check secret.
-func (c *Contest) readChecks(event *Event) error {
+func (c *Contest) readChecks(event *Event, kept map[string]KeptCheck) error {
 	for i := range c.Checks {
 		item := &c.Checks[i]
+		if stored, has := kept[item.Name]; has {
+			item.Paths, item.Kept, item.Secret = nil, stored.Files, stored.Secret
+			continue
+		}
 		if item.UsesLevels() && c.Public != nil && len(c.Public) == 0 {
 			return item.node.Errorf("this check runs entries on the public levels, and %s has none; list some under `public`", c.Name)
 		}

@@ -141,6 +141,10 @@ func (e *Event) readContest(pair strictyaml.Pair, roundKeys strictyaml.Node, sto
 	if err != nil {
 		return nil, err
 	}
+	var keptChecks map[string]KeptCheck
+	if stored != nil && !c.SetsInRound("checks") {
+		keptChecks = stored.Checks
+	}
 	if c.SetsInRound("path") {
 		stored = nil
 	}
@@ -159,7 +163,7 @@ func (e *Event) readContest(pair strictyaml.Pair, roundKeys strictyaml.Node, sto
 		c.entryDefaults.Fill(c.newEntry().targets()...),
 		c.readOverrides(rest.Entries),
 		c.PassMark.check(c),
-		c.readChecks(e),
+		c.readChecks(e, keptChecks),
 		c.checkGrading(),
 	)
 	if err == nil {

@@ -62,13 +62,16 @@ func (parts *Parts) UnmarshalNode(node strictyaml.Node) error {
 	return err
 }
 
+// gradeColumns stand beside the parts in a file of grades or marks.
+var gradeColumns = append(strings.Fields("author entry name id email score passed status rank penalty points grade note why"), TotalMark, LateMark, ExcusedMark)
+
 var partName = regexp.MustCompile(`^\pL[\pL\d_-]{0,39}$`)
 
 func checkPartName(pair strictyaml.Pair, alsoReserved ...string) error {
 	if !partName.MatchString(pair.Name) {
 		return pair.Key.Errorf("%s cannot be a name here; use up to 40 letters, digits and dashes, as in unit-tests", text.Quote(pair.Name))
 	}
-	if slices.Contains(append(alsoReserved, TotalMark, LateMark, ExcusedMark), strings.ToLower(pair.Name)) {
+	if slices.Contains(slices.Concat(alsoReserved, gradeColumns), strings.ToLower(pair.Name)) {
 		return pair.Key.Errorf("the name %s has a meaning of its own; choose another", text.Quote(pair.Name))
 	}
 	return nil
@@ -169,8 +172,20 @@ func (t Total) Validate() error {
 	return nil
 }
 
-// Grace is how long after its deadline a submission still counts, at a penalty.
-func (c *Contest) Grace() time.Duration { return c.Grading.Late.Until }
+// Closes returns the first moment at which an entry's submission no longer counts, even
+// at a penalty. It is zero if there is no deadline.
+func (c *Contest) Closes(entry string) time.Time {
+	if deadline := c.DeadlineOf(entry); !deadline.IsZero() {
+		return deadline.End.Add(c.Grading.Late.Until)
+	}
+	return time.Time{}
+}
+
+// IsAssignment says that the present round takes only the hand-ins that were imported for
+// it. Any other round, such as a rehearsal or a final, takes those of every round.
+func (c *Contest) IsAssignment() bool {
+	return c.SetsInRound("deadline") || c.Event.Round == c.Event.defaultRound
+}
 
 // Parts returns what a grade consists of. Without `points`, the levels earn 100.
 func (c *Contest) Parts() Parts {
@@ -215,4 +230,43 @@ func (e *Event) RosterFile() string {
 		return e.Roster
 	}
 	return filepath.Join(e.Dir, filepath.FromSlash(strings.ReplaceAll(e.Roster, `\`, "/")))
+}
+
+// HasGrading says that the contest has the key `grading`.
+func (c *Contest) HasGrading() bool { return !c.node.Lookup("grading").IsNull() }
+
+// ContestNames lists the contests of the file, also of an event that was read without them.
+func (e *Event) ContestNames() (names []string) {
+	pairs, _ := e.node.Lookup("contests").Pairs() // mistakes are reported when the contests are read
+	for _, pair := range pairs {
+		names = append(names, pair.Name)
+	}
+	return names
+}
+
+// ForGrading returns a judged contest as far as grades need it, and reads none of its files.
+// It has the keys of contests.yaml, so that points can change without judging again. If the
+// file has lost the contest, or has moved on to a later round and does not list this one
+// under `rounds`, it has the keys that were kept.
+func (e *Event) ForGrading(round, name, gameName string, kept Snapshot, superseded bool) (*Contest, error) {
+	event := *e
+	event.Round = round
+	pair := strictyaml.Pair{Name: name, Value: e.node.Lookup("contests").Lookup(name)}
+	roundKeys := pair.Value.Lookup("rounds").Lookup(round)
+	if !pair.Value.Given() || superseded && !roundKeys.Given() && kept.Keys != "" {
+		var err error
+		if pair.Value, err = strictyaml.Parse(e.File, []byte(cmp.Or(kept.Keys, "game: "+gameName)), nil); err != nil {
+			return nil, err
+		}
+	}
+	c, _, err := event.readKeys(pair, roundKeys, nil)
+	if err != nil {
+		return nil, err
+	}
+	return c, c.checkGrading()
+}
+
+// GradesEachLevel says that every level earns points of its own, so that none may be skipped.
+func (c *Contest) GradesEachLevel() bool {
+	return c.HasGrading() && c.Grading.LevelsBy != ByRank && c.Grading.LevelsBy != ByPassMark
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"gopkg.in/yaml.v3"
+
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
@@ -15,7 +17,6 @@ import (
 	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
-	"gopkg.in/yaml.v3"
 )
 
 // mergedKeys are the keys of a contest that a round adds to. It replaces all others.
@@ -92,6 +93,8 @@ type Snapshot struct {
 	// Limits and Policy are complete, with what a task adds to the keys.
 	Limits game.Limits  `json:"limits"`
 	Policy build.Policy `json:"policy"`
+	// Checks has, by name, what the checks took from their files.
+	Checks map[string]KeptCheck `json:"checks,omitempty"`
 }
 
 // Snapshot returns the contest's settings, with some keys replaced.

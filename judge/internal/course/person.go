@@ -46,7 +46,7 @@ func (p Person) ID() string {
 
 // Label names a person to the organizer.
 func (p Person) Label() string {
-	if p.Name == "" && p.ID() == p.Participant {
+	if p.Participant != "" && p.ID() == p.Participant {
 		return "Participant " + p.Participant
 	}
 	return cmp.Or(p.Name, p.ID())

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/job"
@@ -15,7 +17,6 @@ import (
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
-	"golang.org/x/sync/errgroup"
 )
 
 // Evaluate builds submissions and runs them on the contest's levels. Each evaluation
@@ -28,6 +29,9 @@ func (j *Judge) Evaluate(ctx context.Context, c *Contest, entries ...submission.
 		return nil, err
 	}
 	if err := j.run(ctx, c, evaluations); err != nil {
+		return nil, err
+	}
+	if err := j.check(ctx, c, evaluations); err != nil {
 		return nil, err
 	}
 	return evaluations, j.save(c, evaluations)

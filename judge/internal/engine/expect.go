@@ -54,5 +54,5 @@ func Failure(e round.Evaluation) string {
 			return fmt.Sprintf("on %s: %s", attempt.Runs[at].Level, e.Entry.Traces[attempt.Compiler][at].Message)
 		}
 	}
-	return ""
+	return checkFailure(e.Entry)
 }

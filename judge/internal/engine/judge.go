@@ -56,6 +56,7 @@ type Contest struct {
 	levelKeys []string
 	// reference has the runs of the game's reference entry, where that is the pass mark.
 	reference []results.Run
+	checks    []job.Check
 	// fresh is the token of a fresh start, which every build takes.
 	fresh string
 	// optional says that its entries are a task's examples, which may be skipped.
@@ -74,7 +75,7 @@ func (j *Judge) Prepare(ctx context.Context, settings *config.Contest, levels []
 		return nil, err
 	}
 	c := newContest(settings, spec, levels)
-	if j.Evaluations != "" {
+	if err = j.prepareChecks(c); err == nil && j.Evaluations != "" {
 		err = j.Evaluations.SaveLevels(c.Name, c.Basis, levels)
 	}
 	return c, cmp.Or(err, j.runReference(ctx, c))

@@ -150,6 +150,7 @@ func (r *roundRun) judgeField(ctx context.Context, judge *Judge, f field) (_ *ro
 		return nil, err
 	}
 	judged.Settings, err = contest.Snapshot(nil)
+	judged.Settings.Checks = contest.keptChecks()
 	return judged, err
 }
 

@@ -139,7 +139,7 @@ func (j *Judge) runAll(ctx context.Context, c *Contest, label string, runs []lev
 // cutoff is the first level that a build need not run. Where one fault
 // disqualifies, an entry that ran out of time is not waited for again.
 func (c *Contest) cutoff(b *builtProgram) int {
-	if c.Ranking.Strict {
+	if c.Ranking.Strict && !c.GradesEachLevel() {
 		late := func(run results.Run) bool { return run.Verdict == results.TimeLimit }
 		if at := slices.IndexFunc(b.attempt.Runs, late); at >= 0 {
 			return at + 1

@@ -132,6 +132,7 @@ func (o SelfTestOptions) loadLevels(ctx context.Context) (settings *config.Conte
 	if levels, err = loader.Load(ctx, settings); err != nil || o.Level == "" {
 		return settings, levels, err
 	}
+	settings.Checks = nil // someone who names one level wants just that
 	var names []string
 	for _, level := range levels {
 		names = append(names, level.Name)

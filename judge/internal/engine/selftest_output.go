@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/round"
@@ -17,9 +18,18 @@ const (
 	logLines = 20
 )
 
-// Passed says that the entry built, kept the rules and got every level right.
+// Passed says that the entry built, kept the rules and got every level and every check right.
 func (r SelfTestResult) Passed() bool {
-	return r.Own.Standing.Status == results.Ranked && !slices.ContainsFunc(r.Own.Standing.Runs, round.Failed)
+	return r.Own.Standing.Status == results.Ranked && !slices.ContainsFunc(r.Own.Standing.Runs, round.Failed) && len(r.failedChecks()) == 0
+}
+
+func (r SelfTestResult) failedChecks() (names []string) {
+	for _, result := range r.Own.Stored.Checks {
+		if !result.Passed {
+			names = append(names, result.Name)
+		}
+	}
+	return names
 }
 
 // Results returns the test in the published format, with each run's message.
@@ -69,6 +79,7 @@ func (r SelfTestResult) Explain(ctx context.Context, w io.Writer, repeat func(le
 			fmt.Fprintf(w, "\n  To repeat just this level: %s\n", human.SafeLine(repeat(run.Level)))
 		}
 	}
+	own.Checks(w)
 	return nil
 }
 
@@ -84,6 +95,8 @@ func (r SelfTestResult) Conclude(w io.Writer) {
 	switch {
 	case r.Passed():
 		fmt.Fprintf(w, "\nPASS %s: %s\n", name, tally)
+	case standing.Status == results.Ranked && right == len(standing.Runs):
+		fmt.Fprintf(w, "\nFAIL %s: %s, but these checks fail: %s\n", name, tally, strings.Join(r.failedChecks(), ", "))
 	case len(standing.Runs) == 0 || right == len(standing.Runs):
 		fmt.Fprintf(w, "\nFAIL %s: %s: %s\n", name, standing.Status, human.SafeLine(standing.Reason))
 	default:

@@ -38,6 +38,7 @@ func Standings(c *Contest, evaluations []round.Evaluation, comparisons []rank.Co
 		stored.Results.Bound += level.Answer.Bound
 	}
 	for _, e := range counting {
+		e.Entry.Deadline = c.DeadlineOf(e.Entry.Name).End
 		stored.Entries = append(stored.Entries, e.Entry)
 	}
 	stored.Sandbox, stored.Results.Judge = judgeOf(counting)

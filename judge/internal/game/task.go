@@ -145,3 +145,8 @@ const (
 	// Noted is for what is right, and yet may surprise.
 	Noted Status = "note"
 )
+
+// A CaseReader is a game whose levels hold more than their input.
+type CaseReader interface {
+	ReadCase(level Level) (input, answer []byte, err error)
+}

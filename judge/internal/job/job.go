@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 
 	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/results"
@@ -16,12 +17,16 @@ import (
 type Job struct {
 	Contest  *Contest  `json:"contest"`
 	Programs []Program `json:"players"`
-	// Level is nil in a job that only builds its one program.
+	// Level is nil in a job that only builds its one program, or does a Check on it.
 	Level *game.Level `json:"level,omitempty"`
+	Check *Check      `json:"check,omitempty"`
 	Mode  Mode        `json:"mode,omitempty"`
 	// Block tells a timed block from every other of the same programs and level.
 	Block string `json:"block,omitempty"`
 }
+
+// OnlyBuilds says that the job has neither a level nor a check.
+func (j Job) OnlyBuilds() bool { return j.Level == nil && j.Check == nil }
 
 // A Mode says what may run beside a job.
 type Mode string
@@ -61,7 +66,9 @@ type Program struct {
 type Report struct {
 	// Build is the result of a job without a level.
 	Build build.Result `json:"build,omitzero"`
-	// Failure says why the judge could not build.
+	// Check is the result of a job with a check.
+	Check *check.Result `json:"check,omitempty"`
+	// Failure says why the judge could not build, or check.
 	Failure string `json:"failure,omitempty"`
 	// Results has one element for each program of a job with a level.
 	Results []game.RunResult `json:"outcomes,omitempty"`

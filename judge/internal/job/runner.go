@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
@@ -59,6 +60,9 @@ func (r *Runner) Execute(ctx context.Context, job Job) (Report, error) {
 // machineSlots is the number of such jobs that the cores and the memory can take at once.
 func (r *Runner) machineSlots(job Job) int {
 	memory := job.Contest.Limits.Memory
+	if job.Check != nil {
+		memory = max(memory, check.MemoryLimit)
+	}
 	slots, known := r.slots.Load(memory)
 	if !known {
 		slots, _ = r.slots.LoadOrStore(memory, sandbox.Slots(int64(memory)))
@@ -70,6 +74,9 @@ func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
 	g, err := r.games.Open(job.Contest.Game)
 	if err != nil {
 		return Report{}, err
+	}
+	if job.Check != nil {
+		return r.check(ctx, job, g)
 	}
 	if job.Level == nil {
 		// The cache is asked again, since a build that was damaged or had failed may have been fixed.

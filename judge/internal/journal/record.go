@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/job"
 )
@@ -12,6 +13,8 @@ type Record struct {
 	Key string `json:"key"`
 	job.Host
 	Result game.RunResult `json:"outcome"`
+	// Check is set in the record of a check, which has no level and no other result.
+	Check *check.Result `json:"check,omitempty"`
 	// Attached locates the result's transcript and log.
 	Attached Attachment `json:"attached,omitzero"`
 	Timed    Timed      `json:"timed,omitzero"`

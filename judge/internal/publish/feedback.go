@@ -3,44 +3,86 @@ package publish
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/podium/podium/judge/internal/course"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/results"
 )
 
-// Feedback writes a text file for each entrant of a contest into a folder, and returns their number.
-func Feedback(ctx context.Context, stored *round.Round, contest *round.Contest, dir string) (int, error) {
-	letters := map[string]*bytes.Buffer{}
-	letterTo := func(entry string) *bytes.Buffer {
-		if letters[entry] == nil {
-			letters[entry] = bytes.NewBufferString(human.SafeLine(fmt.Sprintf("%s in %s, %s", entry, contest.Results.Name, stored.Name)) + "\n\n")
+// Feedback writes a text file for each entry of a contest into a folder, and returns their number.
+func Feedback(ctx context.Context, stored *round.Round, contest *round.Contest, grades *course.Grades, dir string) (count int, err error) {
+	written := map[string]bool{"": true}
+	for _, row := range grades.Rows {
+		if written[row.Entry] {
+			continue
 		}
-		return letters[entry]
-	}
-	for _, late := range contest.Results.Late {
-		fmt.Fprintf(letterTo(late.Entry), "Your submission of %s came after the deadline, and was not judged.\n", late.At)
-	}
-	for _, standing := range contest.Results.Standings {
-		entry, err := round.FindEntry(stored, contest, standing.Entry)
+		written[row.Entry] = true
+		text, err := letter(ctx, stored, contest, grades, grades.Of(row.Entry), dir)
 		if err == nil {
-			err = writeFeedback(ctx, letterTo(standing.Entry), entry, filepath.Join(dir, standing.Entry))
+			err = disk.WriteFile(filepath.Join(dir, row.Entry+".txt"), text)
 		}
 		if err != nil {
 			return 0, err
 		}
 	}
-	for entry, letter := range letters {
-		if err := disk.WriteFile(filepath.Join(dir, entry+".txt"), letter.Bytes()); err != nil {
-			return 0, err
+	return len(written) - 1, nil
+}
+
+// FeedbackZip returns a letter for each person, packed as the platform takes them back.
+func FeedbackZip(ctx context.Context, stored *round.Round, contest *round.Contest, grades *course.Grades) (course.FeedbackZip, error) {
+	return grades.FeedbackZip(func(row course.Grade) (files store.Tree, err error) {
+		dir, err := os.MkdirTemp(stored.Dir, "feedback-")
+		if err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+		text, err := letter(ctx, stored, contest, grades, []course.Grade{row}, dir)
+		if err == nil {
+			files, err = store.ReadTree(dir)
+		}
+		return append(files, store.File{Path: "feedback.txt", Data: text}), err
+	})
+}
+
+// letter is the feedback on one entry, for some of its people. A team's letter has its
+// points only if they are the same for all, since a mark on one member is private.
+// Pictures go into the entry's own folder within dir.
+func letter(ctx context.Context, stored *round.Round, contest *round.Contest, grades *course.Grades, rows []course.Grade, dir string) ([]byte, error) {
+	name := rows[0].Entry
+	out := bytes.NewBufferString(human.SafeLine(fmt.Sprintf("%s in %s, %s", name, contest.Results.Name, stored.Name)) + "\n\n")
+	differs := func(row course.Grade) bool { return row.Explanation() != rows[0].Explanation() }
+	if grades.HasPoints() && slices.ContainsFunc(rows, differs) {
+		fmt.Fprint(out, "The members of this team have different points; ask the organizer for yours.\n\n")
+	} else if grades.HasPoints() {
+		fmt.Fprintf(out, "Points:\n%s\n", rows[0].Explanation())
+	}
+	for _, late := range contest.Results.Late {
+		if late.Entry == name {
+			fmt.Fprintf(out, "Your submission of %s came after the deadline, and was not judged.\n", late.At)
 		}
 	}
-	return len(letters), nil
+	if problem := grades.Problem(name); problem != "" {
+		fmt.Fprintf(out, "Your latest hand-in could not be read: %s\n", human.SafeLine(problem))
+	}
+	entry, err := round.FindEntry(stored, contest, name)
+	if err != nil { // it was not judged
+		return out.Bytes(), nil
+	}
+	err = writeFeedback(ctx, out, entry, filepath.Join(dir, name))
+	for _, result := range entry.Stored.Checks {
+		result.ForEntrant().Write(out)
+	}
+	return out.Bytes(), err
 }
 
 func writeFeedback(ctx context.Context, w io.Writer, entry round.EntryResult, dir string) error {

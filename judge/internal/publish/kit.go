@@ -58,7 +58,7 @@ func Kit(ctx context.Context, test engine.SelfTestOptions) ([]byte, error) {
 	} else {
 		err = errors.Join(k.addLevels(public, test.Store()), k.addPage("rules.md", k.contest.GameName+".md"))
 	}
-	if err := errors.Join(err, k.addStarters(), k.addPage("entries.md", "entries.md")); err != nil {
+	if err := errors.Join(err, k.addChecks(), k.addStarters(), k.addPage("entries.md", "entries.md")); err != nil {
 		return nil, err
 	}
 	if k.files[config.DefaultFile], err = k.event.ForContestants(k.contest, k.keys); err != nil {
@@ -66,6 +66,15 @@ func Kit(ctx context.Context, test engine.SelfTestOptions) ([]byte, error) {
 	}
 	k.files["README.md"] = k.readme()
 	return pack(k.contest.Name+"-kit", k.files)
+}
+
+// addChecks adds those that are not secret, with their files.
+func (k *kit) addChecks() error {
+	checks, files, err := k.contest.ChecksForContestants()
+	if maps.Copy(k.files, files); len(checks) > 0 {
+		k.keys["checks"] = checks
+	}
+	return err
 }
 
 func (k *kit) addTask(meter human.Meter) (err error) {

@@ -43,7 +43,7 @@ func Reveal(ctx context.Context, event *config.Event, name string, meter human.M
 func warnOfEarlyReveal(event *config.Event, stored *round.Round, meter human.Meter) error {
 	hidden := map[string]string{}
 	for _, judged := range stored.Contests {
-		if contest, err := event.Contest(judged.Results.Name); err == nil && time.Now().Before(contest.Deadline.End) {
+		if contest, err := event.Contest(judged.Results.Name); err == nil && time.Now().Before(contest.Closes("")) {
 			meter.Warn("the deadline of %s is still ahead; keep this round's folder to yourself until then", contest.Name)
 		}
 		for _, level := range judged.Levels {

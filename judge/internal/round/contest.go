@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
@@ -52,6 +53,10 @@ type Entry struct {
 	// BuildLog is the compiler's message, or the cause of the judge's failure to build.
 	BuildLog string   `json:"build_log,omitempty"`
 	Findings []string `json:"findings,omitempty"`
+	// Checks are in the order of the contest's.
+	Checks []check.Result `json:"checks,omitempty"`
+	// Deadline is the end of the one that applied to it, without any time for late work.
+	Deadline time.Time `json:"deadline,omitzero"`
 	// Traces holds, for each compiler, one trace per level.
 	Traces map[string][]Trace `json:"traces,omitempty"`
 }

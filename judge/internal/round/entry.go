@@ -1,6 +1,7 @@
 package round
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -50,10 +51,19 @@ func (e EntryResult) Build(w io.Writer) {
 	section(w, "The build said:", e.Stored.BuildLog)
 }
 
+// Checks writes the results of the entry's checks, for the organizer.
+func (e EntryResult) Checks(w io.Writer) {
+	for _, result := range e.Stored.Checks {
+		result.Write(w)
+	}
+}
+
 // Detail says how much [Entry.Run] shows.
 type Detail struct {
 	// Picture draws the level and what went wrong on it.
 	Picture bool
+	// Whole adds the score, and all of the input and the output, to the picture.
+	Whole bool
 	// LogLines is the number of last lines of the log. With 0 all are shown.
 	LogLines int
 }
@@ -85,7 +95,14 @@ func (e EntryResult) write(ctx context.Context, w io.Writer, index int, outcome 
 		if err != nil {
 			return err
 		}
-		section(w, "", g.Explain(ctx, level, outcome))
+		if detail.Whole {
+			if err := writeWhole(w, g, level, run, outcome); err != nil {
+				return err
+			}
+		}
+		if _, isTask := g.(game.CaseReader); !detail.Whole || !isTask || run.Verdict == results.WrongAnswer {
+			section(w, "", g.Explain(ctx, level, outcome))
+		}
 	}
 	lines, title := strings.Split(strings.TrimRight(string(outcome.Log), "\r\n"), "\n"), "Its standard error:"
 	if detail.LogLines > 0 && len(lines) > detail.LogLines {
@@ -93,6 +110,24 @@ func (e EntryResult) write(ctx context.Context, w io.Writer, index int, outcome 
 	}
 	section(w, title, strings.Join(lines, "\n"))
 	return nil
+}
+
+// writeWhole writes all that an appeal against a run can be about.
+func writeWhole(w io.Writer, g game.Game, level game.Level, run results.Run, outcome game.RunResult) (err error) {
+	fmt.Fprintf(w, "  Score %.10g, in %.3f s.\n", run.Score, run.Seconds)
+	input, answer := level.Data, []byte(level.Answer.String())
+	if reader, ok := g.(game.CaseReader); ok {
+		input, answer, err = reader.ReadCase(level)
+	}
+	for _, part := range []struct {
+		title string
+		data  []byte
+	}{{"The whole input", input}, {"The whole output", outcome.Transcript}, {"The judge's answer", answer}} {
+		if section(w, part.title+":", string(part.data)); len(bytes.TrimSpace(part.data)) == 0 {
+			fmt.Fprintf(w, "\n  %s is empty.\n", part.title)
+		}
+	}
+	return err
 }
 
 // section indents a text under its title, so that it cannot pass for the judge's own words.

@@ -6,9 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 func (c *collector) readZip(content *io.SectionReader) error {
@@ -23,18 +20,14 @@ func (c *collector) readZip(content *io.SectionReader) error {
 		}
 	}
 	for _, member := range archive.File {
-		if err := c.zipMember(member); err != nil {
+		if err := c.zipMember(member, MemberName(member)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *collector) zipMember(member *zip.File) error {
-	name := member.Name
-	if !utf8.ValidString(name) { // Windows' own zip writes names in the code page of DOS
-		name, _ = charmap.CodePage850.NewDecoder().String(name)
-	}
+func (c *collector) zipMember(member *zip.File, name string) error {
 	clean, err := c.admit(name)
 	mode := member.Mode()
 	const encrypted = 1

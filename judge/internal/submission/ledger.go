@@ -109,11 +109,19 @@ func (p *placement) upgrade() {
 
 // Refresh adds the submissions that came since the ledger was read. It is cheap if there are none.
 func (l *Ledger) Refresh() error {
-	damaged, err := l.log.ReadNew(func(s Submission) { l.All = append(l.All, s) })
+	damaged, err := l.log.ReadNew(l.add)
 	if err == nil && damaged > 0 {
 		err = text.Errorf(l.log.Path, 0, "%d lines are damaged, and each was a submission; restore the file from a backup, or delete those lines and submit them again", damaged)
 	}
 	return errors.Join(err, l.log.Close())
+}
+
+func (l *Ledger) add(s Submission) {
+	for i := 0; len(s.Withdraws) > 0 && i < len(l.All); i++ {
+		l.All[i].Void = l.All[i].Void || l.All[i].Round == s.Round && slices.Contains(s.Withdraws, l.All[i].ID)
+	}
+	s.Void = s.Round != "" && disk.Fold(s.Round) != disk.Fold(l.contest.Event.Round) && l.contest.IsAssignment()
+	l.All = append(l.All, s)
 }
 
 // WithLedger calls use with the ledger while no other podium may change submissions/.
@@ -174,7 +182,7 @@ const (
 func (l *Ledger) States() map[string]State {
 	states := map[string]State{}
 	for _, s := range l.All {
-		if states[s.ID] = Superseded; s.IsLate(l.contest) {
+		if states[s.ID] = Superseded; !s.Void && s.IsLate(l.contest) {
 			states[s.ID] = Late
 		}
 	}
@@ -196,7 +204,7 @@ func (l *Ledger) counting() map[string]Submission {
 // Late lists the submissions that missed their deadlines.
 func (l *Ledger) Late() (late []results.Late) {
 	for _, s := range l.All {
-		if s.IsLate(l.contest) {
+		if !s.Void && s.IsLate(l.contest) {
 			at := s.At.In(l.contest.DeadlineOf(s.Owner).End.Location())
 			late = append(late, results.Late{Entry: s.Owner, At: at.Format(time.RFC3339)})
 		}

@@ -34,6 +34,12 @@ type Submission struct {
 	Authors []string `json:"authors,omitempty"`
 	// Fixes is the id of the submission that an organizer edited by hand into this one.
 	Fixes string `json:"fixes,omitempty"`
+	// Round is the one that it was imported for, if any. Withdraws has the ids of
+	// earlier submissions whose time or authors it corrects.
+	Round     string   `json:"round,omitempty"`
+	Withdraws []string `json:"withdraws,omitempty"`
+	// Void is set by the ledger, in a submission that is withdrawn or is another assignment's.
+	Void bool `json:"-"`
 }
 
 // New returns a submission that is in no ledger, such as an entry under test.
@@ -53,10 +59,10 @@ func (s Submission) withTree(tree string) Submission {
 // Original is the id of the submission as it was handed in.
 func (s Submission) Original() string { return cmp.Or(s.Fixes, s.ID) }
 
-// IsLate says that the submission missed its owner's deadline.
+// IsLate says that the submission missed its owner's deadline, and any time for late work.
 func (s Submission) IsLate(contest *config.Contest) bool {
-	deadline := contest.DeadlineOf(s.Owner)
-	return !deadline.IsZero() && !s.At.Before(deadline.End)
+	closes := contest.Closes(s.Owner)
+	return !closes.IsZero() && !s.At.Before(closes)
 }
 
 // Counting returns the indices of the submissions that count at a moment, in the order
@@ -66,7 +72,7 @@ func Counting(contest *config.Contest, all []Submission, asOf time.Time) []int {
 	var counting []int
 	position := map[string]int{}
 	for i, s := range all {
-		if s.IsLate(contest) || !asOf.IsZero() && s.At.After(asOf) {
+		if s.Void || s.IsLate(contest) || !asOf.IsZero() && s.At.After(asOf) {
 			continue
 		}
 		if at, known := position[s.Owner]; !known {

@@ -16,6 +16,11 @@ const (
 	shownColumns = 100
 )
 
+func (t *task) ReadCase(level game.Level) (input, answer []byte, err error) {
+	c, err := decodeCase(level.Data)
+	return c.Input, c.Answer, err
+}
+
 func (t *task) Explain(_ context.Context, level game.Level, o game.RunResult) string {
 	c, err := decodeCase(level.Data)
 	if err != nil {

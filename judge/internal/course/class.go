@@ -1,0 +1,218 @@
+package course
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/results"
+)
+
+// Grades has a row for each person of each entry, and for each who handed in nothing.
+type Grades struct {
+	// Name is the contest's, or total.
+	Name string
+	Rows []Grade
+	// Warnings are what the organizer should look at before the grades go out.
+	Warnings []string
+
+	// Graded says that there is more to show than the standings: a roster, marks, or the key `grading`.
+	Graded bool
+
+	class      *People
+	assignment assignment
+	// sources has the hash of each entry's judged files.
+	sources map[string]string
+}
+
+// includeAll returns the index of each person of one list, and adds those who are
+// new. Namesakes within the list stay apart.
+func (people *People) includeAll(list []Person) []int {
+	indexes, seen := make([]int, len(list)), map[int]Person{}
+	for i, p := range list {
+		at := people.find(p)
+		if other, twice := seen[at]; at < 0 || twice && (other.ID() != p.ID() || other.Participant != p.Participant) {
+			at = people.add(p)
+		}
+		known := &people.List[at]
+		known.Name, known.Number, known.Email = cmp.Or(known.Name, p.Name), cmp.Or(known.Number, p.Number), cmp.Or(known.Email, p.Email)
+		known.Login, known.CanvasID = cmp.Or(known.Login, p.Login), cmp.Or(known.CanvasID, p.CanvasID)
+		people.learn(at, p)
+		indexes[i], seen[at] = at, p
+	}
+	return indexes
+}
+
+// classOf gathers everybody who is in a roster or in the book of an assignment.
+func classOf(assignments []assignment, rosters []*Roster) *People {
+	class := &People{}
+	for _, roster := range rosters {
+		class.includeAll(roster.List)
+	}
+	for _, a := range assignments {
+		class.includeAll(a.Book.People)
+		var recorded []Person
+		for _, record := range a.Book.Records {
+			recorded = append(recorded, record.People...)
+		}
+		class.includeAll(recorded)
+	}
+	return class
+}
+
+func (a assignment) gradeClass(class *People) *Grades {
+	g := &Grades{Name: a.Contest.Name, class: class, assignment: a, sources: map[string]string{}}
+	listed, entries := len(class.List) > 0, map[int][]string{}
+	g.Graded = listed || len(a.Book.Marks) > 0 || a.Contest.HasGrading()
+	for _, w := range a.works() {
+		g.sources[w.entry] = w.source
+		members := g.membersOf(w, listed)
+		for _, person := range members {
+			g.addRow(w, person)
+			entries[person] = append(entries[person], w.entry)
+		}
+		if len(members) == 0 {
+			g.addRow(w, -1)
+		}
+		g.warnOf(w, len(members))
+	}
+	for person, p := range class.List {
+		if teams := entries[person]; len(teams) == 0 {
+			g.addRow(work{status: statusMissing, late: -1}, person)
+		} else if len(teams) > 1 {
+			g.warn("%s is in %d teams: %s", p.Label(), len(teams), strings.Join(teams, ", "))
+		}
+	}
+	return g
+}
+
+func (g *Grades) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(g.Warnings, warning) {
+		g.Warnings = append(g.Warnings, warning)
+	}
+}
+
+func (g *Grades) warnOf(w work, members int) {
+	record := g.assignment.Book.record(w.entry)
+	switch {
+	case w.status == statusLate:
+		g.warn("%s came only late, so its authors have no points; extend its deadline to have it judged", w.entry)
+	case record != nil && record.Problem != "":
+		g.warn("the latest hand-in of %s could not be read (%s); import or submit a good copy to have it judged", w.entry, record.Problem)
+	case members == 0 && w.status != string(results.OutOfCompetition):
+		g.warn("%s names no authors; they go under `authors` in its entry.yaml, or under `entries` in contests.yaml", w.entry)
+	}
+	if record != nil && len(record.Versions) > 0 && w.late >= 0 && record.Versions[len(record.Versions)-1].Assumed {
+		g.warn("%s is late by an unknown time, which counts as one day; `podium mark` sets its %s", w.entry, config.LateMark)
+	}
+}
+
+// membersOf returns the people of an entry. Its authors' names decide, since the
+// organizer can set those, and the book tells namesakes apart.
+func (g *Grades) membersOf(w work, listed bool) (members []int) {
+	var recorded, authors = []Person(nil), []string(nil)
+	if record := g.assignment.Book.record(w.entry); record != nil {
+		recorded = record.People
+	}
+	if w.standing != nil {
+		authors = w.standing.Authors
+	}
+	join := func(person int) {
+		if person >= 0 && !slices.Contains(members, person) {
+			members = append(members, person)
+		}
+	}
+	named := func(p Person) bool {
+		return slices.ContainsFunc(authors, func(author string) bool { return nameKey(author) == nameKey(publicName(p.Name)) })
+	}
+	for _, p := range recorded {
+		if named(p) || len(authors) == 0 {
+			join(g.class.find(p))
+		}
+	}
+	for _, author := range authors {
+		if slices.ContainsFunc(recorded, func(p Person) bool { return nameKey(publicName(p.Name)) == nameKey(author) }) {
+			continue
+		}
+		switch matches := g.class.lookup(author); {
+		case len(matches) == 1:
+			join(matches[0])
+		case len(matches) > 1:
+			g.warn("%d people are called %s, who is an author of %s; name the author by id under `entries` in contests.yaml", len(matches), author, w.entry)
+		default:
+			if join(g.class.add(Person{Name: author})); listed {
+				g.warn("%s, an author of %s, is not in the roster", author, w.entry)
+			}
+		}
+	}
+	if matches := g.class.lookup(w.entry); len(members) == 0 && len(authors) == 0 && len(matches) == 1 {
+		return matches
+	}
+	return members
+}
+
+func (g *Grades) addRow(w work, person int) {
+	marks := map[string]Mark{}
+	for _, mark := range g.assignment.Book.Marks {
+		if mark.Person == nil && mark.Entry != w.entry || mark.Person != nil && (person < 0 || g.class.find(*mark.Person) != person) {
+			continue
+		}
+		if marks[mark.Part] = mark; mark.Points == nil {
+			delete(marks, mark.Part)
+		}
+	}
+	for _, part := range slices.Sorted(maps.Keys(marks)) {
+		if !slices.Contains(g.markable(), part) {
+			g.warn("there are marks for %s, which is no longer under `points`; they do not count", part)
+		} else if mark := marks[part]; mark.Source != w.source && w.source != "" && mark.Source != "" {
+			g.warn("the mark for %s of %s was given to other files than those now judged; it still counts", part, w.entry)
+		}
+	}
+	row := g.assignment.grade(w, marks)
+	if row.person = person; person >= 0 {
+		row.Person = g.class.List[person]
+	}
+	g.Rows = append(g.Rows, row)
+}
+
+// byPerson maps each person to their grade. Of two teams the better counts, once both are final.
+func (g *Grades) byPerson() map[int]Grade {
+	best := map[int]Grade{}
+	for _, row := range g.Rows {
+		if other, twice := best[row.person]; !twice || !row.Final() || other.Final() && row.Points > other.Points {
+			best[row.person] = row
+		}
+	}
+	return best
+}
+
+// Unfinished says in a line for each cause how many people have no grade yet.
+func (g *Grades) Unfinished() (lines []string) {
+	const named = 3
+	var causes []string
+	who := map[string][]string{}
+	for _, row := range g.Rows {
+		if !row.needed() {
+			continue
+		}
+		for _, cause := range row.Open {
+			if who[cause] == nil {
+				causes = append(causes, cause)
+			}
+			if name := cmp.Or(row.Entry, row.Person.Label()); !slices.Contains(who[cause], name) {
+				who[cause] = append(who[cause], name)
+			}
+		}
+	}
+	for _, cause := range causes {
+		names := strings.Join(who[cause][:min(len(who[cause]), named)], ", ")
+		if more := len(who[cause]) - named; more > 0 {
+			names += fmt.Sprintf(" and %d more", more)
+		}
+		lines = append(lines, fmt.Sprintf("no grade for %s: %s", names, cause))
+	}
+	return lines
+}
