@@ -15,10 +15,18 @@ var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
 
 func TestTheOrganizersGuideRuns(t *testing.T) {
 	t.Parallel()
+	if _, said := runGuide(t, "organizing.md"); !strings.HasSuffix(said, "The round verifies.\n") || !strings.Contains(said, "No verdict, score or rank would change") {
+		t.Fatal(said)
+	}
+}
+
+// runGuide runs the commands of a page of the manual, and returns their folder and what they printed.
+func runGuide(t *testing.T, name string) (dir, said string) {
+	t.Helper()
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("needs sh: the guide's commands are a shell's")
 	}
-	page, err := docs.Page("organizing.md")
+	page, err := docs.Page(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +40,8 @@ func TestTheOrganizersGuideRuns(t *testing.T) {
 		t.Fatal(err)
 	}
 	out, err := shell.CombinedOutput()
-	if err != nil || !strings.HasSuffix(string(out), "The round verifies.\n") || !strings.Contains(string(out), "No verdict, score or rank would change") {
+	if err != nil {
 		t.Fatalf("%v:\n%s", err, out)
 	}
+	return shell.Dir, string(out)
 }

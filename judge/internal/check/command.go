@@ -53,17 +53,15 @@ func (r Runner) runCommand(ctx context.Context, spec Spec, files store.Tree, ent
 	if err != nil {
 		return Result{}, err
 	}
-	if run.Exit != 0 {
-		if err := r.missingTool(ctx, spec, tree, run.output); err != nil {
-			return Result{}, err
-		}
-	}
 	known := knownFiles{root: tree.Dir}
 	for _, file := range tree.Files {
 		known.paths = append(known.paths, file.Path)
 	}
 	reports := known.readReports(append(reportFiles(tree.Dir), run.output))
-	return spec.judge(run, reports, known), nil
+	if run.Exit != 0 || reports.tests == 0 { // a pipe hides the status of a checker that is missing
+		err = r.missingTool(ctx, spec, tree, run.output)
+	}
+	return spec.judge(run, reports, known), err
 }
 
 var (
@@ -138,13 +136,16 @@ func (r Runner) execute(ctx context.Context, spec Spec, command sandbox.Spec) (e
 	}
 	usage, err := process.Wait()
 	printed := strings.ReplaceAll(string(output)+string(usage.Log), command.Dir+string(filepath.Separator), "")
-	return execution{usage, printed, flooded}, errors.Join(err, readErr, starved(usage))
+	return execution{usage, printed, flooded}, errors.Join(err, readErr, machineFault(usage))
 }
 
-// starved is an error if the machine, and not the entry, used up a limit on elapsed time.
-func starved(usage sandbox.Usage) error {
+// machineFault is an error if the machine, and not the entry, may have made a program fail.
+func machineFault(usage sandbox.Usage) error {
 	if usage.Starved {
 		return errors.New("the machine is too busy, and kept the check waiting for a CPU; judge again when it is quieter")
+	}
+	if usage.Shortfall != "" && usage.Exit != 0 {
+		return errors.New(usage.Shortfall)
 	}
 	return nil
 }
@@ -160,7 +161,7 @@ var (
 func (r Runner) missingTool(ctx context.Context, spec Spec, tree *source.Tree, output string) error {
 	called := func(name string) bool {
 		return source.Mentions(spec.Run+" cc g++", name) || slices.ContainsFunc(tree.Files, func(f *source.File) bool {
-			return (f.IsMakefile() || f.Form == source.Script) && source.Mentions(f.Text, name)
+			return (f.IsMakefile() || f.Form == source.Script || f.Ext() == ".sh") && source.Mentions(f.Text, name)
 		})
 	}
 	for _, match := range missingProgram.FindAllStringSubmatch(output, mostFindings) {

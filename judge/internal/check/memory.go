@@ -133,7 +133,7 @@ func (r Runner) runLevel(ctx context.Context, spec Spec, level Level, program bu
 		return watched{process, &usage}, err
 	}
 	ending, err := level.Run(ctx, program, spec.timeLimit(), start)
-	return usage, ending, cmp.Or(err, starved(usage))
+	return usage, ending, cmp.Or(err, machineFault(usage))
 }
 
 // A watched process keeps its usage for the check, and gets time to write its report.

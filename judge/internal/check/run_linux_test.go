@@ -89,7 +89,7 @@ func TestChecksWithRealTools(t *testing.T) {
 		{name: "a missing script", spec: Spec{Run: "./check.sh"}, entry: files{"a.c": ""}, says: "fail: not run"},
 		{name: "a missing tool", spec: Spec{Run: "no-such-linter ."}, entry: files{"a.c": ""}, says: "^the check needs no-such-linter"},
 		{name: "a tool that make lacks", needs: "make", spec: Spec{Run: "make style"}, entry: files{"a.c": ""}, given: files{"Makefile": "style:\n\tno-such-linter .\n"}, says: "^the check needs no-such-linter"},
-		{name: "an endless command", spec: Spec{Run: "while :; do :; done", Time: time.Second / 5}, entry: files{"a.c": ""}, says: "time limit|too busy"},
+		{name: "an endless command", spec: Spec{Run: "while :; do :; done", Time: time.Second / 5}, entry: files{"a.c": ""}, says: "time limit"},
 		{
 			name: "cpplint with the organizer's settings", needs: "cpplint", spec: Spec{Run: "cpplint --recursive .", PerFinding: 25},
 			entry: files{"src/a.cpp": "int main(){\n  return 0;\n}\n", "src/CPPLINT.cfg": "filter=-\n"}, given: files{"CPPLINT.cfg": "filter=-legal\n"},

@@ -175,6 +175,11 @@ func (g *Grades) addRow(w work, person int) {
 	if row.person = person; person >= 0 {
 		row.Person = g.class.List[person]
 	}
+	if !g.Graded && w.standing != nil { // without a roster, a name is spelled as each entry spells it
+		if at := slices.IndexFunc(w.standing.Authors, func(author string) bool { return nameKey(author) == nameKey(row.Person.Name) }); at >= 0 {
+			row.Person.Name = w.standing.Authors[at]
+		}
+	}
 	g.Rows = append(g.Rows, row)
 }
 
