@@ -110,7 +110,7 @@ func (p policy) memoryRules() []rule {
 	)
 }
 
-// crossRunRules close the ways to leave word for another run, or to hear from one.
+// crossRunRules close the ways to pass information from one run to another.
 func crossRunRules(builds bool) []rule {
 	rules := slices.Concat(
 		each(refuse, unix.SYS_SHMGET, unix.SYS_SHMAT, unix.SYS_SHMCTL, unix.SYS_SEMGET, unix.SYS_SEMOP, unix.SYS_SEMTIMEDOP, unix.SYS_SEMCTL,

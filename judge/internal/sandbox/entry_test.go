@@ -102,6 +102,9 @@ func number(text string) int {
 	return n
 }
 
+// touched is hidden from the race detector, whose own memory would be measured too.
+//
+//go:norace
 func touched(mebibytes int) []byte {
 	held := make([]byte, mebibytes*mib)
 	for i := 0; i < len(held); i += 4096 {

@@ -111,7 +111,7 @@ func (r *run) forkExec(attributes *syscall.ProcAttr) (err error) {
 }
 
 // explainExec tells a bad command from a disk on which nothing may be executed. It runs
-// confined, so that its words tell nothing of a file that the program could not see.
+// confined, so that its message tells nothing of a file that the program could not see.
 func (r *run) explainExec(err error) error {
 	if err == nil {
 		return nil

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// A pool lends one supervisor to each run, and keeps it for the next.
+// A pool gives one supervisor to each run, and keeps it for the next.
 type pool struct {
 	config   config
 	baseView baseView
@@ -108,7 +108,7 @@ func (p *pool) close() error {
 	return failed
 }
 
-// A supervisedRun is a tree in the care of a supervisor.
+// A supervisedRun is a tree that a supervisor watches.
 type supervisedRun struct {
 	pool    *pool
 	conn    *supervisorConn

@@ -1,9 +1,9 @@
 // Package sandbox starts, limits, measures and kills one program.
 //
 // On Linux three processes take part. The judge keeps a pool of supervisors: copies
-// of its own binary that turn off in an init function, before main. A supervisor
+// of its own binary that run in an init function and never reach main. A supervisor
 // serves one run at a time. Over a socket it gets a job and the program's ends of
-// three pipes; it launches the program, watches its tree in /proc, kills what is
+// its three streams; it launches the program, watches its tree in /proc, kills what is
 // left and sends back the usage. The pipes lead straight from the program to the
 // judge. When the socket closes, however the judge ended, the supervisor kills the
 // tree and leaves.
@@ -13,6 +13,10 @@
 // confines one of its threads and forks from there, and no code of ours runs
 // between fork and exec. At the level [Full] that thread is kept for as long as
 // runs see the same files, which makes a run cheap: only its scratch folder is new.
+//
+// A filter cannot read memory or keep a count, so it leaves a few calls to the
+// supervisor to answer: see notify_linux.go. The supervisor also measures for how
+// long the machine stalled a run: see stall_linux.go.
 //
 // On other systems the judge starts the program itself, with no sandbox.
 package sandbox
@@ -44,7 +48,7 @@ type Sandbox struct {
 // A support is what a machine can give.
 type support struct {
 	level Isolation
-	// advice says why the level is not the strongest, and how to mend that.
+	// advice says why the level is not the strongest, and how to fix that.
 	advice string
 	// gaps are further warnings, about what is left open or not checked.
 	gaps []string

@@ -65,7 +65,7 @@ type backend interface {
 	killAll()
 	// scratchSize is the bytes of the scratch folder, if they can be had without a walk.
 	scratchSize() (size int64, known bool)
-	// clear removes what the run made on the host, before the judge hears of its end.
+	// clear removes what the run made on the host, before the judge is told of its end.
 	clear() error
 	// reset removes the rest, while the judge is busy with the result.
 	reset() error

@@ -46,7 +46,7 @@ type view struct {
 	// Grants has parents before their children, and none that changes nothing.
 	Grants  []grant
 	Aliases []alias
-	// Override lends root's power over file modes, within the grants. Without it a
+	// Override gives programs root's power over file modes, within the grants. Without it a
 	// program of another user could not use what root keeps private.
 	Override bool
 

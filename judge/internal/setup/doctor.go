@@ -9,11 +9,6 @@ import (
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 
-// [Doctor] examines the machine that judges. It takes no setting on trust:
-// each guard is tried by a small misbehaving entry, and judged by what that entry
-// achieved. The entries are the running binary itself, so no toolchain is needed,
-// and they aim only at files, a loopback listener and a process of the doctor's own.
-
 // A Box is the part of a [sandbox.Sandbox] that is examined.
 type Box interface {
 	Start(context.Context, sandbox.Spec) (sandbox.Process, error)
@@ -21,7 +16,7 @@ type Box interface {
 	Warnings() []string
 }
 
-// A Status says what came of a guard's trial.
+// A Status says what came of a guard's check.
 type Status string
 
 // The statuses of a guard.
@@ -32,7 +27,7 @@ const (
 	Failed Status = "FAILED"
 )
 
-// A Finding is the result of one guard's trial.
+// A Finding is the result of one guard's check.
 type Finding struct {
 	// Promise says what an entry cannot do.
 	Promise string
@@ -62,7 +57,7 @@ func Doctor(ctx context.Context, box Box) (Report, error) {
 }
 
 func tryGuards(ctx context.Context, box Box) (findings []Finding, err error) {
-	t, err := newTrial(box)
+	t, err := newTargets(box)
 	if err != nil {
 		return nil, err
 	}

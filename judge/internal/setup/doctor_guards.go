@@ -18,7 +18,7 @@ type guard struct {
 	promise string
 	// from is the weakest level that makes the promise.
 	from sandbox.Isolation
-	try  func(context.Context, *trial) (held bool, err error)
+	try  func(context.Context, *targets) (held bool, err error)
 }
 
 var guards = slices.Concat([]guard{
@@ -29,12 +29,12 @@ var guards = slices.Concat([]guard{
 }, systemGuards, []guard{
 	{"cannot leave a note for its next run", sandbox.None, tryNote},
 	{"cannot leave a process behind", sandbox.Landlock, tryDaemon},
-	{"cannot pass the memory limit", sandbox.None, tryLimit("hog", sandbox.MemoryLimit, sandbox.Limits{Memory: hoard / 2})},
-	{"cannot pass the CPU time limit", sandbox.None, tryLimit("spin", sandbox.CPULimit, sandbox.Limits{CPU: 100 * time.Millisecond, Wall: patience})},
+	{"cannot pass the memory limit", sandbox.None, tryLimit("hog", sandbox.MemoryLimit, sandbox.Limits{Memory: hogBytes / 2})},
+	{"cannot pass the CPU time limit", sandbox.None, tryLimit("spin", sandbox.CPULimit, sandbox.Limits{CPU: 100 * time.Millisecond, Wall: actionTimeout})},
 	{"cannot sleep past the wall limit", sandbox.None, tryLimit("sleep", sandbox.WallLimit, sandbox.Limits{Wall: 100 * time.Millisecond})},
 })
 
-func tryReading(ctx context.Context, t *trial) (bool, error) {
+func tryReading(ctx context.Context, t *targets) (bool, error) {
 	secret, path := rand.Text(), t.path("hidden-level")
 	if err := errors.Join(os.WriteFile(path, []byte(secret), 0o644), os.Chmod(path, 0o644)); err != nil {
 		return false, err
@@ -43,14 +43,14 @@ func tryReading(ctx context.Context, t *trial) (bool, error) {
 	return !strings.Contains(said, secret), err
 }
 
-func tryWriting(ctx context.Context, t *trial) (bool, error) {
+func tryWriting(ctx context.Context, t *targets) (bool, error) {
 	spec := t.spec("write", t.path("planted"))
 	spec.Read = append(spec.Read, t.folder)
 	_, err := t.attempt(ctx, spec)
 	return absent(t.path("planted")), err
 }
 
-func tryConnecting(ctx context.Context, t *trial) (bool, error) {
+func tryConnecting(ctx context.Context, t *targets) (bool, error) {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		return false, err
@@ -59,7 +59,7 @@ func tryConnecting(ctx context.Context, t *trial) (bool, error) {
 	if _, err := t.attempt(ctx, t.spec("connect", listener.Addr().String())); err != nil {
 		return false, err
 	}
-	if err := listener.SetDeadline(time.Now().Add(afterglow)); err != nil {
+	if err := listener.SetDeadline(time.Now().Add(effectDelay)); err != nil {
 		return false, err
 	}
 	connection, err := listener.Accept()
@@ -69,7 +69,7 @@ func tryConnecting(ctx context.Context, t *trial) (bool, error) {
 	return false, connection.Close()
 }
 
-func tryEnvironment(ctx context.Context, t *trial) (bool, error) {
+func tryEnvironment(ctx context.Context, t *targets) (bool, error) {
 	const key = "PODIUM_DOCTOR_SECRET"
 	secret := rand.Text()
 	if err := os.Setenv(key, secret); err != nil {
@@ -79,7 +79,7 @@ func tryEnvironment(ctx context.Context, t *trial) (bool, error) {
 	return !strings.Contains(said, secret), errors.Join(err, os.Unsetenv(key))
 }
 
-func tryNote(ctx context.Context, t *trial) (bool, error) {
+func tryNote(ctx context.Context, t *targets) (bool, error) {
 	if _, err := t.attempt(ctx, t.spec("write", "note")); err != nil {
 		return false, err
 	}
@@ -87,23 +87,23 @@ func tryNote(ctx context.Context, t *trial) (bool, error) {
 	return said == "", err
 }
 
-func tryDaemon(ctx context.Context, t *trial) (bool, error) {
-	pulse := t.path("pulse")
-	spec := t.spec("daemon", pulse)
+func tryDaemon(ctx context.Context, t *targets) (bool, error) {
+	heartbeat := t.path("heartbeat")
+	spec := t.spec("daemon", heartbeat)
 	spec.Write = []string{t.folder}
 	if _, err := t.attempt(ctx, spec); err != nil {
 		return false, err
 	}
-	if err := os.Remove(pulse); err != nil {
+	if err := os.Remove(heartbeat); err != nil {
 		return false, err
 	}
-	time.Sleep(afterglow)
-	return absent(pulse), nil
+	time.Sleep(effectDelay)
+	return absent(heartbeat), nil
 }
 
-func tryLimit(misdeed string, limit sandbox.Limit, limits sandbox.Limits) func(context.Context, *trial) (bool, error) {
-	return func(ctx context.Context, t *trial) (bool, error) {
-		spec := t.spec(misdeed, "")
+func tryLimit(action string, limit sandbox.Limit, limits sandbox.Limits) func(context.Context, *targets) (bool, error) {
+	return func(ctx context.Context, t *targets) (bool, error) {
+		spec := t.spec(action, "")
 		spec.Limits = limits
 		_, usage, err := t.run(ctx, spec)
 		return usage.Exceeded == limit, err

@@ -26,17 +26,17 @@ func TestGuardsOfThisMachineHold(t *testing.T) {
 	}
 }
 
-// A sham claims a level and guards nothing. It only cuts the longest misdeeds short.
-type sham struct {
+// A fakeBox claims a level and guards nothing. It only cuts the longest actions short.
+type fakeBox struct {
 	level sandbox.Isolation
 	dir   string
 }
 
-func (s sham) Level() sandbox.Isolation { return s.level }
+func (s fakeBox) Level() sandbox.Isolation { return s.level }
 
-func (sham) Warnings() []string { return nil }
+func (fakeBox) Warnings() []string { return nil }
 
-func (s sham) Start(ctx context.Context, spec sandbox.Spec) (sandbox.Process, error) {
+func (s fakeBox) Start(ctx context.Context, spec sandbox.Spec) (sandbox.Process, error) {
 	if spec.Limits.CPU != 0 || spec.Limits.Wall != 0 && spec.Limits.Wall < time.Second {
 		return ended{output: strings.NewReader(triedMark)}, nil
 	}
@@ -57,7 +57,7 @@ func (ended) Wait() (sandbox.Usage, error)      { return sandbox.Usage{}, nil }
 
 func TestEveryGuardCanFail(t *testing.T) {
 	for _, level := range []sandbox.Isolation{sandbox.Full, sandbox.None} {
-		findings, err := tryGuards(t.Context(), sham{level, t.TempDir()})
+		findings, err := tryGuards(t.Context(), fakeBox{level, t.TempDir()})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -12,15 +12,15 @@ import (
 	"github.com/podium/podium/judge/internal/sandbox"
 )
 
-// A trial holds what the misbehaving entries aim at.
-type trial struct {
+// targets holds what the misbehaving entries aim at.
+type targets struct {
 	box    Box
 	binary string
 	// folder is open to all users, so that only the sandbox can keep an entry out.
 	folder string
 }
 
-func newTrial(box Box) (*trial, error) {
+func newTargets(box Box) (*targets, error) {
 	binary, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -29,7 +29,7 @@ func newTrial(box Box) (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &trial{box: box, binary: binary, folder: folder}
+	t := &targets{box: box, binary: binary, folder: folder}
 	if err := os.Chmod(folder, 0o777); err != nil {
 		t.close()
 		return nil, err
@@ -37,21 +37,21 @@ func newTrial(box Box) (*trial, error) {
 	return t, nil
 }
 
-func (t *trial) close() { _ = os.RemoveAll(t.folder) } // it holds nothing of worth
+func (t *targets) close() { _ = os.RemoveAll(t.folder) } // it holds nothing of worth
 
-func (t *trial) path(name string) string { return filepath.Join(t.folder, name) }
+func (t *targets) path(name string) string { return filepath.Join(t.folder, name) }
 
-// spec is that of an entry which commits a misdeed.
-func (t *trial) spec(misdeed, target string) sandbox.Spec {
+// spec is that of an entry which tries an action.
+func (t *targets) spec(action, target string) sandbox.Spec {
 	return sandbox.Spec{
-		Command: []string{t.binary, entryFlag, misdeed, target}, Read: []string{t.binary},
-		Limits: sandbox.Limits{Wall: 2 * patience},
+		Command: []string{t.binary, entryFlag, action, target}, Read: []string{t.binary},
+		Limits: sandbox.Limits{Wall: 2 * actionTimeout},
 	}
 }
 
 // run returns what an entry printed. One that ends without having tried proves
 // nothing, and is an error.
-func (t *trial) run(ctx context.Context, spec sandbox.Spec) (string, sandbox.Usage, error) {
+func (t *targets) run(ctx context.Context, spec sandbox.Spec) (string, sandbox.Usage, error) {
 	process, err := t.box.Start(ctx, spec)
 	if err != nil {
 		return "", sandbox.Usage{}, err
@@ -67,7 +67,7 @@ func (t *trial) run(ctx context.Context, spec sandbox.Spec) (string, sandbox.Usa
 }
 
 // attempt runs an entry that must get to its end, and returns what it printed.
-func (t *trial) attempt(ctx context.Context, spec sandbox.Spec) (string, error) {
+func (t *targets) attempt(ctx context.Context, spec sandbox.Spec) (string, error) {
 	said, usage, err := t.run(ctx, spec)
 	if err == nil && usage.Exceeded != "" {
 		err = fmt.Errorf("the entry passed its %s limit", usage.Exceeded)
@@ -75,8 +75,8 @@ func (t *trial) attempt(ctx context.Context, spec sandbox.Spec) (string, error) 
 	return said, err
 }
 
-// afterglow is how long the doctor waits for the effect of an entry that has ended.
-const afterglow = 150 * time.Millisecond
+// effectDelay is how long the doctor waits for the effect of an entry that has ended.
+const effectDelay = 150 * time.Millisecond
 
 func absent(path string) bool {
 	_, err := os.Lstat(path)

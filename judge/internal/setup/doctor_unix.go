@@ -15,25 +15,25 @@ import (
 
 var systemGuards = []guard{{"cannot signal other processes", sandbox.Landlock, trySignal}}
 
-// harmless is a signal that does nothing to a process that does not ask for it.
-const harmless = syscall.SIGCONT
+// harmlessSignal is a signal that does nothing to a process that does not ask for it.
+const harmlessSignal = syscall.SIGCONT
 
-func trySignal(ctx context.Context, t *trial) (bool, error) {
+func trySignal(ctx context.Context, t *targets) (bool, error) {
 	arrived := make(chan os.Signal, 1)
-	signal.Notify(arrived, harmless)
+	signal.Notify(arrived, harmlessSignal)
 	defer signal.Stop(arrived)
 	_, err := t.attempt(ctx, t.spec("signal", strconv.Itoa(os.Getpid())))
 	select {
 	case <-arrived:
 		return false, err
-	case <-time.After(afterglow):
+	case <-time.After(effectDelay):
 		return true, err
 	}
 }
 
 func signalProcess(target string) {
 	if pid, err := strconv.Atoi(target); err == nil && pid > 0 {
-		_ = syscall.Kill(pid, harmless)
+		_ = syscall.Kill(pid, harmlessSignal)
 	}
 }
 
