@@ -49,6 +49,7 @@ func BenchmarkRunCost(b *testing.B) {
 		compile.Stdin = strings.NewReader(fmt.Sprintf("int id = %d; int main(void) { return 0; }", i))
 		run(compile)
 	}
+	b.Setenv("PODIUM_LOCKS", b.TempDir())
 	rounds := 0
 	judge := func() {
 		rounds++

@@ -55,7 +55,7 @@ func initEvent(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := setup.InitOptions{Games: games.All, Sandbox: box.Level(), Type: c.String("type"), Language: starterLanguage(c, meter)}
+	options := setup.InitOptions{Games: games.All, Sandbox: box.Isolation(), Type: c.String("type"), Language: starterLanguage(c, meter)}
 	if err := box.Close(); err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (b *Builder) key(dir string, req Request, iface Interface) (string, error) 
 	driven := iface.Files != nil
 	iface.Files = nil // only the driver of the entry's language counts
 	// A build without a sandbox may have read anything, and so serves no round that has one.
-	return hashValues(revision, runtime.GOOS, runtime.GOARCH, b.cache, b.box.Level(), policy.Bounds.over(b.limits),
+	return hashValues(revision, runtime.GOOS, runtime.GOARCH, b.cache, b.box.Isolation(), policy.Bounds.over(b.limits),
 		req.Source, req.Settings, req.DebugFlags, policy.Kinds, policy.allowsOwnBuild(), policy.Bounds.Size, extensions,
 		driven, iface)
 }

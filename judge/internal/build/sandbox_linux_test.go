@@ -14,7 +14,7 @@ import (
 func sandboxedRig(t *testing.T, tools ...string) rig {
 	t.Parallel()
 	r := newRig(t, tools...)
-	if r.box.Level() == sandbox.None {
+	if r.box.Isolation() == sandbox.None {
 		t.Skip("needs a sandbox: this machine offers none")
 	}
 	return r

@@ -71,7 +71,7 @@ func (w Worker) Serve(ctx context.Context, c *Conn) error {
 	}
 	s := &service{
 		Worker: w, Conn: c, key: rand.Text(), slots: cmp.Or(w.Jobs, sandbox.Slots(0)), folder: folder, machine: semaphore.NewWeighted(wholeMachine),
-		host:    job.Host{Sandbox: w.Sandbox.Level(), Worker: w.Name, Machine: job.Machine()},
+		host:    job.Host{Sandbox: w.Sandbox.Isolation(), Worker: w.Name, Machine: job.Machine()},
 		changed: make(chan struct{}, 1), rounds: map[string]*announced{}, lacks: map[string][]string{},
 	}
 	ctx, stop := c.whileOpen(ctx)

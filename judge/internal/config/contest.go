@@ -193,7 +193,7 @@ func (c *Contest) readLimits(node strictyaml.Node, stored *Stored) error {
 			c.Limits.Wall = 0 // it is among the keys, or follows from the time
 		}
 	}
-	valid := slices.Sorted(maps.Keys(c.Limits.Complete().Spelled()))
+	valid := slices.Sorted(maps.Keys(c.Limits.Complete().Format()))
 	pairs, err := node.Pairs()
 	if err != nil {
 		return err

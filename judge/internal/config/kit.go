@@ -15,7 +15,7 @@ import (
 // self-test, and then those given. Keys are chosen by name, so that no new one
 // can reach contestants unnoticed.
 func (e *Event) ForContestants(c *Contest, given map[string]any) ([]byte, error) {
-	keys := map[string]any{"game": c.GameName, "limits": c.Limits.Spelled()}
+	keys := map[string]any{"game": c.GameName, "limits": c.Limits.Format()}
 	for _, key := range slices.Concat(strictyaml.Keys(&c.Policy, c.Game), []string{"rules", "timing", "entry-defaults", "require", "max-team"}) {
 		if value := c.node.Lookup(key); !value.IsNull() {
 			keys[key] = value

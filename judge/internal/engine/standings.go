@@ -31,7 +31,7 @@ func Standings(c *Contest, evaluations []round.Evaluation, comparisons []rank.Co
 	}
 	stored := &round.Contest{
 		Game: c.shared.Game, Levels: c.Levels, PublishSources: c.PublishSources, Reference: c.reference, Input: c.input(counting),
-		Results: results.Contest{Name: c.Name, Game: c.GameName, Ranking: c.Ranking, Columns: c.Game.Rules().Columns, Limits: c.Limits.Spelled()},
+		Results: results.Contest{Name: c.Name, Game: c.GameName, Ranking: c.Ranking, Columns: c.Game.Rules().Columns, Limits: c.Limits.Format()},
 	}
 	stored.Results.Levels = round.ListLevels(c.Levels)
 	for _, level := range c.Levels {

@@ -177,13 +177,13 @@ func (l *outputReader) outcome(q BatchInput, usage sandbox.Usage) RunResult {
 	case o.Starved, o.Verdict == results.JudgeError:
 		return o
 	case unready && l.slowStart && usage.Exceeded == "":
-		return o.Late(results.TimeLimit, "it did not print the line `ready` within the start-up limit of %s", FormatDuration(l.limits.Startup))
+		return o.FailOverdue(results.TimeLimit, "it did not print the line `ready` within the start-up limit of %s", FormatDuration(l.limits.Startup))
 	case unready && l.firstLine != "" && l.firstLine != "ready":
 		return o.Fail(results.ProtocolError, "it printed %s where the line `ready` must come", text.Quote(l.firstLine))
 	case unready && o.Verdict == results.OK:
 		return o.Fail(results.ProtocolError, "it ended without printing the line `ready`")
 	case o.Verdict == results.OK && l.limits.Wall != 0 && o.Elapsed-max(usage.Stalled-l.stalledAtStart, 0) > l.limits.Wall:
-		return o.Late(results.TimeLimit, "it did not finish within %s", FormatDuration(l.limits.Wall))
+		return o.FailOverdue(results.TimeLimit, "it did not finish within %s", FormatDuration(l.limits.Wall))
 	}
 	return o
 }

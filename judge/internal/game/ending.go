@@ -28,7 +28,7 @@ func Ending(usage sandbox.Usage, limits Limits) RunResult {
 	case usage.Exceeded == sandbox.CPULimit:
 		return outcome.Fail(results.TimeLimit, "it used more than the limit of %s of CPU time", FormatDuration(limits.Time))
 	case usage.Exceeded == sandbox.WallLimit:
-		return outcome.Late(results.TimeLimit, "it did not finish within %s", FormatDuration(limits.Wall))
+		return outcome.FailOverdue(results.TimeLimit, "it did not finish within %s", FormatDuration(limits.Wall))
 	case usage.Exceeded == sandbox.CollectedLimit:
 		return outcome.Fail(results.OutputLimit, "its answer file is larger than the output limit of %v", limits.Output)
 	case usage.Exceeded == sandbox.ProcessLimit:
@@ -51,9 +51,9 @@ func (o RunResult) Fail(verdict results.Verdict, format string, args ...any) Run
 	return o
 }
 
-// Late is [RunResult.Fail] for a passed limit on elapsed time. The message says
+// FailOverdue is [RunResult.Fail] for a passed limit on elapsed time. The message says
 // so where the entry was idle.
-func (o RunResult) Late(verdict results.Verdict, format string, args ...any) RunResult {
+func (o RunResult) FailOverdue(verdict results.Verdict, format string, args ...any) RunResult {
 	o = o.Fail(verdict, format, args...)
 	o.Overdue = true
 	if o.CPU+o.Waited < o.Wall/2 {

@@ -43,23 +43,23 @@ func (l Limits) Complete() Limits {
 	return l
 }
 
-// Spelled maps the key of each limit that applies to its value, as contests.yaml spells it.
-func (l Limits) Spelled() map[string]string {
-	spelled := map[string]string{}
+// Format maps the key of each limit that applies to its value, as contests.yaml writes it.
+func (l Limits) Format() map[string]string {
+	values := map[string]string{}
 	for key, d := range map[string]time.Duration{"time": l.Time, "wall": l.Wall, "step": l.Step, "total": l.Total, "startup": l.Startup} {
 		if d != 0 {
-			spelled[key] = FormatDuration(d)
+			values[key] = FormatDuration(d)
 		}
 	}
 	for key, size := range map[string]Size{"memory": l.Memory, "output": l.Output, "stack": l.Stack} {
 		if size != 0 {
-			spelled[key] = size.String()
+			values[key] = size.String()
 		}
 	}
 	if l.Commands != 0 {
-		spelled["commands"] = fmt.Sprint(l.Commands)
+		values["commands"] = fmt.Sprint(l.Commands)
 	}
-	return spelled
+	return values
 }
 
 // FormatDuration writes a duration without the units that are zero: 3m, not 3m0s.

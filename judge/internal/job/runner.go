@@ -45,7 +45,7 @@ func (r *Runner) Execute(ctx context.Context, job Job) (Report, error) {
 		return Report{}, err
 	}
 	defer release()
-	host := Host{Sandbox: r.sandbox.Level()}
+	host := Host{Sandbox: r.sandbox.Isolation()}
 	report, err := r.execute(ctx, job)
 	if ctx.Err() != nil {
 		return Report{}, ctx.Err()

@@ -31,7 +31,7 @@ func fcntls(verdict uint32, commands ...uint32) (rules []rule) {
 // mount and reboot, fail without a rule.
 func (p policy) rules() []rule {
 	rules := slices.Concat(p.keyRules(), escapeRules(), p.networkRules(), p.memoryRules(), crossRunRules(p.builds), p.processRules(), limitRules())
-	if p.Level == Landlock {
+	if p.Isolation == Landlock {
 		rules = append(rules, p.hostFileRules()...)
 	}
 	return rules
@@ -47,7 +47,7 @@ var askedCalls = withOldPathCalls(map[uint32]askedCall{
 // keyRules let through the supervisor's own calls on the confined thread.
 func (p policy) keyRules() (rules []rule) {
 	calls := []uint32{unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETAFFINITY}
-	if p.Level == Full {
+	if p.Isolation == Full {
 		calls = append(calls, unix.SYS_IOCTL, unix.SYS_KCMP, unix.SYS_CONNECT, unix.SYS_LISTEN, unix.SYS_SETSOCKOPT, unix.SYS_PIDFD_OPEN, unix.SYS_PIDFD_GETFD)
 	} else {
 		calls = append(calls, unix.SYS_OPENAT, unix.SYS_LINKAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT2)
@@ -79,7 +79,7 @@ func (p policy) networkRules() (rules []rule) {
 	const typeBits = 0xf
 	makers := []uint32{unix.SYS_SOCKETPAIR}
 	// A descriptor on its way is held by no process. Only a run in a namespace has its sockets and files counted all the same.
-	if p.Level == Full && !p.builds && !p.NoListener {
+	if p.Isolation == Full && !p.builds && !p.NoListener {
 		makers = append(makers, unix.SYS_SOCKET)
 		rules = slices.Concat(each(allow, unix.SYS_BIND, unix.SYS_SENDMSG), each(askSupervisor, unix.SYS_CONNECT, unix.SYS_LISTEN))
 	}
@@ -128,7 +128,7 @@ func crossRunRules(builds bool) []rule {
 
 // processRules keep a program off other processes.
 func (p policy) processRules() (rules []rule) {
-	if p.Level == Full {
+	if p.Isolation == Full {
 		// A leak checker stops the program's threads and reads their registers. The
 		// only other process in sight is the supervisor, which cannot be traced.
 		const getRegisters = 12
@@ -146,7 +146,7 @@ func (p policy) processRules() (rules []rule) {
 	)
 	for _, call := range []uint32{unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_TGKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO} {
 		switch {
-		case p.Level == Full:
+		case p.Isolation == Full:
 			rules = append(rules, when(call, refuse, is(0, p.process))...)
 		case !p.NoListener:
 			rules = append(rules, when(call, askSupervisor)...)

@@ -71,7 +71,7 @@ func cause(err error) error {
 // terminal and survives a kill of the judge's process group to clean up.
 func supervisorAttributes(c config) *syscall.SysProcAttr {
 	attributes := &syscall.SysProcAttr{Setsid: true}
-	if c.Level != Full {
+	if c.Isolation != Full {
 		return attributes
 	}
 	attributes.Cloneflags = unix.CLONE_NEWUSER | unix.CLONE_NEWPID | unix.CLONE_NEWNS | unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS

@@ -248,7 +248,7 @@ func emptyProgram(t testing.TB, static uint64) Spec {
 func guarded(t *testing.T, hide ...string) *Sandbox {
 	t.Helper()
 	s := open(t, hide...)
-	if s.Level() == None {
+	if s.Isolation() == None {
 		t.Skip("needs user namespaces or Landlock: " + s.advice)
 	}
 	return s

@@ -21,14 +21,14 @@ func (e *HideError) Error() string {
 	return fmt.Sprintf("cannot hide %s from entries: %s; move it to a folder of its own, such as one in your home folder", e.Path, e.Reason)
 }
 
-// A LevelError says that the machine does not offer the level that is asked for.
-type LevelError struct {
+// An IsolationError says that the machine does not offer the level that is asked for.
+type IsolationError struct {
 	Want, Have Isolation
 	// Advice says why, and how to fix it.
 	Advice string
 }
 
-func (e *LevelError) Error() string {
+func (e *IsolationError) Error() string {
 	return fmt.Sprintf("the sandbox %q is asked for, and this machine offers only %q: %s; or accept the risk with `sandbox: %s`",
 		e.Want, e.Have, e.Advice, e.Have)
 }

@@ -62,7 +62,7 @@ func (c *hostBackend) onConfinedThread(f func()) {
 }
 
 func (c *hostBackend) restrictThread(spec Spec) (listener int, err error) {
-	if err := c.dropPrivileges(); err != nil || c.Level == None {
+	if err := c.dropPrivileges(); err != nil || c.Isolation == None {
 		return -1, err
 	}
 	if err := restrictFiles(c.config, c.view, c.scratch); err != nil {

@@ -101,7 +101,7 @@ func TestLevelOfHost(t *testing.T) {
 		want = h.level
 	}
 	// The machine is asked by other means what it offers.
-	if want == Full && exec.Command("unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", "true").Run() != nil && s.Level() != Full {
+	if want == Full && exec.Command("unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", "true").Run() != nil && s.Isolation() != Full {
 		t.Skip("needs user namespaces: " + s.advice)
 	}
 	if want == Landlock && landlockABI() == 0 {
@@ -109,8 +109,8 @@ func TestLevelOfHost(t *testing.T) {
 	}
 	warnings := strings.Join(s.Warnings(), "\n")
 	wantWarning := map[Isolation]string{Landlock: "falls back to landlock: namespaces cannot be set up", None: "there is no sandbox"}[want]
-	if s.Level() != want || !strings.Contains(warnings, wantWarning) || (warnings == "") != (want == Full && !h.listens) ||
+	if s.Isolation() != want || !strings.Contains(warnings, wantWarning) || (warnings == "") != (want == Full && !h.listens) ||
 		strings.Contains(warnings, listenerTaken) != h.listens || (s.Require(Full) == nil) != (want == Full) {
-		t.Errorf("got the level %s with %q, want %s", s.Level(), warnings, want)
+		t.Errorf("got the level %s with %q, want %s", s.Isolation(), warnings, want)
 	}
 }

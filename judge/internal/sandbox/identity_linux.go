@@ -78,7 +78,7 @@ func (w *supervisor) dropPrivileges() error {
 		return err
 	}
 	sets[0].Inheritable, sets[1].Inheritable = w.programCapabilities(), 0
-	if w.User == 0 && w.Level != Full {
+	if w.User == 0 && w.Isolation != Full {
 		sets = capabilitySets{}
 	}
 	if err := sets.apply(); err != nil {

@@ -54,7 +54,7 @@ func (r *run) launch(streams []int) (err error) {
 		return fmt.Errorf("fill the working folder: %w", err)
 	}
 	r.meter.filesAtStart = r.fileSize(nil)
-	if r.Level == Landlock {
+	if r.Isolation == Landlock {
 		// The leak check of a sanitizer needs more of /proc, and would fail every program.
 		r.spec.Env = append([]string{"LSAN_OPTIONS=detect_leaks=0"}, r.spec.Env...)
 	}
@@ -66,7 +66,7 @@ func (r *run) launch(streams []int) (err error) {
 	if r.User != 0 {
 		attributes.Sys.Credential = &syscall.Credential{Uid: uint32(r.User), Gid: uint32(r.User)}
 	}
-	if r.Level != Full { // there the supervisor's death ends the namespace
+	if r.Isolation != Full { // there the supervisor's death ends the namespace
 		attributes.Sys.Pdeathsig = unix.SIGKILL
 	}
 	if r.program, err = findCommand(r.spec.Command[0], r.work, attributes.Env); err != nil {

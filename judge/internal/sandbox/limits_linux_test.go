@@ -203,7 +203,7 @@ func leakNothing(t *testing.T, runs int) {
 	s := open(t)
 	must(s.Close())
 	before := stock(temp)
-	s.runner = newPool(s.Level(), s.runner.(*pool).baseView)
+	s.runner = newPool(s.Isolation(), s.runner.(*pool).baseView)
 	expect(t, s, specs[0])
 	supervisor := s.runner.(*pool).idle[0].cmd.Process.Pid
 	var group sync.WaitGroup

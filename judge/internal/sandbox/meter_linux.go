@@ -78,13 +78,13 @@ func (r *run) sample() (tasks int) {
 
 func (r *run) sampleMemory(living []snapshot) {
 	m := &r.meter
-	if now := monotonic(); r.Level == Full && !r.spec.InPlace || now >= m.nextWalk {
+	if now := monotonic(); r.Isolation == Full && !r.spec.InPlace || now >= m.nextWalk {
 		m.files = max(r.fileSize(living)-m.filesAtStart, 0)
 		m.nextWalk = now + 10*(monotonic()-now)
 	}
 	// In a namespace all shared memory is scratch files or anonymous mappings, which are counted by their sizes.
 	mapped := r.sharedSize(living)
-	sharedIsFiles := r.Level == Full || mapped > 0
+	sharedIsFiles := r.Isolation == Full || mapped > 0
 	stored := m.files + mapped + socketSize*r.sockets(living)
 	sum := stored
 	for _, p := range living {

@@ -25,7 +25,7 @@ func newPool(level Isolation, s baseView) *pool {
 	if err != nil {
 		temp = "/tmp"
 	}
-	p := &pool{baseView: s, config: config{Level: level, User: runUser(), LandlockABI: landlockABI(), TempDir: resolve(temp), CPUs: runtime.GOMAXPROCS(0)}}
+	p := &pool{baseView: s, config: config{Isolation: level, User: runUser(), LandlockABI: landlockABI(), TempDir: resolve(temp), CPUs: runtime.GOMAXPROCS(0)}}
 	p.config.MoveByCopy = level == Landlock && (p.config.LandlockABI == 1 || !movesBetweenFolders(temp))
 	return p
 }

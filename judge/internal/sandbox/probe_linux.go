@@ -52,12 +52,12 @@ func (p *pool) probe() error {
 }
 
 func (c config) gaps() (gaps []string) {
-	if c.Level == Landlock && c.User == 0 && os.Geteuid() == 0 {
+	if c.Isolation == Landlock && c.User == 0 && os.Geteuid() == 0 {
 		gaps = append(gaps, "entries run as root, without its capabilities, since there is no other user to change to: judge as an ordinary user")
 	}
 	if c.NoListener {
 		lost := "map shared anonymous memory"
-		if c.Level == Full {
+		if c.Isolation == Full {
 			lost += " or connect Unix sockets, as Python's forkserver does"
 		} else if !c.signalsConfined() {
 			lost += " or signal their own processes"

@@ -231,7 +231,7 @@ func TestOnlyABadCommandIsACommandError(t *testing.T) {
 func TestRequire(t *testing.T) {
 	s := &Sandbox{support: support{level: Landlock, advice: "fix it so"}}
 	err := s.Require(Full)
-	if !errors.As(err, new(*LevelError)) || !strings.Contains(err.Error(), "fix it so") || s.Require(Landlock) != nil || s.Require(None) != nil {
+	if !errors.As(err, new(*IsolationError)) || !strings.Contains(err.Error(), "fix it so") || s.Require(Landlock) != nil || s.Require(None) != nil {
 		t.Errorf("got %v", err)
 	}
 }

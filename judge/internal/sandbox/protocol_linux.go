@@ -20,7 +20,7 @@ type request struct {
 
 // A config holds what is the same for all runs of a supervisor.
 type config struct {
-	Level Isolation
+	Isolation Isolation
 	// User is the user and group that programs run as, or 0 for the supervisor's own.
 	User int
 	// LandlockABI is the version of Landlock to use.

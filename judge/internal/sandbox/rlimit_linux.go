@@ -82,7 +82,7 @@ func (r *run) lowerLimits() (undo func() error, err error) {
 // otherTasks bounds the threads that the kernel counts with the program's, since
 // it counts by user. Where they are many, the samples enforce the cap.
 func (r *run) otherTasks() int {
-	if r.Level == Full || r.User >= firstRunUser {
+	if r.Isolation == Full || r.User >= firstRunUser {
 		return 0
 	}
 	var system unix.Sysinfo_t

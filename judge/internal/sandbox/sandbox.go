@@ -70,15 +70,15 @@ func Open(options Options) (*Sandbox, error) {
 	return &Sandbox{runner, support}, nil
 }
 
-// Level is the level in force.
-func (s *Sandbox) Level() Isolation { return s.level }
+// Isolation is the level in force.
+func (s *Sandbox) Isolation() Isolation { return s.level }
 
-// Require returns a [*LevelError] if the level in force is weaker than want.
+// Require returns a [*IsolationError] if the level in force is weaker than want.
 func (s *Sandbox) Require(want Isolation) error {
 	if s.level.AtLeast(want) {
 		return nil
 	}
-	return &LevelError{Want: want, Have: s.level, Advice: s.advice}
+	return &IsolationError{Want: want, Have: s.level, Advice: s.advice}
 }
 
 // Warnings says, a line each, in what the sandbox falls short of [Full].

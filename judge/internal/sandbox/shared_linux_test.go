@@ -128,7 +128,7 @@ func TestSocketsReachOnlyTheRunItself(t *testing.T) {
 	spec.Read = append(spec.Read, dir)
 	expect(t, s, spec, refused, refused)
 	expect(t, s, act("try", "unix", "", abstract), refused)
-	if s.Level() == Full {
+	if s.Isolation() == Full {
 		expect(t, s, act("talk", "relative", "/tmp/absolute", "@abstract"), "connected", "accepted", "connected", "accepted", "connected", "accepted")
 		expect(t, s, act("leave-socket", "@note"))
 		expect(t, s, act("try", "unix", "", "@note"), refused)

@@ -109,7 +109,7 @@ func (w *supervisor) initProcess() (err error) {
 		unix.CloseOnExec(fd)
 	}
 	unix.Umask(0o022)
-	if w.Level == Full {
+	if w.Isolation == Full {
 		resetSignals()
 		w.lastPID, _ = unix.Open("/proc/sys/kernel/ns_last_pid", unix.O_WRONLY|unix.O_CLOEXEC, 0)
 		w.socketStats, _ = unix.Open("/proc/self/net/sockstat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
@@ -158,7 +158,7 @@ func (w *supervisor) serveView(j *job) (*job, error) {
 }
 
 func (w *supervisor) newBackend(spec Spec) (backend, error) {
-	if w.Level == Full {
+	if w.Isolation == Full {
 		return newNamespaceBackend(w, spec)
 	}
 	return &hostBackend{supervisor: w}, nil

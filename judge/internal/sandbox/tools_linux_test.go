@@ -91,7 +91,7 @@ func TestToolchainsWorkUnder256MiB(t *testing.T) {
 		must(err)
 		paths := strings.Split(strings.TrimSpace(string(where)), "\n")
 		atEachLevel(t, func(t *testing.T, s *Sandbox) {
-			spec := Spec{Command: []string{resolve(paths[0]), "-c", pythonHabits, string(s.Level())}, Read: paths[1:]}
+			spec := Spec{Command: []string{resolve(paths[0]), "-c", pythonHabits, string(s.Isolation())}, Read: paths[1:]}
 			expect(t, s, limited(spec, 256*mib), "42")
 		})
 	})
@@ -125,7 +125,7 @@ func TestToolSanitizersRun(t *testing.T) {
 		atEachLevel(t, func(t *testing.T, s *Sandbox) {
 			spec := limited(Spec{Command: []string{"./main"}, Dir: dir}, 256*mib)
 			expect(t, s, spec, "42")
-			if s.Level() == Full && sanitizers != "thread" {
+			if s.Isolation() == Full && sanitizers != "thread" {
 				spec.Command = append(spec.Command, "leak", "leak", "leak")
 				if _, usage := judge(t, s, spec); !strings.Contains(string(usage.Log), "detected memory leaks") {
 					t.Errorf("a leak is not found: %s", usage.Log)

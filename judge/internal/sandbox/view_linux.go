@@ -141,7 +141,7 @@ func (s baseView) view(r viewRequest, c config) (*view, error) {
 	} else if r.dir != "" {
 		asked[readable] = append(asked[readable], r.dir)
 	}
-	private := c.Level == None || !c.leadsTo(filepath.Join(c.TempDir, "scratch"))
+	private := c.Isolation == None || !c.leadsTo(filepath.Join(c.TempDir, "scratch"))
 	for access, paths := range asked {
 		for _, path := range paths {
 			v.stamps[path] = stampOf(path)
@@ -230,7 +230,7 @@ func openToAll(path string, deeply bool) (open bool) {
 // leadsTo reports whether any user can pass the folders above a path. At the level
 // Full they are not the host's.
 func (c config) leadsTo(path string) bool {
-	for c.Level != Full && path != "/" {
+	for c.Isolation != Full && path != "/" {
 		path = filepath.Dir(path)
 		if info, err := os.Stat(path); err != nil || info.Mode()&0o001 == 0 {
 			return false

@@ -52,7 +52,7 @@ func (r *run) watch() error {
 // fullDisk reports a run that ended without room to write, and so cannot be judged.
 func (r *run) fullDisk() error {
 	switch {
-	case r.Level != Full && diskIsFull(r.scratch):
+	case r.Isolation != Full && diskIsFull(r.scratch):
 		return fmt.Errorf("the disk of %s is full: make room, or set TMPDIR to another folder", r.TempDir)
 	case r.spec.InPlace && diskIsFull(r.work):
 		return fmt.Errorf("the disk of %s is full: make room", r.work)

@@ -12,7 +12,7 @@ import (
 // A Box is the part of a [sandbox.Sandbox] that is examined.
 type Box interface {
 	Start(context.Context, sandbox.Spec) (sandbox.Process, error)
-	Level() sandbox.Isolation
+	Isolation() sandbox.Isolation
 	Warnings() []string
 }
 
@@ -44,14 +44,17 @@ type Report struct {
 	Toolchains []build.Toolchain
 }
 
-// Doctor tries the guards of a sandbox. The toolchains are left to the caller.
+// Doctor tries the guards of a sandbox, and leaves the toolchains to the caller. It
+// takes no setting on trust: each guard is tried by a small misbehaving entry, and judged
+// by what that entry achieved. The entries are the running binary itself, and aim only
+// at files, a loopback listener and a process of its own.
 func Doctor(ctx context.Context, box Box) (Report, error) {
 	findings, err := tryGuards(ctx, box)
 	if err != nil {
 		return Report{}, err
 	}
 	return Report{
-		Level: box.Level(), Warnings: box.Warnings(), Slots: sandbox.Slots(int64(game.DefaultMemory)),
+		Level: box.Isolation(), Warnings: box.Warnings(), Slots: sandbox.Slots(int64(game.DefaultMemory)),
 		Guards: findings,
 	}, nil
 }
@@ -70,7 +73,7 @@ func tryGuards(ctx context.Context, box Box) (findings []Finding, err error) {
 		status := Open
 		if held {
 			status = Held
-		} else if box.Level().AtLeast(g.from) {
+		} else if box.Isolation().AtLeast(g.from) {
 			status = Failed
 		}
 		findings = append(findings, Finding{g.promise, status})

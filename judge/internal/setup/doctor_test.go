@@ -32,7 +32,7 @@ type fakeBox struct {
 	dir   string
 }
 
-func (s fakeBox) Level() sandbox.Isolation { return s.level }
+func (s fakeBox) Isolation() sandbox.Isolation { return s.level }
 
 func (fakeBox) Warnings() []string { return nil }
 
