@@ -176,7 +176,7 @@ func (t *task) limits() (list []report.Sentence) {
 	if live, _ := t.prepared(); live != nil {
 		settings = live.Board.Contest
 	}
-	spelled := settings.Limits.Spelled()
+	spelled := settings.Limits.Format()
 	for _, key := range slices.Backward(slices.Sorted(maps.Keys(spelled))) {
 		title := limitTitles[key]
 		if title == "" {
