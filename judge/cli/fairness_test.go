@@ -35,6 +35,7 @@ func BenchmarkFairness(b *testing.B) {
 		loadOtherCPUs(b)
 		judgeFairly(b, workload{".c", tableJumps, "105s"}, 1) // so that a round ends within two minutes
 	})
+	b.Run("search-1", func(b *testing.B) { judgeFairly(b, search, 1) })
 	b.Run("search-2", func(b *testing.B) { judgeFairly(b, search, 2) })
 	b.Run("chain", func(b *testing.B) { judgeFairly(b, search, 1, 2, 3, 5) })
 }

@@ -141,7 +141,7 @@ func Notes(contest results.Contest) []Sentence {
 // Warnings lists what casts doubt on a contest's result.
 func Warnings(contest results.Contest) []string {
 	if contest.Timing != nil && contest.Timing.Noisy {
-		return []string{"the machine was noisy during the timed runs, so close times may be in the wrong order"}
+		return []string{"the timed runs were too few or too noisy to tell close entries apart"}
 	}
 	return nil
 }
