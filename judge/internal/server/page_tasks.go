@@ -158,7 +158,7 @@ func (r *request) rule(t *task) string {
 		return errClosed.Error()
 	case r.organizer():
 		return "An organizer's upload is always a trial on the public levels, and never competes."
-	case !deadline.IsZero() && !time.Now().Before(deadline.End.Add(t.Grace())):
+	case !deadline.IsZero() && !time.Now().Before(deadline.End.Add(t.Grading.Late.Until)):
 		return "The deadline has passed. What you hand in now is kept as late, and counts only if the organizer grants an extension."
 	case !deadline.IsZero() && !time.Now().Before(deadline.End):
 		return "The deadline has passed. What you hand in now still counts, with the penalty for being late."
