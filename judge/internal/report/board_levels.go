@@ -143,7 +143,7 @@ func (g runGrid) Levels() Table {
 		if len(leaders) > 2 {
 			return Cell{Text: Count(len(leaders), "entry", "entries")}
 		}
-		return Cell{Text: List(each(leaders, func(entry int) string { return Name(g.Contest, g.Entries[entry]) }))}
+		return Cell{Text: joinWords(each(leaders, func(entry int) string { return Name(g.Contest, g.Entries[entry]) }))}
 	})
 	return t
 }

@@ -17,7 +17,7 @@ func markLines(grid runGrid, width int, paint func(Tone, string) string) []strin
 	widest := len("Level")
 	for i, standing := range grid.Entries {
 		names[i] = Clip(Name(grid.Contest, standing), markNameWidth)
-		widest = max(widest, Width(names[i]))
+		widest = max(widest, textWidth(names[i]))
 	}
 	levels := len(grid.Contest.Levels)
 	perBlock := marksPerGroup * max(1, (width-widest-1)/(marksPerGroup+1))

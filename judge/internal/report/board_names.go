@@ -16,8 +16,8 @@ import (
 // cells measures text the same way in every locale.
 var cells = &runewidth.Condition{StrictEmojiNeutral: true}
 
-// Width is the number of terminal cells that a text takes.
-func Width(text string) int {
+// textWidth is the number of terminal cells that a text takes.
+func textWidth(text string) int {
 	return cells.StringWidth(text)
 }
 
@@ -58,8 +58,8 @@ func Name(contest results.Contest, standing results.Standing) string {
 	return name
 }
 
-// List joins words as a sentence does: a, b and c.
-func List(words []string) string {
+// joinWords joins words as a sentence does: a, b and c.
+func joinWords(words []string) string {
 	if len(words) < 2 {
 		return strings.Join(words, "")
 	}

@@ -25,7 +25,7 @@ func nameList(contest results.Contest, standings []results.Standing) string {
 	if len(names) > most {
 		names = append(names[:most-1], fmt.Sprintf("%d others", len(names)-most+1))
 	}
-	return List(names)
+	return joinWords(names)
 }
 
 // Headline says who won a contest, and with what.
@@ -80,8 +80,8 @@ func Brief(contest results.Contest, standing results.Standing) string {
 	return Number(standing.Score) + " solved"
 }
 
-// Size counts a contest's entries and levels.
-func Size(contest results.Contest) string {
+// contestSize counts a contest's entries and levels.
+func contestSize(contest results.Contest) string {
 	size := Count(len(contest.Standings), "entry", "entries") + ", " + Count(len(contest.Levels), "level", "levels")
 	hidden := len(slices.DeleteFunc(slices.Clone(contest.Levels), func(l results.Level) bool { return !l.Hidden }))
 	if hidden > 0 {
@@ -97,7 +97,7 @@ func unranked(contest results.Contest) []results.Standing {
 	})
 }
 
-// unrankedSentences says of each of the [Unexplained] entries why it has no rank.
+// unrankedSentences says of each of the [unranked] entries why it has no rank.
 func unrankedSentences(contest results.Contest) []Sentence {
 	return each(unranked(contest), func(s results.Standing) Sentence { return whyUnranked(contest, s) })
 }
@@ -108,27 +108,27 @@ func whyUnranked(contest results.Contest, standing results.Standing) Sentence {
 	if standing.Status != results.BuildError {
 		why.Rest = " is" + why.Rest
 	}
-	if reason := Reason(standing); reason != "" {
+	if reason := shortReason(standing); reason != "" {
 		why.Rest += ": " + reason
 	}
 	return why
 }
 
-// Reason is the start of a standing's reason, which may be a compiler's whole message.
-func Reason(standing results.Standing) string {
+// shortReason is the start of a standing's reason, which may be a compiler's whole message.
+func shortReason(standing results.Standing) string {
 	const longest = 240
 	return Clip(Line(strings.Join(strings.Fields(standing.Reason), " ")), longest)
 }
 
-// Late says which submissions missed the deadline.
-func Late(contest results.Contest) []Sentence {
+// lateSentences says which submissions missed the deadline.
+func lateSentences(contest results.Contest) []Sentence {
 	return each(contest.Late, func(late results.Late) Sentence {
 		return Sentence{Line(late.Entry), " sent a submission after the deadline (" + moment(late.At) + "); it was not judged"}
 	})
 }
 
-// Notes returns the judge's remarks on each entry.
-func Notes(contest results.Contest) []Sentence {
+// noteSentences returns the judge's remarks on each entry.
+func noteSentences(contest results.Contest) []Sentence {
 	var notes []Sentence
 	for _, standing := range contest.Standings {
 		for _, note := range standing.Notes {
@@ -138,8 +138,8 @@ func Notes(contest results.Contest) []Sentence {
 	return notes
 }
 
-// Warnings lists what casts doubt on a contest's result.
-func Warnings(contest results.Contest) []string {
+// contestWarnings lists what casts doubt on a contest's result.
+func contestWarnings(contest results.Contest) []string {
 	if contest.Timing != nil && contest.Timing.Noisy {
 		return []string{"the timed runs were too few or too noisy to tell close entries apart"}
 	}
@@ -184,8 +184,8 @@ func passRule(contest results.Contest) string {
 	return rule + "."
 }
 
-// Method says how a contest was ranked, under which limits and on what.
-func Method(round results.Round, contest results.Contest) []Sentence {
+// methodSentences says how a contest was ranked, under which limits and on what.
+func methodSentences(round results.Round, contest results.Contest) []Sentence {
 	method := []Sentence{{"Ranking", ": " + ranking(contest.Ranking)}}
 	add := func(subject, text string) {
 		if text != "" {

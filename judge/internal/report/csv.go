@@ -192,7 +192,7 @@ func standingRow(contest results.Contest, s results.Standing, keys []string) []s
 	if s.Unchecked {
 		unchecked = "yes"
 	}
-	return append(row, passed, s.Language, s.Kind, s.Compiler, unchecked, Reason(s))
+	return append(row, passed, s.Language, s.Kind, s.Compiler, unchecked, shortReason(s))
 }
 
 func decimal(v float64) string {

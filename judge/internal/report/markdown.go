@@ -20,10 +20,10 @@ func markdownRound(round results.Round, link linker) []byte {
 	d.overall(2, round.Overall)
 	for _, contest := range round.Contests {
 		d.standings(2, contest, link)
-		d.list(3, "Late submissions", Late(contest))
-		d.list(3, "Notes", Notes(contest))
+		d.list(3, "Late submissions", lateSentences(contest))
+		d.list(3, "Notes", noteSentences(contest))
 		d.byLevel(newRunGrid(contest))
-		d.list(3, "Method", Method(round, contest))
+		d.list(3, "Method", methodSentences(round, contest))
 	}
 	if link != nil {
 		d.data(round, link)
@@ -38,7 +38,7 @@ func (d *document) overview(round results.Round) {
 		if winners := winnersOf(contest); len(winners) > 0 {
 			winner, result = Cell{Text: nameList(contest, winners), Tone: Best}, Cell{Text: describeResult(contest, contest.Standings[0])}
 		}
-		t.Rows = append(t.Rows, []Cell{{Text: Line(contest.Name)}, winner, result, {Text: Size(contest)}})
+		t.Rows = append(t.Rows, []Cell{{Text: Line(contest.Name)}, winner, result, {Text: contestSize(contest)}})
 	}
 	d.table(t)
 }
@@ -57,7 +57,7 @@ func (d *document) overall(depth int, overall *results.Overall) {
 func (d *document) standings(depth int, contest results.Contest, link linker) {
 	d.heading(depth, Line(contest.Name))
 	d.block(sentence(Headline(contest)))
-	for _, warning := range Warnings(contest) {
+	for _, warning := range contestWarnings(contest) {
 		d.block("> **Warning:** " + escape(warning))
 	}
 	if listed := Listed(contest); len(listed) > 0 {
@@ -109,7 +109,7 @@ func (d *document) data(round results.Round, link linker) {
 	for _, contest := range round.Contests {
 		files = append(files, "["+escape(csvFile(contest))+"]("+link(csvFile(contest))+")")
 	}
-	d.block("Every run is in " + List(files) + ".")
+	d.block("Every run is in " + joinWords(files) + ".")
 	if round.Overall != nil {
 		d.block("The overall standings are in [" + overallFile(round) + "](" + link(overallFile(round)) + ").")
 	}

@@ -83,7 +83,7 @@ func (d *document) grid(columns []Column, rows [][]string) {
 		}
 		widest := 0
 		for _, cell := range cells {
-			widest = max(widest, Width(cell))
+			widest = max(widest, textWidth(cell))
 		}
 		cells[1] = strings.Repeat("-", widest)
 		if column.Numeric {
@@ -91,7 +91,7 @@ func (d *document) grid(columns []Column, rows [][]string) {
 		}
 		for r, cell := range cells {
 			if column.Numeric {
-				cell = pad("", widest-Width(cell)) + cell
+				cell = pad("", widest-textWidth(cell)) + cell
 			}
 			lines[r] += "| " + pad(cell, widest) + " "
 		}

@@ -123,7 +123,7 @@ func TestALargeRoundStaysNarrow(t *testing.T) {
 	for format, width := range map[string]int{"table": 80, "markdown": 120} {
 		text := written(t, format, round, Options{Width: width})
 		for line := range strings.Lines(text) {
-			if Width(line) > width {
+			if textWidth(line) > width {
 				t.Fatalf("%s has a line wider than %d: %s", format, width, line)
 			}
 		}

@@ -30,8 +30,8 @@ type LinkedSentence struct {
 func NewStandingsView(contest results.Contest, href func(results.Standing) string) StandingsView {
 	listed := Listed(contest)
 	view := StandingsView{
-		Name: Line(contest.Name), Size: Size(contest),
-		Headline: Headline(contest), Warnings: Warnings(contest), PassRule: passRule(contest), Seal: sealSentences(contest),
+		Name: Line(contest.Name), Size: contestSize(contest),
+		Headline: Headline(contest), Warnings: contestWarnings(contest), PassRule: passRule(contest), Seal: sealSentences(contest),
 	}
 	view.Legend = slices.DeleteFunc(Legend(contest), func(line string) bool { return line == view.PassRule })
 	view.Table = TableView{Table: remarksByNames(Leaderboard(contest, listed)), Label: "Standings of " + view.Name, Hrefs: each(listed, href), LinkColumn: nameColumn}
@@ -118,8 +118,8 @@ func newContestView(round results.Round, grid runGrid, replays replaySet) contes
 		Standings: NewStandingsView(contest, entryHrefs("")),
 		Chart:     topChart(contest),
 		Heat:      newHeatView(grid, replays),
-		Remarks:   append(Late(contest), Notes(contest)...),
-		Method:    Method(round, contest),
+		Remarks:   append(lateSentences(contest), noteSentences(contest)...),
+		Method:    methodSentences(round, contest),
 	}
 	for _, bar := range view.Chart.Bars {
 		view.ChartNames = append(view.ChartNames, Link{Text: Name(contest, bar.Standing), Href: entryPage(bar.Standing)})

@@ -41,7 +41,7 @@ func svgChart(contest results.Contest) []byte {
 	nameWidth, labelWidth := 0, 0
 	for i, bar := range c.Bars {
 		names[i] = Clip(Name(contest, bar.Standing), barNameWidth)
-		nameWidth, labelWidth = max(nameWidth, Width(names[i])), max(labelWidth, Width(bar.Label))
+		nameWidth, labelWidth = max(nameWidth, textWidth(names[i])), max(labelWidth, textWidth(bar.Label))
 	}
 	p := plot{
 		left:   float64(chartMargin + (nameWidth+1)*letterWidth),

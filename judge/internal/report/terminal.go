@@ -14,7 +14,7 @@ func WriteRuns(w io.Writer, contest results.Contest, standing results.Standing, 
 	s := terminal{Options: opts}
 	contest.Standings = []results.Standing{standing}
 	s.fitted(Leaderboard(contest, contest.Standings))
-	for _, remark := range append(unrankedSentences(contest), Notes(contest)...) {
+	for _, remark := range append(unrankedSentences(contest), noteSentences(contest)...) {
 		s.line("")
 		s.sentence("", Bad, remark)
 	}
@@ -72,7 +72,7 @@ func (s *terminal) summary(round results.Round) {
 	s.line(s.paint(Best, Title(round)) + s.paint(Faint, " (sandbox: "+Line(round.Sandbox)+")"))
 	widest := 0
 	for _, contest := range round.Contests {
-		widest = max(widest, Width(Line(contest.Name)))
+		widest = max(widest, textWidth(Line(contest.Name)))
 	}
 	section := func(title string, tone Tone, sentences func(results.Contest) []Sentence) {
 		titled := false
@@ -90,7 +90,7 @@ func (s *terminal) summary(round results.Round) {
 	section("Not ranked", Bad, unrankedSentences)
 	section("Seal and amendments", Best, sealSentences)
 	section("Warnings", "", func(c results.Contest) (warnings []Sentence) {
-		for _, warning := range Warnings(c) {
+		for _, warning := range contestWarnings(c) {
 			warnings = append(warnings, Sentence{Rest: warning})
 		}
 		return warnings
@@ -106,14 +106,14 @@ func (s *terminal) heading(title, aside string) {
 func (s *terminal) sentence(lead string, tone Tone, sentence Sentence) {
 	lines := []string{sentence.String()}
 	if s.Width > 0 {
-		lines = wrap(strings.Split(sentence.String(), " "), " ", s.Width-Width(lead))
+		lines = wrap(strings.Split(sentence.String(), " "), " ", s.Width-textWidth(lead))
 	}
 	if rest, whole := strings.CutPrefix(lines[0], sentence.Subject); whole {
 		lines[0] = s.paint(tone, sentence.Subject) + rest
 	}
 	for _, line := range lines {
 		s.line(lead + line)
-		lead = pad("", Width(lead))
+		lead = pad("", textWidth(lead))
 	}
 }
 
@@ -130,7 +130,7 @@ func (s *terminal) overall(overall results.Overall) {
 }
 
 func (s *terminal) leaderboard(contest results.Contest) {
-	s.heading(Line(contest.Name), Size(contest))
+	s.heading(Line(contest.Name), contestSize(contest))
 	listed := Listed(contest)
 	if len(listed) == 0 {
 		s.line(Headline(contest).String())
@@ -142,7 +142,7 @@ func (s *terminal) leaderboard(contest results.Contest) {
 	for _, line := range Legend(contest) {
 		remarks = append(remarks, Sentence{Rest: line})
 	}
-	for i, remark := range append(append(remarks, Late(contest)...), Notes(contest)...) {
+	for i, remark := range append(append(remarks, lateSentences(contest)...), noteSentences(contest)...) {
 		if i == 0 {
 			s.line("")
 		}

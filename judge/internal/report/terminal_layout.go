@@ -112,9 +112,9 @@ func newTable(w io.Writer, align tw.CellAlignment) *tablewriter.Table {
 func tableWidth(t Table) int {
 	total := 0
 	for i, column := range t.Columns {
-		widest := Width(column.Title)
+		widest := textWidth(column.Title)
 		for _, row := range t.Rows {
-			widest = max(widest, Width(row[i].Text))
+			widest = max(widest, textWidth(row[i].Text))
 		}
 		total += widest + len(columnGap)
 	}
@@ -123,14 +123,14 @@ func tableWidth(t Table) int {
 
 // pad fills a text with spaces up to a width.
 func pad(text string, width int) string {
-	return text + strings.Repeat(" ", max(0, width-Width(text)))
+	return text + strings.Repeat(" ", max(0, width-textWidth(text)))
 }
 
 // wrap joins items with a separator into lines of a width. It never cuts an item.
 func wrap(items []string, separator string, width int) []string {
 	var lines []string
 	for _, item := range items {
-		if last := len(lines) - 1; last >= 0 && Width(lines[last]+separator+item) <= width {
+		if last := len(lines) - 1; last >= 0 && textWidth(lines[last]+separator+item) <= width {
 			lines[last] += separator + item
 		} else {
 			lines = append(lines, item)
