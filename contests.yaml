@@ -1,8 +1,6 @@
 # The demo event. docs/config.md describes every key.
 title: Podium demo
 round: round-1
-# The demo's entries are our own, so any machine will do. For strangers' code, ask for `full`.
-sandbox: none
 
 contests:
   sokoslide:

@@ -24,7 +24,7 @@ func doctorCommand() *cli.Command {
 		Usage:     "check this machine: try the sandbox with misbehaving entries, and each language with a small program",
 		Description: "With a CONTEST whose game is a package, it checks that package instead: its data and its example submissions.\nThe exit status is 1 if a case is invalid, or an example misses the verdict that its folder promises.\n\n" +
 			examples("podium doctor", "podium doctor guess"),
-		Flags: []cli.Flag{configFlag(), jobsFlag()},
+		Flags: []cli.Flag{configFlag(), jobsFlag(), sandboxFlag()},
 		Action: func(c *cli.Context) error {
 			if err := wantArgs(c, 0, 1); err != nil {
 				return err

@@ -30,6 +30,12 @@ func roundFlag() cli.Flag {
 	return &cli.StringFlag{Name: "round", Usage: "the round's `NAME`", DefaultText: "the key round of the config, or round-1"}
 }
 
+func sandboxFlag() cli.Flag {
+	flag := choiceFlag("sandbox", "accept this `SANDBOX`, for entries that you trust", sandbox.Landlock.Choices()...)
+	flag.DefaultText = "the key sandbox of the config, or landlock"
+	return flag
+}
+
 func formatFlag() cli.Flag {
 	return choiceFlag("format", "the `FORMAT` of the results", report.Formats...)
 }
@@ -51,6 +57,9 @@ func loadEvent(c *cli.Context) (*config.Event, error) {
 	event, err := config.LoadHead(games.All, c.String("config"))
 	if err != nil {
 		return nil, err
+	}
+	if c.IsSet("sandbox") {
+		event.Sandbox = sandbox.Isolation(c.String("sandbox"))
 	}
 	return event.ForRound(roundName(c, event))
 }
@@ -162,11 +171,13 @@ func look(w io.Writer) report.Options {
 // printRound prints standings. The table is for the organizer's eyes; the other
 // formats travel, and so withhold what the event withholds.
 func printRound(c *cli.Context, event *config.Event, stored *round.Round) error {
-	shown := stored.Published(event.Publish)
-	if c.String("format") == "table" {
-		shown = stored.Results()
+	if c.String("format") != "table" {
+		var err error
+		if stored, err = stored.Public(event); err != nil {
+			return err
+		}
 	}
-	return report.Write(c.App.Writer, c.String("format"), shown, look(c.App.Writer))
+	return report.Write(c.App.Writer, c.String("format"), stored.Results(), look(c.App.Writer))
 }
 
 // aside is where words for a person go: with a table, or else out of the way of what a program reads.

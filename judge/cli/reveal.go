@@ -14,10 +14,11 @@ func init() { register("", revealCommand) }
 func revealCommand() *cli.Command {
 	return &cli.Command{
 		Name: "reveal", Category: forOrganizers,
-		Usage:       "publish a judged round's hidden levels, answers and transcripts",
-		Description: examples("podium reveal", "podium reveal --round final"),
-		Flags:       []cli.Flag{configFlag(), roundFlag()},
-		Action:      reveal,
+		Usage: "publish a judged round's hidden levels, answers and transcripts",
+		Description: "It refuses while anyone may still submit, or while another round needs one of the levels to stay hidden.\n\n" +
+			examples("podium reveal", "podium reveal --round final --with round-1"),
+		Flags:  []cli.Flag{configFlag(), roundFlag(), &cli.StringSliceFlag{Name: "with", Usage: "also reveal this `ROUND`, which has some of the same hidden levels"}},
+		Action: reveal,
 	}
 }
 
@@ -34,7 +35,7 @@ func reveal(c *cli.Context) error {
 		return err
 	}
 	meter, dir := tui.NewMeter(c.App.ErrWriter), event.Results(stored.Name)
-	if err := publish.Reveal(c.Context, event, stored.Name, meter); err != nil {
+	if err := publish.Reveal(c.Context, event, c.StringSlice("with"), meter); err != nil {
 		return err
 	}
 	meter.Say("Wrote %s. Anyone can now check the round with: %s", dir, human.ShellCommand("podium", "verify", dir))

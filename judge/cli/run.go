@@ -27,7 +27,7 @@ func runCommand() *cli.Command {
 			examples("podium run", "podium run hamster --preview", "podium run --round final --from round-1 --top 8",
 				"podium run --queue nats://judge.example.org"),
 		Flags: slices.Concat([]cli.Flag{
-			configFlag(), roundFlag(), formatFlag(), jobsFlag(),
+			configFlag(), roundFlag(), formatFlag(), jobsFlag(), sandboxFlag(),
 			&cli.BoolFlag{Name: "fresh", Usage: "do every run again"},
 			&cli.BoolFlag{Name: "preview", Usage: "show which verdicts and ranks would change, and publish nothing"},
 		}, finalFlags(), queueFlags(), []cli.Flag{workerTimeoutFlag()}),

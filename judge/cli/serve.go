@@ -84,7 +84,7 @@ func serve(c *cli.Context) error {
 			return publish.Round(ctx, event, event.Round, publish.Options{Site: new(true), Meter: meter})
 		},
 		Reveal: func(ctx context.Context, event *config.Event) error {
-			return publish.Reveal(ctx, event, event.Round, meter)
+			return publish.Reveal(ctx, event, nil, meter)
 		},
 	}
 	if err := errors.Join(wantArgs(c, 0, 0), options.Network.Check()); err != nil {

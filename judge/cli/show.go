@@ -70,9 +70,19 @@ func show(c *cli.Context) error {
 func showEntry(c *cli.Context, event *config.Event, entry round.EntryResult) error {
 	w := c.App.Writer
 	if c.String("format") != "table" {
-		alone := *entry.Contest
-		alone.Results.Standings = []results.Standing{entry.WithMessages()}
-		return printRound(c, event, entry.Round.Only(&alone))
+		public, err := entry.Round.Public(event)
+		if err != nil {
+			return err
+		}
+		shown, standing := public.Results(), entry.WithMessages()
+		if !event.Publish.Authors {
+			standing.Authors = nil
+		}
+		if !event.Publish.Passed {
+			standing.Passed = nil
+		}
+		shown.Contests[0].Standings = []results.Standing{standing}
+		return report.Write(w, c.String("format"), shown, look(w))
 	}
 	if err := report.WriteRuns(w, entry.Contest.Results, entry.Standing, look(w)); err != nil {
 		return err

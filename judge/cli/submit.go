@@ -34,7 +34,7 @@ func submitCommand() *cli.Command {
 			examples(`podium submit hamster mail/entry.zip --as mapper --at "2027-03-03 21:15"`, "podium submit hamster --list mail/all.csv", "podium submit hamster",
 				"podium submit hamster my-entry --server https://judge.example.org --wait"),
 		Flags: append([]cli.Flag{
-			configFlag(), roundFlag(),
+			configFlag(), roundFlag(), sandboxFlag(),
 			&cli.StringFlag{Name: "as", Usage: "the entry's `NAME`"},
 			&cli.StringFlag{Name: "at", Usage: "the `TIME` at which it was handed in; required after the deadline", DefaultText: "now"},
 			&cli.StringFlag{Name: "list", Usage: "take many from a CSV `FILE` with the columns path, name and time", TakesFile: true},
@@ -165,10 +165,22 @@ func listVersions(w io.Writer, event *config.Event, contest *config.Contest) err
 		return err
 	}
 	judged, states := round.EvaluationsOf(event, event.Round).Latest(contest.Name), ledger.States()
+	fixes := map[string]submission.Submission{}
+	if stored, err := round.Open(event, event.Round); err == nil && stored.Find(contest.Name) != nil {
+		for _, entry := range stored.Find(contest.Name).Entries {
+			fixes[entry.Submission.Fixes] = entry.Submission
+		}
+	}
 	var rows [][]string
-	for _, s := range ledger.All {
+	add := func(s submission.Submission, state string) {
 		isJudged := map[bool]string{true: "yes", false: "no"}[judged[s.ID] != ""]
-		rows = append(rows, []string{s.Owner, submission.FormatTime(s.At), string(states[s.ID]), s.Tree[:shortHash], s.File, s.ID, isJudged})
+		rows = append(rows, []string{s.Owner, submission.FormatTime(s.At), state, s.Tree[:min(len(s.Tree), shortHash)], s.File, s.ID, isJudged})
+	}
+	for _, s := range ledger.All {
+		add(s, string(states[s.ID]))
+		if fix, isFixed := fixes[s.ID]; isFixed {
+			add(fix, "fixed by hand")
+		}
 	}
 	return report.WriteTable(w, []string{"Entry", "Handed in", "State", "Hash", "File", "Version", "Judged"}, rows)
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -133,6 +134,17 @@ func (Expectation) Choices() []string {
 // Override returns what the organizer has set for an entry, which is zero for most.
 func (c *Contest) Override(entry string) EntryOverride {
 	return c.Overrides[disk.Fold(entry)]
+}
+
+// LastClose is when the last entry may no longer hand in. It is zero if there is no deadline.
+func (c *Contest) LastClose() time.Time {
+	last := c.Closes("")
+	for entry := range c.Overrides {
+		if closes := c.Closes(entry); closes.After(last) {
+			last = closes
+		}
+	}
+	return last
 }
 
 // DeadlineOf returns an entry's extended deadline, or else the contest's.

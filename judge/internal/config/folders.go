@@ -49,9 +49,19 @@ func (e *Event) Publishes(path string) bool { return holds(e.Results(), path) }
 func (e *Event) Within(path string) bool { return holds(path, e.Dir) }
 
 func holds(dir, path string) bool {
-	dir, dirErr := filepath.Abs(dir)
-	path, err := filepath.Abs(path)
-	return dirErr == nil && err == nil && beneath(path, []string{dir})
+	return beneath(resolved(path), []string{resolved(dir)})
+}
+
+// resolved returns an absolute path, with the links in the part of it that exists followed.
+func resolved(path string) string {
+	path, _ = filepath.Abs(path) // it fails only without a working folder, and then nothing is found
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolved(parent), filepath.Base(path))
+	}
+	return path
 }
 
 // Unseen lists the paths that no entry may see.

@@ -27,10 +27,9 @@ func (e *Event) ForContestants(c *Contest, given map[string]any) ([]byte, error)
 	maps.Copy(keys, given)
 	file := struct {
 		Title     string         `yaml:"title,omitempty"`
-		Sandbox   string         `yaml:"sandbox"`
 		Languages any            `yaml:"languages,omitempty"`
 		Contests  map[string]any `yaml:"contests"`
-	}{Title: e.Title, Sandbox: "none", Contests: map[string]any{c.Name: keys}}
+	}{Title: e.Title, Contests: map[string]any{c.Name: keys}}
 	if languages := e.node.Lookup("languages"); !languages.IsNull() {
 		file.Languages = &languages
 	}

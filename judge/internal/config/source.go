@@ -35,6 +35,8 @@ type Source struct {
 	// Folder starts the names of a task's generated levels.
 	Folder string
 
+	// hidden sources pass over no file in silence.
+	hidden       bool
 	dir, pattern string
 	extensions   []string
 	node         strictyaml.Node
@@ -66,6 +68,9 @@ func (c *Contest) readSources(dir string) error {
 				return err
 			}
 		}
+	}
+	for i := range c.Hidden {
+		c.Hidden[i].hidden = true
 	}
 	for _, source := range c.Public {
 		if source.Generator != nil {
@@ -112,7 +117,7 @@ func (s *Source) read(dir string, c *Contest) error {
 	return err
 }
 
-// Files lists the level files of the source in order, without clutter. It is an
+// Files lists the level files of the source in order, less those that [disk.Ignored] names. It is an
 // error if a source of files has none. For a task it is the task's own path.
 func (s Source) Files() ([]string, error) {
 	if s.Generator != nil {
@@ -200,6 +205,8 @@ func (s Source) filesIn(path string) ([]string, error) {
 			return fs.SkipDir
 		case !disk.Ignored(entry.Name()) && !entry.IsDir() && slices.Contains(s.extensions, strings.ToLower(filepath.Ext(name))):
 			files = append(files, filepath.Join(path, name))
+		case !disk.Ignored(entry.Name()) && !entry.IsDir() && s.hidden:
+			return fmt.Errorf("%s would be passed over, since a level's name ends in %s; rename it, or move it out of this folder", filepath.Join(path, name), strings.Join(s.extensions, " or "))
 		}
 		return nil
 	})

@@ -40,6 +40,7 @@ func Failures(judged *round.Contest) []string {
 			failures = append(failures, fmt.Sprintf("%s/%s: %s", judged.Results.Name, result.Standing.Entry, cause))
 		}
 	}
+	slices.Sort(failures)
 	return failures
 }
 

@@ -3,11 +3,11 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
@@ -33,8 +33,13 @@ func (r *roundRun) loadFields(ctx context.Context) (fields []field, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := submission.WithLedger(f.settings, func(ledger *submission.Ledger) error { return r.loadEntries(&f, ledger) }); err != nil {
+		if err := r.loadEntries(&f); err != nil {
 			return nil, err
+		}
+		if name := changedEntry(r.stored.Find(settings.Name), f.entries); name != "" && r.stored.State() == round.IsRevealed {
+			return nil, text.Errorf(settings.Name, 0,
+				"the round %s is revealed, and the entry %s is new or changed, so it may know the hidden levels; judge it in a round of another name, as in --round round-2. Once that is judged, %[1]s keeps its own entries",
+				r.stored.Name, text.Quote(name))
 		}
 		fields = append(fields, f)
 	}
@@ -42,70 +47,52 @@ func (r *roundRun) loadFields(ctx context.Context) (fields []field, err error) {
 		if fields[i].levels, err = r.loadLevels(ctx, fields[i]); err != nil {
 			return nil, err
 		}
-		if err := r.checkField(fields[i]); err != nil {
-			return nil, err
-		}
 	}
-	return fields, nil
+	return fields, r.shuffle(fields)
 }
 
-func (r *roundRun) newField(settings *config.Contest) (f field, err error) {
-	later := r.others.Later(r.stored, settings.Name)
-	if later == "" {
-		for _, source := range slices.Concat(settings.Public, settings.Hidden) {
-			if _, err := source.Files(); err != nil {
-				return f, err
-			}
+// shuffle puts entries in the order of their pseudonyms. The order is published, and
+// that of their names would tell who is who where authors are withheld.
+func (r *roundRun) shuffle(fields []field) error {
+	pseudonyms, err := round.NewPseudonyms(r.event)
+	for _, f := range fields {
+		of := map[string]string{}
+		for _, entry := range f.entries {
+			of[entry.Name] = pseudonyms.Of(entry.Name)
 		}
-		return field{settings: settings}, nil
+		slices.SortFunc(f.entries, func(a, b submission.Entry) int { return strings.Compare(of[a.Name], of[b.Name]) })
 	}
-	r.Meter.Say("%s: %s was judged after %s, which therefore keeps its own submissions, deadlines, settings and levels. To correct it, set keys under `rounds: {%s: ...}` in this contest. To judge the present entries, name a new round with --round.",
-		settings.Name, later, r.stored.Name, r.stored.Name)
-	f.kept = r.stored.Find(settings.Name)
-	f.settings, err = restoreSettings(settings, f.kept)
+	return err
+}
+
+// newField returns a contest's field, still empty, and tells the user if it is a kept one.
+func (r *roundRun) newField(settings *config.Contest) (field, error) {
+	if later := r.others.Later(r.stored, settings.Name); later != "" {
+		r.Meter.Say("%s: %s was judged after %s, which therefore keeps its own submissions, deadlines, settings and levels. To correct it, set keys under `rounds: {%[3]s: ...}` in this contest. To judge the present entries, name a new round with --round.",
+			settings.Name, later, r.stored.Name)
+		return r.fieldOf(settings)
+	}
+	for _, source := range slices.Concat(settings.Public, settings.Hidden) {
+		if _, err := source.Files(); err != nil {
+			return field{}, err
+		}
+	}
+	return r.fieldOf(settings)
+}
+
+func (r *roundRun) fieldOf(settings *config.Contest) (f field, err error) {
+	if f.settings = settings; r.others.Later(r.stored, settings.Name) != "" {
+		f.kept = r.stored.Find(settings.Name)
+		f.settings, err = restoreSettings(settings, f.kept)
+	}
 	return f, err
 }
 
-// loadLevels returns a contest's levels in the round.
-func (r *roundRun) loadLevels(ctx context.Context, f field) ([]game.Level, error) {
-	loader, err := r.levelLoader()
-	if err != nil {
-		return nil, err
-	}
-	if f.kept != nil {
-		return keptLevels(ctx, loader, f)
-	}
-	contest := f.settings
-	all, err := loader.Load(ctx, contest)
-	if err == nil && r.planned.From != "" && len(contest.Hidden) > 0 && !slices.ContainsFunc(all, isHidden) {
-		err = contest.Hidden[0].Errorf("%s has used all of these levels; add new files, or `generate: {count: N}`", r.planned.From)
-	}
-	return all, err
+func (r *roundRun) loadEntries(f *field) error {
+	return submission.WithLedger(f.settings, func(ledger *submission.Ledger) error { return r.loadEntriesFrom(f, ledger) })
 }
 
-func isHidden(l game.Level) bool { return l.Hidden }
-
-// levelLoader leaves the hidden levels of the rounds that led to a final out of it.
-func (r *roundRun) levelLoader() (level.Loader, error) {
-	loader := level.ForRound(r.event, r.planned.Name)
-	loader.Spent, loader.Meter = map[string]bool{}, r.Meter
-	seen := map[string]bool{r.planned.Name: true}
-	for name := r.planned.From; name != "" && !seen[name]; {
-		earlier, err := round.Load(r.event, name)
-		if err != nil {
-			return loader, err
-		}
-		for _, judged := range earlier.Contests {
-			for _, level := range judged.Levels {
-				loader.Spent[level.Hash] = true
-			}
-		}
-		seen[name], name = true, earlier.From
-	}
-	return loader, nil
-}
-
-func (r *roundRun) loadEntries(f *field, ledger *submission.Ledger) (err error) {
+func (r *roundRun) loadEntriesFrom(f *field, ledger *submission.Ledger) (err error) {
 	switch {
 	case f.kept != nil:
 		err = f.loadKeptEntries(ledger, r.stored.Store)

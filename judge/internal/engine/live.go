@@ -102,9 +102,6 @@ func (j *Judge) prepareRound(ctx context.Context, settings *config.Contest) (*Co
 	if f.levels, err = r.loadLevels(ctx, f); err != nil {
 		return nil, err
 	}
-	if err := r.checkField(f); err != nil {
-		return nil, err
-	}
 	return j.Prepare(ctx, settings, f.levels)
 }
 

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"time"
 
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/round"
@@ -50,17 +49,4 @@ func earlierVersions(ledger *submission.Ledger, f field, files store.Store) (ear
 		}
 	}
 	return earlier, nil
-}
-
-// overall ranks over a round's contests, or returns nil if the event asks for no such ranking.
-func (r *roundRun) overall(judged []*round.Contest) *results.Overall {
-	var contests []rank.OverallContest
-	var start time.Time
-	for _, contest := range judged {
-		contests = append(contests, rank.OverallContest{Results: contest.Results, Submissions: contest.History})
-		if begins := contest.Settings.Start; !begins.IsZero() && (start.IsZero() || begins.Before(start)) {
-			start = begins
-		}
-	}
-	return rank.Overall(results.OverallMethod(r.event.Overall), start, contests)
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
-	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/submission"
+	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -45,16 +45,12 @@ type Result struct {
 
 // Run judges contests in the event's round, and stores the round. It publishes nothing.
 func Run(ctx context.Context, event *config.Event, options Options) (result Result, err error) {
-	err = round.WithLock(event, event.Round, func(stored *round.Round) (err error) {
-		r, err := newRoundRun(event, stored, options)
-		if err != nil {
-			return err
-		}
+	err = withRound(event, options, func(r *roundRun) (err error) {
 		var fields []field
 		if fields, err = r.loadFields(ctx); err != nil {
 			return err
 		}
-		judge, err := NewJudge(event, stored, options.Executor, options.Meter)
+		judge, err := NewJudge(event, r.stored, options.Executor, options.Meter)
 		if err != nil {
 			return err
 		}
@@ -74,13 +70,23 @@ type roundRun struct {
 	event *config.Event
 	// stored is the round as it was, and planned the same without contests, as it is to be.
 	stored, planned *round.Round
-	seal            *level.Seal
 	others          round.Others
 }
 
+// withRound calls use while no other command may change the event's round.
+func withRound(event *config.Event, options Options, use func(*roundRun) error) error {
+	return round.WithLock(event, event.Round, func(stored *round.Round) error {
+		r, err := newRoundRun(event, stored, options)
+		if err != nil {
+			return err
+		}
+		return use(r)
+	})
+}
+
 func newRoundRun(event *config.Event, stored *round.Round, options Options) (*roundRun, error) {
-	seal, err := level.OpenSeal(stored.Dir, event.Results(stored.Name))
-	if err != nil {
+	seal := stored.Seal
+	if err := seal.CheckPublished(stored.Dir, event.Results(stored.Name)); err != nil {
 		return nil, err
 	}
 	from := cmp.Or(stored.From, seal.From)
@@ -90,7 +96,7 @@ func newRoundRun(event *config.Event, stored *round.Round, options Options) (*ro
 	planned := stored.Only()
 	planned.Title = event.Title
 	planned.From, planned.Top = cmp.Or(from, options.From), cmp.Or(options.Top, stored.Top, seal.Top)
-	return &roundRun{options, event, stored, planned, seal, round.OpenOthers(event, stored.Name)}, nil
+	return &roundRun{options, event, stored, planned, round.OpenOthers(event, stored.Name)}, nil
 }
 
 func (r *roundRun) judge(ctx context.Context, judge *Judge, fields []field) (Result, error) {
@@ -143,6 +149,10 @@ func (r *roundRun) judgeField(ctx context.Context, judge *Judge, f field) (_ *ro
 		return nil, err
 	}
 	judged.Results.Late, judged.FirstJudged = f.late, time.Now()
+	judged.Results.SealedLate = r.sealedLate(f.settings)
+	for _, amendment := range r.stored.Seal.AmendmentsOf(contest.Name) {
+		judged.Results.Amendments = append(judged.Results.Amendments, amendment.Stated())
+	}
 	if before := r.stored.Find(contest.Name); before != nil {
 		judged.FirstJudged = before.FirstJudged
 	}
@@ -203,6 +213,6 @@ func (r *roundRun) whole() *round.Round {
 	}
 	slices.SortStableFunc(contests, func(a, b *round.Contest) int { return position(a) - position(b) })
 	whole := r.planned.Only(contests...)
-	whole.Overall = r.overall(contests)
+	whole.Overall = round.Overall(results.OverallMethod(r.event.Overall), contests)
 	return whole
 }

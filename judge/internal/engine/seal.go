@@ -1,65 +1,104 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/journal"
 	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/round"
+	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/reference/text"
 )
 
 // Seal commits to the hidden levels of contests in the event's round, and returns what is to be published.
 func Seal(ctx context.Context, event *config.Event, options Options) (public *level.Seal, err error) {
-	err = round.WithLock(event, event.Round, func(stored *round.Round) error {
-		r, err := newRoundRun(event, stored, options)
-		if err != nil {
+	err = withRound(event, options, func(r *roundRun) error {
+		if err := r.stored.Allows(round.Sealing); err != nil {
 			return err
 		}
-		if stored.Revealed {
-			return text.Errorf(stored.Name, 0, "this round is revealed, so a seal would prove nothing; seal a round of another name")
-		}
-		r.seal.Round, r.seal.From, r.seal.Top = r.planned.Name, r.planned.From, r.planned.Top
+		seal := r.stored.Seal
+		seal.Round, seal.From, seal.Top = r.planned.Name, r.planned.From, r.planned.Top
 		for _, contest := range options.Contests {
 			if err := r.sealContest(ctx, contest); err != nil {
 				return err
 			}
 		}
-		public = r.seal.Public()
-		return r.seal.Save(stored.Dir)
+		public = seal.Public()
+		return seal.Save(r.stored.Dir)
 	})
 	return public, err
 }
 
 func (r *roundRun) sealContest(ctx context.Context, contest *config.Contest) error {
-	f, err := r.newField(contest)
-	if err == nil {
-		f.levels, err = r.loadLevels(ctx, f)
+	f, err := r.fieldWithLevels(ctx, contest)
+	if _, sealed := r.stored.Seal.Contest(contest.Name); err != nil || sealed {
+		return err
 	}
-	if err == nil {
-		err = r.checkField(f)
-	}
+	judged, err := r.judgedContestant(f.settings)
 	if err != nil {
 		return err
 	}
-	if len(level.SealLines(f.levels)) == 0 {
-		r.Meter.Warn("%s has no hidden levels, and is sealed with none", contest.Name)
+	if judged != "" {
+		return text.Errorf(contest.Name, 0,
+			"the entry %s has been judged in the round %s, so a seal could not show that the levels were chosen without regard to it; seal a round of another name, as in --round round-2, and judge that",
+			text.Quote(judged), r.stored.Name)
 	}
-	return r.seal.Add(contest.Name, f.levels, time.Now())
+	if len(level.SealLines(f.levels)) == 0 {
+		r.Meter.Say("%s has no hidden levels, and is sealed with none.", contest.Name)
+	}
+	r.stored.Seal.Add(contest.Name, f.levels, time.Now())
+	return nil
 }
 
-// checkField refuses other hidden levels in a round that is sealed or revealed.
-// In a revealed one they would be published unasked.
-func (r *roundRun) checkField(f field) error {
-	if r.stored.Revealed {
-		var revealed []string
-		if judged := r.stored.Find(f.settings.Name); judged != nil {
-			revealed = level.SealLines(judged.Levels)
-		}
-		if difference := level.SealDifference(revealed, f.levels); difference != "" {
-			return text.Errorf(f.settings.Name, 0, "the round %s is revealed, and %s; put the levels back as they were, or start a round of another name", r.stored.Name, difference)
+// judgedContestant names an entry that was judged in the round, or run on its hidden
+// levels, and that is neither an unchanged starter nor one of the organizer's examples.
+func (r *roundRun) judgedContestant(contest *config.Contest) (string, error) {
+	record, err := journal.Open(r.stored.Dir)
+	if err != nil {
+		return "", err
+	}
+	judged := record.Hidden()
+	if stored := r.stored.Find(contest.Name); stored != nil {
+		for _, entry := range stored.Entries {
+			judged = append(judged, journal.HiddenRuns{Contest: contest.Name, Entry: entry.Name, Source: entry.Source})
 		}
 	}
-	return r.seal.Check(f.settings.Name, f.levels)
+	starters := starterHashes(contest)
+	var names []string
+	for _, runs := range judged {
+		override := contest.Override(runs.Entry)
+		if disk.Fold(runs.Contest) == disk.Fold(contest.Name) && !starters[runs.Source] && override.Expect == "" && !override.OutOfCompetition {
+			names = append(names, runs.Entry)
+		}
+	}
+	slices.Sort(names)
+	return cmp.Or(names...), record.Close()
+}
+
+func starterHashes(contest *config.Contest) map[string]bool {
+	hashes := map[string]bool{}
+	for _, language := range build.LanguageNames() {
+		files, err := build.Starter(contest.Game.Rules().Build, language)
+		var tree store.Tree
+		for name, data := range files {
+			tree = append(tree, store.File{Path: name, Data: data})
+		}
+		hashes[tree.Hash()] = err == nil
+	}
+	return hashes
+}
+
+// sealedLate says that a contest's entries could have been seen when it was sealed.
+func (r *roundRun) sealedLate(contest *config.Contest) bool {
+	sealed, isSealed := r.stored.Seal.Contest(contest.Name)
+	if contest.Deadline.IsZero() {
+		return isSealed && r.planned.From != ""
+	}
+	return isSealed && !sealed.At.Before(contest.Deadline.End)
 }

@@ -32,6 +32,8 @@ type Level struct {
 	Answer Answer `json:"answer"`
 	// Hash names its data in the store, once it is there.
 	Hash string `json:"hash,omitempty"`
+	// Content is what [Cases.Content] says of it, in such a game.
+	Content string `json:"content,omitempty"`
 }
 
 // Load returns a stored level with its data.

@@ -102,13 +102,6 @@ func (l Loader) Load(ctx context.Context, contest *config.Contest) ([]game.Level
 	return inForms(levels, contest.Game.Rules().Forms), nil
 }
 
-// Check refuses a contest whose level files would stop a round, such as a folder
-// of public levels that has the hidden ones in it. It stores and solves nothing.
-func Check(contest *config.Contest) error {
-	_, err := Loader{}.draft(contest)
-	return err
-}
-
 // draft reads and names all levels. The generated ones have no data yet.
 func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 	var drafts []draft
@@ -142,7 +135,7 @@ func (l Loader) draft(contest *config.Contest) ([]draft, error) {
 			drafts = append(drafts, draft{Level: level, source: &source, index: index, number: generated})
 		}
 	}
-	return drafts, checkSet(contest, drafts)
+	return drafts, cmp.Or(checkSet(contest, drafts), checkHidden(contest, drafts))
 }
 
 // Read returns the levels in a source's files, named, and neither solved nor stored.
@@ -173,26 +166,6 @@ func Read(g game.Game, source config.Source) ([]game.Level, error) {
 	return all, nil
 }
 
-func checkSet(contest *config.Contest, drafts []draft) error {
-	switch {
-	case len(drafts) == 0 && contest.Task != nil:
-		return text.Errorf(contest.Name, 0, "the task has no public level; name files of your own with --levels")
-	case len(drafts) == 0:
-		return text.Errorf(contest.Name, 0, "the contest has no levels; list some under `public` or `hidden`")
-	case len(drafts) > config.MaxLevels:
-		return text.Errorf(contest.Name, 0, "%d levels are past the limit of %d; split the contest", len(drafts), config.MaxLevels)
-	}
-	origins := map[string]string{}
-	for _, d := range drafts {
-		origin := cmp.Or(d.Origin, "a built-in sample")
-		if first, twice := origins[disk.Fold(d.Name)]; twice {
-			return text.Errorf(origin, 0, "the level name %s is taken by %s; rename a file, or list only one of them", text.Quote(d.Name), first)
-		}
-		origins[disk.Fold(d.Name)] = origin
-	}
-	return nil
-}
-
 // finish gives a draft its data and its answer, and stores it.
 func (l Loader) finish(ctx context.Context, contest *config.Contest, d *draft, ledger *ledger) (err error) {
 	if d.source != nil {
@@ -203,7 +176,7 @@ func (l Loader) finish(ctx context.Context, contest *config.Contest, d *draft, l
 	if err != nil {
 		return err
 	}
-	if d.Hash, err = l.Store.Put(d.Data); err != nil {
+	if err := identify(contest.Game, &d.Level, l.Store); err != nil {
 		return err
 	}
 	rules := contest.Game.Rules()
@@ -216,16 +189,32 @@ func (l Loader) finish(ctx context.Context, contest *config.Contest, d *draft, l
 		return contest.Game.Solve(ctx, d.Level)
 	})
 	if err != nil {
-		if ctx.Err() == nil && !errors.As(err, new(*text.Error)) {
-			err = text.Errorf(d.Origin, 0, "%s", strings.TrimPrefix(err.Error(), d.Origin+": "))
-		}
-		return err
+		return atOrigin(ctx, err, d.Origin)
 	}
 	if d.Hidden {
 		err = disk.WriteFile(filepath.Join(ledger.dir, d.Name+rules.Extensions[0]), d.Data)
 	}
 	d.Data, d.Fetch = nil, nil
 	return err
+}
+
+// identify stores a level's data, and gives it its hashes.
+func identify(g game.Game, level *game.Level, files store.Store) (err error) {
+	if level.Hash, err = files.Put(level.Data); err != nil {
+		return err
+	}
+	if cases, ok := g.(game.Cases); ok {
+		level.Content, err = cases.Content(*level)
+	}
+	return err
+}
+
+// atOrigin makes an error in a level one about its file.
+func atOrigin(ctx context.Context, err error, origin string) error {
+	if err == nil || ctx.Err() != nil || errors.As(err, new(*text.Error)) {
+		return err
+	}
+	return text.Errorf(origin, 0, "%s", strings.TrimPrefix(err.Error(), origin+": "))
 }
 
 func (l Loader) draw(ctx context.Context, contest *config.Contest, d *draft, ledger *ledger) ([]byte, error) {

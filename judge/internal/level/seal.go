@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -34,6 +35,8 @@ type Seal struct {
 	From     string          `json:"from,omitempty"`
 	Top      int             `json:"top,omitempty"`
 	Contests []SealedContest `json:"contests"`
+	// Amendments are private until the round is revealed. The results state their reasons.
+	Amendments []Amendment `json:"amendments,omitempty"`
 }
 
 // A SealedContest is the commitment to one contest's hidden levels.
@@ -44,6 +47,25 @@ type SealedContest struct {
 	// Salt and Lines are private. Lines has one element for each hidden level.
 	Salt  string   `json:"salt,omitempty"`
 	Lines []string `json:"lines,omitempty"`
+	// Levels are all that the contest had then. They are private too, and older seals lack them.
+	Levels []game.Level `json:"levels,omitempty"`
+}
+
+// Match returns a level for each sealed line: one of the candidates, or else one with just its name and hash.
+func (c SealedContest) Match(candidates []game.Level) (levels []game.Level) {
+	byLine := map[string]game.Level{}
+	for _, l := range candidates {
+		byLine[sealLine(l)] = l
+	}
+	for _, line := range c.Lines {
+		l, known := byLine[line]
+		if hash, quoted, _ := strings.Cut(line, " "); !known {
+			l.Name, _ = strconv.Unquote(quoted) // podium has quoted it
+			l.Hash, l.Hidden = hash, true
+		}
+		levels = append(levels, l)
+	}
+	return levels
 }
 
 // ReadSeal returns the seal in a folder. It has no contests if there is none.
@@ -55,24 +77,19 @@ func ReadSeal(dir string) (*Seal, error) {
 	return s, nil
 }
 
-// OpenSeal returns a round's private seal. It is an error if the round's published
-// seal commits to anything else.
-func OpenSeal(privateDir, publishedDir string) (*Seal, error) {
-	private, err := ReadSeal(privateDir)
-	if err != nil {
-		return nil, err
-	}
+// CheckPublished refuses a published seal that commits to anything but this private one.
+func (s *Seal) CheckPublished(privateDir, publishedDir string) error {
 	published, err := ReadSeal(publishedDir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, contest := range published.Contests {
-		if own, _ := private.Contest(contest.Name); own.Commitment != contest.Commitment {
-			return nil, text.Errorf(filepath.Join(publishedDir, FileName), 0,
+		if own, _ := s.Contest(contest.Name); own.Commitment != contest.Commitment {
+			return text.Errorf(filepath.Join(publishedDir, FileName), 0,
 				"this seal of %s is not the one in %s; restore that folder from a backup, or start a round of another name", contest.Name, privateDir)
 		}
 	}
-	return private, nil
+	return nil
 }
 
 // Save writes the private seal.
@@ -97,19 +114,15 @@ func (s *Seal) Contest(name string) (SealedContest, bool) {
 	return SealedContest{}, false
 }
 
-// Add seals a contest's hidden levels. For one that is sealed, it only checks them.
-func (s *Seal) Add(contest string, all []game.Level, now time.Time) error {
-	if _, sealed := s.Contest(contest); sealed {
-		return s.Check(contest, all)
-	}
+// Add seals the hidden levels of a contest that is not sealed yet.
+func (s *Seal) Add(contest string, all []game.Level, now time.Time) {
 	salt := rand.Text()
 	s.Contests = append(s.Contests, SealedContest{
-		Name: contest, Commitment: Commit(salt, s.Round, contest, all), At: now.UTC().Truncate(time.Second), Salt: salt, Lines: SealLines(all),
+		Name: contest, Commitment: Commit(salt, s.Round, contest, all), At: now.UTC().Truncate(time.Second), Salt: salt, Lines: SealLines(all), Levels: all,
 	})
-	return nil
 }
 
-// Check refuses other hidden levels than those that a contest was sealed with.
+// Check refuses other hidden levels than those that a contest was sealed with, as amended.
 func (s *Seal) Check(contest string, all []game.Level) error {
 	sealed, isSealed := s.Contest(contest)
 	if !isSealed {
@@ -118,8 +131,8 @@ func (s *Seal) Check(contest string, all []game.Level) error {
 	if sealed.Name != contest {
 		return text.Errorf(contest, 0, "the round %s is sealed with this contest spelled %s; spell it so again", s.Round, sealed.Name)
 	}
-	if difference := SealDifference(sealed.Lines, all); difference != "" {
-		return text.Errorf(contest, 0, "the round %s is sealed, and %s; put the levels back as they were, or start a round of another name", s.Round, difference)
+	if difference := SealDifference(SealLines(Amend(sealed.Match(nil), s.AmendmentsOf(contest))), all); difference != "" {
+		return text.Errorf(contest, 0, "the round %s is sealed, and %s; put the levels back as they were, correct one with `podium amend`, or start a round of another name", s.Round, difference)
 	}
 	return nil
 }
@@ -155,9 +168,11 @@ func SealLines(all []game.Level) []string {
 	var lines []string
 	for _, level := range all {
 		if level.Hidden {
-			lines = append(lines, fmt.Sprintf("%s %+q", level.Hash, level.Name))
+			lines = append(lines, sealLine(level))
 		}
 	}
 	slices.Sort(lines)
 	return lines
 }
+
+func sealLine(l game.Level) string { return fmt.Sprintf("%s %+q", l.Hash, l.Name) }

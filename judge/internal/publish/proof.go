@@ -3,6 +3,7 @@ package publish
 import (
 	"fmt"
 	"path"
+	"time"
 
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/rank"
@@ -10,7 +11,7 @@ import (
 )
 
 // The proof is what `reveal` publishes and `verify` checks: a round's levels
-// with their answers, every transcript, and the sheet that the standings follow
+// with their answers, every transcript, and the input that the standings follow
 // from. Verifying needs that folder alone, and runs no entry.
 
 const (
@@ -29,9 +30,22 @@ type proof struct {
 	// Salt opens the seal, if there is one.
 	Salt   string        `json:"salt,omitempty"`
 	Levels []provenLevel `json:"levels"`
-	// Reference says that the sheet's mark is the score of the game's own player.
+	// Reference says that the pass mark is the score of the game's reference entry.
 	Reference bool       `json:"reference,omitempty"`
-	Sheet     rank.Input `json:"sheet"`
+	Input     rank.Input `json:"sheet"`
+	// Amendments are those that the results state, in the same order.
+	Amendments []provenAmendment `json:"amendments,omitempty"`
+	// Withheld lists the transcripts that are left out, since they name an author who is withheld.
+	Withheld []string `json:"withheld,omitempty"`
+	// Start and History are what an overall ranking by the ICPC's rule follows from.
+	Start   time.Time                    `json:"start,omitzero"`
+	History map[string][]rank.Submission `json:"history,omitempty"`
+}
+
+// A provenAmendment has the level as it was, and the hash of its replacement, if any.
+type provenAmendment struct {
+	Was provenLevel `json:"was"`
+	Now string      `json:"now,omitempty"`
 }
 
 type provenLevel struct {

@@ -42,6 +42,10 @@ func Round(ctx context.Context, event *config.Event, name string, options Option
 	if err != nil {
 		return err
 	}
+	public, err := stored.Public(event)
+	if err != nil {
+		return err
+	}
 	folder, err := openFolder(event.Results(name), stored.Dir, options.Meter)
 	if err != nil {
 		return err
@@ -49,13 +53,13 @@ func Round(ctx context.Context, event *config.Event, name string, options Option
 	if options.Site != nil {
 		folder.Site = *options.Site
 	}
-	shown := stored.Published(event.Publish)
+	shown := public.Results()
 	err = cmp.Or(disk.WriteGoMod(event.Results()), putReports(shown, folder.put))
 	if err == nil {
-		err = putProof(event, stored, folder.put)
+		err = putProof(event, public, folder.put)
 	}
 	if err == nil && folder.Site {
-		err = putSite(ctx, stored, shown, folder.put)
+		err = putSite(ctx, public, shown, folder.put)
 	}
 	if err == nil {
 		err = folder.finish()
@@ -76,15 +80,15 @@ func putReports(round results.Round, put func(string, []byte) error) error {
 	return err
 }
 
-func putProof(event *config.Event, round *round.Round, put func(string, []byte) error) error {
-	sealed, err := level.OpenSeal(round.Dir, event.Results(round.Name))
-	if err == nil && len(sealed.Contests) > 0 {
-		err = Seal(event, sealed.Public())
+func putProof(event *config.Event, stored *round.Round, put func(string, []byte) error) error {
+	err := stored.Seal.CheckPublished(stored.Dir, event.Results(stored.Name))
+	if err == nil && len(stored.Seal.Contests) > 0 {
+		err = Seal(event, stored.Seal.Public())
 	}
-	if err != nil || !round.Revealed {
+	if err != nil || !stored.Revealed {
 		return err
 	}
-	return writeProof(round, sealed, event.Publish, put)
+	return writeProof(stored, put)
 }
 
 // Seal writes the public part of a round's seal.
@@ -134,7 +138,11 @@ func Into(event *config.Event, round *round.Round, file string) error {
 	if err != nil {
 		return err
 	}
-	spliced, err := report.Splice(existing, round.Published(event.Publish), filepath.ToSlash(link))
+	public, err := round.Public(event)
+	if err != nil {
+		return err
+	}
+	spliced, err := report.Splice(existing, public.Results(), filepath.ToSlash(link))
 	if fault, ok := errors.AsType[*text.Error](err); ok {
 		return text.Errorf(file, fault.Line, "%s", fault.Cause)
 	} else if err != nil {

@@ -11,9 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
@@ -28,19 +30,19 @@ type Findings struct {
 	Unproved []string
 }
 
-// Verify checks the published round in a folder, which may come from anyone. An
-// error means that there is no revealed round to check.
-func Verify(ctx context.Context, games game.List, dir string) (Findings, error) {
+// Verify checks the published round in a folder, which may come from anyone, also against
+// the commitments that a contestant kept. An error means that there is no revealed round to check.
+func Verify(ctx context.Context, games game.List, dir string, kept ...string) (Findings, error) {
 	file := filepath.Join(dir, "results.json")
 	data, err := os.ReadFile(file)
 	if err != nil {
 		return Findings{}, text.Errorf(file, 0, "cannot be read; name a round's folder, such as results/round-1")
 	}
-	round, err := results.Read(bytes.NewReader(data))
+	shown, err := results.Read(bytes.NewReader(data))
 	if err != nil {
 		return Findings{}, text.Errorf(file, 0, "%v", err)
 	}
-	if !round.Revealed {
+	if !shown.Revealed {
 		return Findings{}, text.Errorf(dir, 0, "this round's levels are still hidden, so it cannot be checked; its organizer discloses them with `podium reveal`")
 	}
 	sealed, err := level.ReadSeal(dir)
@@ -54,24 +56,32 @@ func Verify(ctx context.Context, games game.List, dir string) (Findings, error) 
 	defer func() { _ = root.Close() }()
 
 	var findings Findings
-	for _, contest := range round.Contests {
-		v := verifier{games: games, findings: &findings, files: root.FS(), round: round.Round, contest: contest}
+	findings.checkKept(kept, sealed)
+	var proven []*round.Contest
+	for _, contest := range shown.Contests {
+		v := verifier{games: games, kept: kept, findings: &findings, files: root.FS(), round: shown.Round, contest: contest}
 		if err := disk.ReadJSON(filepath.Join(dir, contestDir(contest.Name), fileName), format, &v.proof); err != nil {
 			v.differs("%v", err)
 		} else {
 			v.verify(ctx, sealed)
 		}
+		proven = append(proven, &round.Contest{Results: contest, History: v.proof.History, Settings: config.Snapshot{Start: v.proof.Start}})
+	}
+	if overall := shown.Overall; overall != nil && len(findings.Differences) == 0 {
+		if findings.Differences = diff("the overall ranking", round.Overall(overall.Method, proven), overall); len(findings.Differences) == 0 {
+			findings.Confirmed = append(findings.Confirmed, "the overall ranking follows from the contests' standings")
+		}
 	}
 	for _, commitment := range sealed.Contests {
-		if !slices.ContainsFunc(round.Contests, func(c results.Contest) bool { return c.Name == commitment.Name }) {
+		if !slices.ContainsFunc(shown.Contests, func(c results.Contest) bool { return c.Name == commitment.Name }) {
 			findings.Unproved = append(findings.Unproved, commitment.Name+": it was sealed, and has no results in this round")
 		}
 	}
 	if len(findings.Differences) == 0 {
-		findings.checkPages(root.FS(), round)
+		findings.checkPages(root.FS(), shown)
 	}
 	findings.Unproved = append(findings.Unproved,
-		"the times, the memory, crashes, passed limits, builds and the organizer's rulings: only a live run shows them, so they are taken as stated",
+		"the times, the memory, crashes, passed limits, builds and the organizer's decisions: only a live run shows them, so they are taken as stated",
 		"that each transcript is what the entry printed")
 	return findings, ctx.Err()
 }
@@ -79,6 +89,7 @@ func Verify(ctx context.Context, games game.List, dir string) (Findings, error) 
 // A verifier checks one contest.
 type verifier struct {
 	games    game.List
+	kept     []string
 	findings *Findings
 	files    fs.FS
 	round    string

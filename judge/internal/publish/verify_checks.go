@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
-	"time"
 
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/level"
@@ -19,7 +18,7 @@ import (
 func (v *verifier) verify(ctx context.Context, sealed *level.Seal) {
 	g, err := v.games.Open(v.proof.Game)
 	if err == nil {
-		err = v.proof.Sheet.Check(v.contest.Levels)
+		err = v.proof.Input.Check(v.contest.Levels)
 	}
 	if err != nil {
 		v.differs("%s: %v", fileName, err)
@@ -28,11 +27,14 @@ func (v *verifier) verify(ctx context.Context, sealed *level.Seal) {
 	rules := g.Rules()
 	if _, isTask := g.(game.Task); isTask {
 		rules.Ranking = v.contest.Ranking
+		if scoring := v.proof.Input.Scoring; scoring != nil && scoring.Root.HasGrader() {
+			v.cannotProve("the scores that the task's own grader gave, since that is a program")
+		}
 		v.cannotProve("that the ranking and the test groups in %s are those that were announced", fileName)
-	} else if v.proof.Sheet.Scoring != nil {
+	} else if v.proof.Input.Scoring != nil {
 		v.differs("it is not scored by the rules of %s", v.contest.Game)
 	}
-	if v.proof.Game.Name != v.contest.Game || v.proof.Sheet.Ranking != rules.Ranking || v.contest.Ranking != rules.Ranking {
+	if v.proof.Game.Name != v.contest.Game || v.proof.Input.Ranking != rules.Ranking || v.contest.Ranking != rules.Ranking {
 		v.differs("it is not ranked by the rules of %s", v.contest.Game)
 	}
 	if v.proof.Game.Revision != rules.Revision {
@@ -42,7 +44,12 @@ func (v *verifier) verify(ctx context.Context, sealed *level.Seal) {
 	if !whole {
 		return
 	}
-	v.step(func() string { return v.checkSeal(sealed, all) })
+	var amendments []level.Amendment
+	v.step(func() (confirmed string) {
+		amendments, confirmed = v.checkAmendments(all)
+		return confirmed
+	})
+	v.step(func() string { return v.checkSeal(sealed, level.Unamend(all, amendments)) })
 	v.step(func() string { return v.checkAnswers(ctx, g, all) })
 	v.step(func() string { return v.checkTranscripts(g, all) })
 	v.step(func() string { return v.checkReference(ctx, rules, all) })
@@ -72,22 +79,6 @@ func (v *verifier) readLevels() (all []game.Level, whole bool) {
 	return all, true
 }
 
-func (v *verifier) checkSeal(sealed *level.Seal, all []game.Level) string {
-	commitment, isSealed := sealed.Contest(v.contest.Name)
-	switch {
-	case !isSealed && v.proof.Salt != "":
-		v.differs("it was sealed, and its commitment is missing from %s", level.FileName)
-	case !isSealed:
-		v.cannotProve("it was not sealed, so nothing shows when its hidden levels were chosen")
-		return ""
-	case level.Commit(v.proof.Salt, v.round, v.contest.Name, all) != commitment.Commitment:
-		v.differs("the hidden levels do not match the commitment in %s", level.FileName)
-	default:
-		v.cannotProve("that the seal dates from %s: compare its commitment with the one that was announced then", commitment.At.Format(time.RFC3339))
-	}
-	return "the hidden levels match the commitment " + commitment.Commitment
-}
-
 func (v *verifier) checkAnswers(ctx context.Context, g game.Game, all []game.Level) string {
 	bound := 0.0
 	for i, l := range all {
@@ -115,7 +106,7 @@ func (v *verifier) checkAnswers(ctx context.Context, g game.Game, all []game.Lev
 func (v *verifier) checkTranscripts(g game.Game, all []game.Level) string {
 	replayed, unprovable := 0, 0
 	var cause error
-	for _, entry := range v.proof.Sheet.Entries {
+	for _, entry := range v.proof.Input.Entries {
 		for i, attempt := range entry.Attempts {
 			for j, run := range attempt.Runs {
 				switch err := v.checkRun(g, all[j], run, transcriptFile(entry, i, run.Level)); {
@@ -142,6 +133,9 @@ func (v *verifier) checkRun(g game.Game, level game.Level, run results.Run, file
 	stated := game.RunResult{Verdict: run.Verdict, Score: run.Score, Details: run.Details}
 	found := game.RunResult{Verdict: run.Verdict}
 	if run.Verdict != results.Skipped && run.Verdict != results.JudgeError {
+		if slices.Contains(v.proof.Withheld, file) {
+			return fmt.Errorf("its transcript names an author and is withheld, so it %w", game.ErrUnprovable)
+		}
 		var err error
 		if stated.Transcript, err = v.read(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -171,7 +165,7 @@ func (v *verifier) checkReference(ctx context.Context, rules game.Rules, all []g
 		}
 		total += outcome.Score
 	}
-	if mark := v.proof.Sheet.PassMark.Beat; mark == nil || !near(*mark, total) {
+	if mark := v.proof.Input.PassMark.Beat; mark == nil || !near(*mark, total) {
 		v.differs("the pass mark is not the reference's score of %.10g", total)
 	}
 	return "the pass mark is the reference's score"
@@ -179,8 +173,8 @@ func (v *verifier) checkReference(ctx context.Context, rules game.Rules, all []g
 
 func (v *verifier) checkStandings() string {
 	recomputed := v.contest
-	v.proof.Sheet.Fill(&recomputed)
-	if v.proof.Sheet.LacksTimes() {
+	v.proof.Input.Fill(&recomputed)
+	if v.proof.Input.LacksTimes() {
 		v.differs("entries that had to be timed were not")
 	}
 	stated := map[string]results.Standing{}

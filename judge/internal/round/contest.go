@@ -59,6 +59,9 @@ type Entry struct {
 	Deadline time.Time `json:"deadline,omitzero"`
 	// Traces holds, for each compiler, one trace per level.
 	Traces map[string][]Trace `json:"traces,omitempty"`
+
+	// withheld has the folded names that must not be published of it.
+	withheld []string
 }
 
 // A Trace is the private part of a run.

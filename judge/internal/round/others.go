@@ -32,7 +32,7 @@ func OpenOthers(event *config.Event, except string) Others {
 }
 
 func salvage(event *config.Event, name string) *Round {
-	r := &Round{Name: name, Dir: event.RoundDir(name)}
+	r := &Round{Name: name, Dir: event.RoundDir(name), Seal: &level.Seal{}}
 	if published, err := os.Open(event.Results(name, "results.json")); err == nil {
 		shown, _ := results.Read(published) // what cannot be read has revealed nothing
 		r.Revealed = shown.Revealed
@@ -52,7 +52,7 @@ func (others Others) Later(than *Round, contest string) string {
 	}
 	for _, other := range others {
 		judged := other.Find(contest)
-		if judged != nil && other.Name != than.From &&
+		if judged != nil && other.Name != than.Name && other.Name != than.From &&
 			(other.From == than.Name || cmp.Or(judged.FirstJudged.Compare(own.FirstJudged), strings.Compare(other.Name, than.Name)) > 0) {
 			return other.Name
 		}

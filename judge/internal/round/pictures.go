@@ -24,7 +24,7 @@ func (e EntryResult) FullFeedback(index int) bool {
 // the judges. Of any other hidden run, and of the judge's failure, there is nothing to see.
 func (e EntryResult) ForEntrant(index int) (result game.RunResult, seen bool, err error) {
 	run := e.Standing.Runs[index]
-	if run.Verdict == results.JudgeError || run.Hidden && !e.FullFeedback(index) {
+	if run.Verdict == results.JudgeError || !e.Round.MaySee(Owner, Log, e.Contest, run.Hidden && !e.FullFeedback(index)) {
 		return result, false, nil
 	}
 	if result, err = e.Round.RunResult(run, e.Trace(index)); run.Hidden {

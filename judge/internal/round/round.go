@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,6 +18,7 @@ import (
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
@@ -48,6 +50,8 @@ type Round struct {
 	// Dir is the round's private folder, and Store has its entries and levels.
 	Dir   string      `json:"-"`
 	Store store.Store `json:"-"`
+	// Seal is the private one, which has no contests if the round is not sealed.
+	Seal *level.Seal `json:"-"`
 	// Games can open each contest's game.
 	Games game.List `json:"-"`
 }
@@ -72,6 +76,10 @@ func Open(event *config.Event, name string) (*Round, error) {
 	round.Name = name // its folder may have been renamed
 	if round.Format == 1 {
 		round.upgrade()
+	}
+	var err error
+	if round.Seal, err = level.ReadSeal(round.Dir); err != nil {
+		return nil, err
 	}
 	return round, nil
 }
@@ -119,21 +127,24 @@ func WithLock(event *config.Event, name string, use func(*Round) error) error {
 // Load returns a round that has been judged.
 func Load(event *config.Event, name string) (*Round, error) {
 	round, err := Open(event, name)
-	if err != nil || len(round.Contests) > 0 {
-		return round, err
+	if err != nil {
+		return nil, err
+	}
+	refusal := round.Allows(Reading)
+	if refusal == nil {
+		return round, nil
 	}
 	if _, err := os.Stat(event.Results(name, "results.json")); err == nil {
 		return nil, text.Errorf(round.Dir, 0, "this round is not stored here, only published in %s; read it there, or copy private/ from the machine that judged it", event.Results(name))
 	}
-	advice := "run `" + human.ShellCommand("podium", "run", "--round", name) + "` first"
 	judged := slices.DeleteFunc(Names(event), func(other string) bool {
 		_, err := os.Stat(filepath.Join(event.RoundDir(other), fileName))
 		return err != nil
 	})
 	if len(judged) > 0 {
-		advice += ", or " + human.Suggest(name, judged)
+		refusal = fmt.Errorf("%w, or %s", refusal, human.Suggest(name, judged))
 	}
-	return nil, text.Errorf(name, 0, "no round of this name has been judged; %s", advice)
+	return nil, refusal
 }
 
 // Names lists an event's rounds, judged or not.

@@ -1,29 +1,86 @@
 package round
 
 import (
-	"reflect"
+	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/results"
 )
 
-func TestWithheldAuthorsShowInNoMessage(t *testing.T) {
-	const finding = "src/by team one.go:12: keeps state (team one.go:20 may change it)"
-	breaker := results.Standing{Status: results.Disqualified, Reason: "breaks a source rule: " + finding, Notes: []string{finding}, Authors: []string{"team one"}}
-	want := results.Standing{Status: results.Disqualified, Reason: "breaks a source rule: keeps state", Notes: []string{"keeps state"}}
-	if got := Withhold(breaker, config.Publish{}); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v", got)
+func eventWith(t *testing.T, publish config.Publish) *config.Event {
+	t.Helper()
+	return &config.Event{Dir: t.TempDir(), Publish: publish}
+}
+
+func roundOf(standings ...results.Standing) *Round {
+	contest := &Contest{Results: results.Contest{Name: "c", Late: []results.Late{{Entry: "student-late"}}, PassMark: &results.PassMark{Rule: "beat the entry student-one"}}}
+	contest.Input.PassMark.Entry = "student-one"
+	for _, standing := range standings {
+		entry := rank.Entry{Standing: standing}
+		if standing.Status == results.Ranked {
+			entry.Attempts = []rank.Attempt{{Runs: []results.Run{{Verdict: results.OK, Score: 1}}}}
+		}
+		contest.Entries, contest.Input.Entries = append(contest.Entries, Entry{Name: standing.Entry}), append(contest.Input.Entries, entry)
 	}
-	if got := Withhold(breaker, config.Publish{Authors: true}); got.Notes[0] != finding || got.Reason != breaker.Reason {
-		t.Errorf("with authors, got %+v", got)
+	contest.Input.Fill(&contest.Results)
+	r := &Round{Name: "r", Contests: []*Contest{contest}}
+	r.Overall = Overall(results.BySum, r.Contests)
+	return r
+}
+
+func TestWithheldAuthorsShowNowhere(t *testing.T) {
+	const finding = "src/StudentTwo.go:12: keeps state in studentTable"
+	stored := roundOf(
+		results.Standing{Entry: "student-one", Name: "Quick Sweep", Authors: []string{"Student 1"}, Status: results.Ranked},
+		results.Standing{Entry: "two", Name: "By STUDENT 2", Status: results.Disqualified, Reason: "breaks a source rule: " + finding, Notes: []string{finding}},
+		results.Standing{Entry: "three", Status: results.Disqualified, Reason: "copied from student-one (Student 1) at 23:59"},
+		results.Standing{Entry: "four", Status: results.BuildError, Reason: "class StudentFour is public"},
+	)
+	before, event := store.HashOf(stored), eventWith(t, config.Publish{Passed: true})
+	public, err := stored.Public(event)
+	if err != nil {
+		t.Fatal(err)
 	}
-	ruled := results.Standing{Status: results.Disqualified, Reason: "sent again (at 23:59 on the day)"}
-	if got := Withhold(ruled, config.Publish{}).Reason; got != ruled.Reason {
-		t.Errorf("the organizer's reason reads %q", got)
+	data, err := json.Marshal([]any{public.Results(), public.Contests[0].Input})
+	if err != nil || strings.Contains(strings.ToLower(string(data)), "student") {
+		t.Errorf("a name is published: %s, %v", data, err)
 	}
-	broken := results.Standing{Status: results.BuildError, Reason: "class TeamOne is public"}
-	if got := Withhold(broken, config.Publish{}).Reason; got == broken.Reason || got == "" {
-		t.Errorf("a build error reads %q", got)
+	names, err := NewPseudonyms(event)
+	for _, want := range []string{`"name":"Quick Sweep"`, "copied from " + names.Of("Student-One") + " ([name] 1) at 23:59", "beat the entry " + names.Of("student-one")} {
+		if err != nil || !strings.Contains(string(data), want) {
+			t.Errorf("%s is missing from %s, %v", want, data, err)
+		}
+	}
+	if other, err := NewPseudonyms(eventWith(t, config.Publish{})); err != nil || other.Of("two") == names.Of("two") {
+		t.Errorf("two events give one pseudonym: %v", err)
+	}
+	if !public.Contests[0].Entries[0].NamedIn([]byte("made by student 1")) || stored.Contests[0].Entries[0].NamedIn([]byte("Student 1")) {
+		t.Error("output that names an author is withheld if and only if the authors are")
+	}
+	if store.HashOf(stored) != before {
+		t.Error("the stored round was changed")
+	}
+}
+
+func TestWhoMaySeeWhat(t *testing.T) {
+	// Each string has the viewers who may see a public item, a hidden one, and a hidden one once it is revealed.
+	for item, want := range map[Item]string{Replay: "EOG G EOG", Log: "OG G G", BuildLog: "OG G G", Sources: "OG G EOG"} {
+		var got []string
+		for _, c := range []struct{ hidden, revealed bool }{{false, false}, {true, false}, {true, true}} {
+			viewers := ""
+			for viewer, letter := range "EOG" {
+				if (&Round{Revealed: c.revealed}).MaySee(Viewer(viewer), item, &Contest{PublishSources: true}, c.hidden) {
+					viewers += string(letter)
+				}
+			}
+			got = append(got, viewers)
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("item %d: got %q, want %q", item, got, want)
+		}
 	}
 }

@@ -29,6 +29,6 @@ type IsolationError struct {
 }
 
 func (e *IsolationError) Error() string {
-	return fmt.Sprintf("the sandbox %q is asked for, and this machine offers only %q: %s; or accept the risk with `sandbox: %s`",
+	return fmt.Sprintf("the sandbox %q is asked for, and this machine offers only %q: %s; or, for entries that you trust, add --sandbox %s",
 		e.Want, e.Have, e.Advice, e.Have)
 }

@@ -190,7 +190,12 @@ func (b *boards) newContestBoard(t *task, uploads []upload) *contestBoard {
 
 // public returns what everyone may know of a live standing: its verdicts and scores, and nothing that quotes a source.
 func (u *setup) public(s results.Standing) results.Standing {
-	s = round.Withhold(s, u.event.Publish)
+	if !u.event.Publish.Authors {
+		s.Authors = nil
+	}
+	if !u.event.Publish.Passed {
+		s.Passed = nil
+	}
 	s.Entry, s.Notes = u.shownName(s.Entry), nil
 	if s.Status == results.BuildError || strings.HasPrefix(s.Reason, "breaks a source rule") {
 		s.Reason = ""

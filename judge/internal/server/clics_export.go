@@ -17,7 +17,11 @@ import (
 // Feed returns a judged round as the event feed that the ICPC's resolver reads. Under
 // `overall: icpc` it has every attempt. Otherwise it has the versions that count, with their scores.
 func Feed(event *config.Event, stored *round.Round) ([]byte, error) {
-	shown, names := stored.Published(event.Publish), &setup{event: event}
+	stored, err := stored.Public(event)
+	if err != nil {
+		return nil, err
+	}
+	shown := stored.Results()
 	c := &clicsRound{name: stored.Name, title: cmp.Or(stored.Title, stored.Name), standings: clicsStandings(shown), teams: map[string]string{}}
 	scores := map[string][]results.OverallPart{}
 	for _, s := range c.standings.Standings {
@@ -38,7 +42,7 @@ func Feed(event *config.Event, stored *round.Round) ([]byte, error) {
 				if attempt.Outcome == rank.Pending {
 					return nil, text.Errorf(stored.Name, 0, "the judge failed on %s/%s, and the resolver needs every verdict; run the round again first", contest.Results.Name, entry.Name)
 				}
-				s := clicsSubmission{contest: contest.Results.Name, entry: names.shownName(entry.Name), language: cmp.Or(standing.Language, otherLanguage), at: attempt.At}
+				s := clicsSubmission{contest: contest.Results.Name, entry: entry.Name, language: cmp.Or(standing.Language, otherLanguage), at: attempt.At}
 				if s.verdict = judgementType(attempt.Outcome, nil); k == len(attempts)-1 {
 					s.verdict = judgementType(attempt.Outcome, standing.Runs)
 				}

@@ -108,7 +108,7 @@ func (s *Server) organizePage(r *request) error {
 // commitments maps each sealed contest to what the seal commits it to.
 func (s *Server) commitments(r *request) map[string]string {
 	found := map[string]string{}
-	if seal, err := level.OpenSeal(s.stored.Dir, r.event.Results(r.round)); err == nil {
+	if seal, err := level.ReadSeal(s.stored.Dir); err == nil {
 		for _, sealed := range seal.Public().Contests {
 			found[sealed.Name] = sealed.Commitment
 		}

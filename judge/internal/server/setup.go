@@ -215,7 +215,11 @@ func (u *setup) readResults() error {
 	}
 	u.final, u.published, u.revealed = nil, nil, stored.Revealed
 	if !u.stage.Judged.IsZero() && len(stored.Contests) > 0 {
-		u.final = new(stored.Published(u.event.Publish))
+		public, err := stored.Public(u.event)
+		if err != nil {
+			return err
+		}
+		u.final = new(public.Results())
 	}
 	file, err := os.Open(u.event.Results(u.round, "results.json"))
 	if errors.Is(err, fs.ErrNotExist) {

@@ -181,7 +181,7 @@ func (s *site) start() {
 			return publish.Round(ctx, event, event.Round, publish.Options{Site: new(true), Meter: human.Silent})
 		},
 		Reveal: func(ctx context.Context, event *config.Event) error {
-			return publish.Reveal(ctx, event, event.Round, human.Silent)
+			return publish.Reveal(ctx, event, nil, human.Silent)
 		},
 	}
 	go func() { ended <- Serve(ctx, options) }()

@@ -68,6 +68,7 @@ func (l *Ledger) completeReceipts(receipts []Receipt, meter human.Meter) error {
 		_, present := found[disk.Fold(r.Submission.Owner)]
 		if receipts[i].State = states[r.Submission.ID]; receipts[i].State == Counts && !present {
 			delete(l.placement.Placed, r.Submission.Owner)
+			delete(l.placement.Fixes, r.Submission.ID)
 		}
 	}
 	if err := l.Sync(meter); err != nil {

@@ -1,0 +1,52 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/podium/podium/judge/internal/engine"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/tui"
+	"github.com/urfave/cli/v2"
+)
+
+func init() { register("", amendCommand) }
+
+func amendCommand() *cli.Command {
+	return &cli.Command{
+		Name: "amend", Category: forOrganizers, ArgsUsage: "CONTEST [FILE]",
+		Usage: "void or replace a broken hidden level of a sealed round",
+		Description: "The seal stays valid. The amendment and its reason are published with the results.\n\n" +
+			examples(`podium amend sum --void secret/7 --why "the input breaks the stated bounds"`,
+				`podium amend sum --replace secret/7 fixed/7.in --why "the answer was wrong"`),
+		Flags: []cli.Flag{
+			configFlag(), roundFlag(),
+			&cli.StringFlag{Name: "void", Usage: "take the hidden `LEVEL` out of the round"},
+			&cli.StringFlag{Name: "replace", Usage: "put the level in FILE in the place of the hidden `LEVEL`"},
+			&cli.StringFlag{Name: "why", Usage: "the reason, as a `TEXT` for everyone to read"},
+		},
+		Action: amend,
+	}
+}
+
+func amend(c *cli.Context) error {
+	if err := wantArgs(c, 1, 2); err != nil {
+		return err
+	}
+	asked := engine.Amendment{Level: c.String("void") + c.String("replace"), File: c.Args().Get(1), Why: strings.TrimSpace(c.String("why"))}
+	switch {
+	case c.IsSet("void") == c.IsSet("replace") || c.IsSet("replace") != (asked.File != ""):
+		return usage(c, "give either --void LEVEL or --replace LEVEL FILE")
+	case asked.Why == "":
+		return usage(c, "give the reason with --why TEXT; it is published with the results")
+	}
+	event, contest, err := loadContest(c, c.Args().First())
+	if err != nil {
+		return err
+	}
+	meter := tui.NewMeter(c.App.ErrWriter)
+	if err := engine.Amend(c.Context, event, contest, asked, meter); err != nil {
+		return err
+	}
+	meter.Say("Amended %s. To do the runs that this touches, and publish it: %s", asked.Level, human.ShellCommand("podium", "run", contest.Name, "--round", event.Round))
+	return nil
+}

@@ -1,0 +1,43 @@
+package icpc
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/reference/text"
+)
+
+var _ game.Cases = (*task)(nil)
+
+// Content leaves out the group and the score, so that a sample is known among the secret cases.
+func (*task) Content(level game.Level) (string, error) {
+	c, err := decodeCase(level.Data)
+	return store.HashOf(store.Hash(c.Input), store.Hash(c.Answer), c.Args, c.Files), err
+}
+
+// Replace takes an .in or an .ans file, and the other one too if it lies beside it.
+func (*task) Replace(level game.Level, path string) ([]byte, error) {
+	c, err := decodeCase(level.Data)
+	if err != nil {
+		return nil, err
+	}
+	ext := filepath.Ext(path)
+	if ext != ".in" && ext != ".ans" {
+		return nil, text.Errorf(path, 0, "a test case is replaced by an .in or an .ans file; name one of those")
+	}
+	for partExt, part := range map[string]*[]byte{".in": &c.Input, ".ans": &c.Answer} {
+		file := strings.TrimSuffix(path, ext) + partExt
+		if _, err := os.Stat(file); err != nil && partExt != ext {
+			continue
+		}
+		data, err := text.ReadFile(file)
+		if err != nil {
+			return nil, err
+		}
+		*part = clean(data)
+	}
+	return c.Encode()
+}
