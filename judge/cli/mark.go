@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -78,7 +77,7 @@ func marksOf(c *cli.Context, graded *course.Grades) (marks []course.Mark, err er
 		}
 		mark, err := graded.NewMark(c.Args().Get(1), part, value, c.String("why"))
 		if err != nil {
-			return nil, badInput("%s", human.SafeLine(err.Error()))
+			return nil, usage(c, "%s", human.SafeLine(err.Error()))
 		}
 		marks = append(marks, mark)
 	}
@@ -92,8 +91,7 @@ func printMarks(c *cli.Context, marks []course.Mark) error {
 	}
 	var rows [][]string
 	for _, mark := range marks {
-		person := cmp.Or(mark.Person, &course.Person{Name: mark.Entry})
-		rows = append(rows, []string{person.Label(), mark.String(), mark.At.Format("2006-01-02 15:04")})
+		rows = append(rows, []string{mark.Who(), mark.String(), mark.At.Format("2006-01-02 15:04")})
 	}
 	return report.WriteTable(c.App.Writer, []string{"Who", "Mark", "Given"}, rows)
 }

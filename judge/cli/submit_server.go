@@ -91,6 +91,9 @@ func printUploadResult(w io.Writer, told server.Report) error {
 			}
 		}
 	}
+	for _, result := range told.Checks {
+		result.Write(w)
+	}
 	fmt.Fprintf(w, "Result: %s\n", human.SafeLine(told.Summary))
 	switch {
 	case told.Standing != nil && told.Standing.Status == results.Unjudged:

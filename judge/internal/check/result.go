@@ -3,6 +3,7 @@ package check
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -101,20 +102,30 @@ func (r Result) ForEntrant() Result {
 	return r
 }
 
+// Safe spells out the control characters in all that the entry may have written.
+func (r Result) Safe() Result {
+	r.Log, r.Error, r.Findings = human.SafeText(r.Log), human.SafeLine(r.Error), slices.Clone(r.Findings)
+	for i, f := range r.Findings {
+		r.Findings[i] = Finding{human.SafeLine(f.File), f.Line, human.SafeLine(f.Text)}
+	}
+	return r
+}
+
 // Write prints the result for a person.
 func (r Result) Write(w io.Writer) {
+	r = r.Safe()
 	fmt.Fprintf(w, "\nCheck %s: %s: %s\n", human.SafeLine(r.Name), r.Verdict(), r.Summary)
 	if r.Error != "" && r.Error != r.Summary {
-		fmt.Fprintf(w, "  %s\n", human.SafeLine(r.Error))
+		fmt.Fprintf(w, "  %s\n", r.Error)
 	}
 	for _, finding := range r.Findings {
-		fmt.Fprintf(w, "  %s\n", human.SafeLine(finding.String()))
+		fmt.Fprintf(w, "  %s\n", finding)
 	}
 	if strings.TrimSpace(r.Log) == "" {
 		return
 	}
 	fmt.Fprintln(w, "  It printed:")
-	for line := range strings.Lines(human.SafeText(strings.Trim(r.Log, "\n"))) {
+	for line := range strings.Lines(strings.Trim(r.Log, "\n")) {
 		fmt.Fprintln(w, strings.TrimRight("    "+line, " \n"))
 	}
 }

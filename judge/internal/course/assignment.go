@@ -145,7 +145,7 @@ func (a assignment) works() (works []work) {
 }
 
 func (a assignment) judgedWork(standing *results.Standing, entry round.Entry, hasLate bool) work {
-	w := work{entry: entry.Name, status: string(standing.Status), standing: standing, source: entry.Source, missing: entry.Missing, checks: entry.Checks, late: -1}
+	w := work{entry: entry.Name, status: string(standing.Status), standing: standing, source: entry.Source, missing: entry.Missing, submission: entry.Submission, checks: entry.Checks, late: -1}
 	w.brokeRule = standing.Status == results.Disqualified && len(entry.Findings) > 0 && strings.HasSuffix(standing.Reason, entry.Findings[0])
 	rules := check.OfRules(entry.Findings)
 	if len(entry.Findings) == 0 && (standing.Unchecked || len(standing.Runs) == 0) {

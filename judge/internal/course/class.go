@@ -26,6 +26,8 @@ type Grades struct {
 	assignment assignment
 	// sources has the hash of each entry's judged files.
 	sources map[string]string
+	// doubts has an entry that each of some people may be an author of.
+	doubts map[int]string
 }
 
 // includeAll returns the index of each person of one list, and adds those who are
@@ -64,7 +66,7 @@ func classOf(assignments []assignment, rosters []*Roster) *People {
 }
 
 func (a assignment) gradeClass(class *People) *Grades {
-	g := &Grades{Name: a.Contest.Name, class: class, assignment: a, sources: map[string]string{}}
+	g := &Grades{Name: a.Contest.Name, class: class, assignment: a, sources: map[string]string{}, doubts: map[int]string{}}
 	listed, entries := len(class.List) > 0, map[int][]string{}
 	g.Graded = listed || len(a.Book.Marks) > 0 || a.Contest.HasGrading()
 	for _, w := range a.works() {
@@ -81,7 +83,7 @@ func (a assignment) gradeClass(class *People) *Grades {
 	}
 	for person, p := range class.List {
 		if teams := entries[person]; len(teams) == 0 {
-			g.addRow(work{status: statusMissing, late: -1}, person)
+			g.addRow(work{status: statusMissing, late: -1, mayBeIn: g.doubts[person]}, person)
 		} else if len(teams) > 1 {
 			g.warn("%s is in %d teams: %s", p.Label(), len(teams), strings.Join(teams, ", "))
 		}
@@ -132,15 +134,25 @@ func (g *Grades) membersOf(w work, listed bool) (members []int) {
 		if named(p) || len(authors) == 0 {
 			join(g.class.find(p))
 		}
+		if namesakes := g.class.lookup(p.Name); len(namesakes) > 1 && !slices.Contains(g.assignment.Book.People, p) {
+			g.doubt(namesakes, w.entry)
+		}
 	}
-	for _, author := range authors {
+	for i, author := range authors {
 		if slices.ContainsFunc(recorded, func(p Person) bool { return nameKey(publicName(p.Name)) == nameKey(author) }) {
 			continue
 		}
-		switch matches := g.class.lookup(author); {
+		matches := g.class.lookup(author)
+		if s := w.submission; len(s.People) == len(s.Authors) && i < len(s.Authors) && s.Authors[i] == author && s.People[i] != "" {
+			if byID := g.class.lookup(s.People[i]); len(byID) == 1 {
+				matches = byID
+			}
+		}
+		switch {
 		case len(matches) == 1:
 			join(matches[0])
 		case len(matches) > 1:
+			g.doubt(matches, w.entry)
 			g.warn("%d people are called %s, who is an author of %s; name the author by id under `entries` in contests.yaml", len(matches), author, w.entry)
 		default:
 			if join(g.class.add(Person{Name: author})); listed {
@@ -152,6 +164,13 @@ func (g *Grades) membersOf(w work, listed bool) (members []int) {
 		return matches
 	}
 	return members
+}
+
+// doubt notes people of whom one, and it is not known which, is an author of an entry.
+func (g *Grades) doubt(people []int, entry string) {
+	for _, person := range people {
+		g.doubts[person] = entry
+	}
 }
 
 func (g *Grades) addRow(w work, person int) {

@@ -11,6 +11,7 @@ import (
 	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -61,14 +62,17 @@ const (
 type work struct {
 	entry, status string
 	// standing is nil unless the entry was judged.
-	standing *results.Standing
-	source   string
-	missing  []string
-	checks   []check.Result
+	standing   *results.Standing
+	source     string
+	submission submission.Submission
+	missing    []string
+	checks     []check.Result
 	// brokeRule says that a source rule disqualified it.
 	brokeRule bool
 	// late is how long after the deadline it came. It is negative if it came in time.
 	late time.Duration
+	// mayBeIn names an entry by a namesake of someone who seems to have handed in nothing.
+	mayBeIn string
 	// stale says that a newer hand-in waits to be judged.
 	stale bool
 }
@@ -131,6 +135,8 @@ func (a assignment) partGrade(part config.Part, w work) PartGrade {
 	switch s := w.standing; {
 	case w.stale || w.status == statusWaiting:
 		p.Open = "the latest hand-in is not judged yet"
+	case w.mayBeIn != "":
+		p.Open = "it is not clear which of several namesakes wrote " + w.mayBeIn
 	case s == nil:
 		p.Reason = map[string]string{statusMissing: "nothing was handed in", statusLate: "it came too late", statusDamaged: "the hand-in could not be read"}[w.status]
 	case s.Status == results.Disqualified && len(s.Runs) == 0 && !w.brokeRule:

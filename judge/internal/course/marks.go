@@ -30,6 +30,14 @@ type Mark struct {
 	Source string `json:"source,omitempty"`
 }
 
+// Who names the entry or the person that the mark is for.
+func (m Mark) Who() string {
+	if m.Person != nil {
+		return m.Person.Label()
+	}
+	return m.Entry
+}
+
 func (m Mark) String() string {
 	switch {
 	case m.Points == nil:
@@ -103,7 +111,7 @@ func (g *Grades) newMark(row Grade, whole bool, part, value, why string) (Mark, 
 		return mark, nil
 	}
 	if mark.Why == "" && (at >= len(row.Parts) || !g.assignment.Contest.Marked(mark.Part)) {
-		return Mark{}, fmt.Errorf("a mark for %s overrides the judge, and so needs its reason: --why TEXT, or a column `why` in a list", mark.Part)
+		return Mark{}, fmt.Errorf("a mark for %s overrides the judge, and so needs its reason, under `why`", mark.Part)
 	}
 	if mark.Part == config.ExcusedMark {
 		if mark.Points = new(1.0); value != "yes" {

@@ -41,9 +41,11 @@ func hasPublicLevels(settings *config.Contest) bool {
 }
 
 // withLevels returns the settings with other levels, on which the pass mark says nothing.
+// Like the hidden levels, secret checks are left for the round, and so are those that lack their public levels.
 func withLevels(settings *config.Contest, public, hidden []config.Source) *config.Contest {
 	other := *settings
 	other.Public, other.Hidden, other.PassMark = public, hidden, config.PassMark{}
+	other.Checks = slices.DeleteFunc(slices.Clone(other.Checks), func(c config.Check) bool { return c.Secret || c.UsesLevels() && len(hidden) > 0 })
 	return &other
 }
 

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -98,7 +99,7 @@ func writeFeedback(ctx context.Context, w io.Writer, entry round.EntryResult, di
 	for _, run := range standing.Runs {
 		row := []string{run.Level, "hidden", string(run.Verdict), "", ""}
 		if !run.Hidden {
-			row = []string{run.Level, "public", string(run.Verdict), fmt.Sprintf("%.10g", run.Score), fmt.Sprintf("%.3f s", run.Seconds)}
+			row = []string{run.Level, "public", string(run.Verdict), fmt.Sprintf("%.10g", run.Score), fmt.Sprintf("%.3f s", cmp.Or(run.Seconds, run.WallSeconds))}
 		}
 		rows = append(rows, row)
 	}

@@ -112,6 +112,7 @@ func (s *Server) keepVersion(account *Account, t *task, version submission.Submi
 	}
 	for _, member := range members {
 		version.Authors = append(version.Authors, cmp.Or(member.FullName, member.Name))
+		version.People = append(version.People, member.Person)
 	}
 	version, err = submission.Add(t.Contest, version, tree)
 	return newUpload(t.Name, version), err

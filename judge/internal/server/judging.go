@@ -163,6 +163,7 @@ func (s *Server) evaluate(ctx context.Context, u upload, progress func(round.Eva
 // cloneEvaluation copies what the engine goes on to write.
 func cloneEvaluation(e round.Evaluation) round.Evaluation {
 	e.Result.Attempts, e.Entry.Traces = slices.Clone(e.Result.Attempts), maps.Clone(e.Entry.Traces)
+	e.Entry.Checks = slices.Clone(e.Entry.Checks)
 	for i, attempt := range e.Result.Attempts {
 		e.Result.Attempts[i].Runs = slices.Clone(attempt.Runs)
 	}

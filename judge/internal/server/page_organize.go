@@ -25,7 +25,7 @@ func (s *Server) showStaff(r *request, template string, body any) error {
 	title := ""
 	for _, tab := range [][3]string{
 		{"organize", "Round", ""}, {"submissions", "Submissions", "/submissions"}, {"people", "People", "/people"},
-		{"decisions", "Decisions", "/decisions"}, {"log", "Log", "/log"},
+		{"decisions", "Decisions", "/decisions"}, {"grades", "Grades", "/grades"}, {"log", "Log", "/log"},
 	} {
 		if tab[0] == template {
 			title = tab[1]

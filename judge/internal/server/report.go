@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/report"
@@ -32,6 +33,8 @@ type Report struct {
 	// Standing is the upload's result on its own, without a rank.
 	Standing *results.Standing `json:"standing,omitempty"`
 	Build    string            `json:"build,omitempty"`
+	// Checks has those that have run. They do not bear on Accepted.
+	Checks []check.Result `json:"checks,omitempty"`
 	// Accepted says that it built, and is right on every level.
 	Accepted bool `json:"accepted"`
 	// Setting has the levels and the ranking that Standing is read by.
@@ -114,6 +117,14 @@ func (s *Server) report(r *request, u upload) (Report, error) {
 	}
 	if r.organizer() || told.Standing.Status != results.Unjudged {
 		told.Build = human.SafeText(told.evaluation.Entry.BuildLog)
+	}
+	for _, result := range told.evaluation.Entry.Checks {
+		if !r.organizer() {
+			result = result.ForEntrant()
+		}
+		if result.Name != "" {
+			told.Checks = append(told.Checks, result.Safe())
+		}
 	}
 	traces := told.evaluation.Entry.Traces[told.Standing.Compiler]
 	for i, run := range told.Standing.Runs {

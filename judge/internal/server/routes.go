@@ -96,6 +96,8 @@ func (s *Server) routes() (routes []route) {
 		"POST /organize/people/team":        s.movePerson,
 		"GET /organize/decisions":           s.decisionsPage,
 		"POST /organize/decisions":          s.decide,
+		"GET /organize/grades":              s.gradesPage,
+		"POST /organize/grades":             s.mark,
 		"GET /organize/log":                 s.logPage,
 		"POST /organize/messages":           s.announce,
 		"POST /organize/messages/{id}":      s.answer,

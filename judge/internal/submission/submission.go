@@ -32,6 +32,8 @@ type Submission struct {
 	File string `json:"file,omitempty"`
 	// Authors, if any, take the place of those in its entry.yaml.
 	Authors []string `json:"authors,omitempty"`
+	// People has the id in the roster of each of the authors, or "". It is never published.
+	People []string `json:"people,omitempty"`
 	// Fixes is the id of the submission that an organizer edited by hand into this one.
 	Fixes string `json:"fixes,omitempty"`
 	// Round is the one that it was imported for, if any. Withdraws has the ids of
