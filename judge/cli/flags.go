@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"errors"
+	"flag"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -63,9 +66,9 @@ func find(commands []*cli.Command, path []string) *cli.Command {
 
 func noteValuedFlags(commands []*cli.Command, valued map[string]bool) {
 	for _, command := range commands {
-		for _, flag := range command.Flags {
-			if f, ok := flag.(cli.DocGenerationFlag); ok && f.TakesValue() {
-				for _, name := range flag.Names() {
+		for _, defined := range command.Flags {
+			if f, ok := defined.(cli.DocGenerationFlag); ok && f.TakesValue() {
+				for _, name := range f.Names() {
 					valued[name] = true
 				}
 			}
@@ -74,13 +77,63 @@ func noteValuedFlags(commands []*cli.Command, valued map[string]bool) {
 	}
 }
 
-// intFlag reads decimal: the library's default would take 010 for 8.
-func intFlag(name string, value int, usage string) *cli.IntFlag {
-	return &cli.IntFlag{Name: name, Value: value, Usage: usage, Base: 10}
+// The library reads numbers as Go source does, where 010 is 8, whatever a flag's Base
+// says. All flags that take a whole number are therefore of these two types.
+type (
+	decimalIntFlag    struct{ cli.IntFlag }
+	decimalUint64Flag struct{ cli.Uint64Flag }
+)
+
+func intFlag(name string, value int, usage string) *decimalIntFlag {
+	return &decimalIntFlag{cli.IntFlag{Name: name, Value: value, Usage: usage, Base: 10}}
 }
 
-func seedFlag() *cli.Uint64Flag {
-	return &cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the seed `S`: one seed gives the same result everywhere", Base: 10}
+func seedFlag() *decimalUint64Flag {
+	return &decimalUint64Flag{cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the seed `S`: one seed gives the same result everywhere", Base: 10}}
+}
+
+func (f *decimalIntFlag) Apply(set *flag.FlagSet) error {
+	return applyDecimal(&f.IntFlag, set, "a whole number")
+}
+
+func (f *decimalUint64Flag) Apply(set *flag.FlagSet) error {
+	return applyDecimal(&f.Uint64Flag, set, "a whole number from 0")
+}
+
+func applyDecimal(f cli.Flag, set *flag.FlagSet, expected string) error {
+	if err := f.Apply(set); err != nil {
+		return err
+	}
+	for _, name := range f.Names() {
+		defined := set.Lookup(name)
+		defined.Value = &decimalValue{defined.Value.(flag.Getter), expected}
+	}
+	return nil
+}
+
+// A decimalValue hands a number on without its leading zeros.
+type decimalValue struct {
+	flag.Getter
+	expected string
+}
+
+func (v *decimalValue) Set(written string) error {
+	number, ok := new(big.Int).SetString(written, 10)
+	if ok && v.Getter.Set(number.String()) == nil {
+		return nil
+	}
+	if ok && number.Sign() > 0 {
+		return errors.New("the number is too large")
+	}
+	return errors.New("expected " + v.expected)
+}
+
+// String is also called on a zero value, by package flag.
+func (v *decimalValue) String() string {
+	if v.Getter == nil {
+		return ""
+	}
+	return v.Getter.String()
 }
 
 // choiceFlag takes one of choices, the first by default.

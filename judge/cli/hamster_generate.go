@@ -1,10 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -64,28 +64,28 @@ func generateHamster(c *cli.Context) error {
 	if err := options.Validate(); err != nil {
 		return badInput("%w", err)
 	}
-	// Counting up from the seed would let the folders of seeds 1 and 2 share mazes.
-	seeds := rand.NewPCG(c.Uint64("seed"), 0)
-	for i := range count {
-		maze, err := hamster.Generate(c.Context, seeds.Uint64(), options)
+	return inOrder(c.Context, levelSeeds(c.Uint64("seed"), count), func(ctx context.Context, i int, seed uint64) (func() error, error) {
+		maze, err := hamster.Generate(ctx, seed, options)
 		if err != nil {
-			return err
+			return nil, err
 		}
+		data := maze.Format()
 		if dir == "" {
-			_, err = c.App.Writer.Write(maze.Format())
-			return err
+			return printing(c, string(data)), nil
 		}
 		path := filepath.Join(dir, fmt.Sprintf("maze-%0*d.maze", len(strconv.Itoa(count)), i+1))
-		if err := writeNewMaze(path, maze); err != nil {
+		return func() error {
+			if err := writeNewMaze(path, data); err != nil {
+				return err
+			}
+			_, err := fmt.Fprintln(c.App.Writer, path)
 			return err
-		}
-		fmt.Fprintln(c.App.Writer, path)
-	}
-	return nil
+		}, nil
+	})
 }
 
 // writeNewMaze never replaces a file, which may be a maze that was edited since.
-func writeNewMaze(path string, maze *hamster.Maze) error {
+func writeNewMaze(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return badInput("%w; name another folder with --out", err)
 	}
@@ -96,6 +96,6 @@ func writeNewMaze(path string, maze *hamster.Maze) error {
 	if err != nil {
 		return badInput("%w; name another folder with --out", err)
 	}
-	_, err = file.Write(maze.Format())
+	_, err = file.Write(data)
 	return errors.Join(err, file.Close())
 }

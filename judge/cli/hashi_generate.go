@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/urfave/cli/v2"
@@ -48,16 +49,18 @@ func hashiGenerate(c *cli.Context) error {
 	if err != nil {
 		return badInput("%w", err)
 	}
-	for i := range uint64(count) {
-		seed := c.Uint64("seed") + i
-		p, err := hashi.Generate(c.Context, options, seed)
-		if err != nil {
-			return badInput("%w", err)
-		}
-		width, height := p.Size()
-		if err := emitPuzzles(c, []namedPuzzle{{Puzzle: p, name: fmt.Sprintf("%dx%d-seed-%d", width, height, seed)}}); err != nil {
-			return err
+	seeds := func(yield func(int, uint64) bool) {
+		for i := 0; i < count && yield(i, c.Uint64("seed")+uint64(i)); {
+			i++
 		}
 	}
-	return nil
+	return inOrder(c.Context, seeds, func(ctx context.Context, _ int, seed uint64) (func() error, error) {
+		p, err := hashi.Generate(ctx, options, seed)
+		if err != nil {
+			return nil, badInput("%w", err)
+		}
+		width, height := p.Size()
+		named := namedPuzzle{Puzzle: p, name: fmt.Sprintf("%dx%d-seed-%d", width, height, seed)}
+		return func() error { return emitPuzzles(c, []namedPuzzle{named}) }, nil
+	})
 }

@@ -3,12 +3,16 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/disk"
 	hashigame "github.com/podium/podium/judge/internal/games/hashi"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/reference/hashi"
@@ -49,52 +53,98 @@ func hashiSolve(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	solve := printHashiSolutions
-	if c.Bool("count") {
-		solve = printHashiCount
-	} else if c.IsSet("out") {
-		solve = saveHashiSolutions
-		if err := prepareOut(c.String("out"), puzzles); err != nil {
-			return err
-		}
+	switch {
+	case c.Bool("count"):
+		return countHashiSolutions(c, puzzles)
+	case c.IsSet("out"):
+		return saveHashiSolutions(c, puzzles)
 	}
-	for _, p := range puzzles {
-		if len(puzzles) > 1 && !c.Bool("count") && !c.IsSet("out") {
-			fmt.Fprintf(c.App.Writer, "# %s\n", human.SafeLine(p.name))
-		}
-		if err := solve(c, p); err != nil {
-			return err
-		}
-	}
-	return nil
+	return printHashiSolutions(c, puzzles)
 }
 
-func printHashiCount(c *cli.Context, p namedPuzzle) error {
-	count, err := hashi.Count(c.Context, p.Puzzle, c.Int("limit"))
-	if err != nil {
+func countHashiSolutions(c *cli.Context, puzzles []namedPuzzle) error {
+	limit := c.Int("limit")
+	return inOrder(c.Context, slices.All(puzzles), func(ctx context.Context, _ int, p namedPuzzle) (func() error, error) {
+		count, err := hashi.Count(ctx, p.Puzzle, limit)
+		return printing(c, fmt.Sprintln(count)), err
+	})
+}
+
+func printHashiSolutions(c *cli.Context, puzzles []namedPuzzle) error {
+	solving := hashiSolving(c)
+	write := func(ctx context.Context, w io.Writer, p namedPuzzle) error {
+		if len(puzzles) > 1 {
+			fmt.Fprintf(w, "# %s\n", human.SafeLine(p.name))
+		}
+		_, err := solving.Write(ctx, w, p.Puzzle)
+		return undrawable(p, err)
+	}
+	return inOrder(c.Context, slices.All(puzzles), func(ctx context.Context, _ int, p namedPuzzle) (func() error, error) {
+		answer := heldAnswer{bounded: solving.Limit != 1}
+		err := write(ctx, &answer, p)
+		return func() error {
+			if errors.Is(err, errAnswerTooLong) {
+				out := bufio.NewWriter(c.App.Writer)
+				return cmp.Or(write(ctx, out, p), out.Flush())
+			}
+			_, writeErr := c.App.Writer.Write(answer.data)
+			return cmp.Or(err, writeErr)
+		}, nil
+	})
+}
+
+// A heldAnswer is an answer that waits for its turn to be printed. With --all it may
+// have no practical end, so a long one is given up, and printed as it is found again.
+type heldAnswer struct {
+	data    []byte
+	bounded bool
+}
+
+const longestHeldAnswer = 1 << 20
+
+var errAnswerTooLong = errors.New("the answer is too long to hold")
+
+func (a *heldAnswer) Write(data []byte) (int, error) {
+	if a.bounded && len(a.data)+len(data) > longestHeldAnswer {
+		return 0, errAnswerTooLong
+	}
+	a.data = append(a.data, data...)
+	return len(data), nil
+}
+
+func saveHashiSolutions(c *cli.Context, puzzles []namedPuzzle) error {
+	solving, dir := hashiSolving(c), c.String("out")
+	if err := prepareOut(dir, puzzles); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(c.App.Writer, count)
-	return err
-}
-
-func printHashiSolutions(c *cli.Context, p namedPuzzle) error {
-	out := bufio.NewWriter(c.App.Writer)
-	_, err := hashiSolving(c).Write(c.Context, out, p.Puzzle)
-	return cmp.Or(undrawable(p, err), out.Flush())
-}
-
-func saveHashiSolutions(c *cli.Context, p namedPuzzle) error {
-	solved, err := hashiSolving(c).Save(c.Context, filepath.Join(c.String("out"), p.name), p.Puzzle)
-	if err != nil {
-		return badInput("cannot write into the folder of --out: %w", err)
+	first := map[string]int{}
+	for i, p := range slices.Backward(puzzles) {
+		first[disk.Fold(p.name)] = i
 	}
-	word := hashi.Unsolvable
-	if solved {
-		word = "solved"
+	save := func(ctx context.Context, p namedPuzzle) (func() error, error) {
+		solved, err := solving.Save(ctx, filepath.Join(dir, p.name), p.Puzzle)
+		if err != nil {
+			return nil, badInput("cannot write into the folder of --out: %w", err)
+		}
+		word := hashi.Unsolvable
+		if solved {
+			word = "solved"
+		}
+		return printing(c, human.SafeLine(p.name)+": "+word+"\n"), nil
 	}
-	_, err = fmt.Fprintf(c.App.Writer, "%s: %s\n", human.SafeLine(p.name), word)
-	return err
+	return inOrder(c.Context, slices.All(puzzles), func(ctx context.Context, i int, p namedPuzzle) (func() error, error) {
+		if first[disk.Fold(p.name)] == i {
+			return save(ctx, p)
+		}
+		// One puzzle in two formats has one solution file, which must not be written twice at once.
+		return func() error {
+			report, err := save(ctx, p)
+			if err != nil {
+				return err
+			}
+			return report()
+		}, nil
+	})
 }
 
 func hashiSolving(c *cli.Context) hashigame.Solving {

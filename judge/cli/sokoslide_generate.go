@@ -1,9 +1,8 @@
 package cli
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"math/rand/v2"
 
 	"github.com/urfave/cli/v2"
 
@@ -43,21 +42,15 @@ func generateSokoslide(c *cli.Context) error {
 	if err := moves.Validate(); err != nil {
 		return badInput("%w", err)
 	}
-	// Counting up from the seed would let the files of seeds 1 and 2 share levels.
-	seeds := rand.NewPCG(c.Uint64("seed"), 0)
-	separator := ""
-	for i := range count {
-		record, err := sokoslide.Generate(c.Context, seeds.Uint64(), moves)
+	return inOrder(c.Context, levelSeeds(c.Uint64("seed"), count), func(ctx context.Context, i int, seed uint64) (func() error, error) {
+		record, err := sokoslide.Generate(ctx, seed, moves)
 		if errors.Is(err, sokoslide.ErrOutOfReach) {
-			return badInput("level %d of %d: %w", i+1, count, err)
+			err = badInput("level %d of %d: %w", i+1, count, err)
 		}
-		if err != nil {
-			return err
+		separator := "\n"
+		if i == 0 {
+			separator = ""
 		}
-		if _, err := fmt.Fprint(c.App.Writer, separator, record.String()); err != nil {
-			return err
-		}
-		separator = "\n"
-	}
-	return nil
+		return printing(c, separator+record.String()), err
+	})
 }

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
@@ -44,12 +46,18 @@ func solveSokoslide(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, level := range levels {
-		if err := solveSokoslideLevel(c, level); err != nil {
-			return err
-		}
+	solve := sokoslide.Solve
+	if c.String("solver") == "bfs" {
+		solve = sokoslide.SolveBFS
 	}
-	return nil
+	return inOrder(c.Context, slices.All(levels), func(ctx context.Context, _ int, level sokoslideLevel) (func() error, error) {
+		moves, err := solve(ctx, level.Level)
+		answer := strconv.Itoa(len(moves))
+		if errors.Is(err, sokoslide.ErrUnsolvable) {
+			answer, err = "unsolvable", nil
+		}
+		return func() error { return printSokoslideAnswer(c, level, answer, moves) }, err
+	})
 }
 
 type sokoslideLevel struct {
@@ -57,18 +65,7 @@ type sokoslideLevel struct {
 	path string
 }
 
-func solveSokoslideLevel(c *cli.Context, record sokoslideLevel) error {
-	solve := sokoslide.Solve
-	if c.String("solver") == "bfs" {
-		solve = sokoslide.SolveBFS
-	}
-	moves, err := solve(c.Context, record.Level)
-	line := strconv.Itoa(len(moves))
-	if errors.Is(err, sokoslide.ErrUnsolvable) {
-		line = "unsolvable"
-	} else if err != nil {
-		return err
-	}
+func printSokoslideAnswer(c *cli.Context, record sokoslideLevel, line string, moves []sokoslide.Move) error {
 	if record.Answer != 0 && record.Answer != len(moves) {
 		fmt.Fprintf(c.App.ErrWriter, "podium: warning: %s:%d: the file states %d, but the answer is %s\n",
 			human.SafeLine(record.path), record.Line, record.Answer, line)
@@ -78,6 +75,6 @@ func solveSokoslideLevel(c *cli.Context, record sokoslideLevel) error {
 			line += " " + move.String()
 		}
 	}
-	_, err = fmt.Fprintln(c.App.Writer, line)
+	_, err := fmt.Fprintln(c.App.Writer, line)
 	return err
 }

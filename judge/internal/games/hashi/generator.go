@@ -27,7 +27,7 @@ type Generator struct {
 	Unsolvable *bool `yaml:"unsolvable" json:"unsolvable,omitempty"`
 }
 
-var sizePattern = regexp.MustCompile(`^\s*([1-9]\d{0,8})\s*(?:[xX×:]\s*([1-9]\d{0,8})\s*)?$`)
+var sizePattern = regexp.MustCompile(`^\s*0*([1-9]\d{0,8})\s*(?:[xX×:]\s*0*([1-9]\d{0,8})\s*)?$`)
 
 // Options returns what the keys ask of a single puzzle.
 func (g *Generator) Options() (hashi.Options, error) {
