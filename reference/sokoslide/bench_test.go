@@ -14,8 +14,8 @@ import (
 )
 
 // BenchmarkBesidePeer solves whole sets, in turn with the C++ peer, and compares
-// CPU time. "reused" is Solve as it is; "fresh" allocates its tables anew for
-// each level, as the peer does.
+// CPU time. "fresh" allocates its tables anew for each level, as the peer does and
+// the contest demands; "kept" is Solve as it is.
 func BenchmarkBesidePeer(b *testing.B) {
 	peer := buildPeer(b)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -28,16 +28,16 @@ func BenchmarkBesidePeer(b *testing.B) {
 		{"generated-100", func(tb testing.TB) []Record { return generated(tb, 100, Range{}) }},
 	}
 	for _, set := range sets {
-		b.Run(set.name+"/reused", func(b *testing.B) {
-			race(b, peer, set.load(b), func(l Level) ([]Move, error) { return Solve(b.Context(), l) })
+		b.Run(set.name+"/kept", func(b *testing.B) {
+			compareWithPeer(b, peer, set.load(b), func(l Level) ([]Move, error) { return Solve(b.Context(), l) })
 		})
 		b.Run(set.name+"/fresh", func(b *testing.B) {
-			race(b, peer, set.load(b), func(l Level) ([]Move, error) { return new(search).solve(b.Context(), &l) })
+			compareWithPeer(b, peer, set.load(b), func(l Level) ([]Move, error) { return new(search).solve(b.Context(), &l) })
 		})
 	}
 }
 
-func race(b *testing.B, peer string, records []Record, solve func(Level) ([]Move, error)) {
+func compareWithPeer(b *testing.B, peer string, records []Record, solve func(Level) ([]Move, error)) {
 	var input strings.Builder
 	for _, record := range records {
 		fmt.Fprint(&input, record)
@@ -54,6 +54,7 @@ func race(b *testing.B, peer string, records []Record, solve func(Level) ([]Move
 		theirs += runPeer(b, peer, input.String())
 	}
 	levels := float64(b.N * len(records))
+	b.ReportAllocs()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(ours.Seconds()*1000/levels, "ms/level")
 	b.ReportMetric(theirs.Seconds()*1000/levels, "peer-ms/level")

@@ -1,18 +1,18 @@
 package sokoslide
 
-// A leeway says how far a piece can slide. It has a lane of 16 bits for each
+// A slideRange says how far a piece can slide. It has a lane of 16 bits for each
 // direction, with as many low bits set as there are free cells. In this unary
-// form, the nearest of several obstacles is the AND of their leeways.
-type leeway uint64
+// form, the nearest of several obstacles is the AND of their ranges.
+type slideRange uint64
 
 const (
 	laneBits     = 16
 	longestSlide = inner - 1
 	// firstSteps is the lowest bit of each lane.
-	firstSteps leeway = 0x0001_0001_0001_0001
+	firstSteps slideRange = 0x0001_0001_0001_0001
 )
 
-func lane(d Direction, length int) leeway { return (1<<length - 1) << (laneBits * d) }
+func lane(d Direction, length int) slideRange { return (1<<length - 1) << (laneBits * d) }
 
 // laneLength counts the bits of a lane. Only 14 of its entries are ever read, and
 // it is faster than a count on processors that Go must ask for the instruction.
@@ -24,27 +24,27 @@ var laneLength = func() (lengths [1 << laneBits]uint8) {
 }()
 
 // length is the number of cells that the piece can slide.
-func (w leeway) length(d Direction) uint8 { return laneLength[uint16(w>>(laneBits*d&63))] }
+func (w slideRange) length(d Direction) uint8 { return laneLength[uint16(w>>(laneBits*d&63))] }
 
 // arrivals has the first step of each direction that is open while its opposite
 // is not: the piece may have come from there, since it would have stopped here.
-func (w leeway) arrivals() leeway {
+func (w slideRange) arrivals() slideRange {
 	const leftAndUp = 0x0000_ffff_0000_ffff
 	return w &^ (w&leftAndUp<<laneBits | w>>laneBits&leftAndUp) & firstSteps
 }
 
 // slides tells how far pieces slide on one level, without walking.
 type slides struct {
-	// walls is the leeway of a piece that is alone.
-	walls [cells]leeway
-	// piece is the leeway that another piece allows, by the difference of their
+	// walls is the range of a piece that is alone.
+	walls [cells]slideRange
+	// piece is the range that another piece allows, by the difference of their
 	// cells. A difference that wraps around the grid is harmless, as the border is nearer.
-	piece [cells]leeway
+	piece [cells]slideRange
 }
 
 func (t *slides) measure(level *Level) {
 	for c := range cells {
-		t.walls[c], t.piece[c] = 0, ^leeway(0)
+		t.walls[c], t.piece[c] = 0, ^slideRange(0)
 	}
 	for d := range Direction(directions) {
 		step := d.step()
@@ -63,11 +63,11 @@ func (t *slides) measure(level *Level) {
 	}
 }
 
-// beside is the leeway of a piece on p with one other piece on the ice.
-func (t *slides) beside(p, other cell) leeway { return t.walls[p] & t.piece[other-p] }
+// beside is the range of a piece on p with one other piece on the ice.
+func (t *slides) beside(p, other cell) slideRange { return t.walls[p] & t.piece[other-p] }
 
-// among is the leeway of a piece on p with both other pieces on the ice.
-func (t *slides) among(p, one, other cell) leeway { return t.beside(p, one) & t.piece[other-p] }
+// among is the range of a piece on p with both other pieces on the ice.
+func (t *slides) among(p, one, other cell) slideRange { return t.beside(p, one) & t.piece[other-p] }
 
 // end is the cell on which a piece on p comes to rest.
-func (w leeway) end(p cell, d Direction) cell { return p + d.step()*w.length(d) }
+func (w slideRange) end(p cell, d Direction) cell { return p + d.step()*w.length(d) }

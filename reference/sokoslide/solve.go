@@ -8,12 +8,10 @@ import (
 	"sync"
 )
 
-// searches keeps the tables, some 6 MB of which a level touches little, from one call to the next.
+// searches keeps the memory of the tables, 1 to 3 MB, from one call to the next.
 var searches = sync.Pool{New: func() any { return new(search) }}
 
-// Solve returns a shortest solution, or [ErrUnsolvable]. It searches from the
-// start and from the goal, always on the side with the smaller frontier, and
-// moves whole bundles of states at once.
+// Solve returns a shortest solution, or [ErrUnsolvable].
 func Solve(ctx context.Context, level Level) ([]Move, error) {
 	if err := level.validate(); err != nil {
 		return nil, err
@@ -32,135 +30,94 @@ const (
 	sides
 )
 
-// A search has an empty inbox and has seen nothing between two levels.
+// A search solves one level after the other.
 type search struct {
-	inbox
-	seen [keys][sides]uint64
-	chart
-	trails [sides]trail
+	geometry
+	table
+	// layers holds the states that each side has found, by their distance from its end.
+	layers [sides][][]bundle
 }
 
-// A trail is the states that one side has found, by their distance from its end.
-type trail struct {
-	bundles []bundle
-	// layers[n] is where the bundles at distance n begin, in the order of their
-	// keys. The last element is where the frontier ends.
-	layers []int
-}
-
-func (t *trail) depth() int { return len(t.layers) - 2 }
-
-func (t *trail) layer(distance int) []bundle {
-	return t.bundles[t.layers[distance]:t.layers[distance+1]]
-}
-
-func (t *trail) frontier() []bundle { return t.layer(t.depth()) }
+func (s *search) frontier(of side) []bundle { return s.layers[of][len(s.layers[of])-1] }
 
 func (s *search) solve(ctx context.Context, level *Level) ([]Move, error) {
-	defer s.forget()
 	start, goal := level.ends()
-	s.draw(level, start)
-	s.begin(fromStart, start)
-	s.begin(fromGoal, goal)
-	for ctx.Err() == nil {
-		ahead, back := s.trails[fromStart].frontier(), s.trails[fromGoal].frontier()
-		grown := fromStart
+	s.measure(level, start)
+	s.reset(s.free)
+	blue := s.pieceToBundle(goal)
+	s.begin(fromStart, start.asBlue(blue))
+	s.begin(fromGoal, goal.asBlue(blue))
+	for !s.met() {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		ahead, back := s.frontier(fromStart), s.frontier(fromGoal)
 		switch {
 		case len(ahead) == 0 || len(back) == 0:
 			return nil, ErrUnsolvable
 		case len(back) < len(ahead):
-			grown = fromGoal
 			s.backward(back)
+			s.endLayer(fromGoal)
 		default:
 			s.forward(ahead)
-		}
-		if s.settle(grown) {
-			return s.solution(level), nil
+			s.endLayer(fromStart)
 		}
 	}
-	return nil, ctx.Err()
+	path := s.path(level)
+	for i := range path {
+		path[i] = path[i].asBlue(blue)
+	}
+	return movesAlong(path), nil
+}
+
+// asBlue exchanges a piece with the blue one.
+func (s state) asBlue(piece int) state {
+	s[piece], s[2] = s[2], s[piece]
+	return s
+}
+
+// pieceToBundle picks the piece that spreads fastest in the search from the goal.
+// With that one as blue, the same states make fewer bundles.
+func (s *search) pieceToBundle(goal state) (best int) {
+	most := 0
+	for piece, target := range goal {
+		if n := s.spread(s.rankOf[target]); n > most {
+			best, most = piece, n
+		}
+	}
+	return best
 }
 
 func (s *search) begin(from side, end state) {
-	t := &s.trails[from]
-	t.bundles, t.layers = t.bundles[:0], append(t.layers[:0], 0)
+	s.layers[from] = s.layers[from][:0]
 	b := s.bundleOf(end)
-	s.add(b.key, b.blue)
-	s.settle(from)
+	s.add(from, b.key, b.blue)
+	s.endLayer(from)
 }
 
-func (s *search) forget() {
-	for _, t := range s.trails {
-		for _, b := range t.bundles {
-			s.seen[b.key%keys] = [sides]uint64{}
-		}
-	}
-}
+func (s *search) endLayer(from side) { s.layers[from] = append(s.layers[from], s.nextLayer(from)) }
 
 func (s *search) bundleOf(one state) bundle {
 	blue := s.rankOf[one[2]]
-	k := key(0).withRed(s.rankOf[one[0]]).withGreen(s.rankOf[one[1]]).withWord(blue / wordBits)
-	return bundle{k, 1 << (blue % wordBits)}
+	return bundle{key: s.keyOf(s.rankOf[one[0]], s.rankOf[one[1]], blue/wordBits), blue: 1 << (blue % wordBits)}
 }
 
-// settle empties the inbox, makes its unseen states a side's frontier, and
-// reports whether the other side has seen one of them.
-func (s *search) settle(from side) (met bool) {
-	t := &s.trails[from]
-	old := len(t.bundles)
-	t.bundles = s.appendKeys(t.bundles, s.free)
-	met = s.collect(t.bundles[old:], from)
-	t.bundles = t.bundles[:old+dropEmpty(t.bundles[old:])]
-	t.layers = append(t.layers, len(t.bundles))
-	return met
-}
-
-func (s *search) collect(bundles []bundle, from side) (met bool) {
-	var both uint64
-	from %= sides
-	for i := range bundles {
-		k := bundles[i].key % keys
-		blue, seen := s.blue[k], &s.seen[k]
-		s.blue[k] = 0
-		bundles[i].blue = blue &^ seen[from]
-		seen[from] |= blue
-		both |= blue & seen[from^1]
-	}
-	return both != 0
-}
-
-// dropEmpty moves the bundles that have states to the front, and counts them.
-// slices.DeleteFunc would branch on each, and guess wrong for half.
-func dropEmpty(bundles []bundle) int {
-	n := 0
-	for _, b := range bundles {
-		bundles[n] = b
-		n += int(nonzero(b.blue))
-	}
-	return n
-}
-
-// solution traces a state that both sides have seen back to each end. The sides
+// path traces a state that both sides have seen back to each end. The sides
 // have only just met, so it lies on both frontiers.
-func (s *search) solution(level *Level) []Move {
-	var meeting state
-	for _, b := range s.trails[fromStart].frontier() {
-		if both := b.blue & s.seen[b.key][fromGoal]; both != 0 {
-			meeting = state{s.cellOf[b.key.red()], s.cellOf[b.key.green()], s.cellOf[b.key.firstBlue(both)]}
-			break
-		}
-	}
-	path := s.trace(&s.trails[fromStart], meeting, level.before)
+func (s *search) path(level *Level) []state {
+	b := s.bundleAt(s.meeting.key, s.meeting.blue)
+	meeting := state{s.cellOf[b.red], s.cellOf[b.green], s.cellOf[b.firstBlue(b.blue)]}
+	path := s.trace(s.layers[fromStart], meeting, level.before)
 	slices.Reverse(path)
-	return movesAlong(append(path, s.trace(&s.trails[fromGoal], meeting, level.after)[1:]...))
+	return append(path, s.trace(s.layers[fromGoal], meeting, level.after)[1:]...)
 }
 
-// trace lists the states from one on a trail's frontier to the trail's end.
-func (s *search) trace(t *trail, from state, neighbours func(state) iter.Seq[state]) []state {
+// trace lists the states from one in the last layer to that of the first.
+func (s *search) trace(layers [][]bundle, from state, neighbours func(state) iter.Seq[state]) []state {
 	path := []state{from}
-	for distance := t.depth() - 1; distance >= 0; distance-- {
+	for _, layer := range slices.Backward(layers[:len(layers)-1]) {
 		for next := range neighbours(path[len(path)-1]) {
-			if holds(t.layer(distance), s.bundleOf(next)) {
+			if holds(layer, s.bundleOf(next)) {
 				path = append(path, next)
 				break
 			}

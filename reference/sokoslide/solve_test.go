@@ -99,20 +99,23 @@ func TestBundlesMoveByTheRules(t *testing.T) {
 	for i := range 300 {
 		level := scattered(random, []int{0, 1, 10, 40}[i%4])
 		start, _ := level.ends()
-		s.draw(&level, start)
+		s.measure(&level, start)
+		s.reset(s.free)
 		states, frontier := randomBundle(random, s, start)
 		for _, way := range []struct {
+			from  side
 			step  func([]bundle)
 			rules func(state) iter.Seq[state]
-		}{{s.forward, level.after}, {s.backward, level.before}} {
+		}{{fromStart, s.forward, level.after}, {fromGoal, s.backward, level.before}} {
 			want := map[state]bool{}
 			for _, from := range states {
 				for to := range way.rules(from) {
 					want[to] = true
 				}
 			}
+			s.reset(s.free)
 			way.step(frontier)
-			got := drain(s)
+			got := statesOf(s, s.nextLayer(way.from))
 			// Whether a push that moves nothing yields its state makes no difference.
 			for _, from := range states {
 				delete(want, from)
@@ -136,16 +139,16 @@ func randomBundle(random *rand.Rand, s *search, start state) (states []state, fr
 		}
 	}
 	for k, blue := range sets {
-		frontier = append(frontier, bundle{k, blue})
+		frontier = append(frontier, s.bundleAt(k, blue))
 	}
 	return states, frontier
 }
 
-func drain(s *search) map[state]bool {
+func statesOf(s *search, layer []bundle) map[state]bool {
 	states := map[state]bool{}
-	for _, b := range s.appendKeys(nil, s.free) {
-		for set := &s.blue[b.key]; *set != 0; *set &= *set - 1 {
-			states[state{s.cellOf[b.key.red()], s.cellOf[b.key.green()], s.cellOf[b.key.firstBlue(*set)]}] = true
+	for _, b := range layer {
+		for set := b.blue; set != 0; set &= set - 1 {
+			states[state{s.cellOf[b.red], s.cellOf[b.green], s.cellOf[b.firstBlue(set)]}] = true
 		}
 	}
 	return states
@@ -169,13 +172,13 @@ func TestSolversRefuseInvalidLevels(t *testing.T) {
 	}
 }
 
-// A fuse is a context that is cancelled once it has been asked a number of times.
-type fuse struct {
+// A countdown is a context that is cancelled once it has been asked a number of times.
+type countdown struct {
 	context.Context
 	left int
 }
 
-func (f *fuse) Err() error {
+func (f *countdown) Err() error {
 	if f.left--; f.left < 0 {
 		return context.Canceled
 	}
@@ -185,11 +188,11 @@ func (f *fuse) Err() error {
 func TestWorkStopsMidwayWhenCancelled(t *testing.T) {
 	long := longLevel(t)
 	for name, solve := range solvers {
-		if _, err := solve(&fuse{t.Context(), 10}, long.Level); !errors.Is(err, context.Canceled) {
+		if _, err := solve(&countdown{t.Context(), 10}, long.Level); !errors.Is(err, context.Canceled) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
-	if _, err := Generate(&fuse{t.Context(), 10}, 1, Range{200, 255}); !errors.Is(err, context.Canceled) {
+	if _, err := Generate(&countdown{t.Context(), 10}, 1, Range{200, 255}); !errors.Is(err, context.Canceled) {
 		t.Errorf("generator: %v", err)
 	}
 }
@@ -197,7 +200,7 @@ func TestWorkStopsMidwayWhenCancelled(t *testing.T) {
 func TestCancelledSearchLeavesNoTrace(t *testing.T) {
 	long := longLevel(t)
 	s := new(search)
-	if _, err := s.solve(&fuse{t.Context(), 30}, &long.Level); !errors.Is(err, context.Canceled) {
+	if _, err := s.solve(&countdown{t.Context(), 30}, &long.Level); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
 	if moves, err := s.solve(t.Context(), &long.Level); err != nil || len(moves) != long.Answer {

@@ -1,5 +1,7 @@
 package sokoslide
 
+import "math/bits"
+
 const (
 	wordBits = 64
 	words    = cells / wordBits
@@ -24,26 +26,29 @@ type view struct {
 	_           uint64 // a view fills a cache line
 }
 
-// A chart is what the fast search works out about a level before it starts.
-type chart struct {
+// A geometry is what the fast search works out about a level before it starts.
+type geometry struct {
 	slides
 	// free is the number of ranks in use.
 	free   int
 	rankOf [cells]rank
 	cellOf [cells]cell
-	views  [words][cells]view
+	// rowOf is what a red piece on a cell adds to a key.
+	rowOf [cells]key
+	views [words][cells]view
 	// stops and origins are, by rank, where a lone piece gets in one move and where it may have come from.
 	stops, origins [cells]cellSet
 	// atWall is the cells that have origins.
 	atWall cellSet
 }
 
-func (t *chart) draw(level *Level, start state) {
-	*t = chart{}
-	t.measure(level)
+func (t *geometry) measure(level *Level, start state) {
+	*t = geometry{}
+	t.slides.measure(level)
 	t.rankCells(level, start)
 	for _, c := range t.cellOf[:t.free] {
 		r := t.rankOf[c]
+		t.rowOf[c] = key(r) * key(t.free)
 		t.views[r/wordBits][c].here = 1 << (r % wordBits)
 	}
 	for _, c := range t.cellOf[:t.free] {
@@ -55,7 +60,7 @@ func (t *chart) draw(level *Level, start state) {
 
 // rankCells fills the first word with the cells that lone pieces reach from the
 // start, and those on which a second piece stops against them. The rest follow row by row.
-func (t *chart) rankCells(level *Level, start state) {
+func (t *geometry) rankCells(level *Level, start state) {
 	var ranked [cells]bool
 	enter := func(c cell, limit int) {
 		if !ranked[c] && t.free < limit {
@@ -85,7 +90,7 @@ func (t *chart) rankCells(level *Level, start state) {
 }
 
 // look enters what a lone piece on c sees in one direction.
-func (t *chart) look(c cell, d Direction) {
+func (t *geometry) look(c cell, d Direction) {
 	w, r := t.walls[c], t.rankOf[c]
 	if w.length(d) == 0 {
 		return
@@ -109,4 +114,22 @@ func (t *chart) look(c cell, d Direction) {
 			t.origins[r][word] |= set
 		}
 	}
+}
+
+// spread counts the cells from which a lone piece gets to r in two moves or fewer.
+// Those that take one move count twice.
+func (t *geometry) spread(r rank) (count int) {
+	within := t.origins[r]
+	for word, set := range t.origins[r] {
+		for ; set != 0; set &= set - 1 {
+			count++
+			for i, origins := range t.origins[word*wordBits+bits.TrailingZeros64(set)] {
+				within[i] |= origins
+			}
+		}
+	}
+	for _, set := range within {
+		count += bits.OnesCount64(set)
+	}
+	return count
 }
