@@ -2,7 +2,6 @@ package hashi
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"github.com/podium/podium/reference/text"
@@ -26,7 +25,7 @@ type Answer struct {
 	Solutions  [][]Bridge
 }
 
-var solutionComment = regexp.MustCompile(`(?i)\(\s*(xy|plain)\.solution\s*\)`)
+var solutionComment = pattern(`(?i)\(\s*(xy|plain)\.solution\s*\)`)
 
 // ReadAnswer reads the word [Unsolvable], or solutions in either format, each
 // after the first under its line `# (xy.solution)` or `# (plain.solution)`. It does
@@ -73,7 +72,7 @@ type answerReader struct {
 func (r *answerReader) read(line text.Line) error {
 	switch {
 	case isComment(line):
-		if match := solutionComment.FindStringSubmatch(line.Text); match != nil {
+		if match := solutionComment().FindStringSubmatch(line.Text); match != nil {
 			err := r.finish()
 			r.format, r.headed = format(strings.ToLower(match[1])), true
 			return err

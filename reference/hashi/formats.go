@@ -1,7 +1,6 @@
 package hashi
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/podium/podium/reference/text"
@@ -145,9 +144,9 @@ func hasRow(row []int, line text.Line) ([]int, error) {
 const idParameters = `(?i)^[\s"]*(\d+)x(\d+)([a-z0-9]*):`
 
 var (
-	gameIDStart   = regexp.MustCompile(idParameters)
-	gameID        = regexp.MustCompile(idParameters + `(\w*)[\s,;"]*$`)
-	parallelLimit = regexp.MustCompile(`m\d+`)
+	gameIDStart   = pattern(idParameters)
+	gameID        = pattern(idParameters + `(\w*)[\s,;"]*$`)
+	parallelLimit = pattern(`m\d+`)
 )
 
 func readIDs(body lines) ([]*Puzzle, error) {
@@ -174,7 +173,7 @@ func readID(line text.Line) (*Puzzle, error) {
 	if len(line.Text) > maxIDLength {
 		return nil, at(line, errLongLine)
 	}
-	match := gameID.FindStringSubmatch(line.Text)
+	match := gameID().FindStringSubmatch(line.Text)
 	if match == nil {
 		return nil, line.Errorf("expected a game ID such as 3x1m2:1a1, found %s", text.Quote(line.Text))
 	}
@@ -187,7 +186,7 @@ func readID(line text.Line) (*Puzzle, error) {
 		return nil, at(line, err)
 	}
 	parameters := strings.ToLower(match[3])
-	if m := parallelLimit.FindString(parameters); m != "" && m != "m2" || strings.Contains(parameters, "l") {
+	if m := parallelLimit().FindString(parameters); m != "" && m != "m2" || strings.Contains(parameters, "l") {
 		return nil, line.Errorf("the parameters %s ask for other rules; only m2, with loops allowed, is Hashi", text.Quote(match[3]))
 	}
 	var islands []Island

@@ -27,7 +27,7 @@ const (
 // A Point is a cell: X is its column and Y its row, from 0 at the top left.
 type Point struct{ X, Y int }
 
-func (p Point) String() string { return fmt.Sprintf("%d,%d", p.X, p.Y) }
+func (p Point) String() string { return string(p.appendTo(nil)) }
 
 func (p Point) compare(q Point) int {
 	if p.X != q.X {
@@ -83,26 +83,42 @@ func NewPuzzle(width, height int, islands []Island) (*Puzzle, error) {
 	if len(islands) > maxIslands {
 		return nil, errTooManyIslands
 	}
-	// Plain numbers sort several times as fast as structs.
-	keys := make([]int32, len(islands))
 	top := height
-	for i, island := range islands {
+	for _, island := range islands {
 		if err := checkIsland(island, width, height); err != nil {
 			return nil, err
 		}
 		top = min(top, island.Y)
-		keys[i] = int32((island.X*MaxSide+island.Y)*(maxCount+1) + island.Count)
 	}
-	slices.Sort(keys)
-	sorted := make([]Island, len(keys))
-	for i, key := range keys {
-		cell := int(key) / (maxCount + 1)
-		sorted[i] = Island{Point{cell / MaxSide, cell % MaxSide}, int(key) % (maxCount + 1)}
-		if i > 0 && sorted[i].Point == sorted[i-1].Point {
-			return nil, fmt.Errorf("there are two islands at %v", sorted[i].Point)
+	sorted := byColumn(islands, width)
+	inOrder := func(a, b Island) int { return a.compare(b.Point) }
+	// Islands that came row by row, as from a grid, are in order by now.
+	if !slices.IsSortedFunc(sorted, inOrder) {
+		slices.SortFunc(sorted, inOrder)
+	}
+	for i, island := range sorted[1:] {
+		if island.Point == sorted[i].Point {
+			return nil, fmt.Errorf("there are two islands at %v", island.Point)
 		}
 	}
 	return &Puzzle{width: width, height: height, islands: sorted, nextInRow: linkRows(sorted, height), top: top}, nil
+}
+
+// byColumn returns a copy that is sorted by x, in which each column keeps its order.
+func byColumn(islands []Island, width int) []Island {
+	starts := make([]int32, width+1)
+	for _, island := range islands {
+		starts[island.X+1]++
+	}
+	for x := range width {
+		starts[x+1] += starts[x]
+	}
+	sorted := make([]Island, len(islands))
+	for _, island := range islands {
+		sorted[starts[island.X]] = island
+		starts[island.X]++
+	}
+	return sorted
 }
 
 func linkRows(sorted []Island, height int) []int32 {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/podium/podium/reference/text"
@@ -66,7 +67,12 @@ type head struct {
 	first                          text.Line // of the data
 }
 
-var sizeComment = regexp.MustCompile(`(?i)^\s*"?#[\s,;"]*(\d+)\s*:\s*(\d+)[\s,;"]*(?:\(\s*(xy|plain)\s*\))?[\s,;"]*$`)
+// pattern compiles an expression at its first use, so that a program starts without that cost.
+func pattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var sizeComment = pattern(`(?i)^\s*"?#[\s,;"]*(\d+)\s*:\s*(\d+)[\s,;"]*(?:\(\s*(xy|plain)\s*\))?[\s,;"]*$`)
 
 func readHead(path string, all lines) (head, error) {
 	var h head
@@ -91,7 +97,7 @@ func readHead(path string, all lines) (head, error) {
 }
 
 func (h *head) readSize(line text.Line) error {
-	match := sizeComment.FindStringSubmatch(line.Text)
+	match := sizeComment().FindStringSubmatch(line.Text)
 	// A bare `# 12:30` below the size is a comment like any other.
 	if match == nil || h.sizeLine != 0 && match[3] == "" {
 		return nil
@@ -113,7 +119,7 @@ func (h *head) settleFormat() error {
 	case h.format != "":
 	case named == formatXY || named == formatPlain || named == formatHas:
 		h.format = named
-	case gameIDStart.MatchString(h.first.Text):
+	case gameIDStart().MatchString(h.first.Text):
 		h.format = formatIDs
 	case strings.ContainsAny(h.first.Text, ",;"):
 		h.format = formatXY
@@ -131,7 +137,7 @@ func (h head) checkSingle(all lines) error {
 	}
 	for line := range all {
 		if line.Number > h.first.Number && isComment(line) {
-			if match := sizeComment.FindStringSubmatch(line.Text); match != nil && match[3] != "" {
+			if match := sizeComment().FindStringSubmatch(line.Text); match != nil && match[3] != "" {
 				return line.Errorf("a second puzzle starts here; give each a file of its own")
 			}
 		}
@@ -190,11 +196,11 @@ func at(line text.Line, err error) error {
 }
 
 // spreadsheetError matches a first cell such as #N/A or #DIV/0!, which is damaged data.
-var spreadsheetError = regexp.MustCompile(`^#(N/A|[A-Z/0]+[!?])"?[,;\t]`)
+var spreadsheetError = pattern(`^#(N/A|[A-Z/0]+[!?])"?[,;\t]`)
 
 func isComment(line text.Line) bool {
 	content := strings.TrimLeft(line.Text, " \t\"")
-	return strings.HasPrefix(content, "#") && !spreadsheetError.MatchString(content)
+	return strings.HasPrefix(content, "#") && !spreadsheetError().MatchString(content)
 }
 
 // isBlank holds for a spreadsheet's empty row too.
@@ -203,14 +209,14 @@ func isBlank(line text.Line) bool {
 }
 
 var (
-	word = regexp.MustCompile(`\pL{3}`)
+	word = pattern(`\pL{3}`)
 	// dataLike matches a line that starts with a number, or ends in two.
-	dataLike = regexp.MustCompile(`^[\s"]*\d|([\s,;"]+\d+){2}[,;"]*$`)
+	dataLike = pattern(`^[\s"]*\d|([\s,;"]+\d+){2}[,;"]*$`)
 	// numberedTitle matches words after a number, a size or a date, as in "7x7 easy".
-	numberedTitle = regexp.MustCompile(`^[\s"]*\d[\dx./-]*\s+\pL{3}\D*$`)
+	numberedTitle = pattern(`^[\s"]*\d[\dx./-]*\s+\pL{3}\D*$`)
 	// columnNames matches a table's head, such as "x1,y1,x2,y2".
-	columnNames = regexp.MustCompile(`^([\s,;"]*\pL+_?\d?\b){4}[,;"]*$`)
-	underline   = regexp.MustCompile(`^\s*[-=_*~]{3,}$`)
+	columnNames = pattern(`^([\s,;"]*\pL+_?\d?\b){4}[,;"]*$`)
+	underline   = pattern(`^\s*[-=_*~]{3,}$`)
 )
 
 // isTitle tells words above the data from data with a slip in it, which must not
@@ -220,13 +226,13 @@ func isTitle(line text.Line) bool {
 	if len(s) > maxLineLength || !strings.ContainsFunc(s, unicode.IsLetter) {
 		return false
 	}
-	return !strings.ContainsFunc(s, unicode.IsDigit) || word.MatchString(s) && !dataLike.MatchString(s) ||
-		numberedTitle.MatchString(s) || columnNames.MatchString(s)
+	return !strings.ContainsFunc(s, unicode.IsDigit) || word().MatchString(s) && !dataLike().MatchString(s) ||
+		numberedTitle().MatchString(s) || columnNames().MatchString(s)
 }
 
 // underlines holds for a row of dashes or the like right below a title, whose line is 0 if there is none.
 func underlines(line text.Line, titleLine int) bool {
-	return titleLine != 0 && line.Number == titleLine+1 && len(line.Text) <= maxLineLength && underline.MatchString(line.Text)
+	return titleLine != 0 && line.Number == titleLine+1 && len(line.Text) <= maxLineLength && underline().MatchString(line.Text)
 }
 
 // numbers reads a line with one number for each of the names, and perhaps a comment.

@@ -82,18 +82,18 @@ func (p *Puzzle) bridgesOf(g *search.Graph, s *search.Search) []Bridge {
 	for _, need := range g.Need {
 		ends += int(need)
 	}
-	bridges := make([]Bridge, 0, ends/2)
+	// Each edge is written twice, and kept as often as it has bridges: a loop over them would be guessed wrong.
+	bridges, n := make([]Bridge, ends/2+maxParallel), 0
 	for _, around := range g.Around {
 		for _, e := range [...]int32{around[search.Down], around[search.Right]} {
-			if e == search.None {
-				continue
-			}
-			for range s.Bridges(e) {
-				bridges = append(bridges, p.bridgeOn(g.Edges[e]))
+			if e != search.None {
+				bridge := p.bridgeOn(g.Edges[e])
+				bridges[n], bridges[n+1] = bridge, bridge
+				n += int(s.Bridges(e))
 			}
 		}
 	}
-	return bridges
+	return bridges[:n:n]
 }
 
 // countsOf returns the number of bridges on each edge, and whether all found a place.

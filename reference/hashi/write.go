@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strconv"
 )
 
 // ErrUndrawable is the refusal of [PlainSolution].
@@ -25,11 +26,19 @@ func (p *Puzzle) Plain() []byte {
 
 // XYSolution returns bridges as a .xy.solution file.
 func XYSolution(bridges []Bridge) []byte {
-	out := []byte("# (xy.solution)\n")
+	const heading, usualLine = "# (xy.solution)\n", "10,10,10,10\n"
+	out := append(make([]byte, 0, len(heading)+len(bridges)*len(usualLine)), heading...)
 	for _, b := range bridges {
-		out = fmt.Appendf(out, "%d,%d,%d,%d\n", b.From.X, b.From.Y, b.To.X, b.To.Y)
+		out = append(b.From.appendTo(out), ',')
+		out = append(b.To.appendTo(out), '\n')
 	}
 	return out
+}
+
+// appendTo avoids package fmt, which takes a quarter as long to write a solution as the search takes to find it.
+func (p Point) appendTo(out []byte) []byte {
+	out = append(strconv.AppendInt(out, int64(p.X), 10), ',')
+	return strconv.AppendInt(out, int64(p.Y), 10)
 }
 
 // PlainSolution returns bridges as a .plain.solution file. It refuses those that

@@ -3,13 +3,11 @@
 package hashi
 
 import (
+	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -20,10 +18,9 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// BenchmarkPeer runs the reference and the CaDiCaL peer in turn over the CLLV
-// puzzles, on one core. Both are charged their whole CPU time: reading the files,
-// solving, and managing memory. A puzzle's own time is its best over the passes,
-// so that a stall of the machine is not taken for a slow puzzle.
+// BenchmarkPeer runs `podium hashi solve` and the CaDiCaL peer in turn over the
+// CLLV puzzles, and compares the CPU time of the two processes. The command is
+// charged for all its threads, and for printing the solutions, which the peer does not do.
 func BenchmarkPeer(b *testing.B) {
 	root := os.Getenv("PODIUM_CORPORA")
 	if root == "" {
@@ -34,31 +31,24 @@ func BenchmarkPeer(b *testing.B) {
 		b.Fatalf("no puzzles in %s (%v)", root, err)
 	}
 	peer := buildPeer(b, root)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	for _, path := range paths {
-		if p, bridges := readAndSolve(b, path); len(hashi.Check(p, bridges)) > 0 {
-			b.Fatalf("%s: the solution is wrong", path)
-		}
+	podium := filepath.Join(b.TempDir(), "podium")
+	if out, err := exec.Command("go", "build", "-o", podium, "../../../../cmd/podium").CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
 	}
 	var ours, theirs time.Duration
-	best := slices.Repeat([]time.Duration{math.MaxInt64}, len(paths))
 	for b.Loop() {
-		before := cpuTime(b)
-		for i, path := range paths {
-			start := cpuTime(b)
-			readAndSolve(b, path)
-			best[i] = min(best[i], cpuTime(b)-start)
+		out, used := runTimed(b, podium, append([]string{"hashi", "solve"}, paths...))
+		ours += used
+		checkPrinted(b, paths, out)
+		if out, used = runTimed(b, peer, paths); !strings.Contains(out, fmt.Sprintf(" %d solved", len(paths))) {
+			b.Fatalf("the peer says %s", out)
 		}
-		ours += cpuTime(b) - before
-		theirs += runPeer(b, peer, paths)
+		theirs += used
 	}
-	slowest := slices.Max(best)
-	b.Logf("%d puzzles; the slowest is %s", len(paths), filepath.Base(paths[slices.Index(best, slowest)]))
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(ours.Seconds()/float64(b.N), "reference-s")
+	b.ReportMetric(ours.Seconds()/float64(b.N), "command-s")
 	b.ReportMetric(theirs.Seconds()/float64(b.N), "peer-s")
 	b.ReportMetric(theirs.Seconds()/ours.Seconds(), "speedup")
-	b.ReportMetric(1000*slowest.Seconds(), "slowest-ms")
 }
 
 // BenchmarkSize shows how the CPU time of reading, solving and checking grows with the islands.
@@ -97,29 +87,41 @@ func buildPeer(b *testing.B, root string) string {
 	return peer
 }
 
-func runPeer(b *testing.B, peer string, paths []string) time.Duration {
-	command := exec.Command(peer, paths...)
-	out, err := command.Output()
-	if err != nil || !strings.Contains(string(out), fmt.Sprintf(" %d solved", len(paths))) {
-		b.Fatalf("the peer: %v\n%s", err, out)
+// runTimed returns what a program prints, and its CPU time. It prints to a file, so that no reader runs beside it.
+func runTimed(b *testing.B, program string, args []string) (string, time.Duration) {
+	file, err := os.Create(filepath.Join(b.TempDir(), "out"))
+	if err != nil {
+		b.Fatal(err)
 	}
-	return command.ProcessState.UserTime() + command.ProcessState.SystemTime()
+	command := exec.Command(program, args...)
+	command.Stdout, command.Stderr = file, file
+	runErr := errors.Join(command.Run(), file.Close())
+	out, err := os.ReadFile(file.Name())
+	if runErr != nil || err != nil {
+		b.Fatalf("%s: %v\n%.500s", program, errors.Join(runErr, err), out)
+	}
+	return string(out), command.ProcessState.UserTime() + command.ProcessState.SystemTime()
 }
 
-func readAndSolve(b *testing.B, path string) (*hashi.Puzzle, []hashi.Bridge) {
-	data, err := text.ReadFile(path)
-	if err != nil {
-		b.Fatal(err)
+func checkPrinted(b *testing.B, paths []string, printed string) {
+	solutions := strings.Split(printed, "# (xy.solution)\n")[1:]
+	if len(solutions) != len(paths) {
+		b.Fatalf("%d solutions for %d puzzles", len(solutions), len(paths))
 	}
-	puzzles, err := hashi.ReadPuzzles(path, data)
-	if err != nil {
-		b.Fatal(err)
+	for i, path := range paths {
+		data, err := text.ReadFile(path)
+		if err != nil {
+			b.Fatal(err)
+		}
+		puzzles, err := hashi.ReadPuzzles(path, data)
+		if err != nil {
+			b.Fatal(err)
+		}
+		answer, err := hashi.ReadAnswer(puzzles[0], "printed", []byte(solutions[i]))
+		if err != nil || len(answer.Solutions) != 1 || len(hashi.Check(puzzles[0], answer.Solutions[0])) > 0 {
+			b.Fatalf("%s: the solution is wrong (%v)", path, err)
+		}
 	}
-	bridges, _, err := hashi.Solve(b.Context(), puzzles[0])
-	if err != nil {
-		b.Fatal(err)
-	}
-	return puzzles[0], bridges
 }
 
 func cpuTime(b *testing.B) time.Duration {

@@ -102,13 +102,7 @@ func (s *Search) follow(b *beliefs) {
 	grades := make([]uint8, len(b.prior))
 	for e := range grades {
 		o := b.of(int32(e))
-		s.phase[2*e], s.phase[2*e+1] = 0, 0
-		if o[0] > o[1]+o[2] {
-			s.phase[2*e] = 1
-		}
-		if o[1] > o[2] {
-			s.phase[2*e+1] = 1
-		}
+		s.phase[2*e], s.phase[2*e+1] = oneIf(o[0] > o[1]+o[2]), oneIf(o[1] > o[2])
 		// The upper bits of a float are its logarithm: here in eighths, from 2^-31 to 1.
 		all := o[0] + o[1] + o[2] + tiny
 		risk := (all-max(o[0], o[1], o[2]))/all + 1e-9
@@ -123,6 +117,14 @@ func (s *Search) follow(b *beliefs) {
 		starts[grade]++
 	}
 	s.order.reset()
+}
+
+// oneIf compiles to no branch, for conditions that a processor cannot guess.
+func oneIf(condition bool) uint8 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func (b *beliefs) of(e int32) odds {

@@ -161,13 +161,7 @@ func (s *Search) Next(ctx context.Context) (bool, error) {
 
 // Bridges returns the number of bridges on an edge, in the latest solution.
 func (s *Search) Bridges(e int32) int8 {
-	switch {
-	case s.holds[claim(e, double)]:
-		return 2
-	case s.holds[claim(e, some)]:
-		return 1
-	}
-	return 0
+	return int8(oneIf(s.holds[claim(e, some)]) + oneIf(s.holds[claim(e, double)]))
 }
 
 func (s *Search) choose() literal {
