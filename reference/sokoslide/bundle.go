@@ -6,8 +6,8 @@ import "math/bits"
 // another piece is made for all of them at once.
 type bundle struct {
 	// blue is one word of the blue piece's [cellSet].
-	blue uint64
-	key  key
+	blue       uint64
+	key        key
 	red, green rank
 	word       uint8
 }
