@@ -52,7 +52,7 @@ func launch(t testing.TB, command *exec.Cmd, cache string) *member {
 		t.Fatal(err)
 	}
 	defer func() { _ = log.Close() }()
-	m.Stdout, m.Stderr, m.Env = &m.out, log, append(m.Environ(), "PODIUM_CACHE="+cache)
+	m.Stdout, m.Stderr, m.Env = &m.out, log, append(m.Environ(), "PODIUM_CACHE="+cache, "PODIUM_LOCKS="+t.TempDir()) // a machine of its own
 	if err := m.Start(); err != nil {
 		t.Fatal(err)
 	}

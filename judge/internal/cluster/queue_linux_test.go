@@ -33,7 +33,7 @@ const maze = "maze 1\nfloor 0 0\n+---+---+\n|       |\n+---+---+\nhome 0 0 0 E\n
 
 func TestMain(m *testing.M) {
 	cache := must(os.MkdirTemp("", "podium-cache-"))
-	if err := os.Setenv("PODIUM_CACHE", cache); err != nil {
+	if err := errors.Join(os.Setenv("PODIUM_CACHE", cache), os.Setenv("PODIUM_LOCKS", filepath.Join(cache, "locks"))); err != nil {
 		panic(err)
 	}
 	defer func() { _ = os.RemoveAll(cache) }()
