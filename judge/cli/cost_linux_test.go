@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -62,8 +63,9 @@ func BenchmarkRunCost(b *testing.B) {
 	judge()
 	times := map[string][]float64{}
 	measure := func(name string, runs int, f func()) {
-		begun := time.Now()
+		begun, used := time.Now(), cpuSeconds()
 		f()
+		times[name+"-cpu"] = append(times[name+"-cpu"], (cpuSeconds()-used)*1000/float64(runs))
 		times[name] = append(times[name], time.Since(begun).Seconds()*1000/float64(runs))
 	}
 	for b.Loop() {
@@ -87,5 +89,16 @@ func BenchmarkRunCost(b *testing.B) {
 	}
 	b.ReportMetric(median["podium"]/median["bare"], "podium/bare")
 	b.ReportMetric(median["podium"]/median["bwrap"], "podium/bwrap")
+	b.ReportMetric(median["podium-cpu"]/median["bare-cpu"], "podium/bare-cpu")
 	b.ReportMetric(0, "ns/op")
+}
+
+// cpuSeconds is the CPU time of this process and of all that it has waited for.
+func cpuSeconds() (sum float64) {
+	for _, who := range []int{syscall.RUSAGE_SELF, syscall.RUSAGE_CHILDREN} {
+		var used syscall.Rusage
+		_ = syscall.Getrusage(who, &used) // it fails only for an unknown kind
+		sum += time.Duration(used.Utime.Nano() + used.Stime.Nano()).Seconds()
+	}
+	return sum
 }

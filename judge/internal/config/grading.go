@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/human"
@@ -65,10 +66,10 @@ func (parts *Parts) UnmarshalNode(node strictyaml.Node) error {
 // gradeColumns stand beside the parts in a file of grades or marks.
 var gradeColumns = append(strings.Fields("author entry name id email score passed status rank penalty points grade note why"), TotalMark, LateMark, ExcusedMark)
 
-var partName = regexp.MustCompile(`^\pL[\pL\d_-]{0,39}$`)
+var partName = regexp.MustCompile(`^\pL[\pL\d_-]*$`) // a counted repeat would cost every command a millisecond
 
 func checkPartName(pair strictyaml.Pair, alsoReserved ...string) error {
-	if !partName.MatchString(pair.Name) {
+	if !partName.MatchString(pair.Name) || utf8.RuneCountInString(pair.Name) > 40 {
 		return pair.Key.Errorf("%s cannot be a name here; use up to 40 letters, digits and dashes, as in unit-tests", text.Quote(pair.Name))
 	}
 	if slices.Contains(slices.Concat(alsoReserved, gradeColumns), strings.ToLower(pair.Name)) {

@@ -5,6 +5,8 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/podium/podium/judge/results"
 )
 
 // Do makes the runner an [Executor]. It does the jobs in their order, as many at once as their mode allows.
@@ -24,18 +26,35 @@ func (r *Runner) Do(ctx context.Context, batch Batch) error {
 		next++
 		return next - 1, next <= len(batch.Jobs)
 	}
+	done := func(index int, report Report) error {
+		mu.Lock()
+		defer mu.Unlock()
+		return batch.Done(index, report)
+	}
 	for range r.parallel(batch.Jobs[0]) {
 		group.Go(func() error {
-			for index, ok := take(); ok; index, ok = take() {
-				report, err := r.Execute(ctx, batch.Jobs[index])
-				if err == nil {
-					mu.Lock()
-					err = batch.Done(index, report)
-					mu.Unlock()
-				}
+			var recording sync.WaitGroup // at most one report of this loop is not yet recorded
+			for index, ok := take(); ok; {
+				finished, job := index, batch.Jobs[index]
+				report, err := r.Execute(ctx, job)
 				if err != nil {
 					return err
 				}
+				recording.Wait()
+				// A passed run makes no other unwanted, so it is recorded while the next one starts.
+				if job.Mode == Shared && len(report.Results) == 1 && report.Results[0].Verdict == results.OK {
+					index, ok = take()
+					recording.Add(1)
+					group.Go(func() error {
+						defer recording.Done()
+						return done(finished, report)
+					})
+					continue
+				}
+				if err := done(finished, report); err != nil {
+					return err
+				}
+				index, ok = take()
 			}
 			return nil
 		})

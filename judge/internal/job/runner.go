@@ -91,7 +91,7 @@ func (r *Runner) execute(ctx context.Context, job Job) (Report, error) {
 	// All is prepared first, so that the programs of a timed block run back to back.
 	runs, failures := make([]game.Run, len(job.Programs)), make([]error, len(job.Programs))
 	for i, program := range job.Programs {
-		runs[i], failures[i] = r.NewRun(ctx, job, program, level)
+		runs[i], failures[i] = r.newRun(ctx, g, job, program, level)
 	}
 	report := Report{Results: make([]game.RunResult, len(runs))}
 	for i, run := range runs {
@@ -132,6 +132,10 @@ func (r *Runner) NewRun(ctx context.Context, job Job, program Program, level gam
 	if err != nil {
 		return game.Run{}, err
 	}
+	return r.newRun(ctx, g, job, program, level)
+}
+
+func (r *Runner) newRun(ctx context.Context, g game.Game, job Job, program Program, level game.Level) (game.Run, error) {
 	result, err := r.build(ctx, job.Contest, program.Entry.Build, g.Rules().Build)
 	if err != nil {
 		return game.Run{}, err

@@ -193,6 +193,19 @@ func TestLostSupervisorIsTheSandboxsFailure(t *testing.T) {
 	expect(t, s, act("say", "next"), "next")
 }
 
+func TestProgramsThatTakeTurnsKeepTheirViews(t *testing.T) {
+	s, specs := open(t), []Spec{emptyProgram(t, 0), emptyProgram(t, 0)}
+	for _, pin := range []bool{true, false} {
+		for i := range 6 {
+			specs[i%2].Pin = pin
+			expect(t, s, specs[i%2])
+		}
+		if idle := len(s.runner.(*pool).idle); (idle == 1) != pin || idle > 2 {
+			t.Errorf("pinned %v: there are %d supervisors", pin, idle)
+		}
+	}
+}
+
 func TestTenThousandRunsLeakNothing(t *testing.T) { leakNothing(t, 10_000) }
 
 func TestRunsLeakNothing(t *testing.T) { leakNothing(t, 200) }

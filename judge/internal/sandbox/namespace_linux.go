@@ -15,7 +15,10 @@ type namespaceBackend struct {
 	*supervisor
 	// beneathScratch names what the view has in /tmp, where each run mounts its own.
 	beneathScratch []os.DirEntry
-	listener       int
+	// mounted says that there is a scratch folder, of scratchBytes. Between runs it is an unused one.
+	mounted      bool
+	scratchBytes int64
+	listener     int
 }
 
 const scratchMount = "/tmp"
@@ -40,15 +43,8 @@ func newNamespaceBackend(w *supervisor, spec Spec) (backend, error) {
 }
 
 func (c *namespaceBackend) prepare(spec Spec) (string, error) {
-	options := fmt.Sprintf("mode=1777,nr_inodes=%d", maxFiles)
-	if most := spec.maxFileBytes(); most > 0 {
-		options += fmt.Sprintf(",size=%d", most)
-	}
-	if err := unix.Mount("scratch", scratchMount, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, options); err != nil {
-		return "", err
-	}
-	for _, entry := range c.beneathScratch {
-		if err := restage(filepath.Join(stagedScratch, entry.Name()), filepath.Join(scratchMount, entry.Name()), entry.Type()); err != nil {
+	if size := spec.maxFileBytes(); !c.mounted || size != c.scratchBytes {
+		if err := c.mountScratch(size); err != nil {
 			return "", err
 		}
 	}
@@ -57,6 +53,29 @@ func (c *namespaceBackend) prepare(spec Spec) (string, error) {
 		_, _ = unix.Pwrite(c.lastPID, []byte("1"), 0)
 	}
 	return scratchMount, nil
+}
+
+// mountScratch puts a new, empty scratch folder in the place of the last. A size of 0 is no cap.
+func (c *namespaceBackend) mountScratch(size int64) error {
+	if c.mounted {
+		if err := unix.Unmount(scratchMount, unix.MNT_DETACH); err != nil {
+			return err
+		}
+	}
+	options := fmt.Sprintf("mode=1777,nr_inodes=%d", maxFiles)
+	if size > 0 {
+		options += fmt.Sprintf(",size=%d", size)
+	}
+	if err := unix.Mount("scratch", scratchMount, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, options); err != nil {
+		return err
+	}
+	c.mounted, c.scratchBytes = true, size
+	for _, entry := range c.beneathScratch {
+		if err := restage(filepath.Join(stagedScratch, entry.Name()), filepath.Join(scratchMount, entry.Name()), entry.Type()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c *namespaceBackend) confine(_ Spec, fork func() error) (int, error) { return c.listener, fork() }
@@ -84,6 +103,7 @@ func (c *namespaceBackend) scratchSize() (int64, bool) {
 
 func (c *namespaceBackend) clear() error { return nil }
 
-func (c *namespaceBackend) reset() error { return unix.Unmount(scratchMount, unix.MNT_DETACH) }
+// reset has the next run's scratch folder ready before that is asked for.
+func (c *namespaceBackend) reset() error { return c.mountScratch(c.scratchBytes) }
 
 func (c *namespaceBackend) close() { closeFD(c.listener) }

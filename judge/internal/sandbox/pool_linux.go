@@ -18,7 +18,12 @@ type pool struct {
 	mu     sync.Mutex
 	idle   []*supervisorConn
 	closed bool
+	// replaced lists the views that were given up last.
+	replaced []viewRequest
 }
+
+// spareViews is the number of idle supervisors up to which a view that comes back gets a new one.
+const spareViews = 3
 
 func newPool(level Isolation, s baseView) *pool {
 	temp, err := filepath.Abs(os.TempDir())
@@ -36,7 +41,7 @@ const maxCarried = 1 << 20
 
 func (p *pool) start(spec Spec, child streams) (tree, error) {
 	wanted := viewRequestOf(spec)
-	conn, err := p.take(wanted)
+	conn, err := p.take(wanted, spec.Pin)
 	if err != nil {
 		return nil, err
 	}
@@ -69,21 +74,27 @@ func (p *pool) start(spec Spec, child streams) (tree, error) {
 	return r, nil
 }
 
-// take prefers a supervisor that has the wanted view set up.
-func (p *pool) take(wanted viewRequest) (*supervisorConn, error) {
+// take prefers a supervisor that has the wanted view set up, and else the one that was idle longest.
+func (p *pool) take(wanted viewRequest, pinned bool) (*supervisorConn, error) {
 	p.mu.Lock()
 	if p.closed {
 		p.mu.Unlock()
 		return nil, errors.New("it is closed")
 	}
-	if len(p.idle) == 0 {
+	at := slices.IndexFunc(p.idle, func(conn *supervisorConn) bool { return conn.view != nil && conn.view.viewRequest.equal(wanted) })
+	// An entry and its validator take turns, and each is worth a supervisor. Timed
+	// entries get none of their own, since one supervisor is the same for all.
+	recurs := !pinned && len(p.idle) < spareViews && slices.ContainsFunc(p.replaced, wanted.equal)
+	if len(p.idle) == 0 || at < 0 && recurs {
 		p.mu.Unlock()
 		return startSupervisor(p.config)
 	}
 	defer p.mu.Unlock()
-	at := max(0, slices.IndexFunc(p.idle, func(conn *supervisorConn) bool { return conn.view != nil && conn.view.viewRequest.equal(wanted) }))
-	conn := p.idle[at]
-	p.idle = slices.Delete(p.idle, at, at+1)
+	conn := p.idle[max(at, 0)]
+	if at < 0 && conn.view != nil {
+		p.replaced = append(p.replaced[max(len(p.replaced)-spareViews, 0):], conn.view.viewRequest)
+	}
+	p.idle = slices.DeleteFunc(p.idle, func(other *supervisorConn) bool { return other == conn })
 	return conn, nil
 }
 

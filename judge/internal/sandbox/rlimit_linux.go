@@ -34,7 +34,9 @@ func (spec Spec) maxFileBytes() int64 {
 		return 0
 	}
 	const mirror = maxMirrored * maxCopied
-	return spec.Limits.Memory + int64(totalSize(spec.Files)) + mirror + scratchSlack
+	// In whole steps, so that a scratch folder that was made ahead fits the next level's files too.
+	files := (int64(totalSize(spec.Files)) + scratchSlack - 1) / scratchSlack * scratchSlack
+	return spec.Limits.Memory + files + mirror + scratchSlack
 }
 
 // setSharedLimits sets the limits that a supervisor can share with its programs.

@@ -1,9 +1,11 @@
 package sandbox
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"strconv"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -98,6 +100,7 @@ func (w *supervisor) namespaceSockets() (count int64, known bool) {
 	if err != nil {
 		return 0, false
 	}
-	_, err = fmt.Sscanf(string(text[:n]), "sockets: used %d", &count)
+	line, _, _ := bytes.Cut(text[:n], []byte("\n"))
+	count, err = strconv.ParseInt(string(bytes.TrimPrefix(line, []byte("sockets: used "))), 10, 64)
 	return count, err == nil
 }
