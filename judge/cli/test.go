@@ -80,7 +80,8 @@ func withTestBench(options engine.SelfTestOptions, use func(engine.SelfTestOptio
 }
 
 func runTest(c *cli.Context, options engine.SelfTestOptions) error {
-	result, err := engine.SelfTest(c.Context, options)
+	judged, err := engine.SelfTest(c.Context, options)
+	result := publish.SelfTest(judged)
 	if err != nil {
 		return err
 	}
@@ -107,7 +108,7 @@ func runTest(c *cli.Context, options engine.SelfTestOptions) error {
 	return nil
 }
 
-func printTest(c *cli.Context, result engine.SelfTestResult) (err error) {
+func printTest(c *cli.Context, result publish.SelfTest) (err error) {
 	w := c.App.Writer
 	if format := c.String("format"); format == "table" {
 		err = report.WriteRuns(w, result.Own.Contest.Results, result.Own.Standing, look(w))

@@ -205,3 +205,15 @@ func FuzzConfig(f *testing.F) {
 		}
 	})
 }
+
+func TestAuthorsInOneLine(t *testing.T) {
+	for line, want := range map[string]string{
+		"Student One, nickname": "Student One|nickname", "Student One, Second": "Student One|Second", "first, second": "first|second",
+		"Student, First Given": "Student, First Given", "van der Student, First": "van der Student, First",
+		"Student, A; Student, B and Student 3": "Student, A|Student, B|Student 3", "A, B, C,": "A|B|C",
+	} {
+		if got := strings.Join(ParseAuthors(line), "|"); got != want {
+			t.Errorf("%q: got %q, want %q", line, got, want)
+		}
+	}
+}

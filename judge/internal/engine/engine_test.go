@@ -35,10 +35,10 @@ func (s *scripted) Do(_ context.Context, batch job.Batch) error {
 			continue
 		}
 		report := job.Report{Host: job.Host{Sandbox: s.sandbox}, Build: build.Result{ID: j.Programs[0].Entry.Build.Source, Programs: []build.Program{{}}}}
-		for _, player := range j.Programs {
+		for _, program := range j.Programs {
 			if j.Level != nil {
-				s.runs[strings.TrimSpace(player.Entry.Name+" "+string(j.Mode))]++
-				report.Results = append(report.Results, s.outcome(player.Entry.Name, j.Level.Name, j.Mode))
+				s.runs[strings.TrimSpace(program.Entry.Name+" "+string(j.Mode))]++
+				report.Results = append(report.Results, s.outcome(program.Entry.Name, j.Level.Name, j.Mode))
 			}
 		}
 		if err := batch.Done(i, report); err != nil {
@@ -97,16 +97,16 @@ func (s *scripted) judge(t *testing.T, event *config.Event, want ...string) {
 	}
 }
 
-func TestACrowdedRunIsRedoneAloneAndASlowEntryIsNotWaitedForAgain(t *testing.T) {
+func TestAStarvedRunIsRedoneAloneAndASlowEntryIsNotWaitedForAgain(t *testing.T) {
 	late := game.RunResult{Verdict: results.TimeLimit, Overdue: true, Wall: time.Second}
 	executor := scripted{outcome: func(entry, level string, mode job.Mode) game.RunResult {
-		crowded := late
-		crowded.Starved = true
+		starved := late
+		starved.Starved = true
 		switch {
 		case level == "sample-2" && entry == "sleeper":
 			return late
 		case level == "sample-2" && (mode == job.Shared || entry == "slow"):
-			return crowded
+			return starved
 		}
 		return right(entry, level, mode)
 	}}

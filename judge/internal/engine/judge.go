@@ -57,6 +57,8 @@ type Contest struct {
 	// reference has the runs of the game's reference entry, where that is the pass mark.
 	reference []results.Run
 	checks    []job.Check
+	// readsSources is [game.Rules.ReadsSources].
+	readsSources bool
 	// fresh is the token of a fresh start, which every build takes.
 	fresh string
 	// optional says that its entries are a task's examples, which may be skipped.
@@ -95,6 +97,7 @@ func (j *Judge) describe(settings *config.Contest) (game.Spec, error) {
 
 func newContest(settings *config.Contest, spec game.Spec, levels []game.Level) *Contest {
 	c := &Contest{Contest: settings, Levels: levels, shared: &job.Contest{Name: settings.Name, Game: spec, Limits: settings.Limits}}
+	c.readsSources = settings.Game.Rules().ReadsSources
 	rules, copies := store.HashOf(c.shared), map[string]int{}
 	var names []string
 	for _, level := range levels {

@@ -25,8 +25,12 @@ type builtProgram struct {
 
 func (c *Contest) buildOf(e *round.Evaluation, attempt int) *builtProgram {
 	a := e.Result.Attempts[attempt]
+	sources := ""
+	if c.readsSources {
+		sources = e.Entry.Source
+	}
 	// The owner is part of the key, so that a rival's copy never shares or changes a result.
-	return &builtProgram{e, a, c.program(e, a.Compiler), store.HashOf(e.Entry.Name, e.Program, a.Compiler, e.Job.Keys)}
+	return &builtProgram{e, a, c.program(e, a.Compiler), store.HashOf(e.Entry.Name, e.Program, a.Compiler, e.Job.Keys, sources)}
 }
 
 // A levelRun is one build on one level, by its index.

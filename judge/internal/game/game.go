@@ -58,6 +58,8 @@ type Rules struct {
 	Extensions []string
 	// Forms lists the ways in which each level is set, if there are several.
 	Forms []string
+	// ReadsSources says that a referee looks at [Run.Sources], so that a run depends on more than the built program.
+	ReadsSources bool
 	// PublishSources is the default of the contest key publish-sources.
 	PublishSources bool
 

@@ -72,7 +72,7 @@ func parseMoment(s string, zone *time.Location) (moment Moment, cause string) {
 	moment.Start = time.Date(year, time.Month(month), day, hour, minute, second, 0, zone)
 	switch {
 	case match[5] == "":
-		moment.End = time.Date(year, time.Month(month), day+1, 0, 0, 0, 0, zone)
+		moment.Start, moment.End = startOfDay(written, zone), startOfDay(written.AddDate(0, 0, 1), zone)
 	case atClockChange(moment.Start, written):
 		return Moment{}, "is skipped or repeated by a change of the clocks, and needs its offset"
 	case match[7] == "":
@@ -81,6 +81,17 @@ func parseMoment(s string, zone *time.Location) (moment Moment, cause string) {
 		moment.End = moment.Start.Add(time.Second)
 	}
 	return moment, ""
+}
+
+// startOfDay returns the first instant of a date, also where the clocks skip or repeat midnight.
+func startOfDay(date time.Time, zone *time.Location) time.Time {
+	const step = 15 * time.Minute // clocks change by a multiple of it
+	day := func(t time.Time) string { return t.Format(time.DateOnly) }
+	t := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, zone).Add(-2 * time.Hour)
+	for day(t) < day(date) {
+		t = t.Add(step)
+	}
+	return t
 }
 
 // parseDate takes a date with dots as day first, as all who write it so do.

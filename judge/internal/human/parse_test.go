@@ -85,3 +85,21 @@ func FuzzTyped(f *testing.F) {
 		}
 	})
 }
+
+func TestADateEndsWithThatDayInEveryZone(t *testing.T) {
+	// Some of these change their clocks at midnight.
+	for _, name := range []string{"America/Santiago", "America/Havana", "America/Asuncion", "Asia/Beirut", "Africa/Cairo", "Atlantic/Azores", "Asia/Kathmandu", "Pacific/Kiritimati"} {
+		zone, err := ParseZone(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for day := time.Date(2024, 1, 1, 0, 0, 0, 0, time.UTC); day.Year() == 2024; day = day.AddDate(0, 0, 1) {
+			date := day.Format(time.DateOnly)
+			isOn := func(t time.Time) bool { return t.In(zone).Format(time.DateOnly) == date }
+			m, err := ParseMoment(date, zone)
+			if err != nil || !isOn(m.Start) || isOn(m.Start.Add(-time.Second)) || !isOn(m.Last()) || isOn(m.End) {
+				t.Errorf("%s in %s: from %v to %v: %v", date, name, m.Start, m.End, err)
+			}
+		}
+	}
+}

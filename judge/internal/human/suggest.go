@@ -15,11 +15,14 @@ func Suggest(word string, choices []string) string {
 	}
 	const listed = 24
 	best, distance := Nearest(word, choices)
-	if len(choices) > listed {
-		return fmt.Sprintf("the nearest is %q", best)
-	}
+	far := distance > max(len(word), len(best))/2 && !strings.Contains(word, best)
 	list := strings.Join(slices.Sorted(slices.Values(choices)), ", ")
-	if distance > max(len(word), len(best))/2 && !strings.Contains(word, best) {
+	switch long := len(choices) > listed; {
+	case long && far:
+		return fmt.Sprintf("the nearest is %q", best)
+	case long:
+		return fmt.Sprintf("did you mean %q?", best)
+	case far:
 		return "choose from: " + list
 	}
 	return fmt.Sprintf("did you mean %q? (choose from: %s)", best, list)

@@ -128,6 +128,7 @@ func (t *task) Rules() game.Rules {
 		Programs:     t.programs(),
 		NewGenerator: func() game.Generator { return &generator{task: t} },
 	}
+	_, rules.ReadsSources = rules.Programs[staticTool]
 	if t.pack.Scoring {
 		rules.Scoring = &rank.Scoring{Method: t.method(), Root: t.pack.Root}
 	}

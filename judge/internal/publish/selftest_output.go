@@ -1,4 +1,4 @@
-package engine
+package publish
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
@@ -18,12 +19,15 @@ const (
 	logLines = 20
 )
 
+// A SelfTest is a finished self-test, to be explained to the entry's author.
+type SelfTest engine.SelfTestResult
+
 // Passed says that the entry built, kept the rules and got every level and every check right.
-func (r SelfTestResult) Passed() bool {
+func (r SelfTest) Passed() bool {
 	return r.Own.Standing.Status == results.Ranked && !slices.ContainsFunc(r.Own.Standing.Runs, round.Failed) && len(r.failedChecks()) == 0
 }
 
-func (r SelfTestResult) failedChecks() (names []string) {
+func (r SelfTest) failedChecks() (names []string) {
 	for _, result := range r.Own.Stored.Checks {
 		if !result.Passed {
 			names = append(names, result.Name)
@@ -33,7 +37,7 @@ func (r SelfTestResult) failedChecks() (names []string) {
 }
 
 // Results returns the test in the published format, with each run's message.
-func (r SelfTestResult) Results() results.Round {
+func (r SelfTest) Results() results.Round {
 	round := r.Own.Round.Results()
 	standings := slices.Clone(round.Contests[0].Standings)
 	for i, standing := range standings {
@@ -47,7 +51,7 @@ func (r SelfTestResult) Results() results.Round {
 
 // Explain writes what a person needs to mend the entry. Repeat gives the command
 // that runs just one level.
-func (r SelfTestResult) Explain(ctx context.Context, w io.Writer, repeat func(level string) string) error {
+func (r SelfTest) Explain(ctx context.Context, w io.Writer, repeat func(level string) string) error {
 	own := r.Own
 	if len(own.Standing.Runs) == 0 {
 		own.Build(w)
@@ -84,7 +88,7 @@ func (r SelfTestResult) Explain(ctx context.Context, w io.Writer, repeat func(le
 }
 
 // Conclude writes the last lines: whether the test is passed, and the pass mark.
-func (r SelfTestResult) Conclude(w io.Writer) {
+func (r SelfTest) Conclude(w io.Writer) {
 	standing, right := r.Own.Standing, 0
 	for _, run := range standing.Runs {
 		if run.Verdict == results.OK {

@@ -1,4 +1,4 @@
-package engine
+package publish
 
 import (
 	"fmt"
@@ -15,7 +15,7 @@ import (
 
 // Compare writes how the entry did against the other, level by level and overall:
 // in speed where they were timed, which takes equal scores, and else in score.
-func (r SelfTestResult) Compare(w io.Writer) error {
+func (r SelfTest) Compare(w io.Writer) error {
 	own, other := r.Own.Standing, r.Other.Standing
 	fmt.Fprintln(w)
 	if len(other.Runs) == 0 {
@@ -37,7 +37,7 @@ func (r SelfTestResult) Compare(w io.Writer) error {
 	return err
 }
 
-func (r SelfTestResult) scores() (rows [][]string, overall string) {
+func (r SelfTest) scores() (rows [][]string, overall string) {
 	own, other := r.Own.Standing, r.Other.Standing
 	cell := func(run results.Run) string {
 		switch {
@@ -78,7 +78,7 @@ func (r SelfTestResult) scores() (rows [][]string, overall string) {
 	return rows, overall
 }
 
-func (r SelfTestResult) times(duel *rank.Duel) (rows [][]string, overall string) {
+func (r SelfTest) times(duel *rank.Duel) (rows [][]string, overall string) {
 	own, other := r.Own.Standing, r.Other.Standing
 	milliseconds := func(seconds float64) string { return fmt.Sprintf("%.3f ms", 1000*seconds) }
 	for _, level := range slices.Sorted(maps.Keys(duel.Levels)) {
