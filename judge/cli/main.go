@@ -9,9 +9,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -32,6 +34,9 @@ func Main(args []string, stdout, stderr io.Writer) int {
 	// A second Ctrl-C ends the process at once.
 	context.AfterFunc(ctx, stop)
 
+	ctx = job.WithWaitNotice(ctx, sync.OnceFunc(func() {
+		fmt.Fprintln(stderr, "Waiting for another podium on this machine, since timed runs must be alone. If that one is stopped, resume or end it.")
+	}))
 	app := newApp(stdout, stderr)
 	if last := len(args) - 1; last >= 0 && args[last] == completionFlag {
 		complete(app, args[:last])

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"github.com/podium/podium/judge/internal/disk"
@@ -26,6 +27,12 @@ const slotRetry = 2 * time.Millisecond
 
 // waiting lets one goroutine of this process at a time ask for the lock "next".
 var waiting = make(chan struct{}, 1)
+
+// held counts the reservations of this process.
+var held atomic.Int64
+
+// longWait is how long other processes may hold this one up before the user is told.
+const longWait = 10 * time.Second
 
 // lockDir is the same for every user and every event, unless PODIUM_LOCKS names another.
 func lockDir() string {
@@ -45,10 +52,23 @@ func Reserve(ctx context.Context, mode Mode, slots int) (release func(), err err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if release, err = reserve(ctx, lockDir(), mode, slots); err != nil && ctx.Err() == nil {
-		err = fmt.Errorf("the judges on this machine take turns through %s, which cannot be used; set PODIUM_LOCKS to another folder: %w", lockDir(), err)
+	if notify, ok := ctx.Value(waitNoticeKey{}).(func()); ok && held.Load() == 0 {
+		defer time.AfterFunc(longWait, notify).Stop()
 	}
-	return release, err
+	unlock, err := reserve(ctx, lockDir(), mode, slots)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the judges on this machine take turns through %s, which cannot be used; set PODIUM_LOCKS to another folder: %w", lockDir(), err))
+	}
+	held.Add(1)
+	return func() { unlock(); held.Add(-1) }, nil
+}
+
+type waitNoticeKey struct{}
+
+// WithWaitNotice returns a context under which [Reserve] calls notify when other
+// processes have kept it waiting for long, as one that is stopped would for ever.
+func WithWaitNotice(ctx context.Context, notify func()) context.Context {
+	return context.WithValue(ctx, waitNoticeKey{}, notify)
 }
 
 func reserve(ctx context.Context, dir string, mode Mode, slots int) (release func(), err error) {
