@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/course"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/publish"
@@ -52,9 +53,9 @@ func feedback(c *cli.Context) error {
 	}
 	count, warnings := 0, []string(nil)
 	if c.IsSet("zip") {
-		count, warnings, err = writeFeedbackZip(c, stored, graded, target)
+		count, warnings, err = writeFeedbackZip(c, event, stored, graded, target)
 	} else {
-		count, err = publish.Feedback(c.Context, stored, contest, graded, target)
+		count, err = publish.Feedback(c.Context, event, stored, contest, graded, target)
 	}
 	if err != nil {
 		return err
@@ -70,8 +71,8 @@ func feedback(c *cli.Context) error {
 	return err
 }
 
-func writeFeedbackZip(c *cli.Context, stored *round.Round, graded *course.Grades, file string) (count int, warnings []string, err error) {
-	packed, err := publish.FeedbackZip(c.Context, stored, stored.Contests[0], graded)
+func writeFeedbackZip(c *cli.Context, event *config.Event, stored *round.Round, graded *course.Grades, file string) (count int, warnings []string, err error) {
+	packed, err := publish.FeedbackZip(c.Context, event, stored, stored.Contests[0], graded)
 	if err != nil {
 		return 0, nil, err
 	}

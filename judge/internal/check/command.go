@@ -189,10 +189,17 @@ func (r Runner) missingTool(ctx context.Context, spec Spec, tree *source.Tree, o
 // pythonTools are modules that no entrant is asked to write.
 var pythonTools = []string{"pytest", "flake8", "pylint", "mypy", "ruff", "pycodestyle", "cpplint", "coverage"}
 
+// A MissingTool is the error for a check that needs a program which the machine lacks.
+type MissingTool struct{ Command, Install string }
+
+func (m *MissingTool) Error() string {
+	return fmt.Sprintf("the check needs %s on this machine; %s", m.Command, m.Install)
+}
+
 // toolError words a missing program as the check's need, and not the entry's.
 func toolError(err error) error {
 	if missing, ok := errors.AsType[*build.MissingToolchain](err); ok {
-		return fmt.Errorf("the check needs %s on this machine; %s", missing.Command, missing.Install)
+		return &MissingTool{missing.Command, missing.Install}
 	}
 	return err
 }

@@ -113,6 +113,12 @@ func (t task) do(ctx context.Context) reply {
 	if err != nil && ctx.Err() == nil {
 		report = t.job.Failed(err.Error(), job.Host{})
 	}
+	if report.Lacks != "" {
+		if t.noteMissing(t.notice.ID, report.Lacks) {
+			t.meter.Warn("this worker leaves the check %s to others: %s", t.job.Check.Name, report.Failure)
+		}
+		return reply{Needs: withElement(t.needs, report.Lacks)}
+	}
 	report.Host = host
 	return replyWith(report)
 }

@@ -13,7 +13,7 @@ func Suggest(word string, choices []string) string {
 	if len(choices) == 0 {
 		return "there is none to choose from"
 	}
-	const listed = 24
+	const listed = 32
 	best, distance := Nearest(word, choices)
 	far := distance > max(len(word), len(best))/2 && !strings.Contains(word, best)
 	list := strings.Join(slices.Sorted(slices.Values(choices)), ", ")

@@ -39,6 +39,9 @@ func (r *Runner) check(ctx context.Context, job Job, g game.Game) (Report, error
 		entry.Levels = append(entry.Levels, check.Level{Name: level.Name, Run: r.watchedRun(job, g, level)})
 	}
 	result, err := check.Runner{Builder: r.builder, Sandbox: r.sandbox}.Run(ctx, c.Spec, files, entry)
+	if missing, ok := errors.AsType[*check.MissingTool](err); ok {
+		return Report{Failure: err.Error(), Lacks: missing.Command}, nil
+	}
 	return Report{Check: &result}, err
 }
 

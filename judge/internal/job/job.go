@@ -70,6 +70,8 @@ type Report struct {
 	Check *check.Result `json:"check,omitempty"`
 	// Failure says why the judge could not build, or check.
 	Failure string `json:"failure,omitempty"`
+	// Lacks names the program for want of which a check failed, so that another machine may do it.
+	Lacks string `json:"lacks,omitempty"`
 	// Results has one element for each program of a job with a level.
 	Results []game.RunResult `json:"outcomes,omitempty"`
 	Host    Host             `json:"site"`

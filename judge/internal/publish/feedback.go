@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/course"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
@@ -21,14 +22,14 @@ import (
 )
 
 // Feedback writes a text file for each entry of a contest into a folder, and returns their number.
-func Feedback(ctx context.Context, stored *round.Round, contest *round.Contest, grades *course.Grades, dir string) (count int, err error) {
+func Feedback(ctx context.Context, event *config.Event, stored *round.Round, contest *round.Contest, grades *course.Grades, dir string) (count int, err error) {
 	written := map[string]bool{"": true}
 	for _, row := range grades.Rows {
 		if written[row.Entry] {
 			continue
 		}
 		written[row.Entry] = true
-		text, err := letter(ctx, stored, contest, grades, grades.Of(row.Entry), dir)
+		text, err := letter(ctx, event, stored, contest, grades, grades.Of(row.Entry), dir)
 		if err == nil {
 			err = disk.WriteFile(filepath.Join(dir, row.Entry+".txt"), text)
 		}
@@ -40,14 +41,14 @@ func Feedback(ctx context.Context, stored *round.Round, contest *round.Contest, 
 }
 
 // FeedbackZip returns a letter for each person, packed as the platform takes them back.
-func FeedbackZip(ctx context.Context, stored *round.Round, contest *round.Contest, grades *course.Grades) (course.FeedbackZip, error) {
+func FeedbackZip(ctx context.Context, event *config.Event, stored *round.Round, contest *round.Contest, grades *course.Grades) (course.FeedbackZip, error) {
 	return grades.FeedbackZip(func(row course.Grade) (files store.Tree, err error) {
 		dir, err := os.MkdirTemp(stored.Dir, "feedback-")
 		if err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-		text, err := letter(ctx, stored, contest, grades, []course.Grade{row}, dir)
+		text, err := letter(ctx, event, stored, contest, grades, []course.Grade{row}, dir)
 		if err == nil {
 			files, err = store.ReadTree(dir)
 		}
@@ -58,7 +59,7 @@ func FeedbackZip(ctx context.Context, stored *round.Round, contest *round.Contes
 // letter is the feedback on one entry, for some of its people. A team's letter has its
 // points only if they are the same for all, since a mark on one member is private.
 // Pictures go into the entry's own folder within dir.
-func letter(ctx context.Context, stored *round.Round, contest *round.Contest, grades *course.Grades, rows []course.Grade, dir string) ([]byte, error) {
+func letter(ctx context.Context, event *config.Event, stored *round.Round, contest *round.Contest, grades *course.Grades, rows []course.Grade, dir string) ([]byte, error) {
 	name := rows[0].Entry
 	out := bytes.NewBufferString(human.SafeLine(fmt.Sprintf("%s in %s, %s", name, contest.Results.Name, stored.Name)) + "\n\n")
 	differs := func(row course.Grade) bool { return row.Explanation() != rows[0].Explanation() }
@@ -78,6 +79,13 @@ func letter(ctx context.Context, stored *round.Round, contest *round.Contest, gr
 	entry, err := round.FindEntry(stored, contest, name)
 	if err != nil { // it was not judged
 		return out.Bytes(), nil
+	}
+	if !event.Publish.Authors {
+		names, err := round.NewPseudonyms(event)
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(out, "The published results call this entry %s.\n", names.Of(name))
 	}
 	err = writeFeedback(ctx, out, entry, filepath.Join(dir, name))
 	for _, result := range entry.Stored.Checks {

@@ -18,7 +18,7 @@ import (
 // entry has a pseudonym that holds for the whole event, and no text names a person.
 func (r *Round) Public(event *config.Event) (*Round, error) {
 	show := event.Publish
-	if show.Authors && show.Passed {
+	if show.Authors && show.Passed && !slices.ContainsFunc(r.Contests, hasPrivateAuthor) {
 		return r, nil
 	}
 	var names *Pseudonyms
@@ -37,6 +37,8 @@ func (r *Round) Public(event *config.Event) (*Round, error) {
 		}
 		if names != nil {
 			names.rename(&c)
+		} else {
+			dropPrivateAuthors(&c)
 		}
 		c.Input.Fill(&c.Results)
 		public.Contests = append(public.Contests, &c)
@@ -45,6 +47,27 @@ func (r *Round) Public(event *config.Event) (*Round, error) {
 		public.Overall = Overall(r.Overall.Method, public.Contests)
 	}
 	return &public, nil
+}
+
+// privateWord matches a mail address or a student number, with any brackets around it.
+var privateWord = regexp.MustCompile(`\S+@\S+\.\S+|[(<\[]?\b[a-zA-Z]{0,2}\d{5,}\b[)>\]]?`)
+
+func hasPrivateAuthor(c *Contest) bool {
+	return slices.ContainsFunc(c.Input.Entries, func(e rank.Entry) bool { return slices.ContainsFunc(e.Standing.Authors, privateWord.MatchString) })
+}
+
+// dropPrivateAuthors changes a copy of a contest, so that its authors have only their names.
+func dropPrivateAuthors(c *Contest) {
+	c.Input.Entries = slices.Clone(c.Input.Entries)
+	for i, entry := range c.Input.Entries {
+		var names []string
+		for _, author := range entry.Standing.Authors {
+			if name := strings.Trim(strings.Join(strings.Fields(privateWord.ReplaceAllString(author, "")), " "), " ,;"); name != "" {
+				names = append(names, name)
+			}
+		}
+		c.Input.Entries[i].Standing.Authors = names
+	}
 }
 
 // Overall ranks over contests. It returns nil for an empty method.
