@@ -197,6 +197,9 @@ func (u *setup) public(s results.Standing) results.Standing {
 		s.Passed = nil
 	}
 	s.Entry, s.Notes = u.shownName(s.Entry), nil
+	if slices.Equal(s.Authors, []string{s.Entry}) {
+		s.Authors = nil
+	}
 	if s.Status == results.BuildError || strings.HasPrefix(s.Reason, "breaks a source rule") {
 		s.Reason = ""
 	}

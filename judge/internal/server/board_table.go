@@ -228,16 +228,18 @@ func (t *task) basis() string {
 type boardPart struct {
 	html    template.HTML
 	gzipped []byte
+	rows    int
 }
 
 func (b *boards) part(name string) (*boardPart, error) {
 	once, _ := b.parts.LoadOrStore(name, sync.OnceValues(func() (*boardPart, error) {
 		var plain, packed bytes.Buffer
-		err := templates().ExecuteTemplate(&plain, "board-part", b.view(name))
+		view := b.view(name)
+		err := templates().ExecuteTemplate(&plain, "board-part", view)
 		packer := gzip.NewWriter(&packed)
 		_, packErr := packer.Write(plain.Bytes())
 		err = errors.Join(err, packErr, packer.Close())
-		return &boardPart{template.HTML(plain.String()), packed.Bytes()}, err
+		return &boardPart{template.HTML(plain.String()), packed.Bytes(), len(view.Table.Rows)}, err
 	}))
 	return once.(func() (*boardPart, error))()
 }

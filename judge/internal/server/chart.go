@@ -42,15 +42,13 @@ type (
 
 // newChart returns a chart without lines that has room for all of the histories, or nil if they are empty.
 func newChart(timed bool, now time.Time, histories ...[]point) *chart {
-	c := &chart{Figure: "Score", To: now}
+	c, whole := &chart{Figure: "Score", To: now, low: math.Inf(1), high: math.Inf(-1)}, true
 	for _, history := range histories {
 		for _, p := range history {
 			if c.From.IsZero() || p.at.Before(c.From) {
 				c.From = p.at
 			}
-			if p.at.After(c.To) {
-				c.To = p.at
-			}
+			c.To, whole = later(c.To, p.at), whole && p.value == math.Trunc(p.value)
 			c.low, c.high = min(c.low, p.value), max(c.high, p.value)
 		}
 	}
@@ -60,10 +58,13 @@ func newChart(timed bool, now time.Time, histories ...[]point) *chart {
 	if c.To.Sub(c.From) < time.Minute {
 		c.From = c.To.Add(-time.Minute)
 	}
+	if c.low == c.high {
+		c.low, c.high = min(c.low, 0), max(c.high, 0)
+	}
 	label, finest := report.Number, 0.0
 	if timed {
 		c.Figure, label = "Time", report.Time
-	} else if c.high-c.low >= 1 || c.high == c.low {
+	} else if whole {
 		finest = 1
 	}
 	step := max(roundStep((c.high-c.low)/4), finest)

@@ -126,7 +126,10 @@ func (s *Server) settle(contest string) {
 		counts[ids[i]] = true
 	}
 	attempts := results.OverallMethod(current.event.Overall) == results.ByICPC
-	topics := []string{topicStaff}
+	topics, since := []string{topicStaff}, t.Live.Start
+	if since.IsZero() && current.hasOtherRounds {
+		since = current.stage.Opened
+	}
 	s.uploads.changeAll(func(u *upload) {
 		if u.Contest != contest {
 			return
@@ -134,7 +137,7 @@ func (s *Server) settle(contest string) {
 		before := *u
 		u.Counts, u.Late = counts[u.ID], !u.Trial && u.IsLate(t.Contest)
 		// An earlier round's old versions are of no interest in this one.
-		wanted := u.Trial || !u.Late && (u.Counts || attempts || !u.At.Before(current.stage.Opened))
+		wanted := u.Trial || !u.Late && (u.Counts || attempts || !u.At.Before(since))
 		if wanted && u.judgement == nil {
 			s.enqueue(u)
 		}

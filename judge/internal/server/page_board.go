@@ -34,6 +34,9 @@ func (s *Server) chooseBoard(r *request) (b *boards, name string, err error) {
 	return b, b.names()[0], nil
 }
 
+// rowsAtAGlance is the most that a board has without a search field.
+const rowsAtAGlance = 12
+
 func (s *Server) boardPage(r *request) error {
 	b, name, err := s.chooseBoard(r)
 	if err != nil {
@@ -61,7 +64,8 @@ func (s *Server) boardPage(r *request) error {
 		Tabs   []report.Link
 		Switch *report.LinkedSentence
 		Part   template.HTML
-	}{Name: cmp.Or(name, "Overall"), Clock: r.clock(r.visibleTasks()...), Part: part.html}
+		Long   bool
+	}{Long: part.rows > rowsAtAGlance, Name: cmp.Or(name, "Overall"), Clock: r.clock(r.visibleTasks()...), Part: part.html}
 	if name != overallName {
 		view.Clock = r.clock(r.task(name))
 	}

@@ -81,6 +81,11 @@ func (s *Server) organizePage(r *request) error {
 		} else if live != nil {
 			bases[t.Name] = live.Board.Basis
 		}
+		if st, err := t.statement(); err != nil {
+			view.Problems = append(view.Problems, "The statement of "+t.Name+" cannot be read: "+err.Error())
+		} else if st.NoKit != nil {
+			view.Problems = append(view.Problems, t.Name+" has no kit, and its page no samples: "+st.NoKit.Error())
+		}
 	}
 	for _, u := range s.uploads.where(func(*upload) bool { return true }) {
 		if !u.Trial {

@@ -92,8 +92,10 @@ func objective(ranking results.Ranking) string {
 	switch {
 	case onSpeed(ranking):
 		return "The fastest entry with no wrong answer wins."
+	case ranking.Lower:
+		return "The lowest score wins."
 	case ranking.Points:
-		return "The best score wins."
+		return "The highest score wins."
 	case ranking.Timed:
 		return "The most levels solved win, then the fastest time."
 	}
@@ -145,8 +147,9 @@ func (s *Server) taskPage(r *request) error {
 	}{Name: t.Name, Rule: r.rule(t), Clock: r.clock(t), Limit: limit, TooLarge: tooLarge(limit).Error(), Limits: t.limits(), Uploads: s.ownUploads(r, t)}
 	slices.Reverse(view.Uploads)
 	view.Commitment = s.commitments(r)[t.Name]
+	// Uploads must go on without it.
 	if view.Statement, err = t.statement(); err != nil {
-		return err
+		view.Statement = &statement{Text: "The statement cannot be shown. The organizer can see the cause."}
 	}
 	return s.show(r, page{Template: "task", Title: t.Name, Section: "tasks", Body: view})
 }
@@ -166,29 +169,27 @@ func (r *request) rule(t *task) string {
 	return "Your last version before the deadline counts. A trial runs on the public levels, and is not handed in."
 }
 
-var limitTitles = map[string]string{
-	"time": "CPU time for a level", "wall": "Elapsed time for a level", "step": "Time for a step", "total": "Time in all",
-	"startup": "Start-up", "memory": "Memory", "output": "Output", "commands": "Commands", "stack": "Stack",
+var limitTitles = [][2]string{
+	{"time", "CPU time for a level"}, {"wall", "Elapsed time for a level"}, {"step", "Time for a step"}, {"total", "Time in all"},
+	{"startup", "Start-up"}, {"memory", "Memory"}, {"stack", "Stack"}, {"output", "Output"}, {"commands", "Commands"},
 }
+
+var beforeUnit = regexp.MustCompile(`^([\d.]+)(\pL+)$`)
 
 func (t *task) limits() (list []report.Sentence) {
 	settings := t.Contest
 	if live, _ := t.prepared(); live != nil {
 		settings = live.Board.Contest
 	}
-	spelled := settings.Limits.Format()
-	for _, key := range slices.Backward(slices.Sorted(maps.Keys(spelled))) {
-		title := limitTitles[key]
-		if title == "" {
-			title = key
-		}
-		if !settings.OpenTime || key != "time" && key != "wall" {
-			list = append(list, report.Sentence{Subject: title, Rest: spelled[key]})
-		}
-	}
 	add := func(title, value string) {
 		if value != "" && value != "0" {
 			list = append(list, report.Sentence{Subject: title, Rest: value})
+		}
+	}
+	values := settings.Limits.Format()
+	for _, limit := range limitTitles {
+		if key := limit[0]; !settings.OpenTime || key != "time" && key != "wall" {
+			add(limit[1], beforeUnit.ReplaceAllString(values[key], "$1 $2"))
 		}
 	}
 	add("Upload", formatSize(t.Event.Server.UploadLimit()))

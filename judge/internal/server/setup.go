@@ -28,8 +28,8 @@ type setup struct {
 	tasks []*task
 	stage stage
 	// final is the result of the final judging, and published what results/ holds. Each is nil before its step.
-	final, published *results.Round
-	revealed         bool
+	final, published         *results.Round
+	revealed, hasOtherRounds bool
 	// stamp changes when one of the files that it was read from does.
 	stamp string
 	// fault is why the present contests.yaml is not in force.
@@ -59,7 +59,11 @@ type task struct {
 
 func (s *Server) newTask(contest *config.Contest) *task {
 	t := &task{Contest: contest, ready: make(chan struct{})}
-	t.kit = sync.OnceValues(func() ([]byte, error) { return s.Kit(s.ctx, contest) })
+	t.kit = sync.OnceValues(func() ([]byte, error) {
+		settings := *contest
+		settings.HandIn = cmp.Or(contest.HandIn, contest.Event.HandIn, "Upload your entry at "+s.url+href("contests", contest.Name))
+		return s.Kit(s.ctx, &settings)
+	})
 	t.statement = sync.OnceValues(func() (*statement, error) { return readStatement(contest) })
 	s.work.Go(func() {
 		if t.live, t.err = s.judge.PrepareLive(s.ctx, contest); t.err != nil && s.ctx.Err() == nil {
@@ -186,7 +190,7 @@ func (s *Server) reload() error {
 
 // install puts an event in force.
 func (s *Server) install(event *config.Event, stamp string, stage stage) error {
-	next := &setup{event: event, round: event.Round, stage: stage, stamp: stamp}
+	next := &setup{event: event, round: event.Round, stage: stage, stamp: stamp, hasOtherRounds: len(round.Names(event)) > 1}
 	for _, contest := range event.Contests {
 		if err := engine.CheckLive(contest); err != nil {
 			return err

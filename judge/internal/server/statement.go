@@ -16,10 +16,13 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
 	marktext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 
 	"github.com/podium/podium/docs"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -28,6 +31,8 @@ type statement struct {
 	HTML      template.HTML
 	PDF, Text string
 	Samples   []sample
+	// NoKit is why the task has no kit, for the organizer to read.
+	NoKit error
 
 	// files are those that the page may ask for.
 	files map[string][]byte
@@ -56,15 +61,12 @@ func readStatement(contest *config.Contest) (_ *statement, err error) {
 			return true
 		}
 	case contest.Task != nil:
-		handout, _ := contest.Task.Handout() // a task without a kit shows no statement
-		main = ""
-		for _, name := range slices.Sorted(maps.Keys(handout.Files)) {
-			if strings.Contains(name, "statement/") {
-				if st.files[name] = handout.Files[name]; strings.HasPrefix(path.Base(name), "problem.") && path.Ext(main) != ".md" && path.Ext(main) != ".pdf" {
-					main = name
-				}
-			}
+		own, err := contest.Task.Statement()
+		if err != nil {
+			return nil, err
 		}
+		maps.Copy(st.files, own.Files)
+		main = own.Main
 	default:
 		st.files[main], err = docs.Page(main)
 	}
@@ -77,8 +79,12 @@ func readStatement(contest *config.Contest) (_ *statement, err error) {
 		st.Text = "This task comes without a statement. The kit has its rules and samples."
 	case ext == ".pdf":
 		st.PDF = base + href(strings.Split(main, "/")...)
-	case ext == ".md":
-		st.HTML, err = renderMarkdown(st.files[main], func(name string) string {
+	case ext == ".md", ext == ".tex":
+		source := st.files[main]
+		if ext == ".tex" {
+			source = texToMarkdown(text.Decode(source))
+		}
+		st.HTML, err = renderMarkdown(source, func(name string) string {
 			if name = path.Join(path.Dir(main), name); statementTypes[strings.ToLower(path.Ext(name))] != "" && picture(name) {
 				return base + href(strings.Split(name, "/")...)
 			}
@@ -88,15 +94,15 @@ func readStatement(contest *config.Contest) (_ *statement, err error) {
 		st.Text = text.Decode(st.files[main])
 	}
 	if contest.Task != nil {
-		st.Samples = samplesOf(contest)
+		handout, fault := contest.Task.Handout()
+		st.Samples, st.NoKit = samplesOf(handout), fault
 	}
 	return st, err
 }
 
 // samplesOf returns the first short samples of those that the kit holds.
-func samplesOf(contest *config.Contest) (samples []sample) {
+func samplesOf(handout game.Handout) (samples []sample) {
 	const most, longest = 5, 4 << 10
-	handout, _ := contest.Task.Handout() // without a kit, the statement stands alone
 	for _, name := range slices.Sorted(maps.Keys(handout.Files)) {
 		stem, isInput := strings.CutSuffix(name, ".in")
 		input, answer := handout.Files[name], handout.Files[stem+".ans"]
@@ -111,6 +117,7 @@ func samplesOf(contest *config.Contest) (samples []sample) {
 func renderMarkdown(source []byte, locate func(name string) string) (template.HTML, error) {
 	source = []byte(text.Decode(source))
 	markdown := goldmark.New(goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))))
+	markdown.Parser().AddOptions(parser.WithInlineParsers(util.Prioritized(formulaParser{}, 150)))
 	document := markdown.Parser().Parse(marktext.NewReader(source))
 	relocate := func(destination *[]byte) {
 		if to, err := url.Parse(string(*destination)); err == nil && !to.IsAbs() && to.Path != "" && !path.IsAbs(to.Path) {
