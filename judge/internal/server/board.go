@@ -58,14 +58,26 @@ type rankings struct {
 	staff  func() *boards
 }
 
-func (s *Server) rerank() { s.ranking.stale.Store(true) }
+// topicStale wakes the one goroutine that ranks.
+const topicStale = "stale"
 
+func (s *Server) rerank() {
+	s.ranking.stale.Store(true)
+	s.hub.notify(topicStale)
+}
+
+// keepRanking spends at most a fifth of its time on that, and ranks no more often than pages are told.
 func (s *Server) keepRanking() {
-	const look = 20 * time.Millisecond
-	for pause := look; sleep(s.ctx, pause); {
-		began := time.Now()
-		if pause = look; s.rank() {
-			pause = max(s.hub.pause(), 4*time.Since(began))
+	changes, stop := s.hub.listen(topicStale)
+	defer stop()
+	for {
+		if began := time.Now(); s.rank() && !sleep(s.ctx, max(s.hub.pause(), 4*time.Since(began))) {
+			return
+		}
+		select {
+		case <-changes:
+		case <-s.ctx.Done():
+			return
 		}
 	}
 }

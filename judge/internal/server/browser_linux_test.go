@@ -185,6 +185,7 @@ func TestAnOrganizersWayThroughABrowser(t *testing.T) {
 	lucky.post("/messages", "text", "Second?")
 	b.sees("#thread", "Second?")
 	b.do(chromedp.KeyEvent(" and half\t\t" + kb.Enter))
+	b.sees(".done", "That is done")
 	right.sees("/messages", "Half and half")
 
 	b.open("/organize/submissions?entry=guesser")
@@ -222,5 +223,6 @@ func TestAReplayPlaysInABrowser(t *testing.T) {
 	b := s.browser(team.Link)
 	b.open("/submissions/" + told.ID)
 	b.keys("#verdicts td a", kb.Enter)
-	b.until("document.querySelector('#runs canvas')?.width > 0 && document.querySelector('#failure').hidden")
+	b.until("document.querySelector('#runs:not([aria-busy=true]) canvas.viewport')?.width > 0")
+	b.sees("#runs", "protocol-error")
 }

@@ -1,9 +1,9 @@
 package server
 
 import (
-	"maps"
 	"mime"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
