@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net/http"
 	"os"
@@ -189,7 +188,7 @@ func TestTheServerAndTheCommandsShareAnEvent(t *testing.T) {
 
 func TestTheServerSpeaksTLSAndSetsSecureCookies(t *testing.T) {
 	t.Parallel()
-	dir := sumEvent(t, 1, "")
+	dir := sumEvent(t, 2, "")
 	certificate, key := selfSigned(t)
 	writeFiles(t, dir, map[string]string{"site.crt": certificate, "site.key": key})
 	s := serveIn(t, dir, "--tls-cert", "site.crt", "--tls-key", "site.key")
@@ -335,4 +334,3 @@ func BenchmarkServeKills(b *testing.B) {
 		b.ReportMetric(float64(kills), "kills")
 	}
 }
-

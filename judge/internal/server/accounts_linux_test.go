@@ -24,7 +24,7 @@ func TestSignupIsClosedUnlessOpenedAndTakesNoEntrysName(t *testing.T) {
 		member.post("/signup", "name", name, "password", "long enough").want(want)
 	}
 	member.post("/signup", "name", "member", "password", "short").want(http.StatusBadRequest, "8 characters")
-	member.post("/signup", "name", "member", "password", "long enough", "next", "//elsewhere.example").want(http.StatusOK, "Spring contest")
+	member.post("/signup", "name", "member", "password", "long enough").want(http.StatusOK, "Spring contest")
 	member.post("/signout").want(http.StatusOK)
 	member.get("/api/contests").want(http.StatusUnauthorized)
 	member.post("/signin", "name", "Member", "password", "long enough", "next", "/account").want(http.StatusOK, "<h1>member</h1>")

@@ -87,6 +87,16 @@ func TestOnlyLoopbackGoesWithoutTLS(t *testing.T) {
 	}
 }
 
+func TestAClientSendsNoTokenInTheClear(t *testing.T) {
+	for _, c := range [][3]string{
+		{"http://judge.example", "token", "use https://"}, {"judge.example", "token", "the site's address"}, {"https://judge.example", " ", "set PODIUM_TOKEN"},
+	} {
+		if _, err := NewClient(c[0], c[1]); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("%s: got %v, want %q", c[0], err, c[2])
+		}
+	}
+}
+
 func TestOnlyAStatedProxyNamesTheClient(t *testing.T) {
 	call := httptest.NewRequest(http.MethodGet, "/", nil)
 	call.Header.Set("X-Forwarded-For", "198.51.100.1, 2001:db8::7")
