@@ -146,11 +146,11 @@ func openSandbox(event *config.Event, weakest sandbox.Isolation, meter human.Met
 }
 
 // withLocal calls use with this machine as the executor of an event's jobs.
-func withLocal(c *cli.Context, event *config.Event, meter human.Meter, use func(job.Executor) error) error {
+func withLocal(c *cli.Context, event *config.Event, meter human.Meter, use func(job.Executor) error, secrets ...string) error {
 	if err := event.MakePrivate(); err != nil {
 		return err
 	}
-	box, err := openSandbox(event, event.Sandbox, meter)
+	box, err := openSandbox(event, event.Sandbox, meter, secrets...)
 	if err != nil {
 		return err
 	}

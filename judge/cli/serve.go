@@ -99,11 +99,20 @@ func serve(c *cli.Context) error {
 		return server.Serve(c.Context, options)
 	}
 	if !c.IsSet("queue") {
-		return withLocal(c, event, meter, run)
+		return withLocal(c, event, meter, run, secretFiles(c, event)...)
 	}
 	const uploadsOnWorkers = 32
 	options.Parallel = uploadsOnWorkers
 	return withContinuousQueue(c, event, meter, run)
+}
+
+// secretFiles are the server's own, which may lie outside the event's folder.
+func secretFiles(c *cli.Context, event *config.Event) []string {
+	files := []string{c.String("tls-key")}
+	if event.Server.OIDC != nil {
+		files = append(files, event.Server.OIDC.SecretFile)
+	}
+	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
 }
 
 func printReady(w io.Writer, url string, organizer *server.Credentials) {

@@ -177,7 +177,11 @@ func (t Total) Validate() error {
 // at a penalty. It is zero if there is no deadline.
 func (c *Contest) Closes(entry string) time.Time {
 	if deadline := c.DeadlineOf(entry); !deadline.IsZero() {
-		return deadline.End.Add(c.Grading.Late.Until)
+		closes := deadline.End.Add(c.Grading.Late.Until)
+		if closed := c.Event.Decisions.Closed; !closed.IsZero() && closed.Before(closes) {
+			return closed
+		}
+		return closes
 	}
 	return time.Time{}
 }

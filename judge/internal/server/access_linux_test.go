@@ -234,3 +234,22 @@ func TestUpdatesReachAPageAndCarryNoContent(t *testing.T) {
 	}
 	watcher.sees("/board/sum?part=1", "player")
 }
+
+func TestWithheldNamesStayOffTheLiveBoardAndTheResults(t *testing.T) {
+	s := newSite(t, eventFile("publish: {authors: false}\noverall: sum", ""))
+	named, rival := s.contestant("Studentname"), s.contestant("rival")
+	told := named.judged(adder)
+	pseudonym := "entry-" + named.get("/account").between("<b>entry-", "<")
+	values := map[string][]string{
+		"contest": {"sum"}, "round": {"round-1"}, "entry": {pseudonym}, "secret": {"guess"}, "name": {"live.js"}, "page": {"entries.md"},
+		"id": {told.ID}, "run": {"1"}, "collection": collections, "path": {"", "results.json"},
+	}
+	for _, step := range []string{"close", "judge", "thaw", "publish"} {
+		s.act(step)
+		rival.sees("/board/sum", pseudonym)
+		if found := where(rival.crawl(values), "Studentname"); len(found) > 0 {
+			t.Errorf("after the step %s the name is at %v", step, found)
+		}
+	}
+	s.organizer.get("/board/sum?view=all").want(http.StatusOK, "Studentname")
+}

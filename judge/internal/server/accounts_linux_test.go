@@ -109,6 +109,7 @@ func TestATeamFormsByInvitationUpToItsLimit(t *testing.T) {
 	second.post("/team/leave", "name", "spy").want(http.StatusConflict)
 	s.organizer.post("/organize/people/team", "name", "second", "team", "second").want(http.StatusOK)
 	second.get("/submissions/" + told.ID).want(http.StatusNotFound)
+	second.post(link).want(http.StatusNotFound, "no longer valid")
 }
 
 func TestAnAnswerIsForItsTeamUnlessItIsPublic(t *testing.T) {

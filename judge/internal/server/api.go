@@ -112,8 +112,8 @@ func (s *Server) clics(r *request) (*clicsRound, error) {
 		}
 	}
 	slices.SortFunc(c.submissions, func(a, b clicsSubmission) int { return cmp.Or(a.at.Compare(b.at), cmp.Compare(a.id, b.id)) })
-	if c.standings = clicsStandings(live); b.outcome() != nil && (b.staff || !c.thawed.IsZero()) {
-		c.standings, c.finalized = clicsStandings(*b.outcome()), cmp.Or(b.stage.Judged, c.thawed)
+	if c.standings = clicsStandings(live); b.judged() != nil {
+		c.standings, c.finalized = clicsStandings(*b.judged()), cmp.Or(b.stage.Judged, c.thawed)
 	}
 	for _, board := range b.contests {
 		c.addProblem(board.results)
@@ -121,7 +121,7 @@ func (s *Server) clics(r *request) (*clicsRound, error) {
 	accounts, err := s.db.Accounts()
 	for _, account := range accounts {
 		// A team that has not handed in is known only to itself and to the organizers.
-		if name := b.shownName(account.Team); !account.Organizer && (r.organizer() || r.owns(account.Team)) {
+		if name := b.nameOf(account.Team); !account.Organizer && (r.organizer() || r.owns(account.Team)) {
 			c.teams[name] = name
 		}
 	}

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -54,8 +53,10 @@ type ranking struct {
 }
 
 type rankings struct {
-	public *boards
-	staff  func() *boards
+	// complete says that every contest had its levels.
+	complete bool
+	public   *boards
+	staff    func() *boards
 }
 
 // topicStale wakes the one goroutine that ranks.
@@ -86,12 +87,15 @@ func (s *Server) keepRanking() {
 func (s *Server) rank() bool {
 	s.ranking.mu.Lock()
 	defer s.ranking.mu.Unlock()
-	if !s.ranking.stale.Swap(false) && s.ranking.current.Load() != nil {
+	// While new settings load their levels, the last boards stay up.
+	last := s.ranking.current.Load()
+	if last != nil && (last.complete && s.setup.Load().loading() || !s.ranking.stale.Swap(false)) {
 		return false
 	}
 	began, current := time.Now(), s.setup.Load()
+	complete := !current.loading()
 	uploads := s.uploads.where(func(u *upload) bool { return !u.Trial && !u.Late })
-	next := &rankings{newBoards(current, uploads, false), sync.OnceValue(func() *boards { return newBoards(current, uploads, true) })}
+	next := &rankings{complete, newBoards(current, uploads, false), sync.OnceValue(func() *boards { return newBoards(current, uploads, true) })}
 	if s.hub.audience(topicBoard) > 0 {
 		for _, name := range next.public.names() {
 			_, _ = next.public.part(name) // its readers get the error
@@ -106,10 +110,12 @@ func (s *Server) rank() bool {
 // boards returns the public ones, or else the organizer's. They lag behind only where ranking is slow.
 func (s *Server) boards(r *request, staff bool) *boards {
 	const patience = 2 * time.Second
-	for began := time.Now(); time.Since(began) < patience && slices.ContainsFunc(r.tasks, (*task).loading); {
+	last := s.ranking.current.Load()
+	first := last == nil || !last.complete
+	for began := time.Now(); first && time.Since(began) < patience && r.loading(); {
 		time.Sleep(10 * time.Millisecond)
 	}
-	if last := s.ranking.current.Load(); last == nil || s.ranking.quick.Load() || last.public.setup != s.setup.Load() {
+	if first || s.ranking.quick.Load() {
 		s.rank()
 	}
 	if staff {
@@ -177,13 +183,13 @@ func (b *boards) newContestBoard(t *task, uploads []upload) *contestBoard {
 			seconds[u.Owner] = u.judgement.Seconds
 		}
 		if u.judgement != nil || !u.queued.IsZero() {
-			all = append(all, version{upload: u, entry: b.shownName(u.Owner), outcome: rank.Pending})
+			all = append(all, version{upload: u, entry: b.nameOf(u.Owner), outcome: rank.Pending})
 		}
 	}
 	for i, standing := range engine.StandingOfEach(live.Board, shown) {
 		v := &all[shownAt[i]]
 		standing.Seconds = v.judgement.Seconds
-		v.standing, v.outcome = new(b.public(standing)), live.Board.Overridden(shown[i]).Outcome()
+		v.standing, v.outcome = new(b.forBoard(standing)), live.Board.Overridden(shown[i]).Outcome()
 	}
 	for _, v := range all {
 		board.versions[v.entry] = append(board.versions[v.entry], v)
@@ -191,31 +197,62 @@ func (b *boards) newContestBoard(t *task, uploads []upload) *contestBoard {
 	board.results = engine.Standings(live.Board, shown, nil, time.Time{}).Results
 	for i, standing := range board.results.Standings {
 		standing.Seconds = seconds[standing.Entry]
-		board.results.Standings[i] = b.public(standing)
+		board.results.Standings[i] = b.forBoard(standing)
 	}
-	if t.Ranking.Timed {
+	if sortTies(board.results.Standings); t.Ranking.Timed {
 		rankByTime(board.results.Standings)
 	}
 	withoutHiddenLevels(&board.results)
 	return board
 }
 
-// public returns what everyone may know of a live standing: its verdicts and scores, and nothing that quotes a source.
-func (u *setup) public(s results.Standing) results.Standing {
-	if !u.event.Publish.Authors {
-		s.Authors = nil
+// nameOf is what the audience knows an entry as.
+func (b *boards) nameOf(entry string) string {
+	if b.staff {
+		return entry
 	}
-	if !u.event.Publish.Passed {
+	return b.shownName(entry)
+}
+
+// judged returns the final results for the audience, or nil while it may not see all of them.
+func (b *boards) judged() *results.Round {
+	switch {
+	case b.staff && b.whole != nil:
+		return b.whole
+	case b.published != nil && !b.staff:
+		return b.published
+	case !b.staff && !b.stage.Thawed.IsZero():
+		return b.final
+	}
+	return nil
+}
+
+// forBoard returns what a board shows of a live standing: its verdicts and scores, and nothing that quotes a source.
+func (b *boards) forBoard(s results.Standing) results.Standing {
+	if !b.staff && !b.event.Publish.Passed {
 		s.Passed = nil
 	}
-	s.Entry, s.Notes = u.shownName(s.Entry), nil
-	if slices.Equal(s.Authors, []string{s.Entry}) {
+	name := b.nameOf(s.Entry)
+	if name != s.Entry {
+		s.Name = ""
+	}
+	if name != s.Entry || slices.Equal(s.Authors, []string{s.Entry}) {
 		s.Authors = nil
 	}
-	if s.Status == results.BuildError || strings.HasPrefix(s.Reason, "breaks a source rule") {
-		s.Reason = ""
-	}
+	s.Entry, s.Notes, s.Reason = name, nil, ""
 	return withoutHidden(s)
+}
+
+// sortTies orders equal standings by the names that are shown, since the order of the real ones would give those away.
+func sortTies(standings []results.Standing) {
+	for first := 0; first < len(standings); {
+		end := first + 1
+		for end < len(standings) && standings[end].Status == standings[first].Status && standings[end].Rank == standings[first].Rank && standings[end].Score == standings[first].Score {
+			end++
+		}
+		slices.SortFunc(standings[first:end], func(a, b results.Standing) int { return cmp.Compare(a.Entry, b.Entry) })
+		first = end
+	}
 }
 
 // rankByTime orders entries of one score by their provisional times.

@@ -165,7 +165,11 @@ func (b *boards) view(name string) boardView {
 		return view
 	}
 	b.fillLive(&view, name)
-	final, legend, judged := resultTable(b.final, name)
+	outcome := b.final
+	if b.staff {
+		outcome = b.whole
+	}
+	final, legend, judged := resultTable(outcome, name)
 	switch steps := b.stage.Steps[name]; {
 	case !judged:
 	case b.staff, !b.stage.Thawed.IsZero():

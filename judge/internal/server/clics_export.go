@@ -80,7 +80,7 @@ func (c *clicsRound) setTimes(event *config.Event, stored *round.Round) {
 		earlier(&c.start, c.end)
 		c.start = cmp.Or(c.start, time.Now()).Truncate(time.Second)
 	}
-	slices.SortStableFunc(c.submissions, func(a, b clicsSubmission) int { return a.at.Compare(b.at) })
+	slices.SortStableFunc(c.submissions, func(a, b clicsSubmission) int { return cmp.Or(a.at.Compare(b.at), cmp.Compare(a.entry, b.entry)) })
 	for i := range c.submissions {
 		s := &c.submissions[i]
 		s.at = later(s.at, c.start)

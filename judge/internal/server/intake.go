@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"net/http"
 	"strconv"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/podium/podium/judge/internal/human"
@@ -79,6 +81,9 @@ func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
 	if r.account, err = s.db.findAccount("a.id = ?", r.account.id); r.account == nil {
 		return upload{}, cmp.Or(err, errSignIn)
 	}
+	if err := cmp.Or(s.adoptSpelling(r.account, t), s.charge(r.account, tree)); err != nil {
+		return upload{}, err
+	}
 	const longestTitle = 80
 	version := submission.Submission{
 		Owner: r.account.Team, At: d.arrived.Round(0), Imported: time.Now().Round(0),
@@ -97,9 +102,36 @@ func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
 	s.following.Lock()
 	defer s.following.Unlock()
 	s.uploads.add(u)
-	s.settle(t.Name)
+	s.settle(t.Name, u.Owner)
 	u, _ = s.uploads.get(u.ID)
 	return u, nil
+}
+
+// adoptSpelling gives a team the name of its entry as the organizer has spelled it elsewhere,
+// since two entries may not differ in case alone.
+func (s *Server) adoptSpelling(account *Account, t *task) error {
+	others := s.uploads.where(func(u *upload) bool {
+		return u.Owner != account.Team && !u.Trial && u.Contest == t.Name && strings.EqualFold(u.Owner, account.Team)
+	})
+	if len(others) == 0 {
+		return nil
+	}
+	err := s.rename(account, others[0].Owner)
+	account.Team = others[0].Owner
+	return err
+}
+
+// charge keeps one team from filling the disk. A small upload always passes, so that a last version does.
+func (s *Server) charge(account *Account, tree store.Tree) error {
+	var size int64
+	for _, file := range tree {
+		size += int64(len(file.Data))
+	}
+	used, _ := s.volumes.LoadOrStore(account.teamID, new(atomic.Int64))
+	if size > smallUpload && used.(*atomic.Int64).Add(size) > maxVolume {
+		return refuse(http.StatusRequestEntityTooLarge, "Your team has uploaded its limit of %s, so only uploads of up to %s are still taken.", formatSize(maxVolume), formatSize(smallUpload))
+	}
+	return nil
 }
 
 func (s *Server) keepVersion(account *Account, t *task, version submission.Submission, tree store.Tree) (upload, error) {

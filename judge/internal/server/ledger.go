@@ -63,10 +63,11 @@ func (s *Server) followLedger(t *task) error {
 	known := len(ledger.All)
 	err := ledger.Refresh()
 	for _, added := range ledger.All[known:] {
-		s.admitUpload(t.Event.Round, newUpload(t.Name, added))
-	}
-	if len(ledger.All) > known {
-		s.settle(t.Name)
+		u := newUpload(t.Name, added)
+		if _, own := s.uploads.get(u.ID); !own {
+			s.admitUpload(t.Event.Round, u)
+			s.settle(t.Name, u.Owner)
+		}
 	}
 	return err
 }
@@ -103,12 +104,15 @@ func (s *Server) followFolder(t *task) error {
 		s.uploads.change(u.ID, func(u *upload) { u.Removed = states[id] == submission.Counts && !judged[id] })
 	}
 	s.ledgers[t.Name] = ledger
-	s.settle(t.Name)
+	s.settle(t.Name, everyOwner)
 	return err
 }
 
-// settle notes which uploads to a contest count, and queues those that are to be judged. The caller holds s.following.
-func (s *Server) settle(contest string) {
+const everyOwner = ""
+
+// settle notes which of an owner's uploads to a contest count, and queues those that are to be judged. The caller holds s.following.
+func (s *Server) settle(contest, owner string) {
+	meant := func(u *upload) bool { return (u.Owner == owner || owner == everyOwner) && u.Contest == contest }
 	current := s.setup.Load()
 	t := current.task(contest)
 	if t == nil {
@@ -117,7 +121,7 @@ func (s *Server) settle(contest string) {
 	var ids []string
 	var versions []submission.Submission
 	s.uploads.changeAll(func(u *upload) {
-		if u.Contest == contest && !u.Trial {
+		if meant(u) && !u.Trial {
 			ids, versions = append(ids, u.ID), append(versions, u.Submission)
 		}
 	})
@@ -131,7 +135,7 @@ func (s *Server) settle(contest string) {
 		since = current.stage.Opened
 	}
 	s.uploads.changeAll(func(u *upload) {
-		if u.Contest != contest {
+		if !meant(u) {
 			return
 		}
 		before := *u

@@ -113,11 +113,15 @@ func (s *Server) renameTeam(r *request) error {
 	if err != nil {
 		return err
 	}
-	if err := s.db.renameTeam(r.account, name); err != nil {
+	return s.rename(r.account, name)
+}
+
+func (s *Server) rename(account *Account, name string) error {
+	if err := s.db.renameTeam(account, name); err != nil {
 		return err
 	}
 	s.uploads.changeAll(func(u *upload) {
-		if u.Trial && r.owns(u.Owner) {
+		if u.Trial && u.Owner == account.Team {
 			u.Owner = name
 		}
 	})

@@ -67,7 +67,7 @@ func (s *Server) boardPage(r *request) error {
 		Long   bool
 	}{Long: part.rows > rowsAtAGlance, Name: cmp.Or(name, "Overall"), Clock: r.clock(r.visibleTasks()...), Part: part.html}
 	if name != overallName {
-		view.Clock = r.clock(r.task(name))
+		view.Clock = r.clock(b.contest(name).task)
 	}
 	query := ""
 	if b.staff {

@@ -107,8 +107,8 @@ func (b *boards) podium(name string) (leaders []leader) {
 	if c := b.contest(name); c != nil {
 		contest = c.results
 	}
-	if b.published != nil || b.final != nil && !b.stage.Thawed.IsZero() {
-		for _, judged := range b.outcome().Contests {
+	if outcome := b.judged(); outcome != nil {
+		for _, judged := range outcome.Contests {
 			if judged.Name == name {
 				contest = judged
 			}
@@ -121,14 +121,6 @@ func (b *boards) podium(name string) (leaders []leader) {
 		}
 	}
 	return leaders
-}
-
-// outcome is the published round, or else the judged one, or nil.
-func (u *setup) outcome() *results.Round {
-	if u.published != nil {
-		return u.published
-	}
-	return u.final
 }
 
 func (s *Server) taskPage(r *request) error {
@@ -165,6 +157,8 @@ func (r *request) rule(t *task) string {
 		return "The deadline has passed. What you hand in now is kept as late, and counts only if the organizer grants an extension."
 	case !deadline.IsZero() && !time.Now().Before(deadline.End):
 		return "The deadline has passed. What you hand in now still counts, with the penalty for being late."
+	case results.OverallMethod(r.event.Overall) == results.ByICPC:
+		return "Your first accepted version solves the task, and each rejected one before it costs 20 minutes. A trial runs on the public levels, and costs nothing."
 	}
 	return "Your last version before the deadline counts. A trial runs on the public levels, and is not handed in."
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/podium/podium/judge/internal/game"
@@ -119,7 +120,7 @@ func (s *Server) fillRuns(r *request, view *uploadView) error {
 	}
 	view.Table = &report.TableView{Table: report.RunsTable(setting, standing), Label: "Runs", Hrefs: make([]string, len(standing.Runs))}
 	for i, run := range standing.Runs {
-		if !r.mayRead(run) {
+		if !s.mayRead(r, run) {
 			continue
 		}
 		view.Table.Hrefs[i], view.Hint = href("submissions", view.ID, "runs", strconv.Itoa(i+1)), "A level's link opens the run, with its replay and its whole log."
@@ -155,12 +156,9 @@ func (s *Server) runPage(r *request) error {
 		return err
 	}
 	number, _ := strconv.Atoi(r.PathValue("run")) // 0 is no run
-	if told.Standing == nil || number < 1 || number > len(told.Standing.Runs) || !r.mayRead(told.Standing.Runs[number-1]) {
+	if told.Standing == nil || number < 1 || number > len(told.Standing.Runs) || !s.mayRead(r, told.Standing.Runs[number-1]) {
 		return errNotFound
 	}
-	// A replay plays the whole run again, so few are made at once.
-	s.drawing <- struct{}{}
-	defer func() { <-s.drawing }()
 	run := told.Standing.Runs[number-1]
 	result, err := s.runResult(told, number-1)
 	if err != nil {
@@ -200,19 +198,31 @@ func replayOf(r *request, told Report, run results.Run, level game.Level, result
 
 // withSource calls use with an upload's files, which are then in memory.
 func (s *Server) withSource(use func(*request, upload, store.Tree) error) func(*request) error {
-	return func(r *request) error {
+	return s.heavy(func(r *request) error {
 		u, err := s.upload(r)
 		if err != nil {
 			return err
 		}
-		s.drawing <- struct{}{}
-		defer func() { <-s.drawing }()
-		_ = http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(uploadPatience)) // it fails only on a closed connection
 		tree, err := s.stored.Store.Tree(u.Tree)
 		if err != nil {
 			return err
 		}
 		return use(r, u, tree)
+	})
+}
+
+// heavy bounds the pages that take much memory to make: few are made at once, and few wait for one slow reader.
+func (s *Server) heavy(handle func(*request) error) func(*request) error {
+	return func(r *request) error {
+		release := s.viewing.hold(r.account.Name, maxViewing)
+		if release == nil {
+			return refuse(http.StatusTooManyRequests, "You are loading %d sources or replays, which is the limit. Wait for one of them.", maxViewing)
+		}
+		defer release()
+		s.drawing <- struct{}{}
+		r.made = sync.OnceFunc(func() { <-s.drawing })
+		defer r.made()
+		return handle(r)
 	}
 }
 

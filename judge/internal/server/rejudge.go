@@ -37,7 +37,7 @@ func (s *Server) previewRejudge(r *request) error {
 		if found.Live, err = s.evaluateAll(ctx, meter, false); err != nil {
 			return err
 		}
-		if current := s.setup.Load(); current.outcome() != nil {
+		if current := s.setup.Load(); current.wasJudged() {
 			options := s.engineOptions(current.event, meter)
 			options.Preview = true
 			result, err := engine.Run(ctx, current.event, options)
@@ -57,7 +57,7 @@ func (s *Server) rejudge(r *request) error {
 			return err
 		}
 		meter.Say("%d live results changed.", len(changes))
-		if s.hub.notify(topicRound); s.setup.Load().outcome() == nil {
+		if s.hub.notify(topicRound); !s.setup.Load().wasJudged() {
 			return nil
 		}
 		return s.judgeFinal(ctx, meter)

@@ -100,6 +100,9 @@ func (s *Server) summarize(r *request, u upload) Report {
 func (s *Server) report(r *request, u upload) (Report, error) {
 	e := u.partial
 	if u.judgement != nil {
+		if t := r.task(u.Contest); t != nil {
+			_, _ = t.await(r.Context()) // without its levels the report has no runs
+		}
 		whole, err := s.db.judgement(r.round, u.ID)
 		if err != nil || whole == nil {
 			return Report{}, cmp.Or(err, errNotFound)
@@ -115,7 +118,7 @@ func (s *Server) report(r *request, u upload) (Report, error) {
 	if told.Standing == nil {
 		return told, nil
 	}
-	if r.organizer() || told.Standing.Status != results.Unjudged {
+	if s.stored.MaySee(r.viewer(), round.BuildLog, nil, told.Standing.Status == results.Unjudged) {
 		told.Build = human.SafeText(told.evaluation.Entry.BuildLog)
 	}
 	for _, result := range told.evaluation.Entry.Checks {
@@ -128,16 +131,25 @@ func (s *Server) report(r *request, u upload) (Report, error) {
 	}
 	traces := told.evaluation.Entry.Traces[told.Standing.Compiler]
 	for i, run := range told.Standing.Runs {
-		if r.mayRead(run) && i < len(traces) {
+		if s.mayRead(r, run) && i < len(traces) {
 			told.Standing.Runs[i].Message = human.SafeText(traces[i].Message)
 		}
 	}
 	return told, nil
 }
 
+// viewer is who the reader of an upload is. Nobody else gets that far.
+func (r *request) viewer() round.Viewer {
+	if r.organizer() {
+		return round.Organizer
+	}
+	return round.Owner
+}
+
 // mayRead says that the reader of an upload may see more of a run than its verdict and score.
-func (r *request) mayRead(run results.Run) bool {
-	return run.Verdict != "" && run.Verdict != results.Skipped && (r.organizer() || !run.Hidden && run.Verdict != results.JudgeError)
+// The cause of a judge error may name the judge's files, so it counts as hidden.
+func (s *Server) mayRead(r *request, run results.Run) bool {
+	return run.Verdict != "" && run.Verdict != results.Skipped && s.stored.MaySee(r.viewer(), round.Log, nil, run.Hidden || run.Verdict == results.JudgeError)
 }
 
 func (s *Server) reportOn(r *request, u upload, e *round.Evaluation) Report {

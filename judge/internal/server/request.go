@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -39,6 +40,8 @@ type request struct {
 	address string
 	// seen is the hub's clock from before anything was read for the answer.
 	seen int64
+	// made, if set, is called once the answer is ready to be sent.
+	made func()
 	// setup is the event as it was when the call came.
 	*setup
 }
@@ -64,7 +67,13 @@ func (r *request) json(status int, value any) error {
 }
 
 func (r *request) send(status int, contentType string, data []byte) {
+	if r.made != nil {
+		r.made()
+	}
+	const patience = 10 * time.Minute
+	_ = http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(patience)) // it fails only on a closed connection
 	r.w.Header().Set("Content-Type", contentType)
+	r.w.Header().Set("Content-Length", strconv.Itoa(len(data)))
 	r.w.WriteHeader(status)
 	_, _ = r.w.Write(data) // a client that has left needs no answer
 }

@@ -127,6 +127,10 @@ func TestTheServerFollowsOtherCommandsAndTheOrganizersEditor(t *testing.T) {
 	s.check(os.RemoveAll(filepath.Join(s.dir, "submissions", "sum", "by-hand")))
 	reader.seesRanking("[{1 by-mail}]")
 
+	if told := s.contestant("By-Mail").judged(guesser); told.Entry != "by-mail" {
+		t.Errorf("there is a second entry, %s", told.Entry)
+	}
+
 	s.write("contests.yaml", "contests: {sum: {gaem: package}}")
 	s.organizer.sees("/organize", "The last settings stay in force")
 	if !reader.judged(adder).Accepted {

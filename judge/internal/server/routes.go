@@ -56,7 +56,7 @@ func (s *Server) routes() (routes []route) {
 	})
 	add(members, map[string]func(*request) error{
 		"GET /submissions/{id}":            s.uploadPage,
-		"GET /submissions/{id}/runs/{run}": s.runPage,
+		"GET /submissions/{id}/runs/{run}": s.heavy(s.runPage),
 		"GET /submissions/{id}/source":     s.withSource(s.sourcePage),
 		"GET /submissions/{id}/source.zip": s.withSource(sourceArchive),
 		"GET /team/submission/{id}":        s.uploadPage, // where DOMjudge's client says to look

@@ -82,10 +82,12 @@ type Server struct {
 	unpacking, drawing chan struct{}
 
 	attemptsByName, attemptsByAddress, signups attemptLimit
-	streams, receiving                         tally
-	providers                                  oidcProviders
-	counters                                   counters
-	diskTrouble                                atomic.Bool
+	// volumes maps a team's id to the bytes that it has uploaded, as an *atomic.Int64.
+	volumes                     sync.Map
+	streams, receiving, viewing tally
+	providers                   oidcProviders
+	counters                    counters
+	diskTrouble                 atomic.Bool
 }
 
 // Serve runs a server until the context ends.

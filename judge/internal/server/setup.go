@@ -30,6 +30,9 @@ type setup struct {
 	// final is the result of the final judging, and published what results/ holds. Each is nil before its step.
 	final, published         *results.Round
 	revealed, hasOtherRounds bool
+	// whole is final with nothing withheld, and pseudonyms is nil unless authors are.
+	whole      *results.Round
+	pseudonyms *round.Pseudonyms
 	// stamp changes when one of the files that it was read from does.
 	stamp string
 	// fault is why the present contests.yaml is not in force.
@@ -107,9 +110,19 @@ func (t *task) hides(u *upload) bool { return !t.Live.Freeze.IsZero() && !u.At.B
 
 func (u *setup) title() string { return cmp.Or(u.event.Title, "Podium") }
 
-func (u *setup) shownName(entry string) string { return entry }
+// shownName is what everyone but the organizers knows an entry as.
+func (u *setup) shownName(entry string) string {
+	if u.pseudonyms == nil {
+		return entry
+	}
+	return u.pseudonyms.Of(entry)
+}
+
+func (u *setup) loading() bool { return slices.ContainsFunc(u.tasks, (*task).loading) }
 
 func (u *setup) closed() bool { return !u.event.Decisions.Closed.IsZero() || u.revealed }
+
+func (u *setup) wasJudged() bool { return u.final != nil || u.published != nil }
 
 // takesEntries says that some contest's deadline is still to come.
 func (u *setup) takesEntries() bool {
@@ -196,7 +209,11 @@ func (s *Server) install(event *config.Event, stamp string, stage stage) error {
 			return err
 		}
 	}
-	if err := next.readResults(); err != nil {
+	err := next.readResults()
+	if err == nil && !event.Publish.Authors {
+		next.pseudonyms, err = round.NewPseudonyms(event)
+	}
+	if err != nil {
 		return err
 	}
 	for _, contest := range event.Contests {
@@ -217,13 +234,13 @@ func (u *setup) readResults() error {
 	if err != nil {
 		return err
 	}
-	u.final, u.published, u.revealed = nil, nil, stored.Revealed
+	u.final, u.whole, u.published, u.revealed = nil, nil, nil, stored.Revealed
 	if !u.stage.Judged.IsZero() && len(stored.Contests) > 0 {
 		public, err := stored.Public(u.event)
 		if err != nil {
 			return err
 		}
-		u.final = new(public.Results())
+		u.final, u.whole = new(public.Results()), new(stored.Results())
 	}
 	file, err := os.Open(u.event.Results(u.round, "results.json"))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -256,6 +273,7 @@ func (s *Server) advance(change func(*stage)) error {
 	}
 	s.setup.Store(&next)
 	s.rerank()
+	s.rank()
 	s.hub.notify(topicStaff)
 	return nil
 }

@@ -74,8 +74,7 @@ func (db *Database) join(account *Account, t team, most int) error {
 		if most > 0 && members >= most {
 			return refuse(http.StatusConflict, "The team %s is full: the most members that a team may have is %d.", t.Name, most)
 		}
-		_, err := tx.Exec("UPDATE accounts SET team = ? WHERE id = ?", t.id, account.id)
-		return err
+		return setTeam(tx, account, t.id)
 	})
 }
 
@@ -83,11 +82,17 @@ func (db *Database) join(account *Account, t team, most int) error {
 func (db *Database) move(account *Account, name string, join bool) error {
 	return db.change(func(tx *sql.Tx) error {
 		id, _, err := makeTeam(tx, name, join)
-		if err == nil {
-			_, err = tx.Exec("UPDATE accounts SET team = ? WHERE id = ?", id, account.id)
+		if err != nil {
+			return err
 		}
-		return err
+		return setTeam(tx, account, id)
 	})
+}
+
+// setTeam ends the old team's invitation, which would let whoever leaves back in.
+func setTeam(tx *sql.Tx, account *Account, id int64) error {
+	_, err := tx.Exec("UPDATE teams SET invitation_hash = NULL WHERE id = ?1; UPDATE accounts SET team = ?2 WHERE id = ?3", account.teamID, id, account.id)
+	return err
 }
 
 func (db *Database) renameTeam(account *Account, name string) error {
