@@ -30,7 +30,7 @@ func newPool(level Isolation, s baseView) *pool {
 	if err != nil {
 		temp = "/tmp"
 	}
-	p := &pool{baseView: s, config: config{Isolation: level, User: runUser(), LandlockABI: landlockABI(), TempDir: resolve(temp), CPUs: runtime.GOMAXPROCS(0)}}
+	p := &pool{baseView: s, config: config{Isolation: level, User: runUser(), LandlockABI: landlockABI(), TempDir: resolve(temp), CPUs: runtime.GOMAXPROCS(0), StarvedAfter: starvedAfter}}
 	p.config.MoveByCopy = level == Landlock && (p.config.LandlockABI == 1 || !movesBetweenFolders(temp))
 	return p
 }

@@ -34,6 +34,8 @@ type config struct {
 	TempDir string
 	// CPUs is the number that the judge can use at once, which a container's quota may lower.
 	CPUs int
+	// StarvedAfter is the least wait for a CPU at which a run with a wall limit is given up.
+	StarvedAfter time.Duration
 }
 
 // A job is one run. The program's three streams travel with it.

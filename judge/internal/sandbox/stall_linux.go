@@ -120,8 +120,8 @@ func (m *stallMeter) readyTimes(s stallSample, interval time.Duration) []time.Du
 }
 
 // starved reports whether a run is past its wall limit with no prospect of getting its time.
-func (m *stallMeter) starved(elapsed, limit time.Duration) bool {
-	least, waited := starvedAfter, m.total-m.paused
+func (m *stallMeter) starved(elapsed, limit, least time.Duration) bool {
+	waited := m.total - m.paused
 	if limit == 0 {
 		least = starvedAfterUnlimited
 	}

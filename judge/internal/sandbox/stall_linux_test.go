@@ -64,6 +64,22 @@ func TestOtherLoadIsLeftOutOfTheWallLimit(t *testing.T) {
 	}
 }
 
+func TestRunWithoutProspectOfItsTimeIsStarved(t *testing.T) {
+	s, load, spec := open(t), act("spin"), act("spin")
+	impatient := &Sandbox{runner: newPool(s.Isolation(), s.runner.(*pool).baseView)}
+	impatient.runner.(*pool).config.StarvedAfter = 300 * time.Millisecond
+	t.Cleanup(func() { must(impatient.Close()) })
+	load.Pin, spec.Pin, spec.Limits.Wall = true, true, 500*time.Millisecond
+	for range 9 {
+		other := start(t, s, load)
+		defer finish(t, other)
+		defer other.Stop()
+	}
+	if _, usage := judge(t, impatient, spec); !usage.Starved || usage.Exceeded != WallLimit {
+		t.Errorf("got %+v", usage)
+	}
+}
+
 func TestStoppedJudgeIsLeftOutOfTheWallLimit(t *testing.T) {
 	t.Parallel()
 	child := actCommand("judge-dialogue")
@@ -162,7 +178,7 @@ func TestStallIsTheTimeThatOthersTook(t *testing.T) {
 			}
 		}
 		want := s.now - s.now/time.Duration(c.oneIn)
-		if (s.meter.total-want).Abs() > s.now/100 || s.meter.starved(s.now, time.Second) != (c.oneIn > 4) {
+		if (s.meter.total-want).Abs() > s.now/100 || s.meter.starved(s.now, time.Second, starvedAfter) != (c.oneIn > 4) {
 			t.Errorf("%+v: stalled for %v, want %v", c, s.meter.total, want)
 		}
 	}

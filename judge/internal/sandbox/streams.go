@@ -159,6 +159,6 @@ func drainLog(pipe *os.File) func() ([]byte, int64) {
 		}
 		_ = pipe.Close()
 		<-done
-		return kept.bytes(), int64(kept.size)
+		return kept.bytes(), kept.size
 	}
 }

@@ -111,7 +111,7 @@ func (r *run) check() (next time.Duration) {
 	if r.usage.Exceeded = r.spec.Limits.passedRunning(r.usage); tasks > r.spec.maxTasks() {
 		r.usage.Exceeded = ProcessLimit
 	}
-	if r.usage.Exceeded == "" && r.stall.starved(r.usage.Wall, r.spec.Limits.Wall) {
+	if r.usage.Exceeded == "" && r.stall.starved(r.usage.Wall, r.spec.Limits.Wall, r.StarvedAfter) {
 		r.usage.Exceeded, r.usage.Starved = WallLimit, true
 	}
 	// A large tree is sampled less often, but never so seldom that it could fill the machine.
