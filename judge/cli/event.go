@@ -161,7 +161,7 @@ func withLocal(c *cli.Context, event *config.Event, meter human.Meter, use func(
 
 // look says how tables are to be drawn on a writer.
 func look(w io.Writer) report.Options {
-	options := report.Options{Color: tui.Lively(w)}
+	options := report.Options{Color: tui.IsColorTerminal(w)}
 	if file, ok := w.(*os.File); ok {
 		options.Width, _, _ = term.GetSize(int(file.Fd())) // a pipe has no width
 	}

@@ -14,7 +14,8 @@ import (
 // zone. A zone is entered and left at least once if any of its corn is used, and
 // at least once for every 20 of its size that gets home, however it is relayed.
 // Where grains of size 7 abound, it is once for every two of them.
-// The best choice of grains under these costs is found exactly, from the leaves up.
+// The best choice of grains under these costs is found exactly, from the leaves up:
+// all that a zone passes on is its best gain for each fill of its last load.
 //
 // Energy enters at a price: a run never uses more than it has, so paying it for
 // what it starts with and eats, and charging it for each step, cannot lower its
@@ -103,18 +104,18 @@ func boundAt(zones []zone, price int64) int64 {
 	}
 	last := len(zones) - 1
 	trip := func(z zone) int64 { return inAndOut * int64(z.depth-zones[z.outer].depth) }
-	fares := make([]fare, len(zones))
+	tripShares := make([]tripShare, len(zones))
 	for i, z := range slices.Backward(zones[:last]) {
-		if fares[i] = fares[z.outer]; z.bySevens {
-			fares[i].perSeven += trip(z) / sevensInLoad
+		if tripShares[i] = tripShares[z.outer]; z.bySevens {
+			tripShares[i].perSeven += trip(z) / sevensInLoad
 		} else {
-			fares[i].perSize += trip(z) / CheekCapacity
+			tripShares[i].perSize += trip(z) / CheekCapacity
 		}
 	}
 	for i, z := range zones {
 		g := table(i)
 		for _, pile := range z.piles {
-			g.addPile(pile, fares[i], food)
+			g.addPile(pile, tripShares[i], food)
 		}
 		if i < last {
 			g.leave(trip(z), z.bySevens)
@@ -125,11 +126,11 @@ func boundAt(zones []zone, price int64) int64 {
 	return slices.Max(tables[last][:]) + StartEnergy*food/energyPerSize
 }
 
-// A fare is what corn pays for its share of the trips from a zone to home.
-type fare struct{ perSize, perSeven int64 }
+// A tripShare is what corn pays for its share of the trips from a zone to home.
+type tripShare struct{ perSize, perSeven int64 }
 
 // addPile adds grains that are each either taken home, or eaten at the price of food.
-func (g *gains) addPile(pile Grains, f fare, food int64) {
+func (g *gains) addPile(pile Grains, f tripShare, food int64) {
 	for i, count := range pile {
 		if count == 0 {
 			continue

@@ -1,9 +1,3 @@
-// Package hamster holds the rules of the Hamster contest: mazes and their file
-// format, a run with its score, the protocol's two kinds of line, an upper bound
-// on the score, and a seeded generator.
-//
-// A [Maze] is plain data. A [Run] applies commands to it one at a time and never
-// changes it, so that the referee, the viewers and the tests share one copy of the rules.
 package hamster
 
 import (
@@ -55,7 +49,7 @@ func (p Place) Next(h Heading) Place {
 	return p
 }
 
-// String returns FLOOR X Y, as a maze file spells it.
+// String returns FLOOR X Y, as a maze file has it.
 func (p Place) String() string { return fmt.Sprintf("%d %d %d", p.Floor, p.X, p.Y) }
 
 // compare orders places as a file draws them.

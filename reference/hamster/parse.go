@@ -9,7 +9,7 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// statementForms spells each statement that may follow the first.
+// statementForms gives the form of each statement that may follow the first.
 var statementForms = map[string]string{
 	"floor":  "floor X Y",
 	"home":   "home FLOOR X Y HEADING",

@@ -75,8 +75,8 @@ type fieldSets struct {
 	zone   []int32 // for the root of a set, its outermost zone so far, or -1
 }
 
-// A meeting is a zone whose set was joined with one that had a zone too.
-type meeting struct{ field, zone int32 }
+// A joinedZone is a zone whose set was joined with one that had a zone too.
+type joinedZone struct{ field, zone int32 }
 
 func newFieldSets(fields int) fieldSets {
 	s := fieldSets{make([]int32, fields), slices.Repeat([]int32{-1}, fields)}
@@ -95,8 +95,8 @@ func (s fieldSets) find(field int32) int32 {
 }
 
 // joinLayer joins fields of one depth with their neighbours that are no nearer to home.
-func (s fieldSets) joinLayer(d *Distances, layer []int32) []meeting {
-	var meetings []meeting
+func (s fieldSets) joinLayer(d *Distances, layer []int32) []joinedZone {
+	var joinedZones []joinedZone
 	for _, field := range layer {
 		for next := range d.neighbours(field) {
 			a, b := s.find(field), s.find(next)
@@ -107,9 +107,9 @@ func (s fieldSets) joinLayer(d *Distances, layer []int32) []meeting {
 			if s.zone[b] < 0 {
 				s.zone[b] = s.zone[a]
 			} else if s.zone[a] >= 0 {
-				meetings = append(meetings, meeting{field, s.zone[a]})
+				joinedZones = append(joinedZones, joinedZone{field, s.zone[a]})
 			}
 		}
 	}
-	return meetings
+	return joinedZones
 }

@@ -195,7 +195,7 @@ func (c *checker) checkCounts(has []int) {
 }
 
 // checkGroups passes over the largest group, and over any that still lacks a
-// bridge: that is the fault to mend first.
+// bridge: that is the fault to fix first.
 func (c *checker) checkGroups(has []int) {
 	groups := c.groups()
 	slices.SortStableFunc(groups, func(a, b []int) int { return len(b) - len(a) })

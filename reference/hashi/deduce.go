@@ -67,7 +67,7 @@ func Deduce(p *Puzzle, placed []Bridge) iter.Seq[Step] {
 // A deduction is a step before it is put into words. One without bridges is a contradiction.
 type deduction struct {
 	island    int32
-	bridges   spread
+	bridges   perDirection
 	isolation bool
 }
 
@@ -75,7 +75,7 @@ type deduction struct {
 func (pos *position) deductions(isolation bool) iter.Seq[deduction] {
 	return func(yield func(deduction) bool) {
 		n := int32(len(pos.lacks))
-		a := agenda{waiting: make([]bool, n)}
+		a := islandQueue{waiting: make([]bool, n)}
 		for island := range n {
 			a.add(island)
 		}
@@ -90,7 +90,7 @@ func (pos *position) deductions(isolation bool) iter.Seq[deduction] {
 			}
 			var possible bool
 			if d.bridges, possible = pos.least(d.island, d.isolation); !possible {
-				d.bridges = spread{}
+				d.bridges = perDirection{}
 				yield(d)
 				return
 			}
@@ -107,7 +107,7 @@ func (pos *position) deductions(isolation bool) iter.Seq[deduction] {
 }
 
 // apply builds a deduction's bridges, and notes the islands that lose room by them.
-func (pos *position) apply(d deduction, a *agenda) {
+func (pos *position) apply(d deduction, a *islandQueue) {
 	for direction, count := range d.bridges {
 		if count == 0 {
 			continue
@@ -126,20 +126,20 @@ func (pos *position) apply(d deduction, a *agenda) {
 	}
 }
 
-// An agenda is a queue of islands to look at, each at most once.
-type agenda struct {
+// An islandQueue holds the islands to look at, each at most once.
+type islandQueue struct {
 	queue   []int32
 	waiting []bool
 }
 
-func (a *agenda) add(island int32) {
+func (a *islandQueue) add(island int32) {
 	if island != search.None && !a.waiting[island] {
 		a.waiting[island] = true
 		a.queue = append(a.queue, island)
 	}
 }
 
-func (a *agenda) take() int32 {
+func (a *islandQueue) take() int32 {
 	island := a.queue[0]
 	a.queue, a.waiting[island] = a.queue[1:], false
 	return island

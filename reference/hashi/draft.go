@@ -10,32 +10,32 @@ import (
 )
 
 // A draft is a puzzle in the making, whose numbers follow from a known solution.
-// Chance alone hardly ever makes a large puzzle unique, so a draft is mended: its
+// Chance alone hardly ever makes a large puzzle unique, so a draft is repaired: its
 // solution changes at the places that are still in doubt.
 type draft struct {
-	dice
+	random
 	puzzle  *Puzzle
 	graph   *search.Graph
 	bridges []int8 // by edge
 }
 
-// mendings bounds the rounds of mending before a draft is dropped.
-const mendings = 200
+// maxRepairs bounds the rounds of repair before a draft is dropped.
+const maxRepairs = 200
 
 // newDraft adds loops and double bridges to a connected layout.
-func newDraft(d dice, p *Puzzle, bridges []Bridge) *draft {
+func newDraft(d random, p *Puzzle, bridges []Bridge) *draft {
 	g := p.graph()
-	t := &draft{dice: d, puzzle: p, graph: g, bridges: make([]int8, len(g.Edges))}
+	t := &draft{random: d, puzzle: p, graph: g, bridges: make([]int8, len(g.Edges))}
 	clear(g.Need)
 	counts, _ := p.countsOf(g, bridges)
 	for e, count := range counts {
 		t.set(int32(e), count)
 	}
 	for e := range int32(len(counts)) {
-		if t.bridges[e] == 0 && !t.crossed(e) && d.roll(3) == 0 {
+		if t.bridges[e] == 0 && !t.crossed(e) && d.below(3) == 0 {
 			t.set(e, 1)
 		}
-		if t.bridges[e] == 1 && d.roll(3) == 0 {
+		if t.bridges[e] == 1 && d.below(3) == 0 {
 			t.set(e, 2)
 		}
 	}
@@ -62,12 +62,12 @@ func (t *draft) shape(ctx context.Context, o Options) (bool, error) {
 	fits, err := true, error(nil)
 	switch {
 	case o.Difficulty == Easy || o.Difficulty == Medium:
-		fits, err = t.mend(ctx, func() ([]int32, error) { return t.undeduced(o.Difficulty == Medium), nil })
+		fits, err = t.repair(ctx, func() ([]int32, error) { return t.undeduced(o.Difficulty == Medium), nil })
 	case o.Unique:
-		fits, err = t.mend(ctx, func() ([]int32, error) { return t.ambiguous(ctx) })
+		fits, err = t.repair(ctx, func() ([]int32, error) { return t.ambiguous(ctx) })
 	}
 	if fits && o.Unsolvable {
-		fits, err = t.spoil(ctx, o.Difficulty)
+		fits, err = t.makeUnsolvable(ctx, o.Difficulty)
 	}
 	if errors.Is(err, search.ErrBudget) {
 		return false, nil
@@ -79,17 +79,17 @@ func (t *draft) is(wanted Difficulty) bool {
 	return wanted == AnyDifficulty || gradeOf(t.puzzle) == wanted
 }
 
-// mend changes a few of the edges in doubt, again and again, until there are
+// repair changes a few of the edges in doubt, again and again, until there are
 // none. It takes no pair's last bridge, so the solution stays connected.
-func (t *draft) mend(ctx context.Context, inDoubt func() ([]int32, error)) (bool, error) {
-	for range mendings {
+func (t *draft) repair(ctx context.Context, inDoubt func() ([]int32, error)) (bool, error) {
+	for range maxRepairs {
 		edges, err := inDoubt()
 		if err = cmp.Or(err, ctx.Err()); err != nil || len(edges) == 0 {
 			return err == nil, err
 		}
 		for range 1 + len(edges)/8 {
-			switch e := edges[t.roll(len(edges))]; {
-			case t.bridges[e] == 2 && t.roll(2) == 0:
+			switch e := edges[t.below(len(edges))]; {
+			case t.bridges[e] == 2 && t.below(2) == 0:
 				t.set(e, 1)
 			case t.bridges[e] < 2 && !t.crossed(e):
 				t.set(e, t.bridges[e]+1)
@@ -137,14 +137,14 @@ func (t *draft) ambiguous(ctx context.Context) ([]int32, error) {
 	return differing, nil
 }
 
-// spoil makes the draft unsolvable by moving one unit of an island's number to a
+// makeUnsolvable makes the draft unsolvable by moving one unit of an island's number to a
 // neighbour. The sum stays even, and each number stays one that its neighbours could serve.
-func (t *draft) spoil(ctx context.Context, wanted Difficulty) (bool, error) {
+func (t *draft) makeUnsolvable(ctx context.Context, wanted Difficulty) (bool, error) {
 	tried := map[[2]int32]bool{} // a small draft has far fewer moves than rounds
-	for range mendings {
-		edge := t.graph.Edges[t.roll(len(t.bridges))]
+	for range maxRepairs {
+		edge := t.graph.Edges[t.below(len(t.bridges))]
 		from, to := edge.A, edge.B
-		if t.roll(2) == 0 {
+		if t.below(2) == 0 {
 			from, to = to, from
 		}
 		if t.graph.Need[from] == 1 || tried[[2]int32{from, to}] {

@@ -54,7 +54,7 @@ func (pos *position) explain(d deduction) Step {
 	return step
 }
 
-func techniqueOf(lacks int, room spread) Technique {
+func techniqueOf(lacks int, room perDirection) Technique {
 	neighbours, ones := 0, 0
 	for _, r := range room {
 		neighbours += min(r, 1)

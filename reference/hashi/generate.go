@@ -106,7 +106,7 @@ func Generate(ctx context.Context, o Options, seed uint64) (*Puzzle, error) {
 		return nil, err
 	}
 	o = o.withDefaults()
-	d := dice{rand.NewPCG(seed, 0x4861736869)}
+	d := random{rand.NewPCG(seed, 0x4861736869)}
 	advice := "ask for fewer islands or a larger size"
 	// A small puzzle is quick to make and seldom hard, so it gets more attempts.
 	for range 5 + 400_000/(o.Islands+o.Width*o.Height/100) {

@@ -2,12 +2,12 @@ package hashi
 
 import "math/rand/v2"
 
-// dice draws numbers from a PCG stream. Unlike those of [rand.Rand], its results
+// A random draws numbers from a PCG stream. Unlike those of [rand.Rand], its results
 // depend neither on the word size nor on the release of Go.
-type dice struct{ source *rand.PCG }
+type random struct{ source *rand.PCG }
 
-// roll returns a number from 0 to n-1.
-func (d dice) roll(n int) int { return int(d.source.Uint64() >> 32 * uint64(n) >> 32) }
+// below returns a number from 0 to n-1.
+func (d random) below(n int) int { return int(d.source.Uint64() >> 32 * uint64(n) >> 32) }
 
 // The states of a cell while islands are laid out.
 const (
@@ -18,7 +18,7 @@ const (
 
 // A layout is a network of islands and bridges that grows on a grid.
 type layout struct {
-	dice
+	random
 	bounds  Puzzle
 	cells   []uint8
 	islands []Island
@@ -29,9 +29,9 @@ type layout struct {
 
 // layOut lays out the wanted number of islands, no two side by side, and joins
 // them by single bridges. It reports false where it runs out of room.
-func layOut(d dice, width, height, wanted int) ([]Island, []Bridge, bool) {
-	l := layout{dice: d, bounds: Puzzle{width: width, height: height}, cells: make([]uint8, width*height), bridgeAt: make([]int32, width*height)}
-	l.settle(Point{d.roll(width), d.roll(height)})
+func layOut(d random, width, height, wanted int) ([]Island, []Bridge, bool) {
+	l := layout{random: d, bounds: Puzzle{width: width, height: height}, cells: make([]uint8, width*height), bridgeAt: make([]int32, width*height)}
+	l.addIsland(Point{d.below(width), d.below(height)})
 	// Bridges are about as long as the islands are apart, so that the network fills the grid.
 	reach := 2
 	for reach*reach*wanted < 3*width*height {
@@ -41,7 +41,7 @@ func layOut(d dice, width, height, wanted int) ([]Island, []Bridge, bool) {
 		if failures > 200+30*len(l.islands) {
 			return nil, nil, false
 		}
-		if l.branch(l.islands[d.roll(len(l.islands))].Point, steps[d.roll(len(steps))], 2+d.roll(reach)) {
+		if l.branch(l.islands[d.below(len(l.islands))].Point, steps[d.below(len(steps))], 2+d.below(reach)) {
 			failures = 0
 		}
 	}
@@ -50,7 +50,7 @@ func layOut(d dice, width, height, wanted int) ([]Island, []Bridge, bool) {
 
 func (l *layout) offset(cell Point) int { return cell.Y*l.bounds.width + cell.X }
 
-func (l *layout) settle(cell Point) {
+func (l *layout) addIsland(cell Point) {
 	l.cells[l.offset(cell)] = land
 	l.islands = append(l.islands, Island{cell, 1})
 }
@@ -86,7 +86,7 @@ func (l *layout) branch(from, step Point, length int) bool {
 		old.To = to
 		l.span(rest)
 	}
-	l.settle(to)
+	l.addIsland(to)
 	l.span(Bridge{From: from, To: to})
 	return true
 }

@@ -56,14 +56,14 @@ func (pos *position) build(e int32, bridges int) {
 	pos.groupLacks[a] -= 2 * bridges
 }
 
-// A spread is a number of bridges for each direction from an island.
-type spread [4]int
+// A perDirection is a number of bridges for each direction from an island.
+type perDirection [4]int
 
-func (s spread) sum() int { return s[0] + s[1] + s[2] + s[3] }
+func (s perDirection) sum() int { return s[0] + s[1] + s[2] + s[3] }
 
 // room returns how many more bridges each neighbour of an island can take from it.
-func (pos *position) room(island int32) spread {
-	var room spread
+func (pos *position) room(island int32) perDirection {
+	var room perDirection
 	for direction, e := range pos.Around[island] {
 		if e != search.None && !pos.blocked[e] {
 			room[direction] = max(min(maxParallel-int(pos.built[e]), pos.lacks[pos.Beside[island][direction]]), 0)
@@ -74,7 +74,7 @@ func (pos *position) room(island int32) spread {
 
 // closes reports whether these further bridges would leave the island in a group
 // that lacks nothing, and is not the whole puzzle.
-func (pos *position) closes(island int32, bridges spread) bool {
+func (pos *position) closes(island int32, bridges perDirection) bool {
 	groups := append(make([]int32, 0, 1+len(bridges)), pos.group(island))
 	for direction, count := range bridges {
 		if count > 0 {
@@ -92,13 +92,13 @@ func (pos *position) closes(island int32, bridges spread) bool {
 
 // least returns the bridges that all ways to complete an island have in common,
 // and whether there is a way. With isolation, none that closes a group counts.
-func (pos *position) least(island int32, isolation bool) (common spread, possible bool) {
+func (pos *position) least(island int32, isolation bool) (common perDirection, possible bool) {
 	room, lacks := pos.room(island), pos.lacks[island]
 	common = room
 	for right := range room[0] + 1 {
 		for left := range room[1] + 1 {
 			for down := range room[2] + 1 {
-				way := spread{right, left, down, lacks - right - left - down}
+				way := perDirection{right, left, down, lacks - right - left - down}
 				if way[3] < 0 || way[3] > room[3] || isolation && pos.closes(island, way) {
 					continue
 				}

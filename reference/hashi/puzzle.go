@@ -1,9 +1,3 @@
-// Package hashi holds the rules, file formats, solver and generator of Hashi
-// (Hashiwokakero, Bridges).
-//
-// A [Puzzle] is valid once it exists. [Check] judges bridges by the rules alone
-// and shares no logic with the solver, so each of the two tests the other.
-// [Deduce] reasons in steps that a person can follow; [Solve] is complete.
 package hashi
 
 import (

@@ -90,7 +90,7 @@ func readHead(path string, all lines) (head, error) {
 			h.titleLine = line.Number
 		default:
 			h.first = line
-			return h, h.settleFormat()
+			return h, h.chooseFormat()
 		}
 	}
 	return h, text.Errorf(path, 0, "the file holds no puzzle: expected lines of x,y,count, a grid of digits, or game IDs")
@@ -110,7 +110,7 @@ func (h *head) readSize(line text.Line) error {
 	return at(line, checkSize(h.width, h.height))
 }
 
-func (h *head) settleFormat() error {
+func (h *head) chooseFormat() error {
 	name := strings.ToLower(h.first.File)
 	named := format(strings.TrimPrefix(filepath.Ext(name), "."))
 	switch {

@@ -49,8 +49,8 @@ func (r Range) withDefaults() Range {
 // one result everywhere.
 const (
 	mostLayouts = 600
-	// patience is the number of changes without gain after which it starts anew.
-	patience = 15
+	// maxStale is the number of changes without gain after which it starts anew.
+	maxStale = 15
 	// longestOnOpenIce is the number of moves that most open layouts allow.
 	longestOnOpenIce = 45
 )
@@ -77,19 +77,19 @@ func generate(ctx context.Context, seed uint64, moves Range, layouts int) (Recor
 		fresh = crowdedLayout
 	}
 	var (
-		survey         survey
+		explorer       explorer
 		kept           layout
 		depth, longest int
-		stale          = patience
+		stale          = maxStale
 	)
 	for range layouts {
 		var plan layout
-		if stale < patience {
+		if stale < maxStale {
 			plan = kept.varied(random)
 		} else {
 			plan, depth = fresh(random), 0
 		}
-		record, err := survey.furnish(ctx, random, plan.walls(), wanted)
+		record, err := explorer.placePieces(ctx, random, plan.walls(), wanted)
 		if err != nil || record.Answer >= moves.Min {
 			return record, err
 		}

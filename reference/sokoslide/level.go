@@ -1,9 +1,3 @@
-// Package sokoslide holds the rules, the level file, two solvers and a generator
-// for Sokoslide, in which three pieces slide over ice to their targets.
-//
-// A cell fits a byte and a state three, so the solvers keep every state that
-// they have seen in a flat table. [SolveBFS] is the plain search that [Solve]
-// is tested against.
 package sokoslide
 
 import (

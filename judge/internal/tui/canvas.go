@@ -53,7 +53,7 @@ func (c Canvas) Part(x, y, width, height int) Canvas {
 }
 
 // Text draws one line, and returns the column after it. Control characters are
-// spelled out, so that nothing drawn can act on the terminal.
+// escaped, so that nothing drawn can act on the terminal.
 func (c Canvas) Text(x, y int, style tcell.Style, text string) int {
 	at := c.origin.Add(Point{X: x, Y: y})
 	if at.Y < c.clip.Min.Y || at.Y >= c.clip.Max.Y {
@@ -113,9 +113,9 @@ func Wrap(text string, width int) []string {
 	return append(rows, text)
 }
 
-// lookalikes maps an ASCII character to those that it stands for in a terminal
+// asciiFallbacks maps an ASCII character to those that it stands for in a terminal
 // that lacks them.
-var lookalikes = map[string]string{
+var asciiFallbacks = map[string]string{
 	"+": "╭╮╰╯┌┐└┘├┤┬┴┼╔╗╚╝", "-": "─╴╶┄", "|": "│╵╷┆", "=": "═", "H": "║⌂", "#": "┏┓┗┛━┃█",
 	"^": "▲", ">": "►", "v": "▼", "<": "◄", "*": "✓•", ".": "·░",
 }

@@ -30,8 +30,8 @@ type prompt struct {
 	accept func(answer string) error
 }
 
-// Conversation lends its part of [Program] to a type that embeds the dialog.
-func (d *Dialog) Conversation() *Dialog { return d }
+// OwnDialog implements that part of [Program] for a type that embeds the dialog.
+func (d *Dialog) OwnDialog() *Dialog { return d }
 
 // Say shows a message.
 func (d *Dialog) Say(style tcell.Style, format string, args ...any) {

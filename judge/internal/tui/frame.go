@@ -37,7 +37,7 @@ func (s *Session) Draw() {
 	}
 	drawTitle(whole, page)
 	s.drawBar(whole.Part(1, height-rows, width-1, rows), s.keys(page))
-	// A message is never cut short where the body can lend it room.
+	// A message is never cut short where the body can spare the room.
 	message := s.message(page)
 	lines := Wrap(message.Text, width-2)
 	needed := len(lines)

@@ -19,8 +19,8 @@ import (
 // linesEvery is the pause between plain lines about one long task.
 const linesEvery = 30 * time.Second
 
-// Lively says that w is a terminal on which colour and animation are welcome.
-func Lively(w io.Writer) bool {
+// IsColorTerminal reports whether w is a terminal on which colour and animation are welcome.
+func IsColorTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
@@ -56,7 +56,7 @@ func (m *Meter) Begin(label string, total int) {
 	t := &task{label: human.SafeLine(label), total: total, begun: time.Now(), told: time.Now()}
 	m.task = t
 	t.shown.Store(t.status())
-	if !Lively(m.out) {
+	if !IsColorTerminal(m.out) {
 		return
 	}
 	filler := mpb.BarFillerBuilder(mpb.BarStyle().Lbound("").Filler("━").Tip("╸").Padding("·").Rbound(""))

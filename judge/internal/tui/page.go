@@ -15,7 +15,7 @@ import (
 type Program interface {
 	// Page is called anew for each event and each frame.
 	Page() Page
-	Conversation() *Dialog
+	OwnDialog() *Dialog
 }
 
 // A Page is what a program shows and does at one moment. Only Draw is required.

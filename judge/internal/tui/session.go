@@ -26,12 +26,12 @@ type Session struct {
 // NewSession puts a program on a screen that is initialized.
 func NewSession(screen tcell.Screen, program Program) *Session {
 	screen.EnableMouse()
-	for ascii, letters := range lookalikes {
+	for ascii, letters := range asciiFallbacks {
 		for _, letter := range letters {
 			screen.RegisterRuneFallback(letter, ascii)
 		}
 	}
-	return &Session{screen: screen, program: program, dialog: program.Conversation()}
+	return &Session{screen: screen, program: program, dialog: program.OwnDialog()}
 }
 
 // Done reports whether the program has quit.

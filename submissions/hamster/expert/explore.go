@@ -25,13 +25,13 @@ const (
 const (
 	// stepsPerField is what it takes to explore: once in and once out.
 	stepsPerField = 2
-	// earlyForesight is low because a shortcut may yet be found.
-	earlyForesight = 0.7
+	// earlyEatAheadShare is low because a shortcut may yet be found.
+	earlyEatAheadShare = 0.7
 )
 
 // explore maps the maze for as long as that is likely to pay.
 func (e *expert) explore() {
-	e.foresight = earlyForesight
+	e.eatAheadShare = earlyEatAheadShare
 	for {
 		e.lookAround()
 		goal := e.nextToExplore()
@@ -44,7 +44,7 @@ func (e *expert) explore() {
 		} else {
 			moved = e.travel(wayTo(goal))
 		}
-		if !moved && !e.forage() {
+		if !moved && !e.fetchFood() {
 			return
 		}
 	}
@@ -107,7 +107,7 @@ func (e *expert) hidesSomething(f *field) bool {
 // nextToExplore returns the nearest field that is worth a visit, with its route set, or nil.
 func (e *expert) nextToExplore() *field {
 	var goal *field
-	e.searchFrom(e.at, e.heading, func(f *field) verdict {
+	e.searchFrom(e.at, e.heading, func(f *field) searchStep {
 		if e.hidesSomething(f) && e.promising(f) {
 			goal = f
 			return found

@@ -7,7 +7,7 @@ const turnsWaste = 0.5
 
 // haul brings home all corn that pays for its way, and ends there.
 func (e *expert) haul() {
-	e.foresight = 1
+	e.eatAheadShare = 1
 	for {
 		e.eatAhead()
 		e.pack()
@@ -22,7 +22,7 @@ func (e *expert) haul() {
 			}
 			way = wayFromHome(goal)
 		}
-		if !e.travel(way) && !e.forage() {
+		if !e.travel(way) && !e.fetchFood() {
 			e.giveUp(goal)
 		}
 	}
@@ -34,17 +34,17 @@ func (e *expert) giveUp(f *field) { e.update(f, func() { f.givenUp = true }) }
 // That is the farthest, unless the work ahead takes more energy than a hamster can
 // hold. Then the far corn is kept as food, and each meal is spent on nearer piles.
 func (e *expert) firstPile() *field {
-	// In a vast maze, taking stock before each trip would take longer than the trip.
+	// In a vast maze, listing the piles before each trip would take longer than the trip.
 	const fieldsPerStep = 4
 	e.piles = slices.DeleteFunc(e.piles, func(f *field) bool { return f.wanted == 0 })
-	if len(e.piles) == 0 || (e.steps-e.stockTaken)*fieldsPerStep >= len(e.fields) {
-		e.takeStock()
+	if len(e.piles) == 0 || (e.steps-e.listedAt)*fieldsPerStep >= len(e.fields) {
+		e.listPiles()
 	}
 	if len(e.piles) == 0 {
 		return nil
 	}
 	near, farthest := e.piles[0], e.piles[len(e.piles)-1]
-	if e.workAhead(horizon) > maxEnergy && near.distance < e.pasture() &&
+	if e.workAhead(maxDistance) > maxEnergy && near.distance < e.foodDistance() &&
 		e.energy > 2*reserve(near.distance)+reserve(farthest.distance) {
 		return near
 	}
@@ -58,10 +58,10 @@ type branch struct {
 	cut  bool
 }
 
-// takeStock lists the piles to fetch. It gives up each branch of the tree of
+// listPiles lists the piles to fetch. It gives up each branch of the tree of
 // shortest ways whose corn does not pay for the trip into it.
-func (e *expert) takeStock() {
-	e.searchFrom(e.home, 0, func(f *field) verdict {
+func (e *expert) listPiles() {
+	e.searchFrom(e.home, 0, func(f *field) searchStep {
 		f.branch = branch{load: f.wanted, gain: float64(f.wanted) * worth(f.distance)}
 		return goOn
 	})
@@ -79,7 +79,7 @@ func (e *expert) takeStock() {
 			f.cut = true
 		}
 	}
-	e.piles, e.stockTaken = e.piles[:0], e.steps
+	e.piles, e.listedAt = e.piles[:0], e.steps
 	for _, f := range e.queue[1:] {
 		if f.cut = f.cut || f.from.cut; f.cut && f.wanted > 0 {
 			e.giveUp(f)
@@ -100,7 +100,7 @@ func (e *expert) nextPile() *field {
 	}
 	here := e.at.distance
 	best, least := e.home, 2*float64(here*(cheekCapacity-load))/cheekCapacity-turnsWaste
-	e.searchFrom(e.at, e.heading, func(f *field) verdict {
+	e.searchFrom(e.at, e.heading, func(f *field) searchStep {
 		waste := float64(f.steps+here-f.distance) - 2*float64(load*(here-f.lowest))/cheekCapacity
 		if waste >= least {
 			return notThrough

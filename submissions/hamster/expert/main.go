@@ -1,9 +1,19 @@
-// The expert is the hamster to chase. It knows only what the protocol tells it.
+// The expert is the strongest example hamster. It knows only what the protocol tells it.
 //
-// It first maps all that is near enough to pay, and takes corn along whenever its
-// way leads toward home. Then it hauls the rest, farthest first, and tops up each
-// load where that wastes the fewest steps. It eats the corn that is farthest from
-// home, and only as much as the work ahead needs.
+// It explores first. It goes to the nearest field that could reveal corn, a beamer,
+// a new field or a shortcut, and ends where the corn to be expected no longer pays
+// for the way. Whenever its way leads toward home it takes a load along, and drops
+// it where the way turns outward. In a maze without loops, exploring thus costs
+// nothing wherever corn had to be fetched anyway.
+//
+// Then it hauls the rest. It starts with the farthest pile, and tops up a load at
+// the pile that wastes the fewest steps. At each pile it trades grains for the
+// fullest load, large ones first. It gives up each branch whose corn does not pay
+// for the trip into it.
+//
+// It eats the farthest corn, which would cost most to carry, and only as much as the
+// known work needs. If that is more than a hamster can hold, it spends each far meal
+// on near piles. It always keeps enough to get home.
 package main
 
 import (
@@ -23,25 +33,25 @@ const (
 	pointsPerSize = 30
 )
 
-// An expert is a body with a map.
+// An expert is a client with a map.
 type expert struct {
-	*body
-	*atlas
+	*client
+	*mazeMap
 	at *field
-	// cornFound is the size of all corn that it has come upon, hoards capped.
+	// cornFound is the size of all corn that it has come upon, with large piles capped.
 	cornFound int
-	// foresight is the share of the known work ahead for which it eats in advance.
-	foresight float64
+	// eatAheadShare is the share of the known work ahead for which it eats in advance.
+	eatAheadShare float64
 
-	// piles lists the fields with wanted corn, nearest first, as of step stockTaken.
-	piles      []*field
-	stockTaken int
+	// piles lists the fields with wanted corn, nearest first, as of step listedAt.
+	piles    []*field
+	listedAt int
 }
 
 func newExpert(in io.Reader, out io.Writer) *expert {
-	e := &expert{body: newBody(in, out)}
+	e := &expert{client: newClient(in, out)}
 	first := e.sense()
-	e.atlas = newAtlas(first.place)
+	e.mazeMap = newMazeMap(first.place)
 	e.at = e.home
 	e.enter(first)
 	return e

@@ -3,7 +3,7 @@ package main
 // travel follows a way, and carries corn along it as far as it comes nearer to
 // home. It reports false and stays, if the way would leave too little to get home on.
 func (e *expert) travel(way []int) bool {
-	need, turning := e.survey(way)
+	need, turning := e.energyFor(way)
 	e.eatAhead()
 	if !e.eatUpTo(need) {
 		return false
@@ -19,8 +19,8 @@ func (e *expert) travel(way []int) bool {
 	return true
 }
 
-// survey returns the energy that a way needs, and after how many steps it is nearest to home.
-func (e *expert) survey(way []int) (need, turning int) {
+// energyFor returns the energy that a way needs, and after how many steps it is nearest to home.
+func (e *expert) energyFor(way []int) (need, turning int) {
 	f, heading, lowest := e.at, e.heading, e.at.distance
 	for i, exit := range way {
 		need += stepEnergy
@@ -53,7 +53,7 @@ func (e *expert) step(exit int) {
 }
 
 // enter records the first visit to the field under the hamster.
-func (e *expert) enter(s sensation) {
+func (e *expert) enter(s observation) {
 	f := e.at
 	f.visited, f.seenCorn = true, false
 	f.known[beam] = f.beyond[beam] != nil || s.here&seesBeamer == 0

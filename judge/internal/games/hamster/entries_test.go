@@ -64,7 +64,7 @@ func playAll(t testing.TB, levels []game.Level) tally {
 func playOne(t testing.TB, level game.Level, name string) game.RunResult {
 	t.Helper()
 	if name != "mapper" {
-		return referee(t, matchOf(level, name))
+		return referee(t, runOf(level, name))
 	}
 	outcome, err := New().Rules().Reference(t.Context(), level)
 	if err != nil {

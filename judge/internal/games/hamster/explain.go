@@ -64,9 +64,9 @@ func (*Game) Explain(_ context.Context, level game.Level, outcome game.RunResult
 	drawSurroundings(&out, maze, run, past.trail)
 	state := run.State()
 	fmt.Fprintf(&out, "\nIt ended at %s with %d energy and corn of size %d in its cheeks.\n",
-		spellPlace(state.Place), state.Energy, state.Cheeks.Total())
+		formatPlace(state.Place), state.Energy, state.Cheeks.Total())
 	if steps, _ := maze.Distances().To(state.Place); steps > 0 {
-		fmt.Fprintf(&out, "Home is at %s; the shortest way there has the length %d.\n", spellPlace(maze.Home), steps)
+		fmt.Fprintf(&out, "Home is at %s; the shortest way there has the length %d.\n", formatPlace(maze.Home), steps)
 	}
 	listMoves(&out, past.moves)
 	return out.String()

@@ -58,23 +58,23 @@ func programPath(name string) string {
 	return filepath.Join(programs, name)
 }
 
-// matchOf sets a program, with its arguments, on a level under the default limits.
-func matchOf(level game.Level, program string, arguments ...string) game.Run {
+// runOf sets a program, with its arguments, on a level under the default limits.
+func runOf(level game.Level, program string, arguments ...string) game.Run {
 	spec := sandbox.Spec{Dir: programs, Command: append([]string{"./" + filepath.Base(programPath(program))}, arguments...)}
 	return game.Run{Level: level, Limits: New().Rules().Limits, Program: build.Program{Spec: spec}, Start: box.Start}
 }
 
-func referee(t testing.TB, match game.Run) game.RunResult {
+func referee(t testing.TB, entryRun game.Run) game.RunResult {
 	t.Helper()
-	outcome, err := New().Referee(t.Context(), match)
+	outcome, err := New().Referee(t.Context(), entryRun)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return outcome
 }
 
-// lane has home, a pile of 8 grains of size 3, and an empty field, in a row.
-var lane = game.Level{Name: "lane", Data: []byte(`maze 1
+// corridor has home, a pile of 8 grains of size 3, and an empty field, in a row.
+var corridor = game.Level{Name: "lane", Data: []byte(`maze 1
 floor 0 0
 +---+---+---+
 |           |
@@ -83,7 +83,7 @@ home 0 0 0 E
 corn 0 1 0 3 8
 `)}
 
-// fetch brings six grains home in the lane, for 538 points.
+// fetch brings six grains home in the corridor, for 538 points.
 const fetch = "forward\ntake 3 8\nleft\nleft\nforward\ndrop 3 6\n"
 
 func generated(t testing.TB, seed uint64, options hamster.Options) game.Level {

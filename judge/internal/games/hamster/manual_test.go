@@ -26,8 +26,8 @@ func TestTheManualsRunIsReal(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := &script{Reader: iotest.OneByteReader(strings.NewReader(said["> "]))}
-	got := referee(t, s.match(levels[0]))
-	if string(s.heard) != said["< "] || got.Score != 518 || string(got.Transcript) != block(transcriptHeader) {
-		t.Errorf("the judge says\n%sand gives %v points, with\n%s", s.heard, got.Score, got.Transcript)
+	got := referee(t, s.entryRun(levels[0]))
+	if string(s.received) != said["< "] || got.Score != 518 || string(got.Transcript) != block(transcriptHeader) {
+		t.Errorf("the judge says\n%sand gives %v points, with\n%s", s.received, got.Score, got.Transcript)
 	}
 }

@@ -30,10 +30,10 @@ func scored(o game.RunResult, run *hamster.Run) game.RunResult {
 	state, faulted := run.State(), Faulted(o.Verdict)
 	switch {
 	case run.Starved():
-		o = o.Fail(results.Starved, "it starved at %s after %d steps", spellPlace(state.Place), run.Steps())
+		o = o.Fail(results.Starved, "it starved at %s after %d steps", formatPlace(state.Place), run.Steps())
 	case faulted:
 	case state.Here&hamster.SeesHome == 0:
-		o = o.Fail(results.NotHome, "it ended away from home, at %s", spellPlace(state.Place))
+		o = o.Fail(results.NotHome, "it ended away from home, at %s", formatPlace(state.Place))
 	default:
 		o.Verdict, o.Message = results.OK, ""
 	}
@@ -46,7 +46,7 @@ func scored(o game.RunResult, run *hamster.Run) game.RunResult {
 	return o
 }
 
-func spellPlace(p hamster.Place) string {
+func formatPlace(p hamster.Place) string {
 	return fmt.Sprintf("x %d, y %d on floor %d", p.X, p.Y, p.Floor)
 }
 

@@ -18,9 +18,9 @@ import (
 const (
 	// maxBacklog is the size of the unread state lines past which new ones are dropped.
 	maxBacklog = 16 << 20
-	// lastWords is how long a starved hamster's program may go on, to read `dead` and write its log.
-	lastWords = 100 * time.Millisecond
-	readSize  = 32 << 10
+	// starvedGrace is how long a starved hamster's program may go on, to read `dead` and write its log.
+	starvedGrace = 100 * time.Millisecond
+	readSize     = 32 << 10
 )
 
 // An end is why a dialogue ended.
@@ -40,12 +40,12 @@ const (
 // A dialogue is the exchange of lines with one entry. All commands that one read
 // brings are carried out, and their states go back in one write.
 type dialogue struct {
-	process sandbox.Process
-	limits  game.Limits
-	clock   *clock
-	run     *hamster.Run
-	record  *recorder
-	obeyed  func(hamster.Command)
+	process  sandbox.Process
+	limits   game.Limits
+	clock    *clock
+	run      *hamster.Run
+	record   *recorder
+	executed func(hamster.Command)
 
 	end       end
 	complaint string // what is wrong with a bad command
@@ -58,25 +58,25 @@ type dialogue struct {
 }
 
 // Referee implements [game.Game].
-func (*Game) Referee(ctx context.Context, match game.Run) (game.RunResult, error) {
-	return Follow(ctx, match, func(hamster.Command) {})
+func (*Game) Referee(ctx context.Context, entryRun game.Run) (game.RunResult, error) {
+	return Follow(ctx, entryRun, func(hamster.Command) {})
 }
 
-// Follow referees a match, and calls obeyed for each command that is carried out,
-// before its state is sent. The clocks stand still meanwhile, so obeyed may block.
-func Follow(ctx context.Context, match game.Run, obeyed func(hamster.Command)) (game.RunResult, error) {
-	maze, err := mazeOf(match.Level)
+// Follow referees a run, and calls executed for each command that is carried out,
+// before its state is sent. The clocks stand still meanwhile, so executed may block.
+func Follow(ctx context.Context, entryRun game.Run, executed func(hamster.Command)) (game.RunResult, error) {
+	maze, err := mazeOf(entryRun.Level)
 	if err != nil {
 		return game.RunResult{}, err
 	}
-	d := dialogue{limits: match.Limits, run: hamster.NewRun(maze), record: newRecorder(), obeyed: obeyed, room: maxBacklog}
-	if d.process, err = match.Start(ctx, match.Spec()); err != nil {
+	d := dialogue{limits: entryRun.Limits, run: hamster.NewRun(maze), record: newRecorder(), executed: executed, room: maxBacklog}
+	if d.process, err = entryRun.Start(ctx, entryRun.Spec()); err != nil {
 		return game.RunResult{}, err
 	}
-	d.clock = startClock(match.Limits, d.process.Stalled, d.process.Stop)
+	d.clock = startClock(entryRun.Limits, d.process.Stalled, d.process.Stop)
 	defer d.clock.stop()
-	readErr := d.converse()
-	usage, err := d.dismiss()
+	readErr := d.answerCommands()
+	usage, err := d.endProcess()
 	if err = errors.Join(err, readErr); err != nil {
 		return game.RunResult{}, err
 	}
@@ -85,8 +85,8 @@ func Follow(ctx context.Context, match game.Run, obeyed func(hamster.Command)) (
 	return outcome, nil
 }
 
-// converse answers commands until the dialogue ends. An error is the judge's own.
-func (d *dialogue) converse() error {
+// answerCommands answers commands until the dialogue ends. An error is the judge's own.
+func (d *dialogue) answerCommands() error {
 	chunk := make([]byte, readSize)
 	d.tellState()
 	for d.end == goingOn {
@@ -99,7 +99,7 @@ func (d *dialogue) converse() error {
 			break
 		}
 		d.room = maxBacklog - d.process.Backlog()
-		d.hear(chunk[:n])
+		d.readOutput(chunk[:n])
 		switch {
 		case err == nil || d.end != goingOn:
 		case errors.Is(err, io.EOF):
@@ -116,8 +116,8 @@ func (d *dialogue) beginWait() {
 	d.steps = d.run.Steps()
 }
 
-// hear takes a piece of output, which may begin and end within a line.
-func (d *dialogue) hear(output []byte) {
+// readOutput takes a piece of output, which may begin and end within a line.
+func (d *dialogue) readOutput(output []byte) {
 	for len(output) > 0 && d.end == goingOn {
 		length := bytes.IndexByte(output, '\n') + 1
 		whole := length > 0
@@ -136,12 +136,12 @@ func (d *dialogue) hear(output []byte) {
 		}
 		if whole {
 			d.partial = d.partial[:0]
-			d.obey(line)
+			d.execute(line)
 		}
 	}
 }
 
-func (d *dialogue) obey(line []byte) {
+func (d *dialogue) execute(line []byte) {
 	d.unspent += len(line)
 	if line = bytes.TrimSpace(line); len(line) == 0 {
 		return
@@ -162,7 +162,7 @@ func (d *dialogue) obey(line []byte) {
 		if d.run.Do(command) == hamster.Dead {
 			d.end = starved
 		}
-		d.obeyed(command)
+		d.executed(command)
 		d.tellState()
 	}
 }
@@ -174,15 +174,15 @@ func (d *dialogue) tellState() {
 	}
 }
 
-// dismiss sees the process to its end.
-func (d *dialogue) dismiss() (sandbox.Usage, error) {
+// endProcess waits for the process to end, or ends it.
+func (d *dialogue) endProcess() (sandbox.Usage, error) {
 	switch d.end {
 	case outputEnded:
 		return d.awaitExit()
 	case starved:
 		d.process.Send(d.states)
 		d.process.CloseInput()
-		defer time.AfterFunc(lastWords, d.process.Stop).Stop()
+		defer time.AfterFunc(starvedGrace, d.process.Stop).Stop()
 		_, _ = io.Copy(io.Discard, d.process) // nothing counts now, and Wait reports the sandbox's failures
 	default:
 		d.process.Stop()
@@ -200,7 +200,7 @@ func (d *dialogue) awaitExit() (sandbox.Usage, error) {
 		return usage, err
 	}
 	// A last command needs no newline. But what a crash tore off is no bad command.
-	d.obey(d.partial)
+	d.execute(d.partial)
 	if d.end == badCommand && game.Ending(usage, d.limits).Verdict != results.OK {
 		d.end = outputEnded
 	}

@@ -75,11 +75,11 @@ func TestVerdicts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			match := matchOf(lane, "rogue", test.acts...)
+			entryRun := runOf(corridor, "rogue", test.acts...)
 			if test.limit != nil {
-				test.limit(&match.Limits)
+				test.limit(&entryRun.Limits)
 			}
-			got := referee(t, match)
+			got := referee(t, entryRun)
 			if got.Verdict != test.verdict || got.Score != test.score || !strings.Contains(got.Message, test.message) {
 				t.Fatalf("%s with %v points (%s), want %s with %v (%s)", got.Verdict, got.Score, got.Message, test.verdict, test.score, test.message)
 			}
@@ -89,7 +89,7 @@ func TestVerdicts(t *testing.T) {
 			if len(got.Transcript) > 1<<10 || len(got.Log) > 100<<10 {
 				t.Errorf("the transcript has %d bytes and the log %d", len(got.Transcript), len(got.Log))
 			}
-			mustRecheck(t, lane, got)
+			mustRecheck(t, corridor, got)
 		})
 	}
 }
@@ -104,15 +104,15 @@ func mustRecheck(t testing.TB, level game.Level, outcome game.RunResult) {
 
 func TestAnIdleEntryIsToldToFlush(t *testing.T) {
 	t.Parallel()
-	match := matchOf(lane, "rogue", "log:2")
-	match.Limits.Step = 2 * time.Second
-	if got := referee(t, match); !strings.Contains(got.Message, "idle") || !strings.Contains(got.Message, "flush") {
+	entryRun := runOf(corridor, "rogue", "log:2")
+	entryRun.Limits.Step = 2 * time.Second
+	if got := referee(t, entryRun); !strings.Contains(got.Message, "idle") || !strings.Contains(got.Message, "flush") {
 		t.Errorf("the message is %q", got.Message)
 	}
 }
 
 func TestTheEntryHearsEachState(t *testing.T) {
-	got := referee(t, matchOf(lane, "rogue", "log:1", "say:forward\n\ntake 3 8\n", "log:2", "say:left\nforward\n", "log:2"))
+	got := referee(t, runOf(corridor, "rogue", "log:1", "say:forward\n\ntake 3 8\n", "log:2", "say:left\nforward\n", "log:2"))
 	want := `ok 0 0 0 E 4000 1 8 0 0 0 0 0 0 0 0 0 0 0 0 0 0
 ok 0 1 0 E 3996 0 1 0 0 8 0 0 0 0 0 0 0 0 0 0 0
 no 0 1 0 E 3996 0 1 0 0 2 0 0 0 0 0 0 6 0 0 0 0
@@ -120,7 +120,7 @@ ok 0 1 0 N 3995 2 1 0 0 2 0 0 0 0 0 0 6 0 0 0 0
 bump 0 1 0 W 3975 0 1 0 0 2 0 0 0 0 0 0 6 0 0 0 0
 `
 	if string(got.Log) != want {
-		t.Errorf("it heard\n%s\nwant\n%s", got.Log, want)
+		t.Errorf("it received\n%s\nwant\n%s", got.Log, want)
 	}
 	if want := (map[string]float64{"corn": 0, "steps": 1, "collisions": 1, "penalties": 100}); !maps.Equal(got.Details, want) {
 		t.Errorf("the details are %v, want %v", got.Details, want)
@@ -129,10 +129,10 @@ bump 0 1 0 W 3975 0 1 0 0 2 0 0 0 0 0 0 6 0 0 0 0
 
 func TestTheClocksStandStillWhileTheJudgeWorks(t *testing.T) {
 	t.Parallel()
-	match := matchOf(lane, "rogue", "converse:2:take 1 0\n", "say:"+fetch)
-	match.Limits.Step, match.Limits.Total = 2*time.Second, 2*time.Second
-	pause := match.Limits.Total + 200*time.Millisecond
-	got, err := Follow(t.Context(), match, func(hamster.Command) {
+	entryRun := runOf(corridor, "rogue", "converse:2:take 1 0\n", "say:"+fetch)
+	entryRun.Limits.Step, entryRun.Limits.Total = 2*time.Second, 2*time.Second
+	pause := entryRun.Limits.Total + 200*time.Millisecond
+	got, err := Follow(t.Context(), entryRun, func(hamster.Command) {
 		time.Sleep(pause)
 		pause = 0
 	})
@@ -144,17 +144,17 @@ func TestTheClocksStandStillWhileTheJudgeWorks(t *testing.T) {
 func TestCancellingIsNoFaultOfTheEntry(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := Follow(ctx, matchOf(lane, "rogue", "say:left\n", "sleep"), func(hamster.Command) { cancel() })
+	_, err := Follow(ctx, runOf(corridor, "rogue", "say:left\n", "sleep"), func(hamster.Command) { cancel() })
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("the referee gives %v", err)
 	}
-	if _, err := playReference(ctx, lane); !errors.Is(err, context.Canceled) {
+	if _, err := playReference(ctx, corridor); !errors.Is(err, context.Canceled) {
 		t.Errorf("the reference gives %v", err)
 	}
 }
 
 func TestExplain(t *testing.T) {
-	outcome := referee(t, matchOf(lane, "rogue", "say:forward\nforward\nforward\n"))
+	outcome := referee(t, runOf(corridor, "rogue", "say:forward\nforward\nforward\n"))
 	want := `Floor 0, x 0..2, y 0..0 (^ hamster, . its trail, H home, B beamer, * corn):
 +---+---+---+
 |H.   .*  ^ |
@@ -167,11 +167,11 @@ Its last moves:
         2  forward (2x)       ok         0      2      0  E         3992
         3  forward            bump       0      2      0  N         3972
 `
-	if got := New().Explain(t.Context(), lane, outcome); got != want {
+	if got := New().Explain(t.Context(), corridor, outcome); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 	large := generated(t, 1, hamster.Options{Width: 1000, Height: 100, Floors: 1})
-	lines := strings.Split(New().Explain(t.Context(), large, referee(t, matchOf(large, "bumper"))), "\n")
+	lines := strings.Split(New().Explain(t.Context(), large, referee(t, runOf(large, "bumper"))), "\n")
 	for _, line := range lines {
 		if len(line) > 100 || len(lines) > 45 {
 			t.Fatalf("a large maze takes %d lines, such as %s", len(lines), line)

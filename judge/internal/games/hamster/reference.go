@@ -16,51 +16,51 @@ func playReference(ctx context.Context, level game.Level) (game.RunResult, error
 	if err != nil {
 		return game.RunResult{}, err
 	}
-	body := &body{ctx: ctx, run: hamster.NewRun(maze), record: newRecorder()}
-	body.state = body.run.State()
+	h := &localHamster{ctx: ctx, run: hamster.NewRun(maze), record: newRecorder()}
+	h.state = h.run.State()
 	start, done := time.Now(), make(chan struct{})
 	go func() {
 		defer close(done)
-		mapper.Run(body)
+		mapper.Run(h)
 	}()
 	<-done
 	if err := ctx.Err(); err != nil {
 		return game.RunResult{}, err
 	}
-	return scored(game.RunResult{Elapsed: time.Since(start), Transcript: body.record.finish()}, body.run), nil
+	return scored(game.RunResult{Elapsed: time.Since(start), Transcript: h.record.finish()}, h.run), nil
 }
 
-// A body gives the mapper the senses and actions that the plugin host would.
+// A localHamster gives the mapper the senses and actions that the plugin host would.
 // It ends the mapper's goroutine with the run.
-type body struct {
+type localHamster struct {
 	ctx    context.Context
 	run    *hamster.Run
 	record *recorder
 	state  hamster.State
 }
 
-func (b *body) do(c hamster.Command) bool {
-	b.record.add(c)
-	if b.run.Do(c) == hamster.Dead || b.ctx.Err() != nil {
+func (h *localHamster) do(c hamster.Command) bool {
+	h.record.add(c)
+	if h.run.Do(c) == hamster.Dead || h.ctx.Err() != nil {
 		runtime.Goexit()
 	}
-	b.state = b.run.State()
-	return b.state.Result == hamster.OK
+	h.state = h.run.State()
+	return h.state.Result == hamster.OK
 }
 
-func (b *body) moveGrains(action hamster.Action, size, count int) int {
-	before := b.Carried(size)
-	b.do(hamster.Command{Action: action, Size: size, Count: count})
-	return max(b.Carried(size)-before, before-b.Carried(size))
+func (h *localHamster) moveGrains(action hamster.Action, size, count int) int {
+	before := h.Carried(size)
+	h.do(hamster.Command{Action: action, Size: size, Count: count})
+	return max(h.Carried(size)-before, before-h.Carried(size))
 }
 
-func (b *body) Forward() bool            { return b.do(hamster.Command{Action: hamster.Forward}) }
-func (b *body) Left()                    { b.do(hamster.Command{Action: hamster.Left}) }
-func (b *body) Right()                   { b.do(hamster.Command{Action: hamster.Right}) }
-func (b *body) Take(size, count int) int { return b.moveGrains(hamster.Take, size, count) }
-func (b *body) Drop(size, count int) int { return b.moveGrains(hamster.Drop, size, count) }
-func (b *body) Eat(size, count int) int  { return b.moveGrains(hamster.Eat, size, count) }
-func (b *body) Ahead() int               { return int(b.state.Ahead) }
-func (b *body) Corn(size int) int        { return b.state.Field[size-1] }
-func (b *body) Carried(size int) int     { return b.state.Cheeks[size-1] }
-func (b *body) Energy() int              { return b.state.Energy }
+func (h *localHamster) Forward() bool            { return h.do(hamster.Command{Action: hamster.Forward}) }
+func (h *localHamster) Left()                    { h.do(hamster.Command{Action: hamster.Left}) }
+func (h *localHamster) Right()                   { h.do(hamster.Command{Action: hamster.Right}) }
+func (h *localHamster) Take(size, count int) int { return h.moveGrains(hamster.Take, size, count) }
+func (h *localHamster) Drop(size, count int) int { return h.moveGrains(hamster.Drop, size, count) }
+func (h *localHamster) Eat(size, count int) int  { return h.moveGrains(hamster.Eat, size, count) }
+func (h *localHamster) Ahead() int               { return int(h.state.Ahead) }
+func (h *localHamster) Corn(size int) int        { return h.state.Field[size-1] }
+func (h *localHamster) Carried(size int) int     { return h.state.Cheeks[size-1] }
+func (h *localHamster) Energy() int              { return h.state.Energy }

@@ -11,7 +11,7 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// pacing walks to and fro in the lane, with a free command at each end.
+// pacing walks to and fro in the corridor, with a free command at each end.
 const pacing = "forward\nleft\nleft\ntake 3 0\n"
 
 // BenchmarkRoundTrip lets one program converse with the referee, in the sandbox,
@@ -32,17 +32,17 @@ func BenchmarkRoundTrip(b *testing.B) {
 
 // BenchmarkSentAhead has a program send moves and meals without waiting, while it reads every state.
 func BenchmarkSentAhead(b *testing.B) {
-	const laps = 20_000
-	lap := "take 1 1\neat 1 1\n" // 200 energy, for a lap that takes 192
+	const circuits = 20_000
+	circuit := "take 1 1\neat 1 1\n" // 200 energy, for a circuit that takes 192
 	for range 32 {
-		lap += pacing
+		circuit += pacing
 	}
-	larder := lane
-	larder.Data = append(slices.Clone(lane.Data), "corn 0 0 0 1 1000000\n"...)
+	withFood := corridor
+	withFood.Data = append(slices.Clone(corridor.Data), "corn 0 0 0 1 1000000\n"...)
 	var rates []float64
 	for b.Loop() {
-		rates = append(rates, rate(laps*(2+32*4), func() {
-			if got := referee(b, matchOf(larder, "rogue", "drain", fmt.Sprintf("repeat:%d:%s", laps, lap))); got.Details[stepsKey] != laps*32 {
+		rates = append(rates, rate(circuits*(2+32*4), func() {
+			if got := referee(b, runOf(withFood, "rogue", "drain", fmt.Sprintf("repeat:%d:%s", circuits, circuit))); got.Details[stepsKey] != circuits*32 {
 				b.Fatalf("%s after %v steps: %s", got.Verdict, got.Details[stepsKey], got.Message)
 			}
 		}))
@@ -51,7 +51,7 @@ func BenchmarkSentAhead(b *testing.B) {
 }
 
 func mustEndWell(b *testing.B, act string) {
-	if got := referee(b, matchOf(lane, "rogue", act)); got.Verdict != results.OK {
+	if got := referee(b, runOf(corridor, "rogue", act)); got.Verdict != results.OK {
 		b.Fatalf("%s: %s", got.Verdict, got.Message)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// A transcript spells each command as a letter, and takes about a byte a step:
+// A transcript writes each command as a letter, and takes about a byte a step:
 //
 //	hamster transcript 1
 //	F12Rt38L2F3d36x2

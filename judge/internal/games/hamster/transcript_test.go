@@ -37,7 +37,7 @@ func readBack(transcript []byte) (commands []hamster.Command, err error) {
 
 func TestRecheckTrustsNoClaim(t *testing.T) {
 	for _, transcript := range []string{firstFormat, strings.ReplaceAll(firstFormat, "\n", "\r\n")} {
-		got, err := New().Recheck(lane, game.RunResult{Verdict: results.Starved, Score: 9000, Transcript: []byte(transcript)})
+		got, err := New().Recheck(corridor, game.RunResult{Verdict: results.Starved, Score: 9000, Transcript: []byte(transcript)})
 		if err != nil || got.Verdict != results.OK || got.Score != 538 {
 			t.Errorf("%s with %v points (%v)", got.Verdict, got.Score, err)
 		}
@@ -55,7 +55,7 @@ func TestDamagedTranscriptsAreRefused(t *testing.T) {
 		"L99999999\nend": "damaged",
 		"B1001\nend":     "goes on after the hamster has starved",
 	} {
-		_, err := New().Recheck(lane, game.RunResult{Transcript: []byte(transcriptHeader + "\n" + moves)})
+		_, err := New().Recheck(corridor, game.RunResult{Transcript: []byte(transcriptHeader + "\n" + moves)})
 		if err == nil || !strings.Contains(err.Error(), want) || errors.Is(err, game.ErrUnprovable) {
 			t.Errorf("%q gives %v, want %s", moves, err, want)
 		}
@@ -97,14 +97,14 @@ func TestMillionsOfStepsFit(t *testing.T) {
 
 func TestATranscriptStaysBounded(t *testing.T) {
 	s := &script{Reader: strings.NewReader(strings.Repeat("take 1 2000000000\ntake 2 2000000000\n", 400_000) + fetch)}
-	got := referee(t, s.match(lane))
+	got := referee(t, s.entryRun(corridor))
 	if got.Score != 538 || len(got.Transcript) > maxTranscript+lineLength {
 		t.Errorf("%v points, and a transcript of %d bytes", got.Score, len(got.Transcript))
 	}
-	if _, err := New().Recheck(lane, got); !errors.Is(err, game.ErrUnprovable) {
+	if _, err := New().Recheck(corridor, got); !errors.Is(err, game.ErrUnprovable) {
 		t.Errorf("rechecking gives %v", err)
 	}
-	if shown := New().Explain(t.Context(), lane, got); !strings.Contains(shown, "only as far as it was kept") {
+	if shown := New().Explain(t.Context(), corridor, got); !strings.Contains(shown, "only as far as it was kept") {
 		t.Errorf("the explanation is\n%s", shown)
 	}
 }
@@ -113,12 +113,12 @@ func FuzzTranscript(f *testing.F) {
 	f.Add([]byte(firstFormat))
 	f.Add([]byte(transcriptHeader + "\nB999e12x3\ncut\n"))
 	f.Fuzz(func(t *testing.T, transcript []byte) {
-		outcome, err := New().Recheck(lane, game.RunResult{Transcript: transcript})
+		outcome, err := New().Recheck(corridor, game.RunResult{Transcript: transcript})
 		if err != nil {
 			return
 		}
 		commands, _ := readBack(transcript)
 		outcome.Transcript = record(commands)
-		mustRecheck(t, lane, outcome)
+		mustRecheck(t, corridor, outcome)
 	})
 }

@@ -65,15 +65,15 @@ func TestRefereeWithRealProcesses(t *testing.T) {
 		{"sleep 30", slowStart, results.TimeLimit, "start-up"},
 	} {
 		t.Run(c.script, func(t *testing.T) {
-			match := shellMatch(t, c.script)
+			run := shellMatch(t, c.script)
 			if c.change != nil {
-				c.change(&match)
+				c.change(&run)
 			}
-			got, err := New().Referee(t.Context(), match)
+			got, err := New().Referee(t.Context(), run)
 			if err != nil || got.Verdict != c.verdict || !strings.Contains(got.Message, c.message) || (got.Score == 1) != (c.verdict == results.OK) {
 				t.Fatalf("%s with score %v: %s; error %v", got.Verdict, got.Score, got.Message, err)
 			}
-			if again, err := New().Recheck(match.Level, got); err != nil || again.Verdict != got.Verdict || again.Score != got.Score {
+			if again, err := New().Recheck(run.Level, got); err != nil || again.Verdict != got.Verdict || again.Score != got.Score {
 				t.Errorf("rechecked as %s with score %v; error %v", again.Verdict, again.Score, err)
 			}
 		})
@@ -81,9 +81,9 @@ func TestRefereeWithRealProcesses(t *testing.T) {
 }
 
 func TestEntryGetsTheRowsAndNotTheAnswer(t *testing.T) {
-	match := shellMatch(t, "cat >&2; echo 9")
-	got, err := New().Referee(t.Context(), match)
-	if want := strings.TrimSuffix(string(match.Level.Data), "9\n"); err != nil || string(got.Log) != want {
+	run := shellMatch(t, "cat >&2; echo 9")
+	got, err := New().Referee(t.Context(), run)
+	if want := strings.TrimSuffix(string(run.Level.Data), "9\n"); err != nil || string(got.Log) != want {
 		t.Errorf("it read\n%s\nerror %v", got.Log, err)
 	}
 }

@@ -20,15 +20,15 @@ const longestTranscript = 1024
 var wholeNumber = regexp.MustCompile(`^[-+]?[0-9]{1,30}$`)
 
 // Referee implements [game.Game].
-func (*Game) Referee(ctx context.Context, match game.Run) (game.RunResult, error) {
-	grid, err := gridOf(match.Level)
+func (*Game) Referee(ctx context.Context, run game.Run) (game.RunResult, error) {
+	grid, err := gridOf(run.Level)
 	if err != nil {
 		return game.RunResult{}, err
 	}
-	keys, _ := match.EntryKeys.(*EntryKeys)
-	reply, err := match.RunBatch(ctx, game.BatchInput{
+	keys, _ := run.EntryKeys.(*EntryKeys)
+	reply, err := run.RunBatch(ctx, game.BatchInput{
 		Input:   []byte(grid.String()),
-		Ready:   match.Program.Ready || keys != nil && keys.Ready,
+		Ready:   run.Program.Ready || keys != nil && keys.Ready,
 		OneLine: true,
 	})
 	if err != nil {
@@ -39,7 +39,7 @@ func (*Game) Referee(ctx context.Context, match game.Run) (game.RunResult, error
 	if outcome.Verdict != results.OK {
 		return outcome, nil
 	}
-	return compare(match.Level, outcome)
+	return compare(run.Level, outcome)
 }
 
 // Recheck implements [game.Game].
@@ -67,7 +67,7 @@ func compare(level game.Level, outcome game.RunResult) (game.RunResult, error) {
 	outcome.Score = 0
 	given := string(outcome.Transcript)
 	if !wholeNumber.MatchString(given) {
-		return outcome.Fail(results.ProtocolError, "%s", misprint(given)), nil
+		return outcome.Fail(results.ProtocolError, "%s", describeBadOutput(given)), nil
 	}
 	if moves, err := strconv.Atoi(given); err != nil || moves != expected {
 		return outcome.Fail(results.WrongAnswer, "expected %d, but it answered %s", expected, given), nil
@@ -76,8 +76,8 @@ func compare(level game.Level, outcome game.RunResult) (game.RunResult, error) {
 	return outcome, nil
 }
 
-// misprint words what is wrong with output that is not one number.
-func misprint(given string) string {
+// describeBadOutput words what is wrong with output that is not one number.
+func describeBadOutput(given string) string {
 	switch first, _, _ := strings.Cut(given, "\n"); {
 	case given == "":
 		return "it ended without printing the number of moves"

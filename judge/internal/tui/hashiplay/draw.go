@@ -23,7 +23,7 @@ var legend = []string{
 	"Marks: ✓ complete, ! too many bridges, ~ complete but cut off from the rest.",
 }
 
-func (t *table) draw(c tui.Canvas) {
+func (t *board) draw(c tui.Canvas) {
 	if t.replay != nil {
 		c = t.replay.drawFaults(c)
 	}
@@ -45,7 +45,7 @@ func (t *table) draw(c tui.Canvas) {
 }
 
 // drawBridges draws those that lead from a cell to the next on the right or below.
-func (t *table) drawBridges(c tui.Canvas, cell hashi.Point) {
+func (t *board) drawBridges(c tui.Canvas, cell hashi.Point) {
 	centre, style := t.layout.centre(cell), t.colors.style(bridgePart)
 	for _, b := range t.game.over[cell] {
 		across, down := "─", "│"
@@ -61,8 +61,8 @@ func (t *table) drawBridges(c tui.Canvas, cell hashi.Point) {
 	}
 }
 
-func (t *table) drawIsland(c tui.Canvas, island hashi.Island) {
-	part, mark := t.standing(island.Point)
+func (t *board) drawIsland(c tui.Canvas, island hashi.Island) {
+	part, mark := t.appearance(island.Point)
 	inside := t.colors.style(part).Bold(true)
 	edge, b := t.colors.style(part), usualBorder
 	if slices.Contains(t.highlights, island.Point) {
@@ -82,8 +82,8 @@ func (t *table) drawIsland(c tui.Canvas, island hashi.Island) {
 	c.Text(corner.X+1, corner.Y+1, inside, fmt.Sprintf(" %d%s", island.Count, mark))
 }
 
-// standing returns an island's colour, and the mark that says the same without colour.
-func (t *table) standing(cell hashi.Point) (part, mark string) {
+// appearance returns an island's colour, and the mark that says the same without colour.
+func (t *board) appearance(cell hashi.Point) (part, mark string) {
 	switch verdict := t.game.verdict(); {
 	case verdict.counts[cell] == hashi.TooFewBridges:
 		return islandPart, " "

@@ -8,8 +8,8 @@ import (
 	"github.com/podium/podium/reference/hashi"
 )
 
-// hintPatience bounds the search behind a hint, during which the game stands still.
-const hintPatience = 2 * time.Second
+// hintTimeout bounds the search behind a hint, during which the game stands still.
+const hintTimeout = 2 * time.Second
 
 // A hint is a sentence and the islands that it is about, the chief one first.
 type hint struct {
@@ -23,7 +23,7 @@ func (g *game) hint(ctx context.Context) hint {
 	if g.solved() {
 		return hint{text: "there is nothing left to do"}
 	}
-	ctx, cancel := context.WithTimeout(ctx, hintPatience)
+	ctx, cancel := context.WithTimeout(ctx, hintTimeout)
 	defer cancel()
 	placed := g.bridges()
 	solution, solvable, gaveUp := hashi.Complete(ctx, g.puzzle, placed)

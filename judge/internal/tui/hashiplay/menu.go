@@ -10,7 +10,7 @@ import (
 func (p *program) menu() tui.Page {
 	const pageRows = 15
 	solved := 0
-	for _, t := range p.tables {
+	for _, t := range p.boards {
 		if t.game.solved() {
 			solved++
 		}
@@ -47,7 +47,7 @@ func (p *program) drawMenu(c tui.Canvas) {
 	p.menuTop = max(min(p.menuTop, p.current, len(p.Levels)-size.Y), p.current-size.Y+1, 0)
 	for y, level := range p.Levels[p.menuTop:min(p.menuTop+size.Y, len(p.Levels))] {
 		style, progress := tui.Normal, ""
-		if t := p.tables[p.menuTop+y]; t != nil && t.game.solved() {
+		if t := p.boards[p.menuTop+y]; t != nil && t.game.solved() {
 			style, progress = p.Colors.style(completePart), "✓ solved"
 		} else if t != nil && len(t.game.moves) > 0 {
 			progress = "begun"

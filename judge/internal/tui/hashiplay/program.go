@@ -33,7 +33,7 @@ type program struct {
 	ctx context.Context
 	Options
 
-	tables  map[int]*table // by level, for those that were opened
+	boards  map[int]*board // by level, for those that were opened
 	current int
 	inMenu  bool
 	menuTop int
@@ -41,7 +41,7 @@ type program struct {
 
 // New returns the game. It opens with a menu if there are several levels.
 func New(ctx context.Context, options Options) tui.Program {
-	p := &program{ctx: ctx, Options: options, tables: map[int]*table{}, inMenu: true}
+	p := &program{ctx: ctx, Options: options, boards: map[int]*board{}, inMenu: true}
 	if len(p.Levels) == 1 {
 		p.open()
 	}
@@ -58,9 +58,9 @@ func (p *program) Page() tui.Page {
 	return page
 }
 
-// playing is the open table's page, with the ways to the others.
+// playing is the open board's page, with the ways to the others.
 func (p *program) playing() tui.Page {
-	t := p.tables[p.current]
+	t := p.boards[p.current]
 	page := t.page(p.ctx)
 	if p.current+1 < len(p.Levels) || p.More != nil {
 		page.Keys = append(page.Keys, tui.Key{Names: "n", Brief: "next", Help: "go on to the next puzzle", Do: p.next})
@@ -76,8 +76,8 @@ func (p *program) playing() tui.Page {
 }
 
 func (p *program) open() {
-	if p.inMenu = false; p.tables[p.current] == nil {
-		p.tables[p.current] = newTable(&p.Dialog, p.Levels[p.current], p.Options)
+	if p.inMenu = false; p.boards[p.current] == nil {
+		p.boards[p.current] = newBoard(&p.Dialog, p.Levels[p.current], p.Options)
 	}
 }
 

@@ -219,8 +219,8 @@ func TestRandomInputBreaksNoRule(t *testing.T) {
 		replayed.Solution, replayed.Bridges = "s", []hashi.Bridge{{To: hashi.Point{X: 2}}, {From: hashi.Point{X: -5, Y: 99}}}
 		p := New(t.Context(), Options{Levels: []Level{l, replayed}, Undo: 3}).(*program)
 		tuitest.Start(t, p).Monkey(seed, tui.Arrows+" "+tui.ShiftArrows+" Space Enter Tab Backtab Esc u h t r y n m s ? + - End", func() {
-			for _, table := range p.tables {
-				for _, fault := range hashi.Check(l.Puzzle, table.game.bridges()) {
+			for _, board := range p.boards {
+				for _, fault := range hashi.Check(l.Puzzle, board.game.bridges()) {
 					if len(fault.Bridges) > 0 {
 						t.Fatalf("seed %d: %s", seed, fault.Message)
 					}

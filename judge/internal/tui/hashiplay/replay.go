@@ -8,21 +8,21 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// A replay makes the clicks of a solution file on a table, two for each line.
+// A replay makes the clicks of a solution file on a board, two for each line.
 type replay struct {
-	table   *table
-	pace    tui.Pace
-	rushing bool     // to the end, whatever the pace
-	clicks  int      // made so far
-	moves   int      // that came of them
-	faults  []string // one for each invalid line
+	board    *board
+	pace     tui.Pace
+	skipping bool     // to the end, whatever the pace
+	clicks   int      // made so far
+	moves    int      // that came of them
+	faults   []string // one for each invalid line
 }
 
-func (r *replay) done() bool { return r.clicks == 2*len(r.table.level.Bridges) }
+func (r *replay) done() bool { return r.clicks == 2*len(r.board.level.Bridges) }
 
 func (r *replay) tick(elapsed time.Duration) {
 	const fullSpeed = 2000 // clicks a frame: keys still work while a huge solution is played
-	if r.rushing {
+	if r.skipping {
 		r.advance(fullSpeed)
 	} else {
 		r.advance(r.pace.Steps(elapsed))
@@ -30,7 +30,7 @@ func (r *replay) tick(elapsed time.Duration) {
 }
 
 func (r *replay) advance(clicks int) {
-	for t := r.table; clicks > 0 && !r.done(); clicks-- {
+	for t := r.board; clicks > 0 && !r.done(); clicks-- {
 		b := t.level.Bridges[r.clicks/2]
 		cell := b.From
 		if r.clicks++; r.clicks%2 == 1 {
@@ -49,7 +49,7 @@ func (r *replay) advance(clicks int) {
 }
 
 func (r *replay) page(page tui.Page) tui.Page {
-	t := r.table
+	t := r.board
 	b := t.level.Bridges[max(r.clicks-1, 0)/2]
 	page.Status = fmt.Sprintf("move %d of %d · %v", r.clicks/2, len(t.level.Bridges), &r.pace)
 	page.Note.Text = fmt.Sprintf("%s, line %d: %v", t.level.Solution, b.Line, b)
@@ -59,13 +59,13 @@ func (r *replay) page(page tui.Page) tui.Page {
 	page.Tick = r.tick
 	page.Mouse = func(m tui.Mouse) { t.view.Scroll(m.Turn) }
 	page.Keys = []tui.Key{
-		{Names: "Space", Brief: "play/pause", Do: func() { r.pace.Paused, r.rushing = !r.pace.Paused || r.rushing, false }},
+		{Names: "Space", Brief: "play/pause", Do: func() { r.pace.Paused, r.skipping = !r.pace.Paused || r.skipping, false }},
 		{Names: "Right", Brief: "step", Help: "pause, and make one move", Do: func() {
-			r.pace.Paused, r.rushing = true, false
+			r.pace.Paused, r.skipping = true, false
 			r.advance(2 - r.clicks%2)
 		}},
 		r.pace.SpeedKey(),
-		{Names: "End e", Brief: "to the end", Help: "make all moves at full speed", Do: func() { r.rushing = true }},
+		{Names: "End e", Brief: "to the end", Help: "make all moves at full speed", Do: func() { r.skipping = true }},
 		{Names: "r", Brief: "restart", Do: t.restart},
 	}
 	return page

@@ -19,7 +19,7 @@ type draft struct {
 	at       int
 	size     int // of all versions
 	cursor   hamster.Place
-	surveyed *survey // of the present version; nil until it is needed
+	analyzed *analysis // of the present version; nil until it is needed
 }
 
 // A version never changes.
@@ -29,13 +29,13 @@ type version struct {
 	before, after hamster.Place
 }
 
-// A survey is what follows from a maze.
-type survey struct {
-	distances *hamster.Distances
-	marks     mazeview.Marks
-	corn      int             // the total size
-	lostCorn  int             // that of the corn out of reach
-	lost      []hamster.Place // fields with corn out of reach, in reading order
+// An analysis is what follows from a maze.
+type analysis struct {
+	distances       *hamster.Distances
+	marks           mazeview.Marks
+	corn            int             // the total size
+	unreachableCorn int             // that of the corn out of reach
+	unreachable     []hamster.Place // fields with corn out of reach, in reading order
 }
 
 func newDraft(m *hamster.Maze) *draft {
@@ -61,7 +61,7 @@ func (d *draft) apply(change edit) error {
 	for d.size > historyBudget && len(d.versions) > 2 {
 		d.forget(0, 1)
 	}
-	d.at, d.surveyed = len(d.versions)-1, nil
+	d.at, d.analyzed = len(d.versions)-1, nil
 	d.moveTo(next.after)
 	return nil
 }
@@ -92,7 +92,7 @@ func (d *draft) undo() error {
 	if d.at == 0 {
 		return errors.New("there is nothing to undo")
 	}
-	d.at, d.surveyed = d.at-1, nil
+	d.at, d.analyzed = d.at-1, nil
 	d.moveTo(d.versions[d.at+1].before)
 	return nil
 }
@@ -101,7 +101,7 @@ func (d *draft) redo() error {
 	if d.at == len(d.versions)-1 {
 		return errors.New("there is nothing to redo")
 	}
-	d.at, d.surveyed = d.at+1, nil
+	d.at, d.analyzed = d.at+1, nil
 	d.moveTo(d.versions[d.at].after)
 	return nil
 }
@@ -115,19 +115,19 @@ func (d *draft) moveTo(p hamster.Place) {
 	d.cursor = p
 }
 
-func (d *draft) survey() *survey {
-	if d.surveyed != nil {
-		return d.surveyed
+func (d *draft) analysis() *analysis {
+	if d.analyzed != nil {
+		return d.analyzed
 	}
 	m := d.maze()
-	s := &survey{distances: m.Distances(), marks: mazeview.NewMarks(m)}
+	s := &analysis{distances: m.Distances(), marks: mazeview.NewMarks(m)}
 	for p, pile := range m.Corn {
 		s.corn += pile.Total()
 		if _, reachable := s.distances.To(p); !reachable {
-			s.lost, s.lostCorn = append(s.lost, p), s.lostCorn+pile.Total()
+			s.unreachable, s.unreachableCorn = append(s.unreachable, p), s.unreachableCorn+pile.Total()
 		}
 	}
-	slices.SortFunc(s.lost, mazeview.Compare)
-	d.surveyed = s
+	slices.SortFunc(s.unreachable, mazeview.Compare)
+	d.analyzed = s
 	return s
 }

@@ -27,11 +27,11 @@ func (e *Editor) title() string {
 }
 
 func (e *Editor) status() string {
-	m, survey := e.draft.maze(), e.draft.survey()
+	m, analysis := e.draft.maze(), e.draft.analysis()
 	width, height := m.Floors[e.draft.cursor.Floor].Size()
-	status := fmt.Sprintf("floor %d of 0-%d · %dx%d · corn %d", e.draft.cursor.Floor, len(m.Floors)-1, width, height, survey.corn)
-	if survey.lostCorn > 0 {
-		status += fmt.Sprintf(", %d out of reach", survey.lostCorn)
+	status := fmt.Sprintf("floor %d of 0-%d · %dx%d · corn %d", e.draft.cursor.Floor, len(m.Floors)-1, width, height, analysis.corn)
+	if analysis.unreachableCorn > 0 {
+		status += fmt.Sprintf(", %d out of reach", analysis.unreachableCorn)
 	}
 	return status
 }
@@ -41,10 +41,10 @@ func (e *Editor) note() tui.Message {
 	m, at := e.draft.maze(), e.draft.cursor
 	if e.firstEnd != nil {
 		return tui.Message{Style: tui.Notice, Text: fmt.Sprintf("Go to the beamer's second end, on any floor, and press b. The cursor is at %s.",
-			mazeview.SpellPlace(at))}
+			mazeview.FormatPlace(at))}
 	}
 	facts := []string{fmt.Sprintf("x %d, y %d", at.X, at.Y)}
-	switch steps, reachable := e.draft.survey().distances.To(at); {
+	switch steps, reachable := e.draft.analysis().distances.To(at); {
 	case at == m.Home:
 		facts = append(facts, fmt.Sprintf("home, heading %v", m.Heading))
 	case reachable:
@@ -53,10 +53,10 @@ func (e *Editor) note() tui.Message {
 		facts = append(facts, "out of reach")
 	}
 	if pile := m.Corn[at]; pile.Total() > 0 {
-		facts = append(facts, "corn: "+mazeview.SpellGrains(pile))
+		facts = append(facts, "corn: "+mazeview.FormatGrains(pile))
 	}
 	if partner, found := m.Beamers[at]; found {
-		facts = append(facts, "beamer to "+mazeview.SpellPlace(partner))
+		facts = append(facts, "beamer to "+mazeview.FormatPlace(partner))
 	}
 	return tui.Message{Text: strings.Join(facts, " · ")}
 }
@@ -70,9 +70,9 @@ func (e *Editor) draw(c tui.Canvas) {
 }
 
 func (e *Editor) field(p hamster.Place) mazeview.Field {
-	m, survey := e.draft.maze(), e.draft.survey()
-	field := survey.marks.Field(p, m.Corn[p])
-	switch _, reachable := survey.distances.To(p); {
+	m, analysis := e.draft.maze(), e.draft.analysis()
+	field := analysis.marks.Field(p, m.Corn[p])
+	switch _, reachable := analysis.distances.To(p); {
 	case p == m.Home:
 		field[mazeview.MiddleSlot] = mazeview.Mark{Text: mazeview.Arrow(m.Heading), Style: tui.Good}
 	case reachable:

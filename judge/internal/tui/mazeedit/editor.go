@@ -19,11 +19,11 @@ type Editor struct {
 	view  tui.View
 
 	firstEnd *hamster.Place // of a beamer pair whose second end is being chosen
-	brush    *brush         // while the mouse is dragged from a wall
+	wallDrag *wallDrag      // while the mouse is dragged from a wall
 }
 
-// A brush repeats a click on the walls that run the same way.
-type brush struct {
+// A wallDrag repeats a click on the walls that run the same way.
+type wallDrag struct {
 	side hamster.Heading
 	wall bool
 }
@@ -58,7 +58,7 @@ func (e *Editor) movingKeys() []tui.Key {
 		}},
 		{Names: "g", Help: "go to a field by its coordinates", Do: e.askPlace},
 		{Names: "j", Help: "jump to the other end of this beamer", Do: e.jump},
-		{Names: "!", Help: "jump to the next corn that is out of reach", Do: e.jumpToLost},
+		{Names: "!", Help: "jump to the next corn that is out of reach", Do: e.jumpToUnreachable},
 	}
 }
 
@@ -127,17 +127,17 @@ func (e *Editor) jump() {
 	}
 }
 
-func (e *Editor) jumpToLost() {
-	lost := e.draft.survey().lost
-	if len(lost) == 0 {
+func (e *Editor) jumpToUnreachable() {
+	unreachable := e.draft.analysis().unreachable
+	if len(unreachable) == 0 {
 		e.Say(tui.Good, "All corn is in reach.")
 		return
 	}
-	next, here := slices.BinarySearchFunc(lost, e.draft.cursor, mazeview.Compare)
+	next, here := slices.BinarySearchFunc(unreachable, e.draft.cursor, mazeview.Compare)
 	if here {
 		next++
 	}
-	e.draft.moveTo(lost[next%len(lost)])
+	e.draft.moveTo(unreachable[next%len(unreachable)])
 }
 
 func (e *Editor) openPair() {
@@ -195,7 +195,7 @@ func numbers(answer string, count int) ([]int, error) {
 func (e *Editor) mouse(m tui.Mouse) {
 	e.view.Scroll(m.Turn)
 	if m.Action == tui.Press {
-		e.brush = nil
+		e.wallDrag = nil
 	}
 	maze := e.draft.maze()
 	spot, found := mazeview.Locate(maze, e.draft.cursor.Floor, e.view.Locate(m.At))
@@ -203,11 +203,11 @@ func (e *Editor) mouse(m tui.Mouse) {
 		return
 	}
 	if m.Action == tui.Press && spot.OnWall && e.firstEnd == nil {
-		e.brush = &brush{spot.Side, !maze.Wall(spot.Place, spot.Side)}
+		e.wallDrag = &wallDrag{spot.Side, !maze.Wall(spot.Place, spot.Side)}
 	}
 	e.draft.moveTo(spot.Place)
 	e.view.Hold(mazeview.Box(maze, spot.Place))
-	if b := e.brush; b != nil && spot.OnWall && spot.Side == b.side && maze.Wall(spot.Place, b.side) != b.wall {
+	if b := e.wallDrag; b != nil && spot.OnWall && spot.Side == b.side && maze.Wall(spot.Place, b.side) != b.wall {
 		e.apply(setWall(b.side, b.wall))
 	}
 }

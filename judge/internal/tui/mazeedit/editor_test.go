@@ -217,7 +217,7 @@ func TestABurstOfEditsIsSurveyedOnlyWhenItIsDrawn(t *testing.T) {
 		if err := u.Session.Handle(tcell.NewEventKey(tcell.KeyRune, letter, 0)); err != nil {
 			t.Fatal(err)
 		}
-		if u.Session.Tick(0); e.draft.surveyed != nil {
+		if u.Session.Tick(0); e.draft.analyzed != nil {
 			t.Fatal("the maze is searched for a page that nobody sees")
 		}
 	}

@@ -79,8 +79,8 @@ func Arrow(h hamster.Heading) string {
 	return [...]string{hamster.North: "▲", hamster.East: "►", hamster.South: "▼", hamster.West: "◄"}[h]
 }
 
-// SpellGrains returns words such as "8 of size 3, 2 of size 7".
-func SpellGrains(grains hamster.Grains) string {
+// FormatGrains returns words such as "8 of size 3, 2 of size 7".
+func FormatGrains(grains hamster.Grains) string {
 	var kinds []string
 	for i, count := range grains {
 		if count > 0 {
@@ -90,7 +90,7 @@ func SpellGrains(grains hamster.Grains) string {
 	return strings.Join(kinds, ", ")
 }
 
-// SpellPlace returns words such as "x 3, y -1 on floor 0".
-func SpellPlace(p hamster.Place) string {
+// FormatPlace returns words such as "x 3, y -1 on floor 0".
+func FormatPlace(p hamster.Place) string {
 	return fmt.Sprintf("x %d, y %d on floor %d", p.X, p.Y, p.Floor)
 }

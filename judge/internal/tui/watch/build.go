@@ -40,6 +40,6 @@ func Build(ctx context.Context, contest *config.Contest, path string, level game
 		return Source{}, BuildError{errors.New(strings.TrimSpace(entry.Name + " does not build: " + report.Build.Failure + "\n" + report.Build.Log))}
 	}
 	player.Compiler = report.Build.Programs[0].Compiler
-	match, err := runner.NewRun(ctx, work, player, level)
-	return Live(entry.Name, match), err
+	run, err := runner.NewRun(ctx, work, player, level)
+	return Live(entry.Name, run), err
 }

@@ -20,7 +20,7 @@ var legend = []string{
 
 func (v *Viewer) draw(c tui.Canvas) {
 	size := c.Size()
-	lines, dropped := v.player.tape.linesUpTo(v.player.at)
+	lines, dropped := v.player.recording.linesUpTo(v.player.at)
 	v.floorRows = size.Y - v.log.height(size.Y, len(lines) > 0 || dropped)
 	v.log.draw(c.Part(0, v.floorRows, size.X, size.Y-v.floorRows), lines, dropped, v.player.at)
 	if v.floorRows == 0 {
@@ -58,7 +58,7 @@ func (v *Viewer) drawFloor(c tui.Canvas) {
 
 func (v *Viewer) wall(p hamster.Place, side hamster.Heading) mazeview.Stroke {
 	switch {
-	case seenBy(v.player.sights.walls, wallAt(p, side), v.player.at):
+	case seenBy(v.player.seen.walls, wallAt(p, side), v.player.at):
 		return mazeview.Solid
 	case v.onlySeen:
 		return mazeview.Hidden
@@ -73,7 +73,7 @@ func (v *Viewer) field(p hamster.Place, state *hamster.State) mazeview.Field {
 		*middle = mazeview.Mark{Text: mazeview.Arrow(state.Heading), Style: tui.Bad.Reverse(true)}
 	case p == state.Place:
 		*middle = mazeview.Mark{Text: mazeview.Arrow(state.Heading), Style: tui.Accent.Reverse(true)}
-	case seenBy(v.player.sights.fields, p, v.player.at):
+	case seenBy(v.player.seen.fields, p, v.player.at):
 		if middle.Text == " " {
 			*middle = mazeview.Mark{Text: "•", Style: tui.Accent.Bold(false)}
 		}
@@ -105,7 +105,7 @@ func (v *Viewer) drawPanel(c tui.Canvas) {
 	drawBar(c, 8, tui.Good, state.Energy, hamster.MaxEnergy)
 	figure(9, tui.Strong, "Cheeks", fmt.Sprintf("%d of %d", state.Cheeks.Total(), hamster.CheekCapacity))
 	drawBar(c, 10, tui.Notice, state.Cheeks.Total(), hamster.CheekCapacity)
-	for i, kind := range strings.Split(mazeview.SpellGrains(state.Cheeks), ", ") {
+	for i, kind := range strings.Split(mazeview.FormatGrains(state.Cheeks), ", ") {
 		c.Text(1, panelHeight+i, tui.Normal, kind)
 	}
 }

@@ -24,9 +24,9 @@ func live(t *testing.T, limits game.Limits, script string) Source {
 			t.Error(err)
 		}
 	})
-	match := game.Run{Level: cellar, Limits: limits, Start: box.Start}
-	match.Program.Spec.Command = []string{"sh", "-c", script}
-	return Live("script", match)
+	run := game.Run{Level: cellar, Limits: limits, Start: box.Start}
+	run.Program.Spec.Command = []string{"sh", "-c", script}
+	return Live("script", run)
 }
 
 func TestDebugLinesStandAtTheStepThatPrintedThem(t *testing.T) {
@@ -43,7 +43,7 @@ func TestDebugLinesStandAtTheStepThatPrintedThem(t *testing.T) {
 	u.Await("0► part 0")
 	u.Press("End")
 	u.Await("crash, score -5000")
-	lines, _ := v.player.tape.linesUpTo(2000)
+	lines, _ := v.player.recording.linesUpTo(2000)
 	for _, line := range lines {
 		if !strings.HasSuffix(line.text, fmt.Sprint(" ", line.after)) {
 			t.Fatalf("%q stands after command %d", line.text, line.after)

@@ -10,14 +10,14 @@ const (
 	// window is the least number of commands that can be stepped back. Older ones
 	// are forgotten, so that an endless entry takes bounded memory.
 	window = 500_000
-	// lead is the most commands by which a source may get ahead of the player.
-	lead = 100_000
+	// maxAhead is the most commands by which a source may get ahead of the player.
+	maxAhead = 100_000
 )
 
 // A player is a run at one of its commands. Positions count the commands carried out.
 type player struct {
-	tape *tape
-	end  *ending // nil while the source may bring more
+	recording *recording
+	end       *ending // nil while the source may bring more
 
 	first    int          // the earliest position that is kept
 	start    *hamster.Run // at first
@@ -25,12 +25,12 @@ type player struct {
 
 	at, goal int
 	run      *hamster.Run // at at
-	sights   sights
+	seen     seenMap
 }
 
-func newPlayer(m *hamster.Maze, t *tape) *player {
-	p := &player{tape: t, start: hamster.NewRun(m), run: hamster.NewRun(m), sights: newSights()}
-	p.sights.note(0, p.run.State())
+func newPlayer(m *hamster.Maze, t *recording) *player {
+	p := &player{recording: t, start: hamster.NewRun(m), run: hamster.NewRun(m), seen: newSeenMap()}
+	p.seen.note(0, p.run.State())
 	return p
 }
 
@@ -43,7 +43,7 @@ func (p *player) over() bool { return p.end != nil && p.at == p.last() }
 // seek goes towards a position as far as the run is known, and asks the source for the rest.
 func (p *player) seek(goal int) {
 	var fresh []hamster.Command
-	fresh, p.end = p.tape.take()
+	fresh, p.end = p.recording.take()
 	p.commands = append(p.commands, fresh...)
 	if p.goal = max(goal, p.first); p.end != nil {
 		p.goal = min(p.goal, p.last())
@@ -53,17 +53,17 @@ func (p *player) seek(goal int) {
 	}
 	for p.at < min(p.goal, p.last()) {
 		p.run.Do(p.commands[p.at-p.first])
-		if p.at++; p.at > p.sights.upTo {
-			p.sights.note(p.at, p.run.State())
+		if p.at++; p.at > p.seen.upTo {
+			p.seen.note(p.at, p.run.State())
 		}
 	}
-	p.tape.want(min(p.goal, p.at+lead))
+	p.recording.want(min(p.goal, p.at+maxAhead))
 	p.forget()
 }
 
 func (p *player) forget() {
 	old := p.at - p.first - window
-	if old < lead {
+	if old < maxAhead {
 		return
 	}
 	for _, command := range p.commands[:old] {

@@ -16,7 +16,7 @@ import (
 type Source struct {
 	entry string
 	level game.Level
-	play  func(context.Context, *tape) (game.RunResult, error)
+	play  func(context.Context, *recording) (game.RunResult, error)
 
 	// Of a stored run, whose log has no steps:
 	stored bool
@@ -26,18 +26,18 @@ type Source struct {
 
 // Live returns the run of an entry under the real referee. The viewer holds the
 // referee between two commands, where its clocks stand still.
-func Live(entry string, match game.Run) Source {
-	return Source{entry: entry, level: match.Level, play: func(ctx context.Context, t *tape) (game.RunResult, error) {
+func Live(entry string, run game.Run) Source {
+	return Source{entry: entry, level: run.Level, play: func(ctx context.Context, t *recording) (game.RunResult, error) {
 		r, w, err := os.Pipe()
 		if err != nil {
 			return game.RunResult{}, err
 		}
-		log := startTap(r, w, t.log)
+		log := startLogReader(r, w, t.log)
 		defer log.close()
-		tapped := match
+		tapped := run
 		tapped.Start = func(ctx context.Context, spec sandbox.Spec) (sandbox.Process, error) {
 			spec.Stderr = w
-			return match.Start(ctx, spec)
+			return run.Start(ctx, spec)
 		}
 		return referee.Follow(ctx, tapped, func(c hamster.Command) {
 			if ctx.Err() == nil {
@@ -58,7 +58,7 @@ func Stored(entry string, level game.Level, outcome game.RunResult) (Source, err
 			return Source{}, err
 		}
 	}
-	source.play = func(_ context.Context, t *tape) (game.RunResult, error) {
+	source.play = func(_ context.Context, t *recording) (game.RunResult, error) {
 		for line := range strings.Lines(string(outcome.Log)) {
 			t.log(strings.TrimRight(line, "\r\n"))
 		}

@@ -44,7 +44,7 @@ func Start(ctx context.Context, source Source) (*Viewer, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, stop := startTape(ctx, source)
+	t, stop := startRecording(ctx, source)
 	return &Viewer{
 		title: source.entry + " in " + source.level.Name, source: source, stop: stop,
 		maze: maze, marks: mazeview.NewMarks(maze), player: newPlayer(maze, t),
@@ -108,7 +108,7 @@ func (v *Viewer) tick(elapsed time.Duration) {
 	p := v.player
 	before := p.at
 	v.seek(p.goal)
-	// The goal moves on only once it is reached, or a slow entry would be owed a rush.
+	// The goal moves on only once it is reached, or a slow entry would later have to catch up all at once.
 	if due := v.pace.Steps(elapsed); p.at == p.goal {
 		v.seek(p.at + due)
 	}
@@ -133,7 +133,7 @@ func (v *Viewer) playOrPause() {
 	case p.over():
 		v.pace.Paused = false
 		v.seek(0)
-	case v.pace.Paused && !v.rushing():
+	case v.pace.Paused && !v.seeking():
 		v.pace.Paused = false
 	default:
 		v.pauseAt(p.at)
@@ -143,14 +143,14 @@ func (v *Viewer) playOrPause() {
 // step counts from the goal where that is near, since keys can come faster than frames.
 func (v *Viewer) step() {
 	from := v.player.at
-	if v.pace.Paused && !v.rushing() {
+	if v.pace.Paused && !v.seeking() {
 		from = v.player.goal
 	}
 	v.pauseAt(from + 1)
 }
 
-// rushing reports whether the player is on its way to a goal further off than a few steps.
-func (v *Viewer) rushing() bool {
+// seeking reports whether the player is on its way to a goal further off than a few steps.
+func (v *Viewer) seeking() bool {
 	const fewSteps = 100
 	return v.pace.Paused && v.player.goal-v.player.at > fewSteps
 }
@@ -192,7 +192,7 @@ func (v *Viewer) status() string {
 	switch {
 	case p.over():
 		return position + " · the end"
-	case v.rushing():
+	case v.seeking():
 		return position + " · full speed"
 	}
 	return position + " · " + v.pace.String()
@@ -203,7 +203,7 @@ func (v *Viewer) note() tui.Message {
 	case v.waited >= noticeableWait:
 		return tui.Message{Style: tui.Notice, Text: fmt.Sprintf("Waiting for the entry's next command, for %d s now.", v.waited/time.Second)}
 	case !v.player.over():
-		return tui.Message{Text: v.spellCommand()}
+		return tui.Message{Text: v.describeCommand()}
 	case end.err != nil:
 		return tui.Message{Style: tui.Bad, Text: "The judge failed: " + end.err.Error()}
 	case v.source.cut:
@@ -215,15 +215,15 @@ func (v *Viewer) note() tui.Message {
 	}
 }
 
-// spellCommand words the last command and the answer to it.
-func (v *Viewer) spellCommand() string {
+// describeCommand words the last command and the answer to it.
+func (v *Viewer) describeCommand() string {
 	state := v.player.run.State()
-	words := fmt.Sprintf("At %s, heading %v", mazeview.SpellPlace(state.Place), state.Heading)
+	words := fmt.Sprintf("At %s, heading %v", mazeview.FormatPlace(state.Place), state.Heading)
 	if command, ok := v.player.lastCommand(); ok {
 		words += fmt.Sprintf(", after %v: %v", command, state.Result)
 	}
 	if state.Field.Total() > 0 {
-		words += " · corn here: " + mazeview.SpellGrains(state.Field)
+		words += " · corn here: " + mazeview.FormatGrains(state.Field)
 	}
 	return words
 }

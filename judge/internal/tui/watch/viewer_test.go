@@ -126,9 +126,11 @@ func TestTranscriptsThatAreCutOrDamaged(t *testing.T) {
 }
 
 func TestTheJudgesFailureIsNoResult(t *testing.T) {
-	for want, play := range map[string]func(context.Context, *tape) (game.RunResult, error){
-		"no pipes": func(context.Context, *tape) (game.RunResult, error) { return game.RunResult{}, errors.New("no pipes") },
-		"panicked": func(context.Context, *tape) (game.RunResult, error) { panic("oops") },
+	for want, play := range map[string]func(context.Context, *recording) (game.RunResult, error){
+		"no pipes": func(context.Context, *recording) (game.RunResult, error) {
+			return game.RunResult{}, errors.New("no pipes")
+		},
+		"panicked": func(context.Context, *recording) (game.RunResult, error) { panic("oops") },
 	} {
 		v, u := watch(t, Source{level: cellar, play: play})
 		u.Await("The judge failed")
@@ -139,7 +141,7 @@ func TestTheJudgesFailureIsNoResult(t *testing.T) {
 }
 
 func TestAnEndlessRunTakesBoundedMemory(t *testing.T) {
-	v, u := watch(t, Source{level: cellar, play: func(_ context.Context, t *tape) (game.RunResult, error) {
+	v, u := watch(t, Source{level: cellar, play: func(_ context.Context, t *recording) (game.RunResult, error) {
 		for t.record(hamster.Command{Action: hamster.Forward}); t.record(hamster.Command{Action: hamster.Eat, Size: 1}); {
 			t.log("still hungry")
 		}
@@ -149,8 +151,8 @@ func TestAnEndlessRunTakesBoundedMemory(t *testing.T) {
 	u.Answer("1300000")
 	u.Await("command 1300000 · paused")
 	u.Sees("1300000")
-	lines, dropped := v.player.tape.linesUpTo(v.player.at)
-	if len(v.player.commands) > window+lead || len(lines) > logBudget/lineCost || !dropped {
+	lines, dropped := v.player.recording.linesUpTo(v.player.at)
+	if len(v.player.commands) > window+maxAhead || len(lines) > logBudget/lineCost || !dropped {
 		t.Errorf("%d commands and %d lines are kept", len(v.player.commands), len(lines))
 	}
 	u.Press("Home")

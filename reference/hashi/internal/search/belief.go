@@ -11,8 +11,8 @@ import (
 // Every product that is added is first rounded by a conversion. Otherwise some
 // processors would fuse the two operations, and the search would differ there.
 type beliefs struct {
-	prior []odds    // by edge; zero for what is ruled out
-	told  [][2]odds // by edge: what its islands A and B say
+	prior    []odds    // by edge; zero for what is ruled out
+	messages [][2]odds // by edge: what its islands A and B say
 	// free is how likely it is that no bridge crosses an edge.
 	free      []float32
 	crossings []crossing
@@ -29,10 +29,10 @@ type crossing struct {
 }
 
 const (
-	// doubt keeps every estimate away from zero, from which it could not return.
-	doubt = 1e-3
+	// minOdds keeps every estimate away from zero, from which it could not return.
+	minOdds = 1e-3
 	// singleWeight favours single bridges. Beliefs know nothing of connectivity,
-	// and a sum that is spread over more edges is more likely to join all islands.
+	// and a sum that is respace over more edges is more likely to join all islands.
 	singleWeight = 3
 	// rounds is kept low: on a graph full of loops, more make beliefs too sure of themselves.
 	rounds = 4
@@ -43,9 +43,9 @@ const (
 // reset makes all values of all edges equally likely.
 func (b *beliefs) reset(s *Search) {
 	m := len(s.graph.Edges)
-	b.prior, b.told, b.free, b.crossings = zeros(b.prior, m), zeros(b.told, m), zeros(b.free, m), b.crossings[:0]
+	b.prior, b.messages, b.free, b.crossings = zeros(b.prior, m), zeros(b.messages, m), zeros(b.free, m), b.crossings[:0]
 	for e := range int32(m) {
-		b.told[e], b.free[e] = [2]odds{{1, 1, 1}, {1, 1, 1}}, 1
+		b.messages[e], b.free[e] = [2]odds{{1, 1, 1}, {1, 1, 1}}, 1
 		if !s.open(claim(e, some)) {
 			continue
 		}
@@ -128,11 +128,11 @@ func oneIf(condition bool) uint8 {
 }
 
 func (b *beliefs) of(e int32) odds {
-	prior, told := &b.prior[e], &b.told[e]
+	prior, messages := &b.prior[e], &b.messages[e]
 	return odds{
-		float32(prior[0] * told[0][0] * told[1][0]),
-		float32(prior[1] * told[0][1] * told[1][1] * b.free[e]),
-		float32(prior[2] * told[0][2] * told[1][2] * b.free[e]),
+		float32(prior[0] * messages[0][0] * messages[1][0]),
+		float32(prior[1] * messages[0][1] * messages[1][1] * b.free[e]),
+		float32(prior[2] * messages[0][2] * messages[1][2] * b.free[e]),
 	}
 }
 
@@ -144,7 +144,7 @@ func (b *beliefs) weighIsland(g *Graph, island int32) {
 			in[direction][0] = 1
 			continue
 		}
-		prior, far, free := &b.prior[e], &b.told[e][direction&1^1], b.free[e]
+		prior, far, free := &b.prior[e], &b.messages[e][direction&1^1], b.free[e]
 		in[direction] = odds{prior[0] * far[0], prior[1] * far[1] * free, prior[2] * far[2] * free}
 	}
 	need := int(g.Need[island])
@@ -168,8 +168,8 @@ func (b *beliefs) weighIsland(g *Graph, island int32) {
 			one := float32(o[0]*rest[3]) + float32(o[1]*rest[2]) + float32(o[2]*rest[1])
 			two := float32(o[0]*rest[2]) + float32(o[1]*rest[1]) + float32(o[2]*rest[0])
 			scale := 1 / (zero + one + two + tiny)
-			t := &b.told[e][direction&1]
-			*t = odds{float32(zero*scale) + doubt, float32(one*scale) + doubt, float32(two*scale) + doubt}
+			t := &b.messages[e][direction&1]
+			*t = odds{float32(zero*scale) + minOdds, float32(one*scale) + minOdds, float32(two*scale) + minOdds}
 		}
 	}
 }
@@ -179,8 +179,8 @@ func (b *beliefs) weighCrossings() {
 		c := &b.crossings[i]
 		for side, e := range c.edges {
 			o := b.of(e)
-			// What the other edge has said is left out, or it would hear its own echo.
-			yields := o[0]/(o[0]+(o[1]+o[2])/c.yields[side^1]+tiny) + doubt
+			// What the other edge has said is left out, or it would get its own message back.
+			yields := o[0]/(o[0]+(o[1]+o[2])/c.yields[side^1]+tiny) + minOdds
 			b.free[c.edges[side^1]] *= yields / c.yields[side]
 			c.yields[side] = yields
 		}

@@ -31,8 +31,8 @@ func (s *Search) store(literals []literal, glue int32) int32 {
 	return at
 }
 
-// wake goes through the clauses that watch a literal which has come true.
-func (s *Search) wake(l literal) bool {
+// visitWatches goes through the clauses that watch a literal which has come true.
+func (s *Search) visitWatches(l literal) bool {
 	holds := s.holds
 	link := &s.watching[l]
 clauses:

@@ -7,7 +7,7 @@ import (
 )
 
 // Connectivity is watched through heights. Every island but one, the sink, has a
-// lower neighbour over an edge that is not ruled out, so all drain to the sink.
+// lower neighbour over an edge that is not ruled out, so all have a way down to the sink.
 // Ruling out an edge matters only if it was an island's last way down, and
 // backtracking costs nothing, since it only brings edges back.
 
@@ -17,8 +17,8 @@ const heightGap = 1 << 40
 // A visit is an island that a flood has reached, and the index of the visit that led there.
 type visit struct{ island, from int32 }
 
-// raise gives each island its first height, and reports whether all drain to the sink.
-func (s *Search) raise() bool {
+// setHeights gives each island its first height, and reports whether all have a way down to the sink.
+func (s *Search) setHeights() bool {
 	s.flood(int32(len(s.height) - 1))
 	for i, v := range s.visits {
 		s.height[v.island] = int64(i) * heightGap
@@ -38,7 +38,7 @@ func (s *Search) connected() bool {
 		if s.height[edge.B] > s.height[upper] {
 			upper = edge.B
 		}
-		if s.height[upper] > 0 && !s.drain(upper) {
+		if s.height[upper] > 0 && !s.findWayDown(upper) {
 			s.cut()
 			return false
 		}
@@ -47,9 +47,9 @@ func (s *Search) connected() bool {
 	return true
 }
 
-// drain finds a way from an island to a lower one, and lowers the islands on that way.
-func (s *Search) drain(island int32) bool {
-	last, outlet := s.flood(island)
+// findWayDown finds a way from an island to a lower one, and lowers the islands on that way.
+func (s *Search) findWayDown(island int32) bool {
+	last, lower := s.flood(island)
 	if last <= 0 {
 		return last == 0
 	}
@@ -57,10 +57,10 @@ func (s *Search) drain(island int32) bool {
 	for i := last; i > 0; i = s.visits[i].from {
 		length++
 	}
-	if s.height[island]-s.height[outlet] < length {
-		s.spread()
+	if s.height[island]-s.height[lower] < length {
+		s.respace()
 	}
-	height := s.height[outlet]
+	height := s.height[lower]
 	step := (s.height[island] - height) / length
 	for i := last; i > 0; i = s.visits[i].from {
 		height += step
@@ -70,8 +70,8 @@ func (s *Search) drain(island int32) bool {
 }
 
 // flood visits the islands that one can reach, nearest first, until it meets a
-// lower one. It returns the visit that met it and that outlet, or None.
-func (s *Search) flood(island int32) (last, outlet int32) {
+// lower one. It returns the visit that met it and that island, or None.
+func (s *Search) flood(island int32) (last, lower int32) {
 	s.stamp++
 	s.reached[island] = s.stamp
 	s.visits = append(s.visits[:0], visit{island, None})
@@ -92,8 +92,8 @@ func (s *Search) flood(island int32) (last, outlet int32) {
 	return None, None
 }
 
-// spread restores the gaps between the heights, and keeps their order.
-func (s *Search) spread() {
+// respace restores the gaps between the heights, and keeps their order.
+func (s *Search) respace() {
 	islands := make([]int32, len(s.height))
 	for i := range islands {
 		islands[i] = int32(i)

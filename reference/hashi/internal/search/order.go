@@ -3,7 +3,7 @@ package search
 // An order says which edge to decide next: first those of recent conflicts, from
 // a heap by activity, and then the others as they are listed.
 type order struct {
-	edges []standing
+	edges []edgeOrder
 	step  uint64 // what a conflict adds to an activity
 	heap  []int32
 	// No edge in listed[:next] is open, unless it is in the heap.
@@ -11,7 +11,7 @@ type order struct {
 	next   int32
 }
 
-type standing struct {
+type edgeOrder struct {
 	activity uint64
 	// place is the index in the heap, or None, and rank that in the list.
 	place, rank int32
@@ -27,7 +27,7 @@ const (
 func (o *order) reset() {
 	o.step, o.heap, o.next = firstStep, o.heap[:0], 0
 	for rank, e := range o.listed {
-		o.edges[e] = standing{place: None, rank: int32(rank)}
+		o.edges[e] = edgeOrder{place: None, rank: int32(rank)}
 	}
 }
 

@@ -18,16 +18,16 @@ func (s *Search) propagate() bool {
 		if l&3 == some && !s.block(l) {
 			return false
 		}
-		if s.watching[l] != 0 && !s.wake(l) {
+		if s.watching[l] != 0 && !s.visitWatches(l) {
 			return false
 		}
 	}
 	return s.connected()
 }
 
-// spare returns how many more bounds an island can bear: lower ones (side 0) or upper ones (side 1).
+// spare returns how many more bounds an island can take: lower ones (side 0) or upper ones (side 1).
 func (s *Search) spare(island, side int32) int {
-	return int(s.bearable[island][side&1]) - bits.OnesCount32(uint32(s.claims[island])>>(side&1)&lowerBounds)
+	return int(s.allowed[island][side&1]) - bits.OnesCount32(uint32(s.claims[island])>>(side&1)&lowerBounds)
 }
 
 // balance holds an island to its sum after a bound of one side has tightened.

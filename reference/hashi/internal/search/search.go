@@ -18,11 +18,11 @@ type Search struct {
 	Conflicts int
 
 	graph *Graph
-	// bearable is how many lower and upper bounds an island's sum allows.
-	bearable [][2]int8
-	claims   []uint16 // by island
-	height   []int64  // by island
-	holds    []bool   // by literal
+	// allowed is how many lower and upper bounds an island's sum allows.
+	allowed [][2]int8
+	claims  []uint16 // by island
+	height  []int64  // by island
+	holds   []bool   // by literal
 
 	variables []variable
 	phase     []uint8 // by variable: 1 where it is to be tried as false first
@@ -63,7 +63,7 @@ func New(g *Graph) *Search {
 	n, m := len(g.Need), len(g.Edges)
 	s := released.Get().(*Search)
 	*s = Search{
-		graph: g, bearable: zeros(s.bearable, n), claims: zeros(s.claims, n), height: zeros(s.height, n), holds: zeros(s.holds, 4*m),
+		graph: g, allowed: zeros(s.allowed, n), claims: zeros(s.claims, n), height: zeros(s.height, n), holds: zeros(s.holds, 4*m),
 
 		variables: zeros(s.variables, 2*m), phase: zeros(s.phase, 2*m), trail: slices.Grow(s.trail[:0], 2*m), decisions: s.decisions[:0],
 		order:   order{edges: zeros(s.order.edges, m), listed: zeros(s.order.listed, m), heap: s.order.heap[:0]},
@@ -93,7 +93,7 @@ func (s *Search) start() bool {
 	sum := 0
 	for island, need := range s.graph.Need {
 		sum += int(need)
-		s.bearable[island] = [2]int8{need, 8 - need}
+		s.allowed[island] = [2]int8{need, 8 - need}
 		for direction, e := range s.graph.Around[island] {
 			if e == None {
 				s.claims[island] |= upperBounds & (0xF << (4 * direction))
@@ -116,7 +116,7 @@ func (s *Search) start() bool {
 			return false
 		}
 	}
-	return s.raise()
+	return s.setHeights()
 }
 
 // Require demands at least one or two bridges on an edge. It comes before the first [Search.Next].

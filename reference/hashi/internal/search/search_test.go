@@ -56,7 +56,7 @@ func TestUpkeepKeepsTheCount(t *testing.T) {
 			if len(s.arena) > 0 {
 				s.forget()
 			}
-			s.spread()
+			s.respace()
 			for island := range s.height {
 				s.height[island] /= heightGap
 			}

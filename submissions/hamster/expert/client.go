@@ -29,16 +29,16 @@ func (p place) next(heading int) place {
 	return place{p.floor, p.x + [headings]int{0, 1, 0, -1}[heading], p.y + [headings]int{-1, 0, 1, 0}[heading]}
 }
 
-// A sensation is what one state line tells that cannot be foreseen.
-type sensation struct {
+// An observation is what one state line tells that cannot be foreseen.
+type observation struct {
 	place       place
 	ahead, here int
 	corn        grains
 }
 
-// A body speaks the protocol. It works out its own heading, energy and cheeks,
+// A client speaks the protocol. It works out its own heading, energy and cheeks,
 // so that it can send commands ahead and waits for the judge only to sense.
-type body struct {
+type client struct {
 	in     *bufio.Scanner
 	out    *bufio.Writer
 	unread int // state lines
@@ -52,11 +52,11 @@ type body struct {
 // mostUnread keeps the unread state lines far below the size at which the judge drops them.
 const mostUnread = 10_000
 
-func newBody(in io.Reader, out io.Writer) *body {
-	return &body{in: bufio.NewScanner(in), out: bufio.NewWriter(out), unread: 1}
+func newClient(in io.Reader, out io.Writer) *client {
+	return &client{in: bufio.NewScanner(in), out: bufio.NewWriter(out), unread: 1}
 }
 
-func (b *body) send(command ...any) {
+func (b *client) send(command ...any) {
 	if b.unread >= mostUnread {
 		b.sense()
 	}
@@ -64,19 +64,19 @@ func (b *body) send(command ...any) {
 	b.unread++
 }
 
-func (b *body) flush() {
+func (b *client) flush() {
 	if err := b.out.Flush(); err != nil {
 		os.Exit(0) // the run is over
 	}
 }
 
-func (b *body) stop() {
+func (b *client) stop() {
 	b.send("stop")
 	b.flush()
 }
 
 // sense waits for the state after the last command.
-func (b *body) sense() sensation {
+func (b *client) sense() observation {
 	b.flush()
 	for ; b.unread > 0; b.unread-- {
 		if !b.in.Scan() {
@@ -92,7 +92,7 @@ func (b *body) sense() sensation {
 		return n
 	}
 	b.heading, b.energy = strings.Index("NESW", columns[4]), number(5)
-	s := sensation{place: place{number(1), number(2), number(3)}, ahead: number(6), here: number(7)}
+	s := observation{place: place{number(1), number(2), number(3)}, ahead: number(6), here: number(7)}
 	for size := 1; size <= largestGrain; size++ {
 		s.corn[size] = number(7 + size)
 	}
@@ -103,7 +103,7 @@ func (b *body) sense() sensation {
 func turnsBetween(from, to int) int { return [headings]int{0, 1, 2, 1}[(to-from+headings)%headings] }
 
 // turnToward makes one quarter turn.
-func (b *body) turnToward(heading int) {
+func (b *client) turnToward(heading int) {
 	if heading == (b.heading+3)%headings {
 		b.send("left")
 		b.heading = heading
@@ -115,7 +115,7 @@ func (b *body) turnToward(heading int) {
 }
 
 // leave takes one step through an exit that is known to be open.
-func (b *body) leave(exit int) {
+func (b *client) leave(exit int) {
 	if exit == beam {
 		b.send("beam")
 	} else {
@@ -129,7 +129,7 @@ func (b *body) leave(exit int) {
 }
 
 // hold drops and takes grains until the cheeks hold just these.
-func (b *body) hold(want grains) {
+func (b *client) hold(want grains) {
 	for size, count := range want {
 		if surplus := b.cheeks[size] - count; surplus > 0 {
 			b.send("drop", size, surplus)
@@ -143,8 +143,8 @@ func (b *body) hold(want grains) {
 	b.cheeks = want
 }
 
-// swallow eats grains from the cheeks.
-func (b *body) swallow(size, count int) {
+// eatFromCheeks eats grains from the cheeks.
+func (b *client) eatFromCheeks(size, count int) {
 	b.send("eat", size, count)
 	b.cheeks[size] -= count
 	b.energy = min(b.energy+size*count*energyPerSize, maxEnergy)

@@ -45,13 +45,13 @@ func (e *expert) eatOne(size int) {
 		want[size]++
 		e.exchange(want)
 	}
-	e.swallow(size, 1)
+	e.eatFromCheeks(size, 1)
 }
 
 // workAhead returns the energy that it takes to haul the known corn up to a distance.
 func (e *expert) workAhead(farthest int) float64 {
 	steps := 0.0
-	for distance, size := range e.wantedAt[:min(farthest, horizon)+1] {
+	for distance, size := range e.wantedAt[:min(farthest, maxDistance)+1] {
 		steps += 2 * float64(distance*size) / cheekCapacity
 	}
 	return steps * usualStepEnergy
@@ -60,15 +60,15 @@ func (e *expert) workAhead(farthest int) float64 {
 // foodBeyond returns the energy in the known corn past a distance.
 func (e *expert) foodBeyond(distance int) float64 {
 	size := 0
-	for _, wanted := range e.wantedAt[min(distance, horizon)+1:] {
+	for _, wanted := range e.wantedAt[min(distance, maxDistance)+1:] {
 		size += wanted
 	}
 	return float64(size * energyPerSize)
 }
 
-// pasture returns the distance from which on all corn is needed as food for hauling the rest.
-func (e *expert) pasture() int {
-	return sort.Search(horizon, func(distance int) bool {
+// foodDistance returns the distance from which on all corn is needed as food for hauling the rest.
+func (e *expert) foodDistance() int {
+	return sort.Search(maxDistance, func(distance int) bool {
 		return e.workAhead(distance) > float64(e.energy)+e.foodBeyond(distance)
 	})
 }
@@ -82,7 +82,7 @@ func (e *expert) eatAhead() {
 	}
 	// The way out for the next load is behind it, and the corn in the cheeks is yet to be carried.
 	steps := float64(here) * (2*float64(e.cheeks.total())/cheekCapacity - 1)
-	hunger := (e.workAhead(here)+steps*usualStepEnergy)*e.foresight - float64(e.energy) - e.foodBeyond(here)
+	hunger := (e.workAhead(here)+steps*usualStepEnergy)*e.eatAheadShare - float64(e.energy) - e.foodBeyond(here)
 	perSize := energyPerSize + 2*float64(here)/cheekCapacity*usualStepEnergy
 	for appetite := min(int(hunger/perSize), (maxEnergy-e.energy)/energyPerSize); appetite > 0; {
 		meal := e.at.corn.plus(e.cheeks).fullest(min(appetite, cheekCapacity))
@@ -100,17 +100,17 @@ func (e *expert) eatAhead() {
 	}
 }
 
-// forage goes to the nearest corn that can be reached and eats of it. It reports whether there was any.
-func (e *expert) forage() bool {
+// fetchFood goes to the nearest corn that can be reached and eats of it. It reports whether there was any.
+func (e *expert) fetchFood() bool {
 	const meal = 5 * energyPerSize
 	e.eatUpTo(e.energy + min(e.food(), meal))
 	var larder *field
-	e.searchFrom(e.at, e.heading, func(f *field) verdict {
+	e.searchFrom(e.at, e.heading, func(f *field) searchStep {
 		if f.steps*stepEnergy >= e.energy {
 			return found
 		}
 		if f != e.at && f.corn != (grains{}) {
-			if need, _ := e.survey(wayTo(f)); need <= e.energy {
+			if need, _ := e.energyFor(wayTo(f)); need <= e.energy {
 				larder = f
 				return found
 			}

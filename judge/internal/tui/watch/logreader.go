@@ -10,24 +10,24 @@ import (
 // longestLine is the size in bytes past which a debug line is broken.
 const longestLine = 4096
 
-// A tap reads an entry's standard error as it comes.
+// A logReader reads an entry's standard error as it comes.
 //
 // Commands come through another pipe, and two pipes have no order. So at each
-// command the tap writes a mark of its own into this one, and waits until it has
+// command the reader writes a mark of its own into this one, and waits until it has
 // read the mark again: by then it has read all that was printed before the command.
-type tap struct {
+type logReader struct {
 	r, w   *os.File
 	mark   []byte // random, so that no entry prints it
 	marked chan struct{}
 }
 
-func startTap(r, w *os.File, line func(string)) *tap {
-	t := &tap{r: r, w: w, mark: []byte("\x00" + rand.Text()), marked: make(chan struct{}, 1)}
+func startLogReader(r, w *os.File, line func(string)) *logReader {
+	t := &logReader{r: r, w: w, mark: []byte("\x00" + rand.Text()), marked: make(chan struct{}, 1)}
 	go t.read(line)
 	return t
 }
 
-func (t *tap) read(line func(string)) {
+func (t *logReader) read(line func(string)) {
 	defer close(t.marked)
 	lines := bufio.NewScanner(t.r)
 	lines.Split(t.split)
@@ -41,7 +41,7 @@ func (t *tap) read(line func(string)) {
 }
 
 // split yields marks and lines. A mark ends a line that has no end yet.
-func (t *tap) split(data []byte, _ bool) (advance int, token []byte, err error) {
+func (t *logReader) split(data []byte, _ bool) (advance int, token []byte, err error) {
 	window := data[:min(len(data), longestLine+len(t.mark))]
 	if end := bytes.IndexByte(window, '\n'); end >= 0 {
 		window, advance = window[:end], end+1
@@ -60,14 +60,14 @@ func (t *tap) split(data []byte, _ bool) (advance int, token []byte, err error) 
 }
 
 // catchUp returns once all that was printed so far has been passed on.
-func (t *tap) catchUp() {
+func (t *logReader) catchUp() {
 	if _, err := t.w.Write(t.mark); err == nil {
 		<-t.marked
 	}
 }
 
 // close takes the last lines. It waits for no end of file, which a stray process could withhold.
-func (t *tap) close() {
+func (t *logReader) close() {
 	t.catchUp()
 	_, _ = t.w.Close(), t.r.Close() // a pipe has nothing to flush
 }

@@ -2,8 +2,8 @@ package main
 
 import "slices"
 
-// horizon is the distance from home at which a full load just pays for its way.
-const horizon = pointsPerSize * cheekCapacity / 2
+// maxDistance is the distance from home at which a full load just pays for its way.
+const maxDistance = pointsPerSize * cheekCapacity / 2
 
 // A field is one that the hamster has seen, and so can reach.
 type field struct {
@@ -35,12 +35,12 @@ type route struct {
 	lowest int // the least distance from home on the way
 }
 
-// An atlas is all that the hamster knows of the maze.
-type atlas struct {
+// A mazeMap is all that the hamster knows of the maze.
+type mazeMap struct {
 	home   *field
 	fields map[place]*field
-	// wantedAt sums the wanted corn by its distance from home, up to the horizon.
-	wantedAt [horizon + 1]int
+	// wantedAt sums the wanted corn by its distance from home, up to maxDistance.
+	wantedAt [maxDistance + 1]int
 	// hasLoops says that two ways to one field were found.
 	hasLoops bool
 
@@ -48,29 +48,29 @@ type atlas struct {
 	queue    []*field
 }
 
-func newAtlas(home place) *atlas {
-	a := &atlas{fields: map[place]*field{}}
+func newMazeMap(home place) *mazeMap {
+	a := &mazeMap{fields: map[place]*field{}}
 	a.home = a.add(home, 0)
 	return a
 }
 
-func (a *atlas) add(p place, distance int) *field {
+func (a *mazeMap) add(p place, distance int) *field {
 	f := &field{place: p, distance: distance}
 	a.fields[p] = f
 	return f
 }
 
 // update makes a change to a field, and keeps the sums right.
-func (a *atlas) update(f *field, change func()) {
-	a.wantedAt[min(f.distance, horizon)] -= f.wanted
+func (a *mazeMap) update(f *field, change func()) {
+	a.wantedAt[min(f.distance, maxDistance)] -= f.wanted
 	change()
 	if f.wanted = f.corn.total(); f.givenUp {
 		f.wanted = 0
 	}
-	a.wantedAt[min(f.distance, horizon)] += f.wanted
+	a.wantedAt[min(f.distance, maxDistance)] += f.wanted
 }
 
-func (a *atlas) setCorn(f *field, corn grains) { a.update(f, func() { f.corn = corn }) }
+func (a *mazeMap) setCorn(f *field, corn grains) { a.update(f, func() { f.corn = corn }) }
 
 func opposite(exit int) int {
 	if exit == beam {
@@ -80,7 +80,7 @@ func opposite(exit int) int {
 }
 
 // noteAhead records what is seen from a field in one heading.
-func (a *atlas) noteAhead(f *field, heading, sight int) {
+func (a *mazeMap) noteAhead(f *field, heading, sight int) {
 	if sight == seesWall {
 		f.known[heading] = true
 		if behind := a.fields[f.next(heading)]; behind != nil {
@@ -95,7 +95,7 @@ func (a *atlas) noteAhead(f *field, heading, sight int) {
 }
 
 // link records an open exit, and returns the field behind it.
-func (a *atlas) link(f *field, exit int, to place) *field {
+func (a *mazeMap) link(f *field, exit int, to place) *field {
 	next := a.fields[to]
 	if next == nil {
 		next = a.add(to, f.distance+1)
@@ -113,8 +113,8 @@ func (a *atlas) link(f *field, exit int, to place) *field {
 	return next
 }
 
-// shorten spreads the news of a new way between two fields.
-func (a *atlas) shorten(one, other *field) {
+// shorten updates the distances for a new way between two fields.
+func (a *mazeMap) shorten(one, other *field) {
 	for queue := []*field{one, other}; len(queue) > 0; queue = queue[1:] {
 		f := queue[0]
 		for _, next := range f.beyond {
@@ -126,18 +126,18 @@ func (a *atlas) shorten(one, other *field) {
 	}
 }
 
-// A verdict tells a search how to go on from a field.
-type verdict int
+// A searchStep tells a search how to go on from a field.
+type searchStep int
 
 const (
-	goOn verdict = iota
+	goOn searchStep = iota
 	notThrough
 	found
 )
 
 // searchFrom offers the fields to judge, nearest first, each with its route set.
 // Of equally short routes it tends to take the straightest.
-func (a *atlas) searchFrom(start *field, heading int, judge func(*field) verdict) {
+func (a *mazeMap) searchFrom(start *field, heading int, judge func(*field) searchStep) {
 	a.searches++
 	start.search, start.route = a.searches, route{exit: heading, lowest: start.distance}
 	a.queue = append(a.queue[:0], start)

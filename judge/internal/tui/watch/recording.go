@@ -1,5 +1,5 @@
 // Package watch is the viewer for a hamster's run. A [Source] writes commands and
-// debug lines onto a tape, and is held whenever the viewer wants no more. The
+// debug lines into a recording, and is held whenever the viewer wants no more. The
 // viewer carries the commands out by the reference's rules, and steps back by
 // doing so again from the start.
 package watch
@@ -34,8 +34,8 @@ type ending struct {
 	err     error
 }
 
-// A tape passes a run from its source to the viewer.
-type tape struct {
+// A recording passes a run from its source to the viewer.
+type recording struct {
 	mu      sync.Mutex
 	changed sync.Cond
 
@@ -49,9 +49,9 @@ type tape struct {
 	end     *ending
 }
 
-// startTape plays a source in the background. stop ends it, and waits until nothing of it is left.
-func startTape(ctx context.Context, source Source) (t *tape, stop func()) {
-	t = &tape{}
+// startRecording plays a source in the background. stop ends it, and waits until nothing of it is left.
+func startRecording(ctx context.Context, source Source) (t *recording, stop func()) {
+	t = &recording{}
 	t.changed.L = &t.mu
 	ctx, cancel := context.WithCancel(ctx)
 	context.AfterFunc(ctx, func() { t.update(func() { t.closed = true }) })
@@ -73,7 +73,7 @@ func startTape(ctx context.Context, source Source) (t *tape, stop func()) {
 	}
 }
 
-func (t *tape) update(change func()) {
+func (t *recording) update(change func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	change()
@@ -81,7 +81,7 @@ func (t *tape) update(change func()) {
 }
 
 // record waits until the viewer wants a further command. It reports false if the viewer is gone.
-func (t *tape) record(c hamster.Command) bool {
+func (t *recording) record(c hamster.Command) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for t.recorded >= t.wanted && !t.closed {
@@ -94,7 +94,7 @@ func (t *tape) record(c hamster.Command) bool {
 }
 
 // log never waits for the viewer: an entry that was held up in printing would lose time.
-func (t *tape) log(text string) {
+func (t *recording) log(text string) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.lines, t.size = append(t.lines, logLine{t.recorded, text}), t.size+len(text)+lineCost
@@ -108,17 +108,17 @@ func (t *tape) log(text string) {
 }
 
 // take returns the commands since the last call, and the ending once there will be no more.
-func (t *tape) take() (fresh []hamster.Command, end *ending) {
+func (t *recording) take() (fresh []hamster.Command, end *ending) {
 	t.update(func() { fresh, end, t.fresh = t.fresh, t.end, nil })
 	return fresh, end
 }
 
 // want lets the source go on until so many commands are recorded.
-func (t *tape) want(commands int) { t.update(func() { t.wanted = commands }) }
+func (t *recording) want(commands int) { t.update(func() { t.wanted = commands }) }
 
 // linesUpTo returns the debug lines that were printed after at most so many
-// commands, and whether older ones were dropped. Lines on a tape never change.
-func (t *tape) linesUpTo(commands int) (lines []logLine, dropped bool) {
+// commands, and whether older ones were dropped. Recorded lines never change.
+func (t *recording) linesUpTo(commands int) (lines []logLine, dropped bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.lines[:sort.Search(len(t.lines), func(i int) bool { return t.lines[i].after > commands })], t.dropped

@@ -11,8 +11,8 @@ import (
 	"github.com/podium/podium/reference/hashi"
 )
 
-// A table is one game with what its player points at.
-type table struct {
+// A board is one game with what its player points at.
+type board struct {
 	*tui.Dialog
 	level  Level
 	game   *game
@@ -28,21 +28,21 @@ type table struct {
 	view    tui.View
 }
 
-func newTable(d *tui.Dialog, level Level, options Options) *table {
-	t := &table{Dialog: d, level: level, islands: level.Puzzle.Islands(), layout: newLayout(level.Puzzle), colors: options.Colors}
+func newBoard(d *tui.Dialog, level Level, options Options) *board {
+	t := &board{Dialog: d, level: level, islands: level.Puzzle.Islands(), layout: newLayout(level.Puzzle), colors: options.Colors}
 	slices.SortStableFunc(t.islands, func(a, b hashi.Island) int { return a.Y - b.Y })
 	t.start(options.Undo)
 	return t
 }
 
-func (t *table) start(undoLimit int) {
+func (t *board) start(undoLimit int) {
 	t.game, t.pointer, t.selected, t.highlights = newGame(t.level.Puzzle, undoLimit), t.islands[0].Point, nil, nil
 	if t.level.Solution != "" {
-		t.replay = &replay{table: t}
+		t.replay = &replay{board: t}
 	}
 }
 
-func (t *table) page(ctx context.Context) tui.Page {
+func (t *board) page(ctx context.Context) tui.Page {
 	page := tui.Page{Title: "Hashi: " + t.level.Name, Draw: t.draw, Legend: legend}
 	if t.replay != nil && !t.replay.done() {
 		return t.replay.page(page)
@@ -66,7 +66,7 @@ func (t *table) page(ctx context.Context) tui.Page {
 	return page
 }
 
-func (t *table) note() tui.Message {
+func (t *board) note() tui.Message {
 	switch {
 	case t.game.solved():
 		return tui.Message{Style: tui.Good, Text: "The puzzle is " + t.game.summary() + "."}
@@ -84,12 +84,12 @@ func (t *table) note() tui.Message {
 
 func sentence(text string) string { return strings.ToUpper(text[:1]) + text[1:] + "." }
 
-func (t *table) island(cell hashi.Point) hashi.Island {
+func (t *board) island(cell hashi.Point) hashi.Island {
 	island, _ := t.game.puzzle.At(cell)
 	return island
 }
 
-func (t *table) mouse(m tui.Mouse) {
+func (t *board) mouse(m tui.Mouse) {
 	cell, onIsland := t.layout.islandAt(t.game.puzzle, t.view.Locate(m.At))
 	if onIsland && m.Action != tui.Wheel {
 		t.pointer = cell
@@ -106,7 +106,7 @@ func (t *table) mouse(m tui.Mouse) {
 }
 
 // click selects the island under the pointer, or makes a move from the selected one.
-func (t *table) click() {
+func (t *board) click() {
 	switch {
 	case t.selected == nil:
 		t.selected = new(t.pointer)
@@ -117,14 +117,14 @@ func (t *table) click() {
 	}
 }
 
-func (t *table) play(b hashi.Bridge) {
+func (t *board) play(b hashi.Bridge) {
 	t.selected, t.highlights = nil, nil
 	if fault := t.game.play(b); fault != nil {
 		t.Say(tui.Bad, "Refused: %s.", fault.Message)
 	}
 }
 
-func (t *table) bridge(arrow string) {
+func (t *board) bridge(arrow string) {
 	direction := tui.Direction(arrow)
 	for _, island := range t.game.puzzle.Neighbours(t.pointer) {
 		if ahead, _ := offset(t.pointer, island.Point, direction); ahead > 0 {
@@ -136,7 +136,7 @@ func (t *table) bridge(arrow string) {
 }
 
 // nextIsland returns the next in line, or failing that the nearest on that side.
-func (t *table) nextIsland(direction tui.Point) hashi.Point {
+func (t *board) nextIsland(direction tui.Point) hashi.Point {
 	const outOfLine = 4 * hashi.MaxSide // more than any distance
 	best, least := t.pointer, 2*outOfLine
 	for _, island := range t.islands {
@@ -155,7 +155,7 @@ func offset(from, to hashi.Point, direction tui.Point) (ahead, aside int) {
 	return x*direction.X + y*direction.Y, max(aside, -aside)
 }
 
-func (t *table) tab(name string) {
+func (t *board) tab(name string) {
 	step := 1
 	if name == "Backtab" {
 		step = len(t.islands) - 1
@@ -163,7 +163,7 @@ func (t *table) tab(name string) {
 	t.pointer = t.islands[(slices.Index(t.islands, t.island(t.pointer))+step)%len(t.islands)].Point
 }
 
-func (t *table) undo() {
+func (t *board) undo() {
 	t.selected, t.highlights = nil, nil
 	switch {
 	case t.game.undo():
@@ -174,7 +174,7 @@ func (t *table) undo() {
 	}
 }
 
-func (t *table) highlight() {
+func (t *board) highlight() {
 	neighbours := t.game.neighbours(t.pointer)
 	if len(neighbours) > 0 && slices.Equal(neighbours, t.highlights) {
 		t.highlights = nil
@@ -184,7 +184,7 @@ func (t *table) highlight() {
 	t.Say(tui.Normal, "%s", sentence(fmt.Sprintf("%v has %s", t.island(t.pointer), counted(len(neighbours), "possible neighbour"))))
 }
 
-func (t *table) hint(ctx context.Context) {
+func (t *board) hint(ctx context.Context) {
 	hint := t.game.hint(ctx)
 	if t.selected, t.highlights = nil, hint.cells; len(hint.cells) > 0 {
 		t.pointer = hint.cells[0]
@@ -192,7 +192,7 @@ func (t *table) hint(ctx context.Context) {
 	t.Say(tui.Notice, "Hint: %s.", hint.text)
 }
 
-func (t *table) save() {
+func (t *board) save() {
 	if len(t.game.moves) == 0 {
 		t.Say(tui.Notice, "There is no move to save.")
 		return
@@ -206,7 +206,7 @@ func (t *table) save() {
 	})
 }
 
-func (t *table) restart() {
+func (t *board) restart() {
 	start := func() { t.start(t.game.undoLimit) }
 	if len(t.game.moves) == 0 || t.replay != nil && len(t.game.moves) == t.replay.moves {
 		start()

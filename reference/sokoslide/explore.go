@@ -6,10 +6,10 @@ import (
 	"slices"
 )
 
-// A survey lists the states that a start leads to, nearest first. It is blind to
+// An explorer lists the states that a start leads to, nearest first. It is blind to
 // colour, which leaves a sixth of the states: the first to occupy three cells
 // stands for all six, and its distance is exact.
-type survey struct {
+type explorer struct {
 	slides
 	seen   []uint64
 	states []state
@@ -17,9 +17,9 @@ type survey struct {
 	layers []int
 }
 
-// furnish puts pieces and targets between walls, as many moves apart as it can
+// placePieces puts pieces and targets between walls, as many moves apart as it can
 // up to wanted. The answer is 0 if the walls allow no level.
-func (s *survey) furnish(ctx context.Context, random *rand.Rand, level Level, wanted int) (Record, error) {
+func (s *explorer) placePieces(ctx context.Context, random *rand.Rand, level Level, wanted int) (Record, error) {
 	free := level.ice()
 	random.Shuffle(len(free), func(i, j int) { free[i], free[j] = free[j], free[i] })
 	start := state(free[:pieces])
@@ -52,7 +52,7 @@ func pickGoal(random *rand.Rand, layer []state, start state) (state, bool) {
 	return state{}, false
 }
 
-func (s *survey) explore(ctx context.Context, level *Level, start state, depth int) error {
+func (s *explorer) explore(ctx context.Context, level *Level, start state, depth int) error {
 	if s.seen == nil {
 		s.seen = make([]uint64, cells*cells*cells/wordBits)
 	}
@@ -60,7 +60,7 @@ func (s *survey) explore(ctx context.Context, level *Level, start state, depth i
 	s.measure(level)
 	s.states, s.layers = s.states[:0], append(s.layers[:0], 0, 1)
 	s.states = append(s.states, start)
-	s.firstSight(uint(start[0]), uint(min(start[1], start[2])), uint(max(start[1], start[2])))
+	s.markNew(uint(start[0]), uint(min(start[1], start[2])), uint(max(start[1], start[2])))
 	for moves := range depth {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -79,20 +79,20 @@ func (s *survey) explore(ctx context.Context, level *Level, start state, depth i
 }
 
 // push adds the new states that one piece's moves lead to.
-func (s *survey) push(from state, piece int, one, other cell) {
+func (s *explorer) push(from state, piece int, one, other cell) {
 	p := from[piece]
 	w := s.among(p, one, other)
 	low, high := min(uint(one), uint(other)), max(uint(one), uint(other))
 	for _, end := range [...]cell{w.end(p, Left), w.end(p, Right), w.end(p, Up), w.end(p, Down)} {
-		if s.firstSight(uint(end), low, high) {
+		if s.markNew(uint(end), low, high) {
 			from[piece] = end
 			s.states = append(s.states, from)
 		}
 	}
 }
 
-// firstSight marks three cells, the last two in order, and reports whether they are new.
-func (s *survey) firstSight(c, low, high uint) bool {
+// markNew marks three cells, the last two in order, and reports whether they are new.
+func (s *explorer) markNew(c, low, high uint) bool {
 	index := min(c, low)<<16 | max(low, min(c, high))<<8 | max(c, high)
 	word, bit := &s.seen[index/wordBits], uint64(1)<<(index%wordBits)
 	first := *word&bit == 0

@@ -2,9 +2,9 @@ package watch
 
 import "github.com/podium/podium/reference/hamster"
 
-// sights holds what a hamster was told of its maze, each with the position at
+// A seenMap holds what a hamster was told of its maze, each with the position at
 // which it was first told, and so serves for every position.
-type sights struct {
+type seenMap struct {
 	upTo   int
 	fields map[hamster.Place]int
 	walls  map[wall]int
@@ -23,10 +23,10 @@ func wallAt(p hamster.Place, side hamster.Heading) wall {
 	return wall{p, side}
 }
 
-func newSights() sights { return sights{fields: map[hamster.Place]int{}, walls: map[wall]int{}} }
+func newSeenMap() seenMap { return seenMap{fields: map[hamster.Place]int{}, walls: map[wall]int{}} }
 
 // note takes the states of a run in their order.
-func (s *sights) note(position int, state hamster.State) {
+func (s *seenMap) note(position int, state hamster.State) {
 	s.upTo = position
 	noteFirst(s.fields, state.Place, position)
 	if state.Ahead == hamster.SeesWall {
