@@ -161,7 +161,7 @@ func (g generator) scatterCorn(percent int) {
 	}
 }
 
-// addPile adds mostly a few grains, now and then many, and seldom up to 80.
+// addPile mostly adds a few grains of a size, now and then up to 16, and seldom up to 80.
 func (g generator) addPile(p Place) {
 	if p == g.maze.Home {
 		return

@@ -20,7 +20,7 @@ var (
 
 var legend = []string{
 	"Click two islands, or drag between them, for one bridge, two, none. The wheel scrolls; with Ctrl or Alt, sideways.",
-	"Marks: ✓ complete, ! too many bridges, ~ complete but cut off from the rest.",
+	"Marks: ✓ complete, ! too many bridges, ~ complete but cut off from the rest. A heavy border is the pointer, and a double one a highlight.",
 }
 
 func (t *board) draw(c tui.Canvas) {
