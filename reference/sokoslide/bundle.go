@@ -117,19 +117,26 @@ func (t *table) nextLayer(from side) []bundle {
 func (t *table) takeKeys() []key {
 	used, keys, n := t.used[:(len(t.slots)+wordBits-1)/wordBits], t.keys, 0
 	for i, set := range used {
-		if set != 0 && n+wordBits > len(keys) {
+		if set == 0 {
+			continue
+		}
+		used[i] = 0
+		if n+wordBits > len(keys) {
 			keys = append(keys, make([]key, len(keys)+wordBits)...)
 		}
 		for ; set != 0; set &= set - 1 {
-			k := key(i*wordBits + bits.TrailingZeros64(set))
-			// A key without new states is written over. A branch would be guessed wrong for half.
-			keys[n] = k
-			n += int(nonzero(t.slots[k][0] & t.slots[k][1]))
+			keys[n] = key(i*wordBits + bits.TrailingZeros64(set))
+			n++
 		}
 	}
-	clear(used)
 	t.keys = keys
-	return keys[:n]
+	kept := 0
+	for _, k := range keys[:n] {
+		// A key without new states is written over. A branch would be guessed wrong for half.
+		keys[kept] = k
+		kept += int(nonzero(t.slots[k][0] & t.slots[k][1]))
+	}
+	return keys[:kept]
 }
 
 func (t *table) bundleAt(k key, blue uint64) bundle {
