@@ -28,11 +28,11 @@ func BenchmarkBesidePeer(b *testing.B) {
 		{"generated-100", func(tb testing.TB) []Record { return generated(tb, 100, Range{}) }},
 	}
 	for _, set := range sets {
-		b.Run(set.name+"/kept", func(b *testing.B) {
-			compareWithPeer(b, peer, set.load(b), func(l Level) ([]Move, error) { return Solve(b.Context(), l) })
-		})
 		b.Run(set.name+"/fresh", func(b *testing.B) {
 			compareWithPeer(b, peer, set.load(b), func(l Level) ([]Move, error) { return new(search).solve(b.Context(), &l) })
+		})
+		b.Run(set.name+"/kept", func(b *testing.B) {
+			compareWithPeer(b, peer, set.load(b), func(l Level) ([]Move, error) { return Solve(b.Context(), l) })
 		})
 	}
 }
@@ -54,7 +54,6 @@ func compareWithPeer(b *testing.B, peer string, records []Record, solve func(Lev
 		theirs += runPeer(b, peer, input.String())
 	}
 	levels := float64(b.N * len(records))
-	b.ReportAllocs()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(ours.Seconds()*1000/levels, "ms/level")
 	b.ReportMetric(theirs.Seconds()*1000/levels, "peer-ms/level")

@@ -13,17 +13,19 @@ func (s *search) forward(frontier []bundle) {
 		red, green, blue := s.cellOf[b.red], s.cellOf[b.green], b.blue
 		fromRed, fromGreen := &s.views[b.word%words][red], &s.views[b.word%words][green]
 
+		// All keys are worked out before the first store, for which later loads might wait.
 		w, noRed := s.beside(red, green), b.key-s.rowOf[red]
-		s.add(fromStart, noRed+s.rowOf[w.end(red, Left)], blue&^fromRed.ray[Left])
-		s.add(fromStart, noRed+s.rowOf[w.end(red, Right)], blue&^fromRed.ray[Right])
-		s.add(fromStart, noRed+s.rowOf[w.end(red, Up)], blue&^fromRed.ray[Up])
-		s.add(fromStart, noRed+s.rowOf[w.end(red, Down)], blue&^fromRed.ray[Down])
-
-		w, noGreen := s.beside(green, red), b.key-key(b.green)
-		s.add(fromStart, noGreen+key(s.rankOf[w.end(green, Left)]), blue&^fromGreen.ray[Left])
-		s.add(fromStart, noGreen+key(s.rankOf[w.end(green, Right)]), blue&^fromGreen.ray[Right])
-		s.add(fromStart, noGreen+key(s.rankOf[w.end(green, Up)]), blue&^fromGreen.ray[Up])
-		s.add(fromStart, noGreen+key(s.rankOf[w.end(green, Down)]), blue&^fromGreen.ray[Down])
+		v, noGreen := s.beside(green, red), b.key-key(b.green)
+		redKeys := [directions]key{s.rowOf[w.end(red, Left)], s.rowOf[w.end(red, Right)], s.rowOf[w.end(red, Up)], s.rowOf[w.end(red, Down)]}
+		greenKeys := [directions]rank{s.rankOf[v.end(green, Left)], s.rankOf[v.end(green, Right)], s.rankOf[v.end(green, Up)], s.rankOf[v.end(green, Down)]}
+		s.add(fromStart, noRed+redKeys[Left], blue&^fromRed.ray[Left])
+		s.add(fromStart, noRed+redKeys[Right], blue&^fromRed.ray[Right])
+		s.add(fromStart, noRed+redKeys[Up], blue&^fromRed.ray[Up])
+		s.add(fromStart, noRed+redKeys[Down], blue&^fromRed.ray[Down])
+		s.add(fromStart, noGreen+key(greenKeys[Left]), blue&^fromGreen.ray[Left])
+		s.add(fromStart, noGreen+key(greenKeys[Right]), blue&^fromGreen.ray[Right])
+		s.add(fromStart, noGreen+key(greenKeys[Up]), blue&^fromGreen.ray[Up])
+		s.add(fromStart, noGreen+key(greenKeys[Down]), blue&^fromGreen.ray[Down])
 
 		inSight := blue & (fromRed.sight | fromGreen.sight)
 		var moved cellSet
@@ -37,10 +39,11 @@ func (s *search) forward(frontier []bundle) {
 				s.add(fromStart, noGreen+key(s.rankOf[s.among(green, red, c).end(green, heading(green, c))]), bit)
 			}
 			w := s.among(c, red, green)
-			moved.add(s.rankOf[w.end(c, Left)])
-			moved.add(s.rankOf[w.end(c, Right)])
-			moved.add(s.rankOf[w.end(c, Up)])
-			moved.add(s.rankOf[w.end(c, Down)])
+			left, right, up, down := s.rankOf[w.end(c, Left)], s.rankOf[w.end(c, Right)], s.rankOf[w.end(c, Up)], s.rankOf[w.end(c, Down)]
+			moved.add(left)
+			moved.add(right)
+			moved.add(up)
+			moved.add(down)
 		}
 		s.addSet(fromStart, b, &moved)
 	}
