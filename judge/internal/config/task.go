@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -37,6 +38,7 @@ func (c *Contest) loadTask() error {
 	c.Task, c.Public, c.Hidden = task, source(false), append(source(true), generators...)
 
 	policy := task.Rules().Policy
+	c.Policy.OwnBuild = cmp.Or(c.Policy.OwnBuild, policy.OwnBuild)
 	if c.Policy.Bounds = policy.Bounds; len(c.Policy.Languages) > 0 || len(policy.Languages) == 0 {
 		return nil
 	}

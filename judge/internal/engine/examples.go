@@ -178,7 +178,15 @@ func (j *Judge) runExample(ctx context.Context, settings config.Contest, levels 
 	if err != nil {
 		return game.ExampleResult{}, err
 	}
-	return exampleResult(evaluations[0]), nil
+	result := exampleResult(evaluations[0])
+	// No limit may follow from the time for which a busy machine kept an example waiting.
+	for i := range result.Runs {
+		if record := j.lookup(contest.newRecord(levelRun{contest.buildOf(&evaluations[0], 0), i}).Key); record != nil {
+			run, waited := &result.Runs[i], record.Result.Waited.Seconds()
+			run.Seconds, run.WallSeconds = max(run.Seconds-waited, 0), max(run.WallSeconds-waited, 0)
+		}
+	}
+	return result, nil
 }
 
 func exampleResult(e round.Evaluation) game.ExampleResult {

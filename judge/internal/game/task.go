@@ -110,7 +110,8 @@ type Example struct {
 type ExampleResult struct {
 	// Skipped says why this machine cannot build it, and Failure why no machine can.
 	Skipped, Failure string
-	// Runs have their messages, and their scores as the referee gave them.
+	// Runs have their messages, and their scores as the referee gave them. Their
+	// elapsed times leave out the waiting for a CPU.
 	Runs []results.Run
 }
 

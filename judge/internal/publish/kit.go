@@ -45,6 +45,12 @@ func Kit(ctx context.Context, test engine.SelfTestOptions) ([]byte, error) {
 	if err := level.Check(k.contest); err != nil {
 		return nil, err
 	}
+	// This may ask the organizer for a choice, so it comes before all that takes time.
+	if k.contest.Task != nil {
+		if err := k.addTask(test.Meter); err != nil {
+			return nil, err
+		}
+	}
 	public, settings, mark, err := engine.PublicLevels(ctx, test)
 	if err != nil {
 		return nil, err
@@ -53,9 +59,7 @@ func Kit(ctx context.Context, test engine.SelfTestOptions) ([]byte, error) {
 		k.contest = k.contest.WithTime(settings.Limits.Time)
 	}
 	k.keys["pass-mark"] = mark
-	if k.contest.Task != nil {
-		err = k.addTask(test.Meter)
-	} else {
+	if k.contest.Task == nil {
 		err = errors.Join(k.addLevels(public, test.Store()), k.addPage("rules.md", k.contest.GameName+".md"))
 	}
 	if err := errors.Join(err, k.addChecks(), k.addStarters(), k.addPage("entries.md", "entries.md")); err != nil {
@@ -189,7 +193,8 @@ func (k *kit) writeFirstSteps(out io.Writer) {
 	var commands []string
 	switch {
 	case k.task.Untestable:
-		fmt.Fprint(out, "The organizer keeps the program that judges this task, so `podium test` cannot run here. Try your entry on the samples by hand.\n\n")
+		fmt.Fprint(out, "The organizer keeps the program that judges this task, so `podium test` cannot run here. Try your entry on the samples by hand.\n")
+		fmt.Fprintf(out, "The judge is Podium, from <%s>.\n\n", installPage)
 		return
 	case k.has("answers/"):
 		commands = []string{human.ShellCommand("podium", "test", name, "answers")}
@@ -203,6 +208,9 @@ func (k *kit) writeFirstSteps(out io.Writer) {
 	}
 	fmt.Fprintf(out, "The judge is `podium`, one program that also tests entries on your own machine. Get it from <%s>.\n", installPage)
 	fmt.Fprintf(out, "Then, in this folder:\n\n    %s\n\n", strings.Join(commands, "\n    "))
+	if k.contest.Task != nil && len(k.languages) > 0 {
+		fmt.Fprint(out, "The new entry shows how to read and to write. It may fail the test until you have solved the task.\n\n")
+	}
 }
 
 // pack makes a zip with one top folder, so that unpacking it litters nothing.

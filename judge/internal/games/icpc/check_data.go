@@ -20,6 +20,9 @@ import (
 )
 
 func (t *task) CheckData(ctx context.Context) (findings []game.Finding, err error) {
+	if _, err := t.pack.readClauses(t.pack.folderPromises(), t.pack.Unused); err != nil {
+		return nil, err
+	}
 	err = t.locally(func(l localRunner) error {
 		inputs, err := l.checkInputs(ctx)
 		if err != nil {

@@ -120,7 +120,7 @@ type exampleKeys struct {
 // examples reads the example submissions.
 func (p *Package) examples() ([]Example, error) {
 	byFolder := p.folderPromises()
-	clauses, err := p.readClauses(byFolder)
+	clauses, err := p.readClauses(byFolder, map[string]string{})
 	if err != nil {
 		return nil, err
 	}
@@ -157,8 +157,8 @@ func (e *Example) add(c clause) {
 }
 
 // readClauses reads submissions.yaml. Keys under a known folder's bare name
-// change that folder's promise, and all others add to it.
-func (p *Package) readClauses(byFolder map[string]Promise) ([]clause, error) {
+// change that folder's promise, and all others add to it. Keys that say nothing are noted in unused.
+func (p *Package) readClauses(byFolder map[string]Promise, unused map[string]string) ([]clause, error) {
 	root, err := p.yaml(examplesFile, nil)
 	if err != nil {
 		return nil, err
@@ -168,7 +168,7 @@ func (p *Package) readClauses(byFolder map[string]Promise) ([]clause, error) {
 	for _, pair := range pairs {
 		own, isFolder := byFolder[pair.Name]
 		var keys exampleKeys
-		partial, err := p.readPromises(pair.Value, &own, &keys)
+		partial, err := p.readPromises(pair.Value, &own, &keys, unused)
 		examples, globErr := glob(pair)
 		if err := cmp.Or(err, globErr); err != nil {
 			return nil, err
@@ -184,7 +184,7 @@ func (p *Package) readClauses(byFolder map[string]Promise) ([]clause, error) {
 }
 
 // readPromises fills the promise about all cases, and returns those about some.
-func (p *Package) readPromises(node strictyaml.Node, whole *Promise, keys *exampleKeys) ([]Promise, error) {
+func (p *Package) readPromises(node strictyaml.Node, whole *Promise, keys *exampleKeys, unused map[string]string) ([]Promise, error) {
 	fields := map[string]any{
 		"permitted": &whole.Permitted, "required": &whole.Required, "score": &whole.Score, "message": &whole.Message,
 		"use_for_time_limit": &whole.Use, "authors": new(strictyaml.Node), "model_solution": &keys.model,
@@ -198,22 +198,23 @@ func (p *Package) readPromises(node strictyaml.Node, whole *Promise, keys *examp
 		case isField:
 			err = pair.Value.Decode(field)
 		default:
-			partial = append(partial, Promise{})
-			err = p.readPartial(pair, &partial[len(partial)-1])
+			var promise Promise
+			if promise.Cases, err = glob(pair); err == nil && p.hasCaseOf(promise) {
+				err = pair.Value.Fill(&promise)
+				partial = append(partial, promise)
+			} else if nearest, distance := human.Nearest(pair.Name, slices.Sorted(maps.Keys(fields))); distance <= 2 {
+				err = pair.Key.Errorf("unknown key %s; did you mean %q?", text.Quote(pair.Name), nearest)
+			} else {
+				unused[examplesFile+": "+pair.Name] = "it is no key of the format, and matches no test case or group"
+			}
 		}
 	}
 	return partial, err
 }
 
-func (p *Package) readPartial(pair strictyaml.Pair, promise *Promise) (err error) {
-	if promise.Cases, err = glob(pair); err != nil {
-		return err
-	}
+func (p *Package) hasCaseOf(promise Promise) bool {
 	covered := func(l Listing) bool { return promise.Covers(l.Name) }
-	if !slices.ContainsFunc(slices.Concat(p.Samples, p.Secrets), covered) && !slices.ContainsFunc(slices.Collect(maps.Keys(p.Groups)), promise.Covers) {
-		return pair.Key.Errorf("%s is no known key, and matches no test case or group", text.Quote(pair.Name))
-	}
-	return pair.Value.Fill(promise)
+	return slices.ContainsFunc(slices.Concat(p.Samples, p.Secrets), covered) || slices.ContainsFunc(slices.Collect(maps.Keys(p.generated)), promise.Covers)
 }
 
 // glob reads a key as a pattern, with * and {one,other}.

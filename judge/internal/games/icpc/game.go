@@ -129,6 +129,10 @@ func (t *task) Rules() game.Rules {
 		NewGenerator: func() game.Generator { return &generator{task: t} },
 	}
 	_, rules.ReadsSources = rules.Programs[staticTool]
+	// An entry with its own commands could go round both.
+	if t.Include != "" || t.pack.StaticValidator != nil {
+		rules.Policy.OwnBuild = new(false)
+	}
 	if t.pack.Scoring {
 		rules.Scoring = &rank.Scoring{Method: t.method(), Root: t.pack.Root}
 	}
