@@ -29,6 +29,9 @@ func scanC(tree *source.Tree, sources []*source.File, function Function) (define
 	sources = source.Filter(sources, func(f *source.File) bool { return !testLibrary.MatchString(f.Text) })
 	mains = source.Filter(sources, func(f *source.File) bool { return len(f.Definitions("main"))+len(f.Definitions("_tmain")) > 0 })
 	if function.Name == "" {
+		if len(mains) == 0 { // a library of one header may bring the main, and call the sources
+			mains = source.Filter(sources, func(f *source.File) bool { return includesMain(tree, f) })
+		}
 		return nil, mains
 	}
 	defines := func(file *source.File) bool {
@@ -43,6 +46,14 @@ func scanC(tree *source.Tree, sources []*source.File, function Function) (define
 		definers = source.Filter(tree.Sources(headerExtensions...), defines)
 	}
 	return definers, mains
+}
+
+func includesMain(tree *source.Tree, file *source.File) bool {
+	return slices.ContainsFunc(includeLine.FindAllStringSubmatch(file.Text, -1), func(match []string) bool {
+		return slices.ContainsFunc(tree.Sources(headerExtensions...), func(header *source.File) bool {
+			return path.Base(header.Path) == path.Base(match[1]) && len(header.Definitions("main")) > 0
+		})
+	})
 }
 
 // prepareC normalizes the sources, adds the judge's, and returns the files to compile.

@@ -17,21 +17,21 @@ import (
 // caseHead opens a stored case, and states its format.
 const caseHead = "podium-case 1"
 
-// A Case is all about one test case. As a file it is the line [caseHead], the
+// A testCase is all about one test case. As a file it is the line [caseHead], the
 // settings as a line of JSON, and the parts, each after a line with its size and name.
-type Case struct {
-	Settings
+type testCase struct {
+	caseSettings
 	Input, Answer []byte
 	// Files are put into the entry's folder.
 	Files map[string][]byte
 }
 
-// Settings are what a case takes from its groups and its own YAML file.
-type Settings struct {
+// caseSettings are what a case takes from its groups and its own YAML file.
+type caseSettings struct {
 	Group         string   `json:"group"`
 	Args          []string `json:"args,omitempty"`
 	ValidatorArgs []string `json:"validator_args,omitempty"`
-	Worth         Worth    `json:"worth"`
+	Worth         scoreRule    `json:"worth"`
 	// Validator names the one of several output validators that judges the case. Otherwise all do.
 	Validator      string   `json:"validator,omitempty"`
 	VisualizerArgs []string `json:"visualizer_args,omitempty"`
@@ -49,8 +49,8 @@ const (
 )
 
 // Encode returns the case as a file.
-func (c Case) Encode() ([]byte, error) {
-	settings, err := json.Marshal(c.Settings)
+func (c testCase) Encode() ([]byte, error) {
+	settings, err := json.Marshal(c.caseSettings)
 	const headroom = 4 << 10
 	out := buffer(int64(len(c.Input) + len(c.Answer) + headroom))
 	fmt.Fprintf(out, "%s\n%s\n", caseHead, settings)
@@ -67,13 +67,13 @@ func (c Case) Encode() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// decodeCase reads what [Case.Encode] wrote. The case shares the data's memory.
-func decodeCase(data []byte) (Case, error) {
-	var c Case
+// decodeCase reads what [testCase.Encode] wrote. The case shares the data's memory.
+func decodeCase(data []byte) (testCase, error) {
+	var c testCase
 	newline := []byte("\n")
 	head, rest, _ := bytes.Cut(data, newline)
 	settings, rest, _ := bytes.Cut(rest, newline)
-	if string(head) != caseHead || json.Unmarshal(settings, &c.Settings) != nil {
+	if string(head) != caseHead || json.Unmarshal(settings, &c.caseSettings) != nil {
 		return c, fmt.Errorf("expected the line %q and then the settings, as `podium reveal` writes them", caseHead)
 	}
 	for len(rest) > 0 {
@@ -104,8 +104,8 @@ func decodeCase(data []byte) (Case, error) {
 }
 
 // newCase returns the case of an input and an answer as they were saved.
-func newCase(settings Settings, input, answer []byte) Case {
-	return Case{Settings: settings, Input: clean(input), Answer: clean(answer)}
+func newCase(settings caseSettings, input, answer []byte) testCase {
+	return testCase{caseSettings: settings, Input: clean(input), Answer: clean(answer)}
 }
 
 // clean undoes what Windows does to a text file, which the format forbids: a byte

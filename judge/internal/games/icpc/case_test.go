@@ -13,8 +13,8 @@ func TestTheStoredFormatStaysAsItIs(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := Case{
-		Settings: Settings{Group: "secret/a", Args: []string{"-x"}, ValidatorArgs: []string{"case_sensitive"}, Worth: Worth{Kind: Bounded, Accepted: 12.5}},
+	want := testCase{
+		caseSettings: caseSettings{Group: "secret/a", Args: []string{"-x"}, ValidatorArgs: []string{"case_sensitive"}, Worth: scoreRule{Kind: kindBounded, Accepted: 12.5}},
 		Input:    []byte("1 2\n"), Answer: []byte{}, Files: map[string][]byte{"maps/a b.txt": []byte("hi")},
 	}
 	if got, err := decodeCase(fixture); err != nil || !reflect.DeepEqual(got, want) {
@@ -35,7 +35,7 @@ func FuzzCase(f *testing.F) {
 		if c, err := decodeCase(input); err == nil && len(c.Input)+len(c.Answer) >= len(input) {
 			t.Error("the parts are larger than their file")
 		}
-		data, _ := Case{Input: input, Answer: answer}.Encode()
+		data, _ := testCase{Input: input, Answer: answer}.Encode()
 		if c, err := decodeCase(data); err != nil || !bytes.Equal(c.Input, input) || !bytes.Equal(c.Answer, answer) {
 			t.Errorf("got %+v, %v", c, err)
 		}
@@ -57,34 +57,34 @@ func TestScore(t *testing.T) {
 	type files = map[string][]byte
 	score, share := func(s string) files { return files{scoreFile: []byte(s)} }, func(s string) files { return files{multiplierFile: []byte(s)} }
 	for _, c := range []struct {
-		kind     Kind
+		kind     scoreKind
 		accepted bool
 		feedback files
 		want     float64
 		fault    string
 	}{
-		{Bounded, true, nil, 10, ""},
-		{Bounded, true, score(" 2.5\n"), 2.5, ""},
-		{Bounded, true, score("10.0000004"), 10, ""},
-		{Bounded, true, share("0.25"), 2.5, ""},
-		{Bounded, true, score("10.1"), 0, "out of range"},
-		{Bounded, true, score("-1"), 0, "out of range"},
-		{Bounded, true, share("1.5"), 0, "out of range"},
-		{Bounded, true, score("nan"), 0, "no number"},
-		{Bounded, true, score(""), 0, "no number"},
-		{Bounded, true, files{scoreFile: []byte("1"), multiplierFile: []byte("1")}, 0, "too"},
-		{Bounded, false, score("1"), 0, "rejects"},
-		{Unbounded, true, score("1e6"), 1e6, ""},
-		{Unbounded, true, score("1e308"), 0, "past the limit"},
-		{Unbounded, true, nil, 0, "wrote no score.txt"},
-		{Unbounded, true, share("1"), 0, "without a max_score"},
-		{Fixed, true, score("1"), 0, "pass-fail group"},
-		{Free, true, score("-30"), -30, ""},
-		{Free, false, score("30"), -1, ""},
-		{Sample, true, score("anything"), 10, ""},
-		{Unscored, true, score("3"), 10, ""},
+		{kindBounded, true, nil, 10, ""},
+		{kindBounded, true, score(" 2.5\n"), 2.5, ""},
+		{kindBounded, true, score("10.0000004"), 10, ""},
+		{kindBounded, true, share("0.25"), 2.5, ""},
+		{kindBounded, true, score("10.1"), 0, "out of range"},
+		{kindBounded, true, score("-1"), 0, "out of range"},
+		{kindBounded, true, share("1.5"), 0, "out of range"},
+		{kindBounded, true, score("nan"), 0, "no number"},
+		{kindBounded, true, score(""), 0, "no number"},
+		{kindBounded, true, files{scoreFile: []byte("1"), multiplierFile: []byte("1")}, 0, "too"},
+		{kindBounded, false, score("1"), 0, "rejects"},
+		{kindUnbounded, true, score("1e6"), 1e6, ""},
+		{kindUnbounded, true, score("1e308"), 0, "past the limit"},
+		{kindUnbounded, true, nil, 0, "wrote no score.txt"},
+		{kindUnbounded, true, share("1"), 0, "without a max_score"},
+		{kindFixed, true, score("1"), 0, "pass-fail group"},
+		{kindFree, true, score("-30"), -30, ""},
+		{kindFree, false, score("30"), -1, ""},
+		{kindSample, true, score("anything"), 10, ""},
+		{kindUnscored, true, score("3"), 10, ""},
 	} {
-		got, err := Worth{c.kind, 10, -1}.Score(c.accepted, c.feedback)
+		got, err := scoreRule{c.kind, 10, -1}.Score(c.accepted, c.feedback)
 		if got != c.want || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
 			t.Errorf("%s, %q: got %v, %v; want %v, %q", c.kind, c.feedback, got, err, c.want, c.fault)
 		}

@@ -47,7 +47,7 @@ func (t *task) CheckData(ctx context.Context) (findings []game.Finding, err erro
 }
 
 // checkEach sums up many checks, each of which returns what is wrong with one case, if anything is.
-func checkEach(ctx context.Context, subject, kept string, cases []Listing, check func(context.Context, Listing) (string, error)) ([]game.Finding, error) {
+func checkEach(ctx context.Context, subject, kept string, cases []listedCase, check func(context.Context, listedCase) (string, error)) ([]game.Finding, error) {
 	if len(cases) == 0 {
 		return nil, nil
 	}
@@ -80,7 +80,7 @@ func unbuilt(subject string, err error) game.Finding {
 
 // An inputValidator is built and ready.
 type inputValidator struct {
-	Program
+	ownProgram
 	built build.Program
 }
 
@@ -109,12 +109,12 @@ func (l localRunner) inputValidators(ctx context.Context) (validators []inputVal
 }
 
 // validateInput returns the validator's objection, if it has one.
-func (l localRunner) validateInput(ctx context.Context, validator inputValidator, c Case, args inputArgs) (string, error) {
+func (l localRunner) validateInput(ctx context.Context, validator inputValidator, c testCase, args inputArgs) (string, error) {
 	spec, described := validator.built.Spec, interpreters[path.Ext(validator.Path)] != ""
 	if described {
 		spec.Files = map[string][]byte{inputFile: c.Input}
 	} else {
-		spec.Command, spec.Files = slices.Concat(spec.Command, args.of(validator.Program), c.Args), c.Files
+		spec.Command, spec.Files = slices.Concat(spec.Command, args.of(validator.ownProgram), c.Args), c.Files
 	}
 	limits := l.ToolLimits // those of the output validator do not apply
 	limits.Time, limits.Memory, limits.Output = max(limits.Time, game.DefaultTime), max(limits.Memory, int64(usualMemory)), game.MaxLevelSize
@@ -133,9 +133,9 @@ func (l localRunner) checkInputs(ctx context.Context) ([]game.Finding, error) {
 	if err := cmp.Or(err, invalidErr, outputsErr); err != nil {
 		return nil, err
 	}
-	valid := slices.DeleteFunc(slices.Concat(l.pack.Samples, l.pack.Secrets, outputs), func(c Listing) bool { return c.Static })
+	valid := slices.DeleteFunc(slices.Concat(l.pack.Samples, l.pack.Secrets, outputs), func(c listedCase) bool { return c.Static })
 	for _, validator := range validators {
-		found, err := checkEach(ctx, validator.Path, "inputs are valid", valid, func(ctx context.Context, listed Listing) (string, error) {
+		found, err := checkEach(ctx, validator.Path, "inputs are valid", valid, func(ctx context.Context, listed listedCase) (string, error) {
 			c, err := l.pack.Case(listed)
 			if err != nil {
 				return "", err
@@ -147,8 +147,8 @@ func (l localRunner) checkInputs(ctx context.Context) ([]game.Finding, error) {
 		}
 	}
 	// An input with an answer is there for that answer's sake.
-	invalid = slices.DeleteFunc(invalid, func(c Listing) bool { return c.answer != "" })
-	found, err := checkEach(ctx, invalidInputDirs[0]+"/", "inputs are rejected", invalid, func(ctx context.Context, listed Listing) (string, error) {
+	invalid = slices.DeleteFunc(invalid, func(c listedCase) bool { return c.answer != "" })
+	found, err := checkEach(ctx, invalidInputDirs[0]+"/", "inputs are rejected", invalid, func(ctx context.Context, listed listedCase) (string, error) {
 		c, err := l.pack.Case(listed)
 		if err == nil {
 			c.Input, err = l.pack.read(listed.input) // its line ends may be its fault
@@ -183,20 +183,20 @@ func (l localRunner) checkOutputs(ctx context.Context) (findings []game.Finding,
 		return nil, err
 	}
 	// Only now does the format say that a sample's answer is an output.
-	samples := slices.DeleteFunc(slices.Clone(l.pack.Samples), func(c Listing) bool {
+	samples := slices.DeleteFunc(slices.Clone(l.pack.Samples), func(c listedCase) bool {
 		return l.pack.Legacy || l.pack.Draft || l.Passes > 0 || l.Custom == nil && !l.pack.has(c.base()+".out") || c.Static ||
 			l.pack.has(c.base()+".ans.statement") || l.pack.has(c.base()+".interaction")
 	})
 	for _, set := range []struct {
 		dir, kept string
-		cases     []Listing
+		cases     []listedCase
 		want      results.Verdict
 	}{
 		{sampleDir, "answers are accepted", samples, results.OK},
 		{validOutputDirs[0], "outputs are accepted", valid, results.OK},
 		{invalidOutputDirs[0], "outputs are rejected", invalid, results.WrongAnswer},
 	} {
-		found, err := checkEach(ctx, set.dir+"/", set.kept, set.cases, func(ctx context.Context, listed Listing) (string, error) {
+		found, err := checkEach(ctx, set.dir+"/", set.kept, set.cases, func(ctx context.Context, listed listedCase) (string, error) {
 			return l.checkOutput(ctx, programs, listed, set.want)
 		})
 		if findings = append(findings, found...); err != nil {
@@ -206,7 +206,7 @@ func (l localRunner) checkOutputs(ctx context.Context) (findings []game.Finding,
 	return findings, nil
 }
 
-func (l localRunner) checkOutput(ctx context.Context, programs map[string]build.Program, listed Listing, want results.Verdict) (string, error) {
+func (l localRunner) checkOutput(ctx context.Context, programs map[string]build.Program, listed listedCase, want results.Verdict) (string, error) {
 	c, err := l.pack.Case(listed)
 	result := game.RunResult{Verdict: results.OK, Transcript: c.Answer}
 	if file := listed.base() + ".out"; err == nil && l.pack.has(file) {
@@ -217,7 +217,7 @@ func (l localRunner) checkOutput(ctx context.Context, programs map[string]build.
 	if err != nil {
 		return "", err
 	}
-	run := &caseRun{task: l.task, Run: game.Run{Programs: programs, Start: l.start}, Case: c}
+	run := &caseRun{task: l.task, Run: game.Run{Programs: programs, Start: l.start}, testCase: c}
 	switch result, err = run.validate(ctx, c.Input, result); {
 	case err != nil:
 		return err.Error(), ctx.Err()
@@ -228,7 +228,7 @@ func (l localRunner) checkOutput(ctx context.Context, programs map[string]build.
 }
 
 // validationCases lists the cases that test the validators. They may lack an answer.
-func (p *Package) validationCases(dirs []string) (cases []Listing, err error) {
+func (p *problemPackage) validationCases(dirs []string) (cases []listedCase, err error) {
 	for _, dir := range dirs {
 		for _, name := range p.under(dir) {
 			base, isInput := strings.CutSuffix(name, ".in")
@@ -248,7 +248,7 @@ func (p *Package) validationCases(dirs []string) (cases []Listing, err error) {
 }
 
 // settingsOf reads the settings of such a case, from data/ down to its own file.
-func (p *Package) settingsOf(base string) (Listing, error) {
+func (p *problemPackage) settingsOf(base string) (listedCase, error) {
 	files := []string{base + ".yaml"}
 	for dir := path.Dir(base); dir != "."; dir = path.Dir(dir) {
 		files = slices.Insert(files, 0, dir+"/"+p.groupFile)
@@ -256,7 +256,7 @@ func (p *Package) settingsOf(base string) (Listing, error) {
 	var data testdata
 	for _, file := range files {
 		if _, err := p.fillCaseKeys(file, &data.draft, &data.scoreKeys, &data.otherKeys); err != nil {
-			return Listing{}, err
+			return listedCase{}, err
 		}
 	}
 	return p.legacyListing("", data)

@@ -16,13 +16,13 @@ import (
 )
 
 // verdicts maps the judge's verdicts to the format's.
-var verdicts = map[results.Verdict]Verdict{
+var verdicts = map[results.Verdict]formatVerdict{
 	results.OK: AC, results.WrongAnswer: WA, results.TimeLimit: TLE,
 	results.Crash: RTE, results.MemoryLimit: RTE, results.OutputLimit: RTE,
 }
 
 // spelled names the format's verdicts as a user meets them in the standings.
-var spelled = map[Verdict]results.Verdict{
+var spelled = map[formatVerdict]results.Verdict{
 	AC: results.OK, WA: results.WrongAnswer, TLE: results.TimeLimit, RTE: results.Crash,
 }
 
@@ -45,7 +45,7 @@ func (t *task) CheckExamples(ctx context.Context, run game.RunExample, limit tim
 	return findings, nil
 }
 
-func (t *task) checkExample(ctx context.Context, run game.RunExample, example Example, limit time.Duration) (game.Finding, error) {
+func (t *task) checkExample(ctx context.Context, run game.RunExample, example exampleEntry, limit time.Duration) (game.Finding, error) {
 	finding := game.Finding{Subject: example.Name}
 	with := func(status game.Status, detail string) (game.Finding, error) {
 		finding.Status, finding.Detail = status, detail
@@ -54,7 +54,7 @@ func (t *task) checkExample(ctx context.Context, run game.RunExample, example Ex
 	if len(example.Promises) == 0 {
 		return with(game.Skipped, "its folder promises no verdict")
 	}
-	result, err := attempt(run, example, 0, nil)
+	result, err := judgeExample(run, example, 0, nil)
 	switch failed := firstWith(result.Runs, results.JudgeError); {
 	case err != nil:
 		return finding, err
@@ -73,7 +73,7 @@ func (t *task) checkExample(ctx context.Context, run game.RunExample, example Ex
 	if scores.RangeError != nil && t.pack.Scoring && slices.ContainsFunc(result.Runs, func(run results.Run) bool { return run.Hidden }) {
 		return with(game.Unjudged, scores.RangeError.Cause)
 	}
-	finding.Groups, finding.Slowest = t.byGroup(result.Runs, scores), slowest(result.Runs, Promise{})
+	finding.Groups, finding.Slowest = t.byGroup(result.Runs, scores), slowest(result.Runs, expectation{})
 	detail := t.summary(result.Runs, scores)
 	for _, promise := range example.Promises {
 		switch missed := cmp.Or(missedVerdict(promise, result.Runs), t.missedScore(promise, scores)); {
@@ -94,7 +94,7 @@ func (t *task) checkExample(ctx context.Context, run game.RunExample, example Ex
 	return with(game.Kept, detail)
 }
 
-func slowest(runs []results.Run, promise Promise) (longest time.Duration) {
+func slowest(runs []results.Run, promise expectation) (longest time.Duration) {
 	for _, run := range runs {
 		if promise.Covers(run.Level) {
 			longest = max(longest, time.Duration(run.CPUSeconds*float64(time.Second)))
@@ -125,7 +125,7 @@ func (t *task) byGroup(runs []results.Run, scores rank.GroupScores) (groups []ga
 }
 
 // counted says how often each verdict came, on the cases that a promise is about.
-func counted(runs []results.Run, promise Promise) string {
+func counted(runs []results.Run, promise expectation) string {
 	counts, order := map[results.Verdict]int{}, []results.Verdict{}
 	for _, run := range runs {
 		if promise.Covers(run.Level) {
@@ -143,17 +143,17 @@ func counted(runs []results.Run, promise Promise) string {
 
 func (t *task) summary(runs []results.Run, scores rank.GroupScores) string {
 	if !t.pack.Scoring {
-		return counted(runs, Promise{})
+		return counted(runs, expectation{})
 	}
-	return fmt.Sprintf("%s, score %.10g", counted(runs, Promise{}), scores.Score)
+	return fmt.Sprintf("%s, score %.10g", counted(runs, expectation{}), scores.Score)
 }
 
 // missedVerdict says how the runs break a promise about verdicts and messages, if they do.
-func missedVerdict(promise Promise, runs []results.Run) string {
+func missedVerdict(promise expectation, runs []results.Run) string {
 	if promise.Use == "lower" && len(promise.Permitted) == 0 {
-		promise.Permitted = []Verdict{AC, WA, RTE}
+		promise.Permitted = []formatVerdict{AC, WA, RTE}
 	} else if promise.Use == "upper" && len(promise.Required) == 0 {
-		promise.Required = []Verdict{TLE}
+		promise.Required = []formatVerdict{TLE}
 	}
 	required, said := len(promise.Required) == 0, promise.Message == ""
 	for _, run := range runs {
@@ -175,7 +175,7 @@ func missedVerdict(promise Promise, runs []results.Run) string {
 	return ""
 }
 
-func either(list []Verdict) string {
+func either(list []formatVerdict) string {
 	var words []string
 	for _, verdict := range list {
 		words = append(words, string(spelled[verdict]))
@@ -184,7 +184,7 @@ func either(list []Verdict) string {
 }
 
 // missedScore says how the runs break a promise about the score, if they do.
-func (t *task) missedScore(promise Promise, scores rank.GroupScores) string {
+func (t *task) missedScore(promise expectation, scores rank.GroupScores) string {
 	if !promise.Partial && len(promise.Score) == 0 {
 		return ""
 	}

@@ -8,13 +8,13 @@ import (
 	"github.com/podium/podium/judge/internal/game"
 )
 
-// A Listing is a case that has not been read yet.
-type Listing struct {
+// A listedCase is a case that has not been read yet.
+type listedCase struct {
 	// Name is its path under data/, less the extension.
 	Name string
 	// Origin is its input file, for messages.
 	Origin string
-	Settings
+	caseSettings
 	// FullFeedback says that a secret case is shown to an entrant who fails it.
 	FullFeedback bool
 
@@ -23,52 +23,52 @@ type Listing struct {
 	inputArgs     inputArgs
 }
 
-func (l Listing) base() string { return dataDir + "/" + l.Name }
+func (l listedCase) base() string { return dataDir + "/" + l.Name }
 
 // groupName is the name of the group in a folder.
 func groupName(dir string) string { return strings.TrimPrefix(strings.TrimPrefix(dir, dataDir), "/") }
 
 // Case reads a listed case.
-func (p *Package) Case(l Listing) (Case, error) {
+func (p *problemPackage) Case(l listedCase) (testCase, error) {
 	if l.Static {
-		return Case{Settings: l.Settings}, nil
+		return testCase{caseSettings: l.caseSettings}, nil
 	}
 	input, err := p.read(l.input)
 	if err != nil {
-		return Case{}, err
+		return testCase{}, err
 	}
 	var answer []byte
 	if l.answer != "" {
 		if answer, err = p.read(l.answer); err != nil {
-			return Case{}, err
+			return testCase{}, err
 		}
 	}
-	c, dir := newCase(l.Settings, input, answer), l.base()+filesSuffix
+	c, dir := newCase(l.caseSettings, input, answer), l.base()+filesSuffix
 	c.Files = map[string][]byte{}
 	for _, name := range p.under(dir) {
 		if c.Files[name[len(dir)+1:]], err = p.read(name); err != nil {
-			return Case{}, err
+			return testCase{}, err
 		}
 	}
 	return c, nil
 }
 
 // readData may be called again, once more cases are to be generated.
-func (p *Package) readData() error {
-	p.Samples, p.Secrets, p.Groups = nil, nil, map[string]Listing{}
+func (p *problemPackage) readData() error {
+	p.Samples, p.Secrets, p.Groups = nil, nil, map[string]listedCase{}
 	read := p.readCurrentGroups
 	if p.Legacy || p.hasLegacyGroups() {
 		read = p.readLegacyGroups
 	}
 	err := read()
-	byName := func(a, b Listing) int { return strings.Compare(a.Name, b.Name) }
+	byName := func(a, b listedCase) int { return strings.Compare(a.Name, b.Name) }
 	slices.SortFunc(p.Samples, byName)
 	slices.SortFunc(p.Secrets, byName)
 	return err
 }
 
 // contents returns the cases and the folders right in a folder. The cases have no settings yet.
-func (p *Package) contents(dir string) (cases []Listing, folders []string, err error) {
+func (p *problemPackage) contents(dir string) (cases []listedCase, folders []string, err error) {
 	inputs, answers := map[string]string{}, map[string]string{}
 	var bases, attached []string
 	for _, name := range p.under(dir) {
@@ -91,7 +91,7 @@ func (p *Package) contents(dir string) (cases []Listing, folders []string, err e
 		}
 	}
 	for _, base := range slices.Compact(slices.Sorted(slices.Values(bases))) {
-		l := Listing{Name: groupName(base), Origin: p.place(inputs[base]), input: inputs[base], answer: answers[base]}
+		l := listedCase{Name: groupName(base), Origin: p.place(inputs[base]), input: inputs[base], answer: answers[base]}
 		if err := p.checkCase(l); err != nil {
 			return nil, nil, err
 		}
@@ -100,7 +100,7 @@ func (p *Package) contents(dir string) (cases []Listing, folders []string, err e
 	return cases, slices.Compact(slices.Sorted(slices.Values(folders))), nil
 }
 
-func (p *Package) checkCase(l Listing) error {
+func (p *problemPackage) checkCase(l listedCase) error {
 	const forSettings = 1 << 20
 	size := int64(forSettings)
 	for _, name := range append(p.under(l.base()+filesSuffix), l.input, l.answer) {
@@ -118,15 +118,15 @@ func (p *Package) checkCase(l Listing) error {
 }
 
 // scored takes the worth from the settings of a pass-fail problem.
-func (p *Package) scored(l Listing) Listing {
+func (p *problemPackage) scored(l listedCase) listedCase {
 	if !p.Scoring {
-		l.Worth = Worth{Kind: Unscored, Accepted: 1}
+		l.Worth = scoreRule{Kind: kindUnscored, Accepted: 1}
 	}
 	return l
 }
 
 // list adds a case with the settings of another, whose validator arguments come from a file.
-func (p *Package) list(l, like Listing, from string) error {
+func (p *problemPackage) list(l, like listedCase, from string) error {
 	like.Name, like.Origin, like.input, like.answer = l.Name, l.Origin, l.input, l.answer
 	standsIn := func(ending string) bool { return p.has(l.base() + ending) }
 	if like.FullFeedback && slices.ContainsFunc([]string{".interaction", ".in.statement", ".ans.statement", ".out"}, standsIn) {
@@ -143,7 +143,7 @@ func (p *Package) list(l, like Listing, from string) error {
 	return nil
 }
 
-func (p *Package) checkSettings(l Listing, from string) error {
+func (p *problemPackage) checkSettings(l listedCase, from string) error {
 	if l.Static || len(p.Validators) == 1 {
 		return nil
 	}
@@ -158,19 +158,19 @@ func (p *Package) checkSettings(l Listing, from string) error {
 		return p.errorf(from, "%v", err)
 	case flags.repeated && p.groupFile == currentGroupFile:
 		return p.errorf(from, "a tolerance is set twice; keep one of them")
-	case l.Worth.Kind == Unbounded:
+	case l.Worth.Kind == kindUnbounded:
 		return p.errorf(dataDir+"/"+l.Group, "without a max_score these cases need a validator that gives a score; set one in %s", p.groupFile)
 	}
 	return nil
 }
 
 // checkSecrets refuses a round without secret cases, or with a group that would give its score for nothing.
-func (p *Package) checkSecrets() error {
+func (p *problemPackage) checkSecrets() error {
 	if len(p.Secrets)+len(p.generated) == 0 {
 		return p.errorf(secretDir, "there is no test case here; a round needs some, and `podium test` runs on the samples alone")
 	}
 	for _, group := range p.Root.Groups {
-		member := func(l Listing) bool { return inside(l.Name, group.Name) }
+		member := func(l listedCase) bool { return inside(l.Name, group.Name) }
 		if p.Scoring && inside(group.Name, "secret") && p.generated[group.Name] == 0 && !slices.ContainsFunc(p.Secrets, member) {
 			return p.errorf(dataDir+"/"+group.Name, "this group has no test case; add one, or remove the folder")
 		}

@@ -8,18 +8,18 @@ import (
 )
 
 // onDOMjudge says where DOMjudge, as of April 2026, judges the package otherwise than the format does.
-func (p *Package) onDOMjudge() (differences []string) {
+func (p *problemPackage) onDOMjudge() (differences []string) {
 	cases := slices.Concat(p.Samples, p.Secrets)
 	groups := []rank.Group{p.Root}
 	for i := 0; i < len(groups); i++ {
 		groups = append(groups, groups[i].Groups...)
 	}
-	casesOf := func(g rank.Group) []Listing {
-		return slices.DeleteFunc(slices.Clone(cases), func(l Listing) bool { return l.Group != g.Name })
+	casesOf := func(g rank.Group) []listedCase {
+		return slices.DeleteFunc(slices.Clone(cases), func(l listedCase) bool { return l.Group != g.Name })
 	}
 	legacy := p.Scoring && (p.Legacy || p.hasLegacyGroups())
 	someGroup := func(fits func(rank.Group) bool) bool { return legacy && slices.ContainsFunc(groups, fits) }
-	someCase := func(fits func(Listing) bool) bool { return slices.ContainsFunc(cases, fits) }
+	someCase := func(fits func(listedCase) bool) bool { return slices.ContainsFunc(cases, fits) }
 	for _, rule := range []struct {
 		applies bool
 		text    string
@@ -34,10 +34,10 @@ func (p *Package) onDOMjudge() (differences []string) {
 		}), "a group that is not accepted keeps its partial score, where the format gives it none"},
 		{someGroup(func(g rank.Group) bool { return len(g.Groups) > 0 && len(casesOf(g)) > 0 }), "cases that lie beside a subgroup have no score"},
 		{p.inherits(), "a group takes no key from the " + legacyGroupFile + " above it"},
-		{someCase(func(l Listing) bool { return l.Worth.Rejected != 0 }), "reject_score is not read"},
+		{someCase(func(l listedCase) bool { return l.Worth.Rejected != 0 }), "reject_score is not read"},
 		{p.Root.HasGrader(), "the custom grader is not run"},
 		{p.Minimize, "the higher score is the better"},
-		{p.groupFile == currentGroupFile && someCase(func(l Listing) bool { return len(l.ValidatorArgs) > len(p.flags) }), "output_validator_args is not read"},
+		{p.groupFile == currentGroupFile && someCase(func(l listedCase) bool { return len(l.ValidatorArgs) > len(p.flags) }), "output_validator_args is not read"},
 		{len(p.Include) > 0, "the files in include/ are not added to entries"},
 		{p.StaticValidator != nil, "the static validator is not run"},
 	} {
@@ -49,7 +49,7 @@ func (p *Package) onDOMjudge() (differences []string) {
 }
 
 // inherits says that a group of cases takes its score or its validator's flags from a file further up.
-func (p *Package) inherits() bool {
+func (p *problemPackage) inherits() bool {
 	sets := func(dir, key string) bool {
 		node, _ := p.yaml(dir+"/"+legacyGroupFile, nil) // it has been read before
 		return node.Lookup(key).Given()

@@ -20,39 +20,39 @@ const (
 	examplesFile = "submissions/submissions.yaml"
 )
 
-// An Example is an example submission.
-type Example struct {
+// An exampleEntry is an example submission.
+type exampleEntry struct {
 	// Name is its path under submissions/.
 	Name     string
 	Files    store.Tree
 	Settings build.Settings
-	Promises []Promise
+	Promises []expectation
 	// Model says that it is the suggested solution.
 	Model bool
 	// Unreadable says why it has no files.
 	Unreadable error
 }
 
-// A Verdict is one of the four that the format knows.
-type Verdict string
+// A formatVerdict is one of the four that the format knows.
+type formatVerdict string
 
 // The format's verdicts.
 const (
-	AC  Verdict = "AC"
-	WA  Verdict = "WA"
-	TLE Verdict = "TLE"
-	RTE Verdict = "RTE"
+	AC  formatVerdict = "AC"
+	WA  formatVerdict = "WA"
+	TLE formatVerdict = "TLE"
+	RTE formatVerdict = "RTE"
 )
 
 // Choices lists the valid values.
-func (Verdict) Choices() []string { return []string{string(AC), string(WA), string(TLE), string(RTE)} }
+func (formatVerdict) Choices() []string { return []string{string(AC), string(WA), string(TLE), string(RTE)} }
 
-// A Promise says what an example gets on some cases.
-type Promise struct {
+// An expectation says what an example gets on some cases.
+type expectation struct {
 	// Permitted has the verdicts that each case may get, and Required those of
 	// which some case must get one. Either may be empty.
-	Permitted []Verdict `yaml:"permitted"`
-	Required  []Verdict `yaml:"required"`
+	Permitted []formatVerdict `yaml:"permitted"`
+	Required  []formatVerdict `yaml:"required"`
 	// Score is empty, the score, or its lowest and its highest value.
 	Score []float64 `yaml:"score"`
 	// Message must be part of the validator's on some case.
@@ -61,7 +61,7 @@ type Promise struct {
 	// Partial asks for an accepted result that falls short of the best score.
 	Partial bool
 	// Overall is the verdict of the whole that is enough for problemtools, where the format asks for more.
-	Overall Verdict
+	Overall formatVerdict
 	// Cases is nil for all. Otherwise it matches cases and groups by name.
 	Cases *regexp.Regexp
 }
@@ -71,35 +71,35 @@ type use string
 func (use) Choices() []string { return []string{"true", "false", "lower", "upper"} }
 
 // Covers says that the promise is about a case.
-func (p Promise) Covers(name string) bool { return p.Cases == nil || matchesOrParent(p.Cases, name) }
+func (p expectation) Covers(name string) bool { return p.Cases == nil || matchesOrParent(p.Cases, name) }
 
 // Lower says that these cases bound the time limit from below.
-func (p Promise) Lower() bool {
+func (p expectation) Lower() bool {
 	return p.Use == "lower" || p.Use != "false" && len(p.Permitted) > 0 && !slices.Contains(p.Permitted, TLE)
 }
 
 // Solves says that the example's time on these cases is that of a solution.
-func (p Promise) Solves() bool { return p.Use == "lower" || slices.Equal(p.Permitted, []Verdict{AC}) }
+func (p expectation) Solves() bool { return p.Use == "lower" || slices.Equal(p.Permitted, []formatVerdict{AC}) }
 
 // Upper says that these cases bound the time limit from above.
-func (p Promise) Upper() bool {
-	return p.Use == "upper" || p.Use != "false" && slices.Equal(p.Required, []Verdict{TLE})
+func (p expectation) Upper() bool {
+	return p.Use == "upper" || p.Use != "false" && slices.Equal(p.Required, []formatVerdict{TLE})
 }
 
-func (p *Package) folderPromises() map[string]Promise {
-	promises := map[string]Promise{
-		"accepted":            {Permitted: []Verdict{AC}},
+func (p *problemPackage) folderPromises() map[string]expectation {
+	promises := map[string]expectation{
+		"accepted":            {Permitted: []formatVerdict{AC}},
 		"partially_accepted":  {Partial: true},
-		"rejected":            {Required: []Verdict{WA, TLE, RTE}},
-		"wrong_answer":        {Permitted: []Verdict{AC, WA}, Required: []Verdict{WA}},
-		"time_limit_exceeded": {Permitted: []Verdict{AC, TLE}, Required: []Verdict{TLE}},
-		"run_time_error":      {Permitted: []Verdict{AC, RTE}, Required: []Verdict{RTE}},
-		"brute_force":         {Permitted: []Verdict{AC, TLE, RTE}, Required: []Verdict{TLE, RTE}},
+		"rejected":            {Required: []formatVerdict{WA, TLE, RTE}},
+		"wrong_answer":        {Permitted: []formatVerdict{AC, WA}, Required: []formatVerdict{WA}},
+		"time_limit_exceeded": {Permitted: []formatVerdict{AC, TLE}, Required: []formatVerdict{TLE}},
+		"run_time_error":      {Permitted: []formatVerdict{AC, RTE}, Required: []formatVerdict{RTE}},
+		"brute_force":         {Permitted: []formatVerdict{AC, TLE, RTE}, Required: []formatVerdict{TLE, RTE}},
 	}
 	if p.Legacy || p.Draft && !p.has(examplesFile) {
-		promises["wrong_answer"] = Promise{Permitted: []Verdict{AC, WA}, Required: []Verdict{WA}, Use: "false", Overall: WA}
-		promises["time_limit_exceeded"] = Promise{Permitted: []Verdict{AC, WA, TLE}, Required: []Verdict{TLE}, Overall: TLE}
-		promises["run_time_error"] = Promise{Required: []Verdict{RTE}}
+		promises["wrong_answer"] = expectation{Permitted: []formatVerdict{AC, WA}, Required: []formatVerdict{WA}, Use: "false", Overall: WA}
+		promises["time_limit_exceeded"] = expectation{Permitted: []formatVerdict{AC, WA, TLE}, Required: []formatVerdict{TLE}, Overall: TLE}
+		promises["run_time_error"] = expectation{Required: []formatVerdict{RTE}}
 	}
 	return promises
 }
@@ -107,7 +107,7 @@ func (p *Package) folderPromises() map[string]Promise {
 // A clause is a promise of all examples whose names match.
 type clause struct {
 	examples *regexp.Regexp
-	Promise
+	expectation
 	exampleKeys
 }
 
@@ -118,17 +118,17 @@ type exampleKeys struct {
 }
 
 // examples reads the example submissions.
-func (p *Package) examples() ([]Example, error) {
+func (p *problemPackage) examples() ([]exampleEntry, error) {
 	byFolder := p.folderPromises()
 	clauses, err := p.readClauses(byFolder, map[string]string{})
 	if err != nil {
 		return nil, err
 	}
-	var examples []Example
+	var examples []exampleEntry
 	for _, folder := range p.children(examplesDir) {
 		for _, top := range slices.DeleteFunc(p.children(folder), p.isHeader) {
 			source, err := p.source(top)
-			example := Example{Name: top[len(examplesDir)+1:], Files: source.Files, Settings: asPython2(source.Files), Unreadable: err}
+			example := exampleEntry{Name: top[len(examplesDir)+1:], Files: source.Files, Settings: asPython2(source.Files), Unreadable: err}
 			if promise, known := byFolder[path.Base(folder)]; known {
 				example.Promises = append(example.Promises, promise)
 			}
@@ -143,9 +143,9 @@ func (p *Package) examples() ([]Example, error) {
 	return examples, nil
 }
 
-func (e *Example) add(c clause) {
+func (e *exampleEntry) add(c clause) {
 	if len(c.Permitted)+len(c.Required)+len(c.Score)+len(c.Message)+len(c.Use) > 0 {
-		e.Promises = append(e.Promises, c.Promise)
+		e.Promises = append(e.Promises, c.expectation)
 	}
 	e.Model, e.Settings.Main = e.Model || c.model, cmp.Or(c.entrypoint, e.Settings.Main)
 	if c.language != "" {
@@ -158,7 +158,7 @@ func (e *Example) add(c clause) {
 
 // readClauses reads submissions.yaml. Keys under a known folder's bare name
 // change that folder's promise, and all others add to it. Keys that say nothing are noted in unused.
-func (p *Package) readClauses(byFolder map[string]Promise, unused map[string]string) ([]clause, error) {
+func (p *problemPackage) readClauses(byFolder map[string]expectation, unused map[string]string) ([]clause, error) {
 	root, err := p.yaml(examplesFile, nil)
 	if err != nil {
 		return nil, err
@@ -174,7 +174,7 @@ func (p *Package) readClauses(byFolder map[string]Promise, unused map[string]str
 			return nil, err
 		}
 		if isFolder {
-			byFolder[pair.Name], own = own, Promise{}
+			byFolder[pair.Name], own = own, expectation{}
 		}
 		for _, promise := range append(partial, own) {
 			clauses = append(clauses, clause{examples, promise, keys})
@@ -184,21 +184,21 @@ func (p *Package) readClauses(byFolder map[string]Promise, unused map[string]str
 }
 
 // readPromises fills the promise about all cases, and returns those about some.
-func (p *Package) readPromises(node strictyaml.Node, whole *Promise, keys *exampleKeys, unused map[string]string) ([]Promise, error) {
+func (p *problemPackage) readPromises(node strictyaml.Node, whole *expectation, keys *exampleKeys, unused map[string]string) ([]expectation, error) {
 	fields := map[string]any{
 		"permitted": &whole.Permitted, "required": &whole.Required, "score": &whole.Score, "message": &whole.Message,
 		"use_for_time_limit": &whole.Use, "authors": new(strictyaml.Node), "model_solution": &keys.model,
 		"language": &keys.language, "entrypoint": &keys.entrypoint,
 	}
 	pairs, err := node.Pairs()
-	var partial []Promise
+	var partial []expectation
 	for _, pair := range pairs {
 		switch field, isField := fields[pair.Name]; {
 		case err != nil:
 		case isField:
 			err = pair.Value.Decode(field)
 		default:
-			var promise Promise
+			var promise expectation
 			if promise.Cases, err = glob(pair); err == nil && p.hasCaseOf(promise) {
 				err = pair.Value.Fill(&promise)
 				partial = append(partial, promise)
@@ -212,8 +212,8 @@ func (p *Package) readPromises(node strictyaml.Node, whole *Promise, keys *examp
 	return partial, err
 }
 
-func (p *Package) hasCaseOf(promise Promise) bool {
-	covered := func(l Listing) bool { return promise.Covers(l.Name) }
+func (p *problemPackage) hasCaseOf(promise expectation) bool {
+	covered := func(l listedCase) bool { return promise.Covers(l.Name) }
 	return slices.ContainsFunc(slices.Concat(p.Samples, p.Secrets), covered) || slices.ContainsFunc(slices.Collect(maps.Keys(p.generated)), promise.Covers)
 }
 

@@ -53,7 +53,7 @@ type task struct {
 	Include string `json:"include,omitempty"`
 
 	// pack is empty until the task is loaded.
-	pack       *Package
+	pack       *problemPackage
 	assets     store.Tree
 	starters   map[string]store.Tree
 	languages  map[string]build.Language
@@ -63,7 +63,7 @@ type task struct {
 }
 
 // New returns the game, still without a package.
-func New() game.Game { return &task{pack: &Package{}} }
+func New() game.Game { return &task{pack: &problemPackage{}} }
 
 type ranking string
 
@@ -87,7 +87,7 @@ func (t *task) Load(dir string, languages map[string]build.Language) (path strin
 	if path = filepath.FromSlash(strings.ReplaceAll(t.Path, `\`, "/")); !filepath.IsAbs(path) {
 		path = filepath.Join(dir, path)
 	}
-	pack, err := Open(path)
+	pack, err := openPackage(path)
 	switch {
 	case errors.Is(err, errNoProblem) && t.ShareValidator != nil && !*t.ShareValidator:
 		return "", fmt.Errorf("%w (a kit with `share-validator: false` has none, and cannot test entries)", err)
@@ -197,7 +197,7 @@ func (t *task) Read(path string, data []byte) ([]game.Level, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err = newCase(t.pack.Groups[groupName(sampleDir)].Settings, data, answer).Encode()
+	data, err = newCase(t.pack.Groups[groupName(sampleDir)].caseSettings, data, answer).Encode()
 	return []game.Level{{Data: data}}, err
 }
 

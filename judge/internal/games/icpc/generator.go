@@ -41,13 +41,13 @@ type generator struct {
 }
 
 // find returns the program, and the example that answers, which is nil for empty answers.
-func (g *generator) find() (program Program, solution *Example, err error) {
+func (g *generator) find() (program ownProgram, solution *exampleEntry, err error) {
 	p := g.task.pack
 	if p.files == nil {
 		return program, nil, errNoPath
 	}
 	tops := slices.DeleteFunc(p.programsIn(generatorsDir), func(top string) bool {
-		return slices.Contains([]string{".yaml", ".md", ".txt"}, path.Ext(top)) || g.Program != "" && !Program{Path: top}.isCalled(g.Program)
+		return slices.Contains([]string{".yaml", ".md", ".txt"}, path.Ext(top)) || g.Program != "" && !ownProgram{Path: top}.isCalled(g.Program)
 	})
 	switch {
 	case len(tops) == 0:
@@ -59,10 +59,10 @@ func (g *generator) find() (program Program, solution *Example, err error) {
 		return program, nil, err
 	}
 	examples, err := p.examples()
-	examples = slices.DeleteFunc(examples, func(e Example) bool { return e.Unreadable != nil })
-	at := slices.IndexFunc(examples, func(e Example) bool { return e.Name == g.Solution || g.Solution == "" && e.Model })
+	examples = slices.DeleteFunc(examples, func(e exampleEntry) bool { return e.Unreadable != nil })
+	at := slices.IndexFunc(examples, func(e exampleEntry) bool { return e.Name == g.Solution || g.Solution == "" && e.Model })
 	if at < 0 && g.Solution == "" {
-		at = slices.IndexFunc(examples, func(e Example) bool { return inside(e.Name, "accepted") })
+		at = slices.IndexFunc(examples, func(e exampleEntry) bool { return inside(e.Name, "accepted") })
 	}
 	if at < 0 {
 		return program, nil, cmp.Or(err, fmt.Errorf("no example %sgives the answers; name one, as in `solution: accepted/NAME`, or write `solution: none`",
@@ -97,7 +97,7 @@ func (g *generator) Describe() (folder, hash string) {
 	if solution != nil {
 		solved = solution.Files
 	}
-	return g.Group, store.HashOf(program.Files.Hash(), solved.Hash(), g.Args, g.task.pack.Groups[g.Group].Settings)
+	return g.Group, store.HashOf(program.Files.Hash(), solved.Hash(), g.Args, g.task.pack.Groups[g.Group].caseSettings)
 }
 
 func (g *generator) Generate(ctx context.Context, seed uint64, _ int) (level game.Level, err error) {
@@ -128,12 +128,12 @@ func (g *generator) Generate(ctx context.Context, seed uint64, _ int) (level gam
 }
 
 // generate returns a case without an answer, whose input is valid.
-func (l localRunner) generate(ctx context.Context, program Program, args []string, like Listing) (c Case, err error) {
+func (l localRunner) generate(ctx context.Context, program ownProgram, args []string, like listedCase) (c testCase, err error) {
 	built, err := l.buildOwn(ctx, program)
 	if err != nil {
 		return c, err
 	}
-	c.Settings = like.Settings
+	c.caseSettings = like.caseSettings
 	if c.Input, err = l.output(ctx, program.Path, built, args, nil); err != nil {
 		return c, err
 	} else if len(c.Input) == 0 {
@@ -148,7 +148,7 @@ func (l localRunner) generate(ctx context.Context, program Program, args []strin
 	return c, err
 }
 
-func (l localRunner) answer(ctx context.Context, solution Example, c Case) (answer []byte, err error) {
+func (l localRunner) answer(ctx context.Context, solution exampleEntry, c testCase) (answer []byte, err error) {
 	iface, name := l.Rules().Build, examplesDir+"/"+solution.Name
 	if iface.IncludeDir, err = os.MkdirTemp("", "podium-include-"); err != nil {
 		return nil, err

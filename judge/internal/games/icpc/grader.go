@@ -36,7 +36,7 @@ func (t *task) grade(ctx context.Context, in game.GradeInput, args []string, mem
 	if known, asked := t.grades.Load(key); asked {
 		return known.(rank.Grade), nil
 	}
-	grader := Program{Path: graderTool}
+	grader := ownProgram{Path: graderTool}
 	for _, file := range in.Assets {
 		if name, own := strings.CutPrefix(file.Path, graderTool+"/"); own {
 			file.Path = name
@@ -64,7 +64,7 @@ func (t *task) grade(ctx context.Context, in game.GradeInput, args []string, mem
 func parseGrade(output []byte) (rank.Grade, error) {
 	if said := strings.Fields(string(output)); len(said) == 2 {
 		score, isNumber := parseNumber([]byte(said[1]))
-		if verdict := spelled[Verdict(said[0])]; verdict != "" && isNumber && max(score, -score) <= largestScore {
+		if verdict := spelled[formatVerdict(said[0])]; verdict != "" && isNumber && max(score, -score) <= largestScore {
 			return rank.Grade{Verdict: verdict, Score: score}, nil
 		}
 	}

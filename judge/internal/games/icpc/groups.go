@@ -73,10 +73,10 @@ type group struct {
 	keys caseKeys
 	node strictyaml.Node
 	// static is nil unless the group has a static validation case.
-	static *Listing
+	static *listedCase
 }
 
-func (p *Package) readCurrentGroups() error {
+func (p *problemPackage) readCurrentGroups() error {
 	var top caseKeys // BAPCtools writes those of all cases into data/ itself
 	if _, err := p.fillCaseKeys(dataDir+"/"+p.groupFile, &top); err != nil {
 		return err
@@ -110,13 +110,13 @@ func (p *Package) readCurrentGroups() error {
 		p.Root.Groups = append(p.Root.Groups, inner.Group)
 	}
 	if !p.Scoring {
-		p.Groups[secret.Name] = p.scored(p.listing(secret.Name, secret.keys, Worth{}))
+		p.Groups[secret.Name] = p.scored(p.listing(secret.Name, secret.keys, scoreRule{}))
 	}
 	return p.listStatic(secret)
 }
 
 // groupFolders returns the folders in secret if they are groups. Without scores that only decides how cases are shown.
-func (p *Package) groupFolders() ([]string, error) {
+func (p *problemPackage) groupFolders() ([]string, error) {
 	cases, folders, err := p.contents(secretDir)
 	plain := slices.DeleteFunc(slices.Clone(folders), func(dir string) bool { return p.has(dir + "/" + p.groupFile) })
 	switch {
@@ -135,7 +135,7 @@ func (p *Package) groupFolders() ([]string, error) {
 }
 
 // readGroup reads a test_group.yaml over the defaults given.
-func (p *Package) readGroup(dir string, inherited caseKeys, keys groupKeys) (g group, err error) {
+func (p *problemPackage) readGroup(dir string, inherited caseKeys, keys groupKeys) (g group, err error) {
 	g = group{dir: dir, keys: inherited}
 	var draft draftKeys
 	targets := []any{&keys}
@@ -174,7 +174,7 @@ func (p *Package) readGroup(dir string, inherited caseKeys, keys groupKeys) (g g
 // staticName is that of a group's static validation case.
 const staticName = "static-validation"
 
-func (p *Package) readStatic(g group, keys groupKeys) (*Listing, error) {
+func (p *problemPackage) readStatic(g group, keys groupKeys) (*listedCase, error) {
 	node := g.node.Lookup("static_validation_score")
 	if keys.StaticScore == "" {
 		if args := g.node.Lookup("static_validator_args"); !args.IsNull() {
@@ -182,8 +182,8 @@ func (p *Package) readStatic(g group, keys groupKeys) (*Listing, error) {
 		}
 		return nil, nil
 	}
-	l := &Listing{Name: g.Name + "/" + staticName, Origin: p.place(g.dir + "/" + p.groupFile)}
-	l.Settings = Settings{Group: g.Name, ValidatorArgs: keys.StaticArgs, Static: true, Worth: Worth{Kind: Fixed}}
+	l := &listedCase{Name: g.Name + "/" + staticName, Origin: p.place(g.dir + "/" + p.groupFile)}
+	l.caseSettings = caseSettings{Group: g.Name, ValidatorArgs: keys.StaticArgs, Static: true, Worth: scoreRule{Kind: kindFixed}}
 	score, notNumber := strconv.ParseUint(keys.StaticScore, 10, 53)
 	switch scored := p.Scoring && g.Combine != rank.Whole && g.dir != sampleDir; {
 	case p.StaticValidator == nil:
@@ -195,18 +195,18 @@ func (p *Package) readStatic(g group, keys groupKeys) (*Listing, error) {
 	case notNumber != nil || g.High != nil && float64(score) > *g.High:
 		return nil, node.Errorf("expected a whole number up to the group's max_score")
 	}
-	l.Worth = Worth{Kind: Bounded, Accepted: float64(score)}
+	l.Worth = scoreRule{Kind: kindBounded, Accepted: float64(score)}
 	return l, nil
 }
 
-func (p *Package) listStatic(g group) error {
+func (p *problemPackage) listStatic(g group) error {
 	if g.static == nil {
 		return nil
 	}
 	return p.list(*g.static, *g.static, "")
 }
 
-func (p *Package) fillCaseKeys(file string, keys *caseKeys, more ...any) (strictyaml.Node, error) {
+func (p *problemPackage) fillCaseKeys(file string, keys *caseKeys, more ...any) (strictyaml.Node, error) {
 	node, err := p.fill(file, append(more, keys)...)
 	if !node.Lookup("output_validator_args").IsNull() {
 		keys.file = file
@@ -215,7 +215,7 @@ func (p *Package) fillCaseKeys(file string, keys *caseKeys, more ...any) (strict
 }
 
 // checkInner holds a group against secret.
-func (p *Package) checkInner(g group) error {
+func (p *problemPackage) checkInner(g group) error {
 	switch {
 	case !p.Scoring:
 	case g.High == nil && p.Root.High != nil:
@@ -228,12 +228,12 @@ func (p *Package) checkInner(g group) error {
 
 // A keyedCase is a case with the keys of its folders and of its own file.
 type keyedCase struct {
-	Listing
+	listedCase
 	keys caseKeys
 }
 
 // casesIn returns all beneath a folder. A folder further down is no group, but may set the keys of its cases.
-func (p *Package) casesIn(dir string, keys caseKeys) (all []keyedCase, err error) {
+func (p *problemPackage) casesIn(dir string, keys caseKeys) (all []keyedCase, err error) {
 	cases, folders, err := p.contents(dir)
 	if err != nil {
 		return nil, err
@@ -263,7 +263,7 @@ func (p *Package) casesIn(dir string, keys caseKeys) (all []keyedCase, err error
 	return all, nil
 }
 
-func (p *Package) listCases(g group) error {
+func (p *problemPackage) listCases(g group) error {
 	cases, err := p.casesIn(g.dir, g.keys)
 	if err != nil {
 		return err
@@ -271,7 +271,7 @@ func (p *Package) listCases(g group) error {
 	worth := g.worth(len(cases) + p.generated[g.Name])
 	p.Groups[g.Name] = p.scored(p.listing(g.Name, g.keys, worth))
 	for _, c := range cases {
-		if err := p.list(c.Listing, p.listing(g.Name, c.keys, worth), c.keys.file); err != nil {
+		if err := p.list(c.listedCase, p.listing(g.Name, c.keys, worth), c.keys.file); err != nil {
 			return err
 		}
 	}
@@ -279,9 +279,9 @@ func (p *Package) listCases(g group) error {
 }
 
 // listing returns the settings that follow from keys, without those that nothing uses.
-func (p *Package) listing(group string, keys caseKeys, worth Worth) Listing {
-	l := Listing{inputArgs: keys.InputArgs}
-	l.Settings = Settings{Group: group, Args: keys.Args, ValidatorArgs: slices.Concat(p.flags, keys.ValidatorArgs), Worth: worth}
+func (p *problemPackage) listing(group string, keys caseKeys, worth scoreRule) listedCase {
+	l := listedCase{inputArgs: keys.InputArgs}
+	l.caseSettings = caseSettings{Group: group, Args: keys.Args, ValidatorArgs: slices.Concat(p.flags, keys.ValidatorArgs), Worth: worth}
 	if p.Visualizer != nil {
 		l.VisualizerArgs = keys.VisualizerArgs
 	}
@@ -292,19 +292,19 @@ func (p *Package) listing(group string, keys caseKeys, worth Worth) Listing {
 }
 
 // worth is that of each of a group's cases. In a pass-fail group it is for display only.
-func (g group) worth(cases int) Worth {
+func (g group) worth(cases int) scoreRule {
 	cases = max(cases, 1)
 	switch {
 	case g.dir == sampleDir:
-		return Worth{Kind: Sample, Accepted: 1}
+		return scoreRule{Kind: kindSample, Accepted: 1}
 	case g.High == nil:
-		return Worth{Kind: Unbounded}
+		return scoreRule{Kind: kindUnbounded}
 	case g.Combine == rank.Least:
-		return Worth{Kind: Bounded, Accepted: *g.High}
+		return scoreRule{Kind: kindBounded, Accepted: *g.High}
 	case g.Combine == rank.Whole:
-		return Worth{Kind: Fixed, Accepted: *g.High / float64(cases)}
+		return scoreRule{Kind: kindFixed, Accepted: *g.High / float64(cases)}
 	case g.static != nil:
-		return Worth{Kind: Bounded, Accepted: (*g.High - g.static.Worth.Accepted) / float64(cases)}
+		return scoreRule{Kind: kindBounded, Accepted: (*g.High - g.static.Worth.Accepted) / float64(cases)}
 	}
-	return Worth{Kind: Bounded, Accepted: *g.High / float64(cases)}
+	return scoreRule{Kind: kindBounded, Accepted: *g.High / float64(cases)}
 }

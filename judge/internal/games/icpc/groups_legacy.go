@@ -44,7 +44,7 @@ type grading string
 func (grading) Choices() []string { return []string{"default", "custom"} }
 
 // hasLegacyGroups says that a draft still has the keys of the version before it.
-func (p *Package) hasLegacyGroups() bool {
+func (p *problemPackage) hasLegacyGroups() bool {
 	var keys testdata
 	return slices.ContainsFunc(p.under(dataDir), func(name string) bool {
 		if path.Base(name) != legacyGroupFile {
@@ -55,7 +55,7 @@ func (p *Package) hasLegacyGroups() bool {
 	})
 }
 
-func (p *Package) readLegacyGroups() error {
+func (p *problemPackage) readLegacyGroups() error {
 	top, err := p.readTestdata(dataDir, p.grading)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (p *Package) readLegacyGroups() error {
 }
 
 // legacyGroup lists a folder's cases, and returns its group, or none if it has no case.
-func (p *Package) legacyGroup(dir string, above testdata) ([]rank.Group, error) {
+func (p *problemPackage) legacyGroup(dir string, above testdata) ([]rank.Group, error) {
 	cases, folders, listErr := p.contents(dir)
 	data, err := p.readTestdata(dir, above)
 	if err := cmp.Or(listErr, err); err != nil {
@@ -113,7 +113,7 @@ func (p *Package) legacyGroup(dir string, above testdata) ([]rank.Group, error) 
 }
 
 // readTestdata reads a folder's file over the keys from above.
-func (p *Package) readTestdata(dir string, data testdata) (testdata, error) {
+func (p *problemPackage) readTestdata(dir string, data testdata) (testdata, error) {
 	file, targets := dir+"/"+legacyGroupFile, []any{&data.scoreKeys, &data.otherKeys}
 	if p.Draft {
 		targets = append(targets, &data.draft)
@@ -142,7 +142,7 @@ func (t testdata) graderFlags() []string {
 	return flags
 }
 
-func (p *Package) groupOf(dir string, data testdata) (rank.Group, error) {
+func (p *problemPackage) groupOf(dir string, data testdata) (rank.Group, error) {
 	var (
 		onFailure onReject
 		grader    grading
@@ -167,8 +167,8 @@ func (p *Package) groupOf(dir string, data testdata) (rank.Group, error) {
 }
 
 // legacyListing returns the settings of a group's cases.
-func (p *Package) legacyListing(group string, data testdata) (Listing, error) {
-	worth := Worth{Kind: Free, Accepted: 1}
+func (p *problemPackage) legacyListing(group string, data testdata) (listedCase, error) {
+	worth := scoreRule{Kind: kindFree, Accepted: 1}
 	name, flags, err := p.validatorFlags(data.otherKeys.ValidatorFlags)
 	err = cmp.Or(err, data.AcceptScore.Decode(&worth.Accepted), data.RejectScore.Decode(&worth.Rejected))
 	keys := data.draft
@@ -184,9 +184,9 @@ func (p *Package) legacyListing(group string, data testdata) (Listing, error) {
 
 // validatorFlags reads a map with a name and flags, or a string. The format calls
 // that a validator's name, and packages use it for flags; it may be either.
-func (p *Package) validatorFlags(node strictyaml.Node) (validator string, flags []string, err error) {
+func (p *problemPackage) validatorFlags(node strictyaml.Node) (validator string, flags []string, err error) {
 	find := func(name string) string {
-		if at := slices.IndexFunc(p.Validators, func(v Program) bool { return v.isCalled(name) }); at >= 0 {
+		if at := slices.IndexFunc(p.Validators, func(v ownProgram) bool { return v.isCalled(name) }); at >= 0 {
 			return p.Validators[at].Path
 		}
 		return ""

@@ -10,7 +10,7 @@ import (
 )
 
 // yaml reads a file that may be absent.
-func (p *Package) yaml(name string, keys []string) (strictyaml.Node, error) {
+func (p *problemPackage) yaml(name string, keys []string) (strictyaml.Node, error) {
 	if !p.has(name) {
 		return strictyaml.Node{}, nil
 	}
@@ -25,7 +25,7 @@ func (p *Package) yaml(name string, keys []string) (strictyaml.Node, error) {
 }
 
 // fill reads a file that may be absent into structs.
-func (p *Package) fill(name string, targets ...any) (strictyaml.Node, error) {
+func (p *problemPackage) fill(name string, targets ...any) (strictyaml.Node, error) {
 	node, err := p.yaml(name, strictyaml.Keys(targets...))
 	if err != nil {
 		return node, err
@@ -34,7 +34,7 @@ func (p *Package) fill(name string, targets ...any) (strictyaml.Node, error) {
 }
 
 // fillKnown is [strictyaml.Node.Fill], but it only notes an unknown key that cannot bear on a verdict.
-func (p *Package) fillKnown(file string, node strictyaml.Node, targets ...any) error {
+func (p *problemPackage) fillKnown(file string, node strictyaml.Node, targets ...any) error {
 	known := strictyaml.Keys(targets...)
 	pairs, _ := node.Pairs() // Fill reports a fault
 	for _, pair := range pairs {
@@ -102,7 +102,7 @@ func (a *inputArgs) UnmarshalNode(node strictyaml.Node) error {
 	return nil
 }
 
-func (a inputArgs) of(validator Program) []string {
+func (a inputArgs) of(validator ownProgram) []string {
 	for name, args := range a {
 		if name == "" || validator.isCalled(name) {
 			return args

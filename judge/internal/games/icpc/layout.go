@@ -40,7 +40,7 @@ func judged(name string) bool { return inside(name, sampleDir) || inside(name, s
 
 // checkLinks refuses a link that cannot be followed where judging would need what it leads to.
 // Single files of programs are refused when they are read.
-func (p *Package) checkLinks() error {
+func (p *problemPackage) checkLinks() error {
 	needed := []string{dataDir, sampleDir, secretDir, includeDir, "graders", "output_validator", "output_validators", "static_validator"}
 	for _, name := range p.names {
 		mayBeData := judged(name) && !disk.Ignored(path.Base(name)) && !slices.Contains(noCaseEndings, strings.ToLower(path.Ext(name)))
@@ -52,7 +52,7 @@ func (p *Package) checkLinks() error {
 }
 
 // checkLayout refuses what would otherwise be passed over in silence.
-func (p *Package) checkLayout() error {
+func (p *problemPackage) checkLayout() error {
 	p.groupFile = currentGroupFile
 	if p.Legacy || p.Draft && slices.ContainsFunc(p.under(dataDir), func(name string) bool { return path.Base(name) == legacyGroupFile }) {
 		p.groupFile = legacyGroupFile
@@ -79,7 +79,7 @@ func (p *Package) checkLayout() error {
 
 var validPath = regexp.MustCompile(`^(\w[\w.-]*(/|$))+$`)
 
-func (p *Package) checkDataFile(name string) error {
+func (p *problemPackage) checkDataFile(name string) error {
 	switch base, ext := path.Base(name), strings.ToLower(path.Ext(name)); {
 	case strings.Contains(name, filesSuffix+"/") && judged(name):
 		if p.Legacy {
@@ -102,7 +102,7 @@ func (p *Package) checkDataFile(name string) error {
 }
 
 // ofACase says that a file lies beside an input of its name, as 1.ans.download beside 1.in.
-func (p *Package) ofACase(name string) bool {
+func (p *problemPackage) ofACase(name string) bool {
 	for ext := path.Ext(name); ext != ""; ext = path.Ext(name) {
 		if name = strings.TrimSuffix(name, ext); p.has(name+".in") || p.has(name+".IN") || p.has(name+".In") {
 			return true

@@ -8,8 +8,8 @@ import (
 	"github.com/podium/podium/judge/internal/strictyaml"
 )
 
-// Limits are those that a package states. A zero leaves a limit to the judge.
-type Limits struct {
+// statedLimits are those that a package states. A zero leaves a limit to the judge.
+type statedLimits struct {
 	Time, CompileTime, ValidatorTime time.Duration
 	// The sizes are in bytes.
 	Memory, Output, Code, CompileMemory, ValidatorMemory, ValidatorOutput int64
@@ -39,7 +39,7 @@ func (q quantity) seconds() time.Duration {
 
 func (q quantity) mebibytes() int64 { return int64(q * (1 << 20)) }
 
-func (p *Package) readLimits(node strictyaml.Node) error {
+func (p *problemPackage) readLimits(node strictyaml.Node) error {
 	var both struct {
 		Time            quantity `yaml:"time_limit"`
 		Memory          quantity `yaml:"memory"`
@@ -75,7 +75,7 @@ func (p *Package) readLimits(node strictyaml.Node) error {
 	if passes := node.Lookup("validation_passes"); !passes.IsNull() && (!p.MultiPass || both.Passes < 2) {
 		return passes.Errorf("this key is for a problem with `type: multi-pass`, and must be at least 2")
 	}
-	p.Limits = Limits{
+	p.Limits = statedLimits{
 		Time: both.Time.seconds(), CompileTime: both.CompileTime.seconds(), ValidatorTime: both.ValidatorTime.seconds(),
 		Memory: both.Memory.mebibytes(), Output: both.Output.mebibytes(), Code: int64(both.Code * (1 << 10)),
 		CompileMemory: both.CompileMemory.mebibytes(), ValidatorMemory: both.ValidatorMemory.mebibytes(), ValidatorOutput: both.ValidatorOutput.mebibytes(),

@@ -20,31 +20,31 @@ const (
 	domjudgeFile  = "domjudge-problem.ini"
 )
 
-// A Package is a problem package of any version, in one shape. Opening it reads its
+// A problemPackage is a problem package of any version, in one shape. Opening it reads its
 // YAML files and its programs, and lists the rest, so that test data of any size is
 // read one case at a time.
-type Package struct {
+type problemPackage struct {
 	Title string
 	// Legacy and Draft are both false for the version 2025-09.
 	Legacy, Draft                                 bool
 	Interactive, Scoring, MultiPass, SubmitAnswer bool
 	// Minimize says that the lower score is the better.
 	Minimize bool
-	Limits   Limits
+	Limits   statedLimits
 	// Languages has those that are allowed, or is empty for all.
 	Languages []string
 	// Validators are the custom output validators. There are none for the default one.
-	Validators []Program
+	Validators []ownProgram
 	// Each of these is nil unless the package has it.
-	StaticValidator, Visualizer, Grader *Program
+	StaticValidator, Visualizer, Grader *ownProgram
 	// Include has the files that are added to entries, in a folder for each language.
 	Include store.Tree
 	// Root holds the test groups of a scoring problem.
 	Root rank.Group
 	// Samples and Secrets are in the order of their names.
-	Samples, Secrets []Listing
+	Samples, Secrets []listedCase
 	// Groups has, by the name of each group, the settings of a case without a YAML file.
-	Groups map[string]Listing
+	Groups map[string]listedCase
 	// Unused says, by its place, why a file or a key is passed over.
 	Unused map[string]string
 
@@ -60,13 +60,13 @@ type Package struct {
 	generated map[string]int
 }
 
-// Open reads the package in a folder or a zip.
-func Open(path string) (*Package, error) {
+// openPackage reads the package in a folder or a zip.
+func openPackage(path string) (*problemPackage, error) {
 	listed, err := listFiles(path)
 	if err != nil {
 		return nil, err
 	}
-	p := &Package{
+	p := &problemPackage{
 		files: listed, constants: strings.NewReplacer(), latexConstants: strings.NewReplacer(),
 		Unused: map[string]string{}, generated: map[string]int{},
 	}
@@ -81,7 +81,7 @@ func Open(path string) (*Package, error) {
 
 var iniTimeLimit = regexp.MustCompile(`(?m)^\s*timelimit\s*=\s*['"]?([^'"\s]*)`)
 
-func (p *Package) readTimeLimitFiles() error {
+func (p *problemPackage) readTimeLimitFiles() error {
 	for _, name := range []string{timeLimitFile, domjudgeFile} {
 		if p.Limits.Time != 0 || !p.has(name) {
 			continue
@@ -108,7 +108,7 @@ func (p *Package) readTimeLimitFiles() error {
 }
 
 // Hash changes with any file that could change how long an example takes.
-func (p *Package) Hash() (string, error) {
+func (p *problemPackage) Hash() (string, error) {
 	sum := sha256.New()
 	var programs store.Tree
 	for _, validator := range p.Validators {

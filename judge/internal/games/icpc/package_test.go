@@ -71,9 +71,9 @@ func zipped(tb testing.TB, top string, files content) string {
 	return path
 }
 
-func open(t *testing.T, path string) *Package {
+func open(t *testing.T, path string) *problemPackage {
 	t.Helper()
-	p, err := Open(path)
+	p, err := openPackage(path)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,7 +133,7 @@ func TestAFaultyPackageIsRefusedWithTheCause(t *testing.T) {
 		if c.file != "" {
 			files[c.file] = c.content
 		}
-		if _, err := Open(folder(t, files)); !errors.As(err, new(*text.Error)) || !strings.Contains(err.Error(), c.want) {
+		if _, err := openPackage(folder(t, files)); !errors.As(err, new(*text.Error)) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q with %s %q: got %v, want %q", c.problem, c.file, c.content, err, c.want)
 		}
 	}
@@ -188,7 +188,7 @@ func TestLinksStayInsideThePackage(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, path := range []string{dir, zipped(t, "", files)} {
-			if _, err := Open(path); err == nil || !strings.Contains(err.Error(), "link") {
+			if _, err := openPackage(path); err == nil || !strings.Contains(err.Error(), "link") {
 				t.Errorf("a link to %s in %s: got %v", target, path, err)
 			}
 		}
@@ -217,7 +217,7 @@ func TestALinkThatIsNeverReadIsPassedOver(t *testing.T) {
 }
 
 // total scores an entry that fails the named cases.
-func total(p *Package, failed ...string) float64 {
+func total(p *problemPackage, failed ...string) float64 {
 	var runs []results.Run
 	for _, l := range slices.Concat(p.Samples, p.Secrets) {
 		run := results.Run{Level: l.Name, Verdict: results.OK, Score: l.Worth.Accepted}
@@ -307,7 +307,7 @@ func TestThePublicPartTellsNothingElse(t *testing.T) {
 	for name, data := range public {
 		files[name] = string(data)
 	}
-	if again := open(t, folder(t, files)); again.Validators[0].Files.Hash() != p.Validators[0].Files.Hash() || fmt.Sprint(again.Samples[0].Settings) != fmt.Sprint(p.Samples[0].Settings) {
+	if again := open(t, folder(t, files)); again.Validators[0].Files.Hash() != p.Validators[0].Files.Hash() || fmt.Sprint(again.Samples[0].caseSettings) != fmt.Sprint(p.Samples[0].caseSettings) {
 		t.Errorf("the public package judges otherwise: %+v", again)
 	}
 	if public, _ = p.public(false); len(public) != 3 {
@@ -323,7 +323,7 @@ func FuzzOpen(f *testing.F) {
 		if strings.Contains(problem, "2025-09") {
 			groupFile = currentGroupFile
 		}
-		p, err := Open(zipped(t, "", with(content{
+		p, err := openPackage(zipped(t, "", with(content{
 			problemFile: problem, "data/secret/" + groupFile: group, examplesFile: examples, "submissions/accepted/a.py": "",
 		}, "secret/1")))
 		if err == nil {

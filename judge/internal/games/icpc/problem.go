@@ -78,7 +78,7 @@ func (c *constant) UnmarshalNode(node strictyaml.Node) error {
 	return node.Decode((*map[string]string)(c))
 }
 
-func (p *Package) readProblem() error {
+func (p *problemPackage) readProblem() error {
 	if !p.has(problemFile) {
 		return fmt.Errorf("%q %w; `path` names the folder or the zip that holds one", p.origin, errNoProblem)
 	}
@@ -124,7 +124,7 @@ func title(name strictyaml.Node) string {
 	return written
 }
 
-func (p *Package) setConstants(constants map[string]constant) {
+func (p *problemPackage) setConstants(constants map[string]constant) {
 	var plain, latex []string
 	for name, variants := range constants {
 		spellings := map[string]string{name: variants["value"]}
@@ -138,7 +138,7 @@ func (p *Package) setConstants(constants map[string]constant) {
 	p.constants, p.latexConstants = strings.NewReplacer(plain...), strings.NewReplacer(latex...)
 }
 
-func (p *Package) readType(node strictyaml.Node, types problemTypes, validation strictyaml.Node) error {
+func (p *problemPackage) readType(node strictyaml.Node, types problemTypes, validation strictyaml.Node) error {
 	p.Scoring, p.Interactive = slices.Contains(types, "scoring"), slices.Contains(types, "interactive")
 	p.MultiPass, p.SubmitAnswer = slices.Contains(types, "multi-pass"), slices.Contains(types, "submit-answer")
 	p.custom = p.Interactive || p.MultiPass
@@ -153,7 +153,7 @@ func (p *Package) readType(node strictyaml.Node, types problemTypes, validation 
 	return nil
 }
 
-func (p *Package) readValidation(node strictyaml.Node) error {
+func (p *problemPackage) readValidation(node strictyaml.Node) error {
 	written, isString := node.Scalar()
 	if !isString && !node.IsNull() { // an early draft has a map
 		var keys struct {
@@ -183,7 +183,7 @@ func (p *Package) readValidation(node strictyaml.Node) error {
 }
 
 // readGrading also takes the defaults of the test groups, which the oldest packages have here.
-func (p *Package) readGrading(node strictyaml.Node) error {
+func (p *problemPackage) readGrading(node strictyaml.Node) error {
 	var keys struct {
 		Objective  objective `yaml:"objective"`
 		ShowGroups bool      `yaml:"show_test_data_groups"`

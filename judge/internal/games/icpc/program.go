@@ -12,14 +12,14 @@ import (
 	"github.com/podium/podium/judge/internal/store"
 )
 
-// A Program is one of a package's own, such as a validator.
-type Program struct {
+// An ownProgram is one of a package's own, such as a validator.
+type ownProgram struct {
 	// Path is its file or its folder in the package, and Dir the folder that its Files are in.
 	Path, Dir string
 	Files     store.Tree
 }
 
-func (p Program) isCalled(name string) bool {
+func (p ownProgram) isCalled(name string) bool {
 	base := path.Base(p.Path)
 	return name == base || name == strings.TrimSuffix(base, path.Ext(base))
 }
@@ -28,7 +28,7 @@ func (p Program) isCalled(name string) bool {
 const runScript = "./run"
 
 // settings say how to build it.
-func (p Program) settings() build.Settings {
+func (p ownProgram) settings() build.Settings {
 	has := func(script string) bool {
 		return slices.ContainsFunc(p.Files, func(file store.File) bool { return file.Path == script })
 	}
@@ -53,7 +53,7 @@ func asPython2(files store.Tree) build.Settings {
 }
 
 // tree reads files beneath a folder, with the constants filled in.
-func (p *Package) tree(dir string, names []string) (store.Tree, error) {
+func (p *problemPackage) tree(dir string, names []string) (store.Tree, error) {
 	var tree store.Tree
 	var size int64
 	for _, name := range names {
@@ -76,8 +76,8 @@ func (p *Package) tree(dir string, names []string) (store.Tree, error) {
 func binary(data []byte) bool { return bytes.IndexByte(data, 0) >= 0 }
 
 // source reads a file or a folder. A file gets the others that are named.
-func (p *Package) source(top string, beside ...string) (program Program, err error) {
-	program, names := Program{Path: top, Dir: top}, p.under(top)
+func (p *problemPackage) source(top string, beside ...string) (program ownProgram, err error) {
+	program, names := ownProgram{Path: top, Dir: top}, p.under(top)
 	if p.has(top) {
 		program.Dir, names = path.Dir(top), append([]string{top}, beside...)
 	}
@@ -94,7 +94,7 @@ func (p *Package) source(top string, beside ...string) (program Program, err err
 }
 
 // program reads one of the package's own. A file gets the headers that lie beside it.
-func (p *Package) program(top string) (Program, error) {
+func (p *problemPackage) program(top string) (ownProgram, error) {
 	program, err := p.source(top, slices.DeleteFunc(p.children(path.Dir(top)), func(name string) bool { return !p.isHeader(name) })...)
 	for i, file := range program.Files {
 		// The format takes these two for shell scripts, whether they say so or not.
@@ -110,12 +110,12 @@ func isSource(name string) bool {
 	return path.Ext(name) == "" || slices.Contains(sourceEndings, strings.ToLower(path.Ext(name)))
 }
 
-func (p *Package) isHeader(name string) bool {
+func (p *problemPackage) isHeader(name string) bool {
 	return p.has(name) && slices.Contains([]string{".h", ".hh", ".hpp", ".hxx"}, strings.ToLower(path.Ext(name)))
 }
 
 // programsIn lists those in a folder that may hold several.
-func (p *Package) programsIn(dir string) []string {
+func (p *problemPackage) programsIn(dir string) []string {
 	if p.has(dir+"/run") || p.has(dir+"/build") || p.has(dir+"/__main__.py") {
 		return []string{dir}
 	}
@@ -123,7 +123,7 @@ func (p *Package) programsIn(dir string) []string {
 }
 
 // programIn reads a folder that is one program, or holds it in a folder of its own. It returns nil if there is none.
-func (p *Package) programIn(dir string) (*Program, error) {
+func (p *problemPackage) programIn(dir string) (*ownProgram, error) {
 	children := p.children(dir)
 	if len(children) == 0 {
 		return nil, nil
@@ -135,7 +135,7 @@ func (p *Package) programIn(dir string) (*Program, error) {
 	return &program, err
 }
 
-func (p *Package) readPrograms() (err error) {
+func (p *problemPackage) readPrograms() (err error) {
 	var staticErr, graderErr error
 	p.StaticValidator, staticErr = p.programIn("static_validator")
 	p.Grader, graderErr = p.programIn("graders")
@@ -149,7 +149,7 @@ func (p *Package) readPrograms() (err error) {
 }
 
 // readValidators takes either version's folder, as the tools do.
-func (p *Package) readValidators() error {
+func (p *problemPackage) readValidators() error {
 	const one, several = "output_validator", "output_validators"
 	single, err := p.programIn(one)
 	if err != nil {
@@ -165,7 +165,7 @@ func (p *Package) readValidators() error {
 	if single != nil && len(p.Validators) > 0 {
 		return p.errorf(several, "there is a validator in %s/ too; keep one of the two folders", one)
 	} else if single != nil {
-		p.Validators = []Program{*single}
+		p.Validators = []ownProgram{*single}
 	}
 	switch {
 	case len(p.Validators) == 0 && p.custom:
@@ -177,7 +177,7 @@ func (p *Package) readValidators() error {
 }
 
 // byLanguage reads the folders in a folder, by podium's names of their languages.
-func (p *Package) byLanguage(dir string) (map[string]store.Tree, error) {
+func (p *problemPackage) byLanguage(dir string) (map[string]store.Tree, error) {
 	trees := map[string]store.Tree{}
 	for _, folder := range p.children(dir) {
 		if p.has(folder) {
@@ -194,7 +194,7 @@ func (p *Package) byLanguage(dir string) (map[string]store.Tree, error) {
 	return trees, nil
 }
 
-func (p *Package) readInclude() error {
+func (p *problemPackage) readInclude() error {
 	trees, err := p.byLanguage(includeDir)
 	for language, tree := range trees {
 		p.Include = append(p.Include, beneath(language, tree)...)

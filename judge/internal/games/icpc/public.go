@@ -22,7 +22,7 @@ var spoilers = []string{"constants", "keywords", "description", "hint"}
 var sampleEndings = []string{".in", ".ans", ".out", ".interaction", ".statement", ".download"}
 
 // statementDir is the folder of the problem statement, which may have the other version's name.
-func (p *Package) statementDir() string {
+func (p *problemPackage) statementDir() string {
 	own, other := "statement", "problem_statement"
 	if p.Legacy {
 		own, other = other, own
@@ -34,7 +34,7 @@ func (p *Package) statementDir() string {
 }
 
 // forJudging says that a sample's file is not meant to be seen, since another stands in for it.
-func (p *Package) forJudging(name string) bool {
+func (p *problemPackage) forJudging(name string) bool {
 	ext := strings.ToLower(path.Ext(name))
 	if ext != ".in" && ext != ".ans" {
 		return false
@@ -44,7 +44,7 @@ func (p *Package) forJudging(name string) bool {
 }
 
 // statement returns the statement's files, with the constants filled in. DOMjudge keeps one at the top.
-func (p *Package) statement() (map[string][]byte, error) {
+func (p *problemPackage) statement() (map[string][]byte, error) {
 	files := map[string][]byte{}
 	for _, name := range append(p.under(p.statementDir()), "problem.pdf", "problem.html", "problem.txt") {
 		// Some tools keep the solution's slides beside the statement.
@@ -67,7 +67,7 @@ func (p *Package) statement() (map[string][]byte, error) {
 
 // public returns the files that contestants may have: the statement, the attachments
 // and the samples. With judging, and with its programs, they make a package of their own.
-func (p *Package) public(judging bool) (map[string][]byte, error) {
+func (p *problemPackage) public(judging bool) (map[string][]byte, error) {
 	public, err := p.statement()
 	for _, name := range p.names {
 		switch ext := strings.ToLower(path.Ext(name)); {
@@ -85,9 +85,9 @@ func (p *Package) public(judging bool) (map[string][]byte, error) {
 }
 
 // judgingPrograms lists those that have a part in a run or its score.
-func (p *Package) judgingPrograms() []Program {
+func (p *problemPackage) judgingPrograms() []ownProgram {
 	programs := slices.Clone(p.Validators)
-	for _, program := range []*Program{p.StaticValidator, p.Grader, p.Visualizer} {
+	for _, program := range []*ownProgram{p.StaticValidator, p.Grader, p.Visualizer} {
 		if program != nil {
 			programs = append(programs, *program)
 		}
@@ -96,7 +96,7 @@ func (p *Package) judgingPrograms() []Program {
 }
 
 // addPrograms adds the judging programs and the included files.
-func (p *Package) addPrograms(files map[string][]byte) error {
+func (p *problemPackage) addPrograms(files map[string][]byte) error {
 	include, err := p.source(includeDir)
 	for _, program := range append(p.judgingPrograms(), include) {
 		for _, file := range program.Files {
@@ -107,7 +107,7 @@ func (p *Package) addPrograms(files map[string][]byte) error {
 }
 
 // withoutSpoilers drops a YAML file's comments and unknown keys too.
-func (p *Package) withoutSpoilers(name string) ([]byte, error) {
+func (p *problemPackage) withoutSpoilers(name string) ([]byte, error) {
 	node, err := p.yaml(name, nil)
 	if err != nil {
 		return nil, err
@@ -126,7 +126,7 @@ func (p *Package) withoutSpoilers(name string) ([]byte, error) {
 }
 
 // starters returns the code templates, by language. Each language without one has the default.
-func (p *Package) starters() map[string]store.Tree {
+func (p *problemPackage) starters() map[string]store.Tree {
 	starters := map[string]store.Tree{}
 	for _, dir := range []string{attachmentsDir + "/starters", attachmentsDir + "/templates"} {
 		// What cannot be read has no bearing on a verdict.

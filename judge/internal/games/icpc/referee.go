@@ -18,7 +18,7 @@ import (
 type caseRun struct {
 	*task
 	game.Run
-	Case
+	testCase
 	// feedback has the files of the feedback folder, which one program leaves to the next.
 	feedback map[string][]byte
 	// output is all that the entry printed in its latest pass, unless it is interactive.
@@ -37,7 +37,7 @@ func (t *task) Referee(ctx context.Context, run game.Run) (game.RunResult, error
 	}
 	spec := &run.Program.Spec
 	spec.Command, spec.Env = slices.Concat(spec.Command, c.Args), append(slices.Clip(spec.Env), "ONLINE_JUDGE=1")
-	r := &caseRun{task: t, Run: run, Case: c, feedback: map[string][]byte{}}
+	r := &caseRun{task: t, Run: run, testCase: c, feedback: map[string][]byte{}}
 	result, err := r.allPasses(ctx)
 	if err != nil {
 		return result, err
@@ -127,7 +127,7 @@ func (r *caseRun) countLog(result game.RunResult, usage sandbox.Usage, printed i
 func (r *caseRun) validate(ctx context.Context, input []byte, result game.RunResult) (game.RunResult, error) {
 	if r.Custom == nil {
 		r.validated = true
-		return compare(r.Case, result)
+		return compare(r.testCase, result)
 	}
 	for _, name := range r.validators() {
 		usage, err := r.runTool(ctx, r.onCase(name, input, r.ValidatorArgs), result.Transcript)
@@ -142,8 +142,8 @@ func (r *caseRun) validate(ctx context.Context, input []byte, result game.RunRes
 }
 
 func (r *caseRun) validators() []string {
-	if r.Settings.Validator != "" {
-		return []string{r.Settings.Validator}
+	if r.caseSettings.Validator != "" {
+		return []string{r.caseSettings.Validator}
 	}
 	return r.Custom.Names
 }
@@ -173,7 +173,7 @@ func (r *caseRun) kept(result game.RunResult) map[string][]byte {
 }
 
 // compare judges the transcript as the default validator does.
-func compare(c Case, result game.RunResult) (game.RunResult, error) {
+func compare(c testCase, result game.RunResult) (game.RunResult, error) {
 	difference, err := firstDifference(c, result.Transcript)
 	if result.Verdict, result.Score = results.OK, c.Worth.Accepted; difference != nil {
 		result = result.Fail(results.WrongAnswer, "line %d: %s", difference.Line, difference.Cause)
@@ -182,7 +182,7 @@ func compare(c Case, result game.RunResult) (game.RunResult, error) {
 	return result, err
 }
 
-func firstDifference(c Case, output []byte) (*Difference, error) {
+func firstDifference(c testCase, output []byte) (*tokenDifference, error) {
 	flags, err := parseTokenFlags(c.ValidatorArgs)
 	if err != nil {
 		return nil, err

@@ -101,7 +101,7 @@ func TestALooseInputGetsTheFlagsOfItsPackageAlone(t *testing.T) {
 		}, "sample/1"),
 	} {
 		got := open(t, folder(t, with(files, "secret/1"))).Groups["sample"]
-		if !slices.Equal(got.ValidatorArgs, []string{"case_sensitive"}) || len(got.Args) > 0 || got.Worth.Kind != Unscored {
+		if !slices.Equal(got.ValidatorArgs, []string{"case_sensitive"}) || len(got.Args) > 0 || got.Worth.Kind != kindUnscored {
 			t.Errorf("%q: got %+v", files, got)
 		}
 	}

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"os/exec"
 	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/podium/podium/judge/internal/game"
@@ -23,17 +26,17 @@ func (t *task) TimeBasis() (string, error) {
 	return basis, err
 }
 
-func (t *task) TimeLimit(try game.RunExample) (time.Duration, error) {
+func (t *task) TimeLimit(runExample game.RunExample) (time.Duration, error) {
 	examples, err := t.pack.examples()
 	if err != nil {
 		return 0, err
 	}
-	limit, conflict := t.lowestLimit(try, examples)
+	limit, conflict := t.lowestLimit(runExample, examples)
 	if limit == 0 || t.pack.Legacy || t.pack.Draft {
 		return limit, conflict
 	}
 	for _, example := range examples {
-		if fast, err := t.tooFast(try, example, limit, nil); err != nil {
+		if fast, err := t.tooFast(runExample, example, limit, nil); err != nil {
 			return 0, err
 		} else if fast {
 			conflict = cmp.Or(conflict, t.pack.errorf("submissions/"+example.Name,
@@ -46,27 +49,27 @@ func (t *task) TimeLimit(try game.RunExample) (time.Duration, error) {
 
 // lowestLimit returns the lowest that leaves the examples their headroom. At least
 // one accepted example must have passed: a wrong one may stop long before a right one would.
-func (t *task) lowestLimit(try game.RunExample, examples []Example) (limit time.Duration, conflict error) {
+func (t *task) lowestLimit(runExample game.RunExample, examples []exampleEntry) (limit time.Duration, conflict error) {
 	slowest, solved, obstacle := 0.0, false, "there is no accepted example"
 	for _, example := range examples {
-		lower := slices.DeleteFunc(slices.Clone(example.Promises), func(p Promise) bool { return !p.Lower() })
+		lower := slices.DeleteFunc(slices.Clone(example.Promises), func(p expectation) bool { return !p.Lower() })
 		if len(lower) == 0 {
 			continue
 		}
-		trial, err := attempt(try, example, game.DefaultTime, func(level string) bool {
-			return slices.ContainsFunc(lower, func(p Promise) bool { return p.Covers(level) })
+		result, err := judgeExample(runExample, example, game.DefaultTime, func(level string) bool {
+			return slices.ContainsFunc(lower, func(p expectation) bool { return p.Covers(level) })
 		})
 		if err != nil {
 			return 0, err
 		}
-		if run := firstWith(trial.Runs, results.JudgeError); run != nil {
+		if run := firstWith(result.Runs, results.JudgeError); run != nil {
 			return 0, fmt.Errorf("deriving the time limit, %s got a judge-error on %s: %s", example.Name, run.Level, run.Message)
 		}
-		if run := firstWith(trial.Runs, results.TimeLimit); run != nil {
+		if run := firstWith(result.Runs, results.TimeLimit); run != nil {
 			conflict = t.pack.errorf("submissions/"+example.Name, "no time limit fits: on %s %s; fix it, %s", run.Level, run.Message, setTheLimit)
 			continue
 		}
-		for _, run := range trial.Runs {
+		for _, run := range result.Runs {
 			// An example that waits must fit the wall limit too, which follows from the time limit.
 			elapsed := run.WallSeconds
 			if t.Interactive {
@@ -74,8 +77,8 @@ func (t *task) lowestLimit(try game.RunExample, examples []Example) (limit time.
 			}
 			slowest = max(slowest, run.CPUSeconds, (elapsed-1)/2)
 		}
-		if slices.ContainsFunc(lower, Promise.Solves) {
-			obstacle = shortfall(example.Name, lower, trial)
+		if slices.ContainsFunc(lower, expectation.Solves) {
+			obstacle = shortfall(example.Name, lower, result)
 			solved = solved || obstacle == ""
 		}
 	}
@@ -87,12 +90,12 @@ func (t *task) lowestLimit(try game.RunExample, examples []Example) (limit time.
 }
 
 // shortfall says why an example's times are not those of a solution, if they are not.
-func shortfall(name string, promises []Promise, trial game.ExampleResult) string {
-	if len(trial.Runs) == 0 {
-		return fmt.Sprintf("%s does not run here (%s)", name, cmp.Or(trial.Skipped, trial.Failure))
+func shortfall(name string, promises []expectation, result game.ExampleResult) string {
+	if len(result.Runs) == 0 {
+		return fmt.Sprintf("%s does not run here (%s)", name, cmp.Or(result.Skipped, result.Failure))
 	}
 	for _, promise := range promises {
-		if missed := missedVerdict(Promise{Permitted: promise.Permitted, Cases: promise.Cases}, trial.Runs); missed != "" {
+		if missed := missedVerdict(expectation{Permitted: promise.Permitted, Cases: promise.Cases}, result.Runs); missed != "" {
 			return fmt.Sprintf("%s fails (%s)", name, missed)
 		}
 	}
@@ -101,27 +104,33 @@ func shortfall(name string, promises []Promise, trial game.ExampleResult) string
 
 // tooFast says that an example which must run out of time does not, once the limit has its margin.
 // Cases on which it is known to be fast enough are not run again.
-func (t *task) tooFast(try game.RunExample, example Example, limit time.Duration, known []results.Run) (bool, error) {
+func (t *task) tooFast(runExample game.RunExample, example exampleEntry, limit time.Duration, known []results.Run) (bool, error) {
 	for _, promise := range example.Promises {
 		if !promise.Upper() {
 			continue
 		}
-		trial, err := attempt(try, example, time.Duration(float64(limit)*t.pack.Limits.Margin), func(level string) bool {
+		result, err := judgeExample(runExample, example, time.Duration(float64(limit)*t.pack.Limits.Margin), func(level string) bool {
 			return promise.Covers(level) && !slices.ContainsFunc(known, func(run results.Run) bool { return run.Level == level && run.Verdict != results.TimeLimit })
 		})
-		if err != nil || len(trial.Runs) > 0 && firstWith(trial.Runs, results.TimeLimit, results.JudgeError) == nil {
+		if err != nil || len(result.Runs) > 0 && firstWith(result.Runs, results.TimeLimit, results.JudgeError) == nil {
 			return err == nil, err
 		}
 	}
 	return false, nil
 }
 
-func attempt(try game.RunExample, example Example, limit time.Duration, only func(level string) bool) (game.ExampleResult, error) {
+func judgeExample(runExample game.RunExample, example exampleEntry, limit time.Duration, only func(level string) bool) (game.ExampleResult, error) {
 	if example.Unreadable != nil {
 		return game.ExampleResult{Skipped: example.Unreadable.Error()}, nil
 	}
-	return try(game.Example{Name: example.Name, Files: example.Files, Settings: example.Settings, Time: limit, Only: only})
+	if strings.HasPrefix(example.Settings.Run, "python2 ") && !hasPython2() {
+		return game.ExampleResult{Skipped: "it needs python2, which is not installed"}, nil
+	}
+	return runExample(game.Example{Name: example.Name, Files: example.Files, Settings: example.Settings, Time: limit, Only: only})
 }
+
+// hasPython2 tries the command, since a version manager has one that fails unless that version is selected.
+var hasPython2 = sync.OnceValue(func() bool { return exec.Command("python2", "-c", "").Run() == nil })
 
 func firstWith(runs []results.Run, verdicts ...results.Verdict) *results.Run {
 	if at := slices.IndexFunc(runs, func(run results.Run) bool { return slices.Contains(verdicts, run.Verdict) }); at >= 0 {

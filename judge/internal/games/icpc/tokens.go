@@ -64,15 +64,15 @@ func parseNumber(token []byte) (float64, bool) {
 	return value, err == nil && decimal.Match(token)
 }
 
-// A Difference is the first place at which an output is wrong.
-type Difference struct {
+// A tokenDifference is the first place at which an output is wrong.
+type tokenDifference struct {
 	// Line and AnswerLine count from 1.
 	Line, AnswerLine int
 	Cause            string
 }
 
 // Compare returns nil if the output is right.
-func (f tokenFlags) Compare(output, answer []byte) *Difference {
+func (f tokenFlags) Compare(output, answer []byte) *tokenDifference {
 	got, want := scanner{data: output}, scanner{data: answer}
 	for {
 		gotSpace, gotToken := got.next()
@@ -93,7 +93,7 @@ func (f tokenFlags) Compare(output, answer []byte) *Difference {
 		default:
 			continue
 		}
-		return &Difference{got.line(), want.line(), cause}
+		return &tokenDifference{got.line(), want.line(), cause}
 	}
 }
 

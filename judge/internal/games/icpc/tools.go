@@ -40,7 +40,7 @@ func (t *task) setTools() {
 		Output: cmp.Or(limits.ValidatorOutput, int64(game.DefaultOutput)),
 	}
 	t.Tools, t.assets = map[string]tool{}, beneath(game.IncludeFolder, t.pack.Include)
-	add := func(name string, program *Program) {
+	add := func(name string, program *ownProgram) {
 		if program != nil {
 			t.Tools[name], t.assets = tool{program.Files.Hash(), program.settings()}, append(t.assets, beneath(name, program.Files)...)
 		}
@@ -111,7 +111,7 @@ func (l localRunner) build(ctx context.Context, name string, files store.Tree, s
 	return result.Programs[0], nil
 }
 
-func (l localRunner) buildOwn(ctx context.Context, program Program) (build.Program, error) {
+func (l localRunner) buildOwn(ctx context.Context, program ownProgram) (build.Program, error) {
 	return l.build(ctx, program.Path, program.Files, program.settings(), build.Interface{})
 }
 
