@@ -17,7 +17,7 @@ archives:
   - formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    files: [README.md, docs/*.md, docs/images/*]
+    files: [README.md, CHANGELOG.md, docs/*.md, docs/images/*]
 
 nfpms:
   - formats: [deb]
@@ -31,6 +31,7 @@ nfpms:
     suggests: [golang-go, g++, default-jdk-headless, python3, rustc]
     contents:
       - {src: README.md, dst: /usr/share/doc/podium/README.md}
+      - {src: CHANGELOG.md, dst: /usr/share/doc/podium/CHANGELOG.md}
       - {src: docs/*.md, dst: /usr/share/doc/podium/docs/}
       - {src: docs/images/*, dst: /usr/share/doc/podium/docs/images/}
 

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=docs/contests.schema.json
 # The demo event. docs/config.md describes every key.
 title: Podium demo
 round: round-1

@@ -20,7 +20,7 @@ import (
 func init() {
 	register("", func() *cli.Command {
 		return &cli.Command{
-			Name: "accounts", Category: forOrganizers, Usage: "add, list, reset and remove the accounts of `podium serve`",
+			Name: "accounts", Usage: "add, list, reset and remove the accounts of `podium serve`",
 			Description: examples("podium accounts add mapper", "podium accounts add --roster class.csv --format csv > links.csv"),
 		}
 	})
@@ -28,14 +28,14 @@ func init() {
 	register("accounts", func() *cli.Command {
 		return &cli.Command{
 			Name: "add", ArgsUsage: "[NAME]", Usage: "make an account, and print its token and its sign-in link",
-			Description: "Both are shown only now. With a roster, only people who have no account yet get one.\n\n" +
+			Description: "The token and the link are shown only once. With --roster, people who already have an account\nare left out.\n\n" +
 				examples("podium accounts add tutor --organizer", "podium accounts add --roster class.csv --format csv > links.csv"),
 			Flags: []cli.Flag{
 				configFlag(), format(),
-				&cli.BoolFlag{Name: "organizer", Usage: "let it see and do everything"},
-				&cli.StringFlag{Name: "team", Usage: "put it into the team `NAME`", DefaultText: "a team of its own"},
-				&cli.StringFlag{Name: "mail", Usage: "the mail `ADDRESS` by which OpenID Connect finds it"},
-				&cli.StringFlag{Name: "roster", Usage: "make one for each person in a course's roster `FILE`", TakesFile: true},
+				&cli.BoolFlag{Name: "organizer", Usage: "give the account an organizer's rights"},
+				&cli.StringFlag{Name: "team", Usage: "put the account into the team `NAME`", DefaultText: "a team of its own"},
+				&cli.StringFlag{Name: "mail", Usage: "the mail `ADDRESS` by which OpenID Connect finds the account"},
+				&cli.StringFlag{Name: "roster", Usage: "make an account for each person in the roster `FILE`", TakesFile: true},
 				&cli.BoolFlag{Name: "groups", Usage: "with --roster: make each of its groups a team"},
 			},
 			Action: withAccounts(addAccounts),
@@ -49,13 +49,13 @@ func init() {
 	})
 	register("accounts", func() *cli.Command {
 		return &cli.Command{
-			Name: "reset", ArgsUsage: "NAME", Usage: "print a new token and link; the old ones, the password and all sessions end",
+			Name: "reset", ArgsUsage: "NAME", Usage: "replace an account's token and link, clear its password and sign it out",
 			Description: examples("podium accounts reset organizer"), Flags: []cli.Flag{configFlag(), format()}, Action: withAccounts(resetAccount),
 		}
 	})
 	register("accounts", func() *cli.Command {
 		return &cli.Command{
-			Name: "remove", ArgsUsage: "NAME", Usage: "delete an account; what it handed in stays",
+			Name: "remove", ArgsUsage: "NAME", Usage: "delete an account, and keep its submissions",
 			Description: examples("podium accounts remove mapper"), Flags: []cli.Flag{configFlag()}, Action: withAccounts(removeAccount),
 		}
 	})

@@ -13,16 +13,16 @@ func init() { register("", amendCommand) }
 
 func amendCommand() *cli.Command {
 	return &cli.Command{
-		Name: "amend", Category: forOrganizers, ArgsUsage: "CONTEST [FILE]",
+		Name: "amend", ArgsUsage: "CONTEST [FILE]",
 		Usage: "void or replace a broken hidden level of a sealed round",
-		Description: "The seal stays valid. The amendment and its reason are published with the results.\n\n" +
+		Description: "The seal stays valid. Run `podium run` afterwards, which publishes the amendment and its reason.\n\n" +
 			examples(`podium amend sum --void secret/7 --why "the input breaks the stated bounds"`,
 				`podium amend sum --replace secret/7 fixed/7.in --why "the answer was wrong"`),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),
 			&cli.StringFlag{Name: "void", Usage: "take the hidden `LEVEL` out of the round"},
-			&cli.StringFlag{Name: "replace", Usage: "put the level in FILE in the place of the hidden `LEVEL`"},
-			&cli.StringFlag{Name: "why", Usage: "the reason, as a `TEXT` for everyone to read"},
+			&cli.StringFlag{Name: "replace", Usage: "replace the hidden `LEVEL` with the level in FILE"},
+			&cli.StringFlag{Name: "why", Usage: "the `REASON`, which is published"},
 		},
 		Action: amend,
 	}

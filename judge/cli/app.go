@@ -12,13 +12,6 @@ import (
 	"github.com/podium/podium/judge/internal/job"
 )
 
-// The categories of commands in the help.
-const (
-	forOrganizers  = "For organizers"
-	forContestants = "For contestants"
-	forGames       = "Tools of each game"
-)
-
 // registered maps a parent's name, or "" for podium itself, to its commands.
 // They are made anew for each call of Main, since flags hold their values.
 var registered = map[string][]func() *cli.Command{}
@@ -27,23 +20,18 @@ func register(parent string, command func() *cli.Command) {
 	registered[parent] = append(registered[parent], command)
 }
 
-// examples words the part of a command's help that shows it in use.
-func examples(lines ...string) string {
-	return "Example:\n  " + strings.Join(lines, "\n  ")
-}
-
 func newApp(stdout, stderr io.Writer) *cli.App {
+	commands := commandsOf("")
 	return &cli.App{
-		Name:        "podium",
-		HelpName:    "podium",
-		Usage:       "judge programming contests: build entries, run them on hidden levels, rank them",
-		Description: examples("podium init winter && cd winter && podium run"),
-		Version:     job.Version(),
-		Commands:    commandsOf(""),
-		Action:      unknownCommand,
-		Writer:      stdout,
-		ErrWriter:   stderr,
+		Name:      "podium",
+		HelpName:  "podium",
+		Version:   job.Version(),
+		Commands:  commands,
+		Action:    unknownCommand,
+		Writer:    stdout,
+		ErrWriter: stderr,
 
+		CustomAppHelpTemplate:     overview(commands),
 		DisableSliceFlagSeparator: true,
 		OnUsageError:              usageError,
 		// Main sets the exit status; the library would exit inside Run.
@@ -56,6 +44,11 @@ func commandsOf(parent string) []*cli.Command {
 	for _, newCommand := range registered[parent] {
 		command := newCommand()
 		command.OnUsageError = usageError
+		for _, flag := range command.Flags {
+			if toggle, ok := flag.(*cli.BoolFlag); ok {
+				toggle.DisableDefaultText = toggle.DefaultText == "" && !toggle.Value
+			}
+		}
 		if parent == "" {
 			command.Subcommands = commandsOf(command.Name)
 		}

@@ -48,8 +48,9 @@ complete -c podium -a '(__podium_complete)'
 func completionCommand() *cli.Command {
 	return &cli.Command{
 		Name: "completion", ArgsUsage: "bash|zsh|fish",
-		Usage:       "print the script that completes podium's commands and flags in a shell",
-		Description: examples(`eval "$(podium completion bash)"`, "podium completion fish | source"),
+		Usage: "print a script that makes your shell complete commands and flags",
+		Description: "Put one of these lines into your shell's start-up file. In zsh, it goes after compinit.\n\n" +
+			examples(`eval "$(podium completion bash)"`, `eval "$(podium completion zsh)"`, "podium completion fish | source"),
 		Action: func(c *cli.Context) error {
 			if err := wantArgs(c, 1, 1); err != nil {
 				return err

@@ -19,10 +19,9 @@ func init() { register("", doctorCommand) }
 func doctorCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "doctor",
-		Category:  forOrganizers,
 		ArgsUsage: "[CONTEST]",
-		Usage:     "check this machine: try the sandbox with misbehaving entries, and each language with a small program",
-		Description: "With a CONTEST whose game is a package, it checks that package instead: its data and its example submissions.\nThe exit status is 1 if a case is invalid, or an example misses the verdict that its folder promises.\n\n" +
+		Usage:     "check this machine's sandbox and toolchains, or a problem package",
+		Description: "It tries the sandbox with misbehaving entries, and each language with a small program. With a\nCONTEST, it checks that package's data and examples. The exit status is 1 if a check fails.\n\n" +
 			examples("podium doctor", "podium doctor guess"),
 		Flags: []cli.Flag{configFlag(), jobsFlag(), sandboxFlag()},
 		Action: func(c *cli.Context) error {

@@ -27,12 +27,12 @@ func configFlag() cli.Flag {
 }
 
 func roundFlag() cli.Flag {
-	return &cli.StringFlag{Name: "round", Usage: "the round's `NAME`", DefaultText: "the key round of the config, or round-1"}
+	return &cli.StringFlag{Name: "round", Usage: "the round's `NAME`", DefaultText: "the round in contests.yaml, or round-1"}
 }
 
 func sandboxFlag() cli.Flag {
-	flag := choiceFlag("sandbox", "accept this `SANDBOX`, for entries that you trust", sandbox.Landlock.Choices()...)
-	flag.DefaultText = "the key sandbox of the config, or landlock"
+	flag := choiceFlag("sandbox", "the weakest `SANDBOX` to accept (use none only for entries that you trust)", sandbox.Landlock.Choices()...)
+	flag.DefaultText = "the sandbox in contests.yaml, or landlock"
 	return flag
 }
 

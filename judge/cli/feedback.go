@@ -21,14 +21,14 @@ func init() { register("", feedbackCommand) }
 
 func feedbackCommand() *cli.Command {
 	return &cli.Command{
-		Name: "feedback", Category: forOrganizers, ArgsUsage: "CONTEST",
-		Usage: "write a file for each entrant, to mail or to upload to Moodle or ILIAS",
-		Description: "It has the points, the checks, the build's messages, the failures on public levels with\ntheir logs, and bare verdicts from hidden ones.\n\n" +
+		Name: "feedback", ArgsUsage: "CONTEST",
+		Usage: "write feedback for each entrant, to mail or to upload to Moodle or ILIAS",
+		Description: "Each file has the points, the checks, the build's messages, and the failures on public levels\nwith their logs. For hidden levels it has only the verdicts.\n\n" +
 			examples("podium feedback hamster --out private/letters", "podium feedback hashi --zip feedback.zip"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),
 			&cli.StringFlag{Name: "out", Usage: "write into `DIR`", DefaultText: "a folder under private/", TakesFile: true},
-			&cli.StringFlag{Name: "zip", Usage: "write a `FILE` that Moodle or ILIAS takes back", TakesFile: true},
+			&cli.StringFlag{Name: "zip", Usage: "write a zip `FILE` to upload to Moodle or ILIAS", TakesFile: true},
 		},
 		Action: feedback,
 	}

@@ -22,14 +22,14 @@ func init() { register("", gradesCommand) }
 
 func gradesCommand() *cli.Command {
 	return &cli.Command{
-		Name: "grades", Category: forOrganizers, ArgsUsage: "[CONTEST]",
-		Usage:       "write each person's points under private/, or into the platform's own file",
+		Name: "grades", ArgsUsage: "[CONTEST]",
+		Usage:       "write each person's points as CSV, or into the platform's grading sheet",
 		Description: "Without a contest, it gives the total over all contests and rounds.\n\n" + examples("podium grades hashi --sheet Bewertungen.csv --out filled.csv", "podium grades"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),
 			&cli.StringFlag{Name: "sheet", Usage: "fill in a copy of this Moodle worksheet, Canvas gradebook or CSV `FILE`", TakesFile: true},
 			&cli.StringFlag{Name: "column", Usage: "with --sheet: the `NAME` of the column for the grades"},
-			&cli.StringFlag{Name: "out", Usage: "write to `FILE`", DefaultText: "one under private/", TakesFile: true},
+			&cli.StringFlag{Name: "out", Usage: "write to `FILE`", DefaultText: "a file under private/", TakesFile: true},
 		},
 		Action: grades,
 	}

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"archive/zip"
+	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,39 +12,113 @@ import (
 	"testing"
 
 	"github.com/podium/podium/docs"
+	"github.com/podium/podium/judge/internal/sandbox"
 )
 
-var shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+func TestTheTutorialAndTheGuidesThatContinueItRun(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("python3"); err != nil {
+		t.Skip("needs python3: the tutorial's task is written in it")
+	}
+	dir, said := runGuide(t, "tutorial.md", "rejudging.md", "publishing.md")
+	wantMatches(t, said, `1 +careful .* 9/9`, `2 +hasty .* [78]/9`, `secret/3-below-zero: wrong-answer`, `runs: 2 in`,
+		`match the commitment that you kept`, `The round verifies.\n$`)
+	page, err := os.ReadFile(filepath.Join(dir, "spring", "README.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantMatches(t, string(page), `hasty`, `the statement gave no bounds`)
+}
 
 func TestTheOrganizersGuideRuns(t *testing.T) {
 	t.Parallel()
-	if _, said := runGuide(t, "organizing.md"); !strings.HasSuffix(said, "The round verifies.\n") || !strings.Contains(said, "No verdict, score or rank would change") {
-		t.Fatal(said)
+	dir, said := runGuide(t, "organizing.md")
+	wantMatches(t, said, `twin +2026-03-03 22:40`)
+	final, err := os.ReadFile(filepath.Join(dir, "winter", "results", "final", "README.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantMatches(t, string(final), `fetcher`, `twin`)
+
+	// The contestants' page starts in the kit that this guide has packed.
+	kit, err := zip.OpenReader(filepath.Join(dir, "winter", "hamster-kit.zip"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmp.Or(os.CopyFS(dir, kit), kit.Close()); err != nil {
+		t.Fatal(err)
+	}
+	runShell(t, filepath.Join(dir, "hamster-kit"), guideScript(t, "contestants.md")+"test -f report/index.html")
+}
+
+func TestTheSpeedGuideRuns(t *testing.T) {
+	t.Parallel()
+	box, err := sandbox.Open(sandbox.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	small := strings.NewReplacer("count: 40", "count: 2", "10 min", "1s", "sandbox: full", "sandbox: "+string(box.Isolation()))
+	if err := box.Close(); err != nil {
+		t.Fatal(err)
+	}
+	wantMatches(t, runShell(t, t.TempDir(), small.Replace(guideScript(t, "speed.md"))), `[12] +starter .* \d.*s`, `[12] +twin .* \d.*s`)
+}
+
+func wantMatches(t *testing.T, said string, patterns ...string) {
+	t.Helper()
+	for _, pattern := range patterns {
+		if !regexp.MustCompile(pattern).MatchString(said) {
+			t.Fatalf("nothing matches %s in:\n%s", pattern, said)
+		}
 	}
 }
 
-// runGuide runs the commands of a page of the manual, and returns their folder and what they printed.
-func runGuide(t *testing.T, name string) (dir, said string) {
+// runGuide runs the commands of some pages of the manual in one shell, and returns their folder and what they printed.
+func runGuide(t *testing.T, names ...string) (dir, said string) {
 	t.Helper()
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("needs sh: the guide's commands are a shell's")
+	script := ""
+	for _, name := range names {
+		script += guideScript(t, name)
 	}
+	dir = filepath.Join(t.TempDir(), "Prüfung 2027")
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	return dir, runShell(t, dir, script)
+}
+
+var (
+	codeBlock = regexp.MustCompile("(?ms)^```(\\w*)\n(.*?)^```")
+	fileLine  = regexp.MustCompile(`^(?:#|<!--) (\S+\.\w+)(?: -->)?\n`)
+)
+
+// guideScript joins a page's sh blocks. Another block whose first line is a comment with a path is saved there.
+func guideScript(t *testing.T, name string) (script string) {
+	t.Helper()
 	page, err := docs.Page(name)
 	if err != nil {
 		t.Fatal(err)
 	}
-	script := ""
-	for _, block := range shellBlock.FindAllSubmatch(page, -1) {
-		script += string(block[1])
+	for _, block := range codeBlock.FindAllStringSubmatch(string(page), -1) {
+		if block[1] == "sh" {
+			script += block[2]
+		} else if file := fileLine.FindStringSubmatch(block[2]); file != nil {
+			script += fmt.Sprintf("cat > %s <<'END'\n%sEND\n", file[1], block[2])
+		}
+	}
+	return script
+}
+
+func runShell(t *testing.T, dir, script string) string {
+	t.Helper()
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("needs sh: the guide's commands are a shell's")
 	}
 	shell := exec.Command("sh", "-exc", script)
-	shell.Dir = filepath.Join(t.TempDir(), "Prüfung 2027")
-	if err := os.Mkdir(shell.Dir, 0o700); err != nil {
-		t.Fatal(err)
-	}
+	shell.Dir, shell.Env = dir, append(os.Environ(), "PODIUM_LOCKS="+t.TempDir())
 	out, err := shell.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v:\n%s", err, out)
 	}
-	return shell.Dir, string(out)
+	return string(out)
 }

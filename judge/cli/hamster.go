@@ -7,7 +7,6 @@ func init() { register("", hamsterCommand) }
 func hamsterCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "hamster",
-		Category:    forGames,
 		Usage:       "make, change and watch Hamster mazes",
 		Description: examples("podium hamster generate --seed 7 > cellar.maze"),
 	}

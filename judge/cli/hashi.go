@@ -20,7 +20,6 @@ func init() { register("", hashiCommand) }
 func hashiCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "hashi",
-		Category:    forGames,
 		Usage:       "solve, check, generate, convert and play Hashi puzzles",
 		Description: examples("podium hashi generate --size 7x7 --unique > small.xy", "podium hashi solve small.xy --format plain"),
 	}

@@ -20,13 +20,13 @@ func init() { register("", importCommand) }
 
 func importCommand() *cli.Command {
 	return &cli.Command{
-		Name: "import", Category: forOrganizers, ArgsUsage: "CONTEST PATH",
-		Usage: "take in a whole class: a zip from Moodle, Canvas or ILIAS, or a folder of clones",
-		Description: "Importing again takes only what changed. Moodle's grading worksheet says who is in which\ngroup, and when the work came.\n\n" +
+		Name: "import", ArgsUsage: "CONTEST PATH",
+		Usage: "import a class from a Moodle, Canvas or ILIAS zip, or a folder of clones",
+		Description: "Importing again takes only what changed. Moodle's grading worksheet says who is in which\ngroup, and when the work was handed in.\n\n" +
 			examples("podium import hashi Abgaben.zip --roster Bewertungen.csv", "podium import hashi clones --round sheet-2"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),
-			&cli.StringFlag{Name: "roster", Usage: "the people: a Moodle worksheet, a Canvas gradebook or a CSV `FILE`", DefaultText: "the key roster of the config", TakesFile: true},
+			&cli.StringFlag{Name: "roster", Usage: "the people: a Moodle worksheet, a Canvas gradebook or a CSV `FILE`", DefaultText: "the roster in contests.yaml", TakesFile: true},
 		},
 		Action: importClass,
 	}

@@ -23,13 +23,13 @@ func initCommand() *cli.Command {
 	language := choiceFlag("lang", "the `LANGUAGE` of the starter entries", build.LanguageNames()...)
 	language.DefaultText = "the first that is installed"
 	return &cli.Command{
-		Name: "init", Category: forOrganizers, ArgsUsage: "DIR",
-		Usage: "start an event, with the three games or a task of your own, and starter entries",
+		Name: "init", ArgsUsage: "DIR",
+		Usage: "start an event with the built-in games, a task of your own or a course",
 		Description: "With --package or --course, DIR defaults to this folder.\n\n" +
 			examples("podium init winter && cd winter && podium run", "podium init --package tour --type scoring && podium doctor tour && podium run"),
 		Flags: []cli.Flag{
 			language,
-			&cli.StringFlag{Name: "package", Usage: "write a small problem package called `NAME`, in the place of the games"},
+			&cli.StringFlag{Name: "package", Usage: "write a small problem package called `NAME`, instead of the games"},
 			choiceFlag("type", "the `TYPE` of that package", setup.PackageTypes...),
 			&cli.BoolFlag{Name: "course", Usage: "write a worked example of a course, with checks, a roster and hand-ins"},
 		},

@@ -16,8 +16,8 @@ func init() { register("", kitCommand) }
 
 func kitCommand() *cli.Command {
 	return &cli.Command{
-		Name: "kit", Category: forOrganizers, ArgsUsage: "CONTEST",
-		Usage:       "pack a zip for contestants: rules, public levels, starters and the real limits",
+		Name: "kit", ArgsUsage: "CONTEST",
+		Usage:       "pack the rules, public levels, starters and limits for contestants",
 		Description: examples("podium kit hamster", "podium kit hamster --out site/hamster.zip"),
 		Flags: []cli.Flag{
 			configFlag(),

@@ -16,15 +16,15 @@ func init() { register("", markCommand) }
 
 func markCommand() *cli.Command {
 	return &cli.Command{
-		Name: "mark", Category: forOrganizers, ArgsUsage: "CONTEST [WHO PART=POINTS...]",
-		Usage: "give the points that a person marks, or override the judge's after an appeal",
+		Name: "mark", ArgsUsage: "CONTEST [WHO PART=POINTS...]",
+		Usage: "enter points by hand, or override the judge's points after an appeal",
 		Description: "WHO is an entry, or one person's id, mail address or name. PART is a name under `points`, or\n" +
 			"total, days-late or excused (=yes). The value none takes a mark back. With the contest alone,\nit lists all marks.\n\n" +
 			examples("podium mark hashi group-a design=17.5", `podium mark hashi student-1 tests=15 --why "test 4 was wrong"`, "podium mark hashi --list marks.csv"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),
 			&cli.StringFlag{Name: "why", Usage: "the `REASON`, which the student sees; an override needs one"},
-			&cli.StringFlag{Name: "list", Usage: "take many from a CSV `FILE` with a column entry, id or email, one for each part, and perhaps why", TakesFile: true},
+			&cli.StringFlag{Name: "list", Usage: "read marks from a CSV `FILE` with the columns entry (or id or email), one for each part, and optionally why", TakesFile: true},
 		},
 		Action: mark,
 	}

@@ -22,13 +22,13 @@ func init() { register("", newCommand) }
 
 func newCommand() *cli.Command {
 	return &cli.Command{
-		Name: "new", Category: forContestants, ArgsUsage: "CONTEST DIR",
-		Usage: "start an entry: write a small one that works into a new folder",
-		Description: "CONTEST is one of the config's, or a built-in game.\n\n" +
+		Name: "new", ArgsUsage: "CONTEST DIR",
+		Usage: "write a small working entry to start from",
+		Description: "CONTEST is a contest in contests.yaml, or a built-in game.\n\n" +
 			examples("podium new hamster my-hamster --lang java", "podium test hamster my-hamster"),
 		Flags: []cli.Flag{
 			configFlag(),
-			&cli.StringFlag{Name: "lang", Value: "go", DefaultText: "go, or the contest's only one", Usage: "the entry's `LANGUAGE`: " + strings.Join(build.LanguageNames(), ", ")},
+			&cli.StringFlag{Name: "lang", Value: "go", DefaultText: "go, or the contest's only language", Usage: "the entry's `LANGUAGE`: " + strings.Join(build.LanguageNames(), ", ")},
 		},
 		Action: newEntry,
 	}

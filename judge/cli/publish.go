@@ -15,8 +15,8 @@ func init() { register("", publishCommand) }
 
 func publishCommand() *cli.Command {
 	return &cli.Command{
-		Name: "publish", Category: forOrganizers,
-		Usage:       "write a stored round's Markdown, CSV and JSON, and its site",
+		Name:        "publish",
+		Usage:       "write a judged round's results as Markdown, CSV, JSON and a site",
 		Description: examples("podium publish --html", "podium publish --round final --into README.md"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),

@@ -27,7 +27,7 @@ func queueFlags() []cli.Flag {
 		return &cli.StringFlag{Name: name, Usage: usage, TakesFile: true, Action: needsQueue[string](name)}
 	}
 	return []cli.Flag{
-		&cli.StringFlag{Name: "queue", Usage: "the `URL` of the NATS server between organizer and workers: nats://HOST or tls://HOST"},
+		&cli.StringFlag{Name: "queue", Usage: "the `URL` of the NATS server that passes jobs to workers: nats://HOST or tls://HOST"},
 		&cli.StringFlag{Name: "queue-user", Usage: "the user's `NAME` on the server", Action: needsQueue[string]("queue-user")},
 		file("queue-password-file", "a `FILE` with the user's password, or with a token"),
 		file("queue-creds", "a NATS credentials `FILE`"),

@@ -13,7 +13,7 @@ func init() { register("", revealCommand) }
 
 func revealCommand() *cli.Command {
 	return &cli.Command{
-		Name: "reveal", Category: forOrganizers,
+		Name:  "reveal",
 		Usage: "publish a judged round's hidden levels, answers and transcripts",
 		Description: "It refuses while anyone may still submit, or while another round needs one of the levels to stay hidden.\n\n" +
 			examples("podium reveal", "podium reveal --round final --with round-1"),

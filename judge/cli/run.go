@@ -21,9 +21,9 @@ func init() { register("", runCommand) }
 
 func runCommand() *cli.Command {
 	return &cli.Command{
-		Name: "run", Category: forOrganizers, ArgsUsage: "[CONTEST...]",
+		Name: "run", ArgsUsage: "[CONTEST...]",
 		Usage: "judge a round, print its leaderboards and write results/ROUND/",
-		Description: "Runs that are already recorded are not done again, so the same command also goes on\nafter an interruption, and rejudges after a change.\n\n" +
+		Description: "Recorded runs are not repeated. Run the command again to resume after an interruption,\nor to rejudge after a change.\n\n" +
 			examples("podium run", "podium run hamster --preview", "podium run --round final --from round-1 --top 8",
 				"podium run --queue nats://judge.example.org"),
 		Flags: slices.Concat([]cli.Flag{
@@ -36,7 +36,7 @@ func runCommand() *cli.Command {
 }
 
 func finalFlags() []cli.Flag {
-	top := intFlag("top", 0, "with --from: the entries of rank `N` or better go through")
+	top := intFlag("top", 0, "with --from: admit the entries of rank `N` or better")
 	top.DefaultText = "none"
 	return []cli.Flag{&cli.StringFlag{Name: "from", Usage: "make this round a final of an earlier `ROUND`"}, top}
 }

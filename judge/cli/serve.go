@@ -24,18 +24,18 @@ func init() { register("", serveCommand) }
 
 func serveCommand() *cli.Command {
 	return &cli.Command{
-		Name: "serve", Category: forOrganizers,
-		Usage: "run the contest's site: uploads, results within seconds and a live board",
+		Name:  "serve",
+		Usage: "serve a live contest, with uploads and a leaderboard",
 		Description: "The first start prints the organizer's sign-in link. Other commands keep working meanwhile.\n\n" +
 			examples("podium serve", "podium serve --listen :443 --autocert judge.example.org", "podium serve --behind-proxy --url https://judge.example.org"),
 		Flags: slices.Concat([]cli.Flag{
 			configFlag(), roundFlag(), jobsFlag(),
-			&cli.StringFlag{Name: "listen", Value: server.DefaultAddress, Usage: "listen on `HOST:PORT`; any but this machine's own needs TLS or a proxy"},
-			&cli.StringFlag{Name: "url", Usage: "the `URL` under which people reach the site", DefaultText: "from --listen and the certificate"},
+			&cli.StringFlag{Name: "listen", Value: server.DefaultAddress, Usage: "listen on `HOST:PORT`; an address other than loopback needs TLS or a proxy"},
+			&cli.StringFlag{Name: "url", Usage: "the `URL` at which people reach the site", DefaultText: "from --listen and the certificate"},
 			&cli.StringFlag{Name: "tls-cert", Usage: "a `FILE` with the site's certificate", TakesFile: true},
 			&cli.StringFlag{Name: "tls-key", Usage: "a `FILE` with that certificate's key", TakesFile: true},
 			&cli.StringFlag{Name: "autocert", Usage: "get a certificate for `DOMAIN` from Let's Encrypt, and accept its terms"},
-			&cli.BoolFlag{Name: "behind-proxy", Usage: "a reverse proxy does TLS and sets X-Forwarded-For; needs --url"},
+			&cli.BoolFlag{Name: "behind-proxy", Usage: "trust a reverse proxy to do TLS and set X-Forwarded-For; needs --url"},
 		}, queueFlags(), []cli.Flag{workerTimeoutFlag()}),
 		Action: func(c *cli.Context) error { return asBadInput(serve(c)) },
 	}

@@ -16,8 +16,8 @@ func init() { register("", showCommand) }
 
 func showCommand() *cli.Command {
 	return &cli.Command{
-		Name: "show", Category: forOrganizers, ArgsUsage: "[CONTEST [ENTRY]]",
-		Usage:       "show a stored round: its standings, or one entry's runs with messages and logs",
+		Name: "show", ArgsUsage: "[CONTEST [ENTRY]]",
+		Usage:       "show a round's standings, or an entry's runs with their messages and logs",
 		Description: examples("podium show", "podium show sokoslide off-by-one", "podium show hamster mapper --level generated-3"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(), formatFlag(),

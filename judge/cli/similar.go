@@ -27,8 +27,8 @@ func init() { register("", similarCommand) }
 func similarCommand() *cli.Command {
 	const defaultTop = 20
 	return &cli.Command{
-		Name: "similar", Category: forOrganizers, ArgsUsage: "CONTEST",
-		Usage: "rank pairs of entries by the code that they share",
+		Name: "similar", ArgsUsage: "CONTEST",
+		Usage: "list the pairs of entries that share the most code",
 		Description: "It builds nothing and changes no result. A page under private/ shows the matches side by side.\n\n" +
 			examples("podium similar hashi", "podium similar hashi --with ../last-year --starter course/skeleton"),
 		Flags: []cli.Flag{

@@ -7,7 +7,6 @@ func init() { register("", sokoslideCommand) }
 func sokoslideCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "sokoslide",
-		Category:    forGames,
 		Usage:       "solve and generate Sokoslide levels",
 		Description: examples("podium sokoslide generate --count 5 --seed 7 > levels.txt", "podium sokoslide solve --moves levels.txt"),
 	}

@@ -28,8 +28,8 @@ const shortHash = 12
 
 func submitCommand() *cli.Command {
 	return &cli.Command{
-		Name: "submit", Category: forOrganizers, ArgsUsage: "CONTEST [PATH]",
-		Usage: "take in an entry: a file, a folder, a zip or a tar.gz",
+		Name: "submit", ArgsUsage: "CONTEST [PATH]",
+		Usage: "submit an entry from a file, a folder, a zip or a tar.gz",
 		Description: "Every version is kept, and the last before the deadline counts. With the contest alone,\nit lists the versions.\n\n" +
 			examples(`podium submit hamster mail/entry.zip --as mapper --at "2027-03-03 21:15"`, "podium submit hamster --list mail/all.csv", "podium submit hamster",
 				"podium submit hamster my-entry --server https://judge.example.org --wait"),
@@ -37,7 +37,7 @@ func submitCommand() *cli.Command {
 			configFlag(), roundFlag(), sandboxFlag(),
 			&cli.StringFlag{Name: "as", Usage: "the entry's `NAME`"},
 			&cli.StringFlag{Name: "at", Usage: "the `TIME` at which it was handed in; required after the deadline", DefaultText: "now"},
-			&cli.StringFlag{Name: "list", Usage: "take many from a CSV `FILE` with the columns path, name and time", TakesFile: true},
+			&cli.StringFlag{Name: "list", Usage: "submit many entries from a CSV `FILE` with the columns path, name and time", TakesFile: true},
 		}, serverFlags()...),
 		Action: submit,
 	}

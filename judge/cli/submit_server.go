@@ -24,9 +24,9 @@ func serverFlags() []cli.Flag {
 		return nil
 	}
 	return []cli.Flag{
-		&cli.StringFlag{Name: "server", Usage: "hand in to the site at `URL`, with the token in PODIUM_TOKEN"},
+		&cli.StringFlag{Name: "server", Usage: "submit to the server at `URL`, with the token in PODIUM_TOKEN"},
 		&cli.BoolFlag{Name: "wait", Usage: "with --server: wait for the result, and exit 1 unless every run is ok", Action: needsServer},
-		&cli.BoolFlag{Name: "try", Usage: "with --server: only try it on the public levels", Action: needsServer},
+		&cli.BoolFlag{Name: "try", Usage: "with --server: try the entry on the public levels without submitting it", Action: needsServer},
 	}
 }
 

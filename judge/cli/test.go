@@ -24,16 +24,16 @@ import (
 func init() { register("", testCommand) }
 
 func testCommand() *cli.Command {
-	generate := intFlag("generate", 0, "use `N` generated levels in the place of the public ones")
+	generate := intFlag("generate", 0, "use `N` generated levels instead of the public ones")
 	generate.DefaultText = "none"
 	return &cli.Command{
-		Name: "test", Category: forContestants, ArgsUsage: "CONTEST PATH",
-		Usage: "self-test one entry on the public levels",
-		Description: "CONTEST is one of the config's, or a built-in game. The exit status is 1 if the entry fails.\n\n" +
+		Name: "test", ArgsUsage: "CONTEST PATH",
+		Usage: "judge your entry on the public levels",
+		Description: "CONTEST is a contest in contests.yaml, or a built-in game. The exit status is 1 if the entry fails.\n\n" +
 			examples("podium test hamster my-hamster", "podium test hashi solver.cpp --generate 50", "podium test sokoslide new.cpp --against old.cpp"),
 		Flags: []cli.Flag{
 			configFlag(), formatFlag(), jobsFlag(), generate, seedFlag(),
-			&cli.StringSliceFlag{Name: "levels", Usage: "use the levels at `PATH` (a file, folder or glob) in the place of the public ones", TakesFile: true},
+			&cli.StringSliceFlag{Name: "levels", Usage: "use the levels at `PATH` (a file, folder or glob) instead of the public ones", TakesFile: true},
 			&cli.StringFlag{Name: "level", Usage: "run only the level `NAME`, and show its whole log"},
 			&cli.StringFlag{Name: "against", Usage: "compare speed or score with the entry at `PATH`", TakesFile: true},
 			&cli.StringFlag{Name: "html", Usage: "write pages with replays into `DIR`", TakesFile: true},

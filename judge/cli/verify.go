@@ -17,11 +17,11 @@ func init() { register("", verifyCommand) }
 
 func verifyCommand() *cli.Command {
 	return &cli.Command{
-		Name: "verify", Category: forContestants, ArgsUsage: "DIR",
-		Usage: "recheck a revealed round from its published folder",
+		Name: "verify", ArgsUsage: "DIR",
+		Usage: "check a revealed round, from its published folder alone",
 		Description: "It checks the seal, solves the levels again, replays every transcript and recomputes the\nstandings. It runs no entry. The exit status is 1 if anything differs.\n\n" +
 			examples("podium verify results/round-1", "podium verify results/round-1 --commitment announced.txt"),
-		Flags:  []cli.Flag{&cli.StringSliceFlag{Name: "commitment", Usage: "the `COMMITMENT` that was announced before the deadline, or a file that holds some", TakesFile: true}},
+		Flags:  []cli.Flag{&cli.StringSliceFlag{Name: "commitment", Usage: "the `COMMITMENT` that was announced before the deadline, or a file that contains it", TakesFile: true}},
 		Action: verify,
 	}
 }

@@ -20,8 +20,8 @@ func init() { register("", workerCommand) }
 
 func workerCommand() *cli.Command {
 	return &cli.Command{
-		Name: "worker", Category: forOrganizers,
-		Usage: "judge on this machine for `podium run --queue` on another",
+		Name:  "worker",
+		Usage: "do builds and runs for an organizer on another machine",
 		Description: "A worker needs no event folder, and serves one round after another until it is stopped.\n\n" +
 			examples("podium worker --queue nats://judge.example.org",
 				"podium worker --queue tls://podium@judge.example.org --queue-password-file password --jobs 4"),

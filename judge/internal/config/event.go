@@ -98,18 +98,21 @@ func Parse(games game.List, file string, data []byte) (*Event, error) {
 	return event, event.readContests()
 }
 
+// headKeys are the keys at the top of the file that are no fields of an [Event].
+type headKeys struct {
+	Format    int                       `yaml:"format"`
+	Timezone  string                    `yaml:"timezone"`
+	Languages map[string]build.Language `yaml:"languages"`
+	Contests  strictyaml.Node           `yaml:"contests"`
+	Live      liveKeys                  `yaml:",inline"`
+}
+
 func parseHead(games game.List, file string, data []byte) (*Event, error) {
 	event := &Event{
 		File: file, Dir: filepath.Dir(file), Games: games,
 		Round: "round-1", Sandbox: sandbox.Landlock, Publish: Publish{Authors: true, Passed: true}, Zone: time.Local,
 	}
-	rest := struct {
-		Format    int                       `yaml:"format"`
-		Timezone  string                    `yaml:"timezone"`
-		Languages map[string]build.Language `yaml:"languages"`
-		Contests  strictyaml.Node           `yaml:"contests"`
-		Live      liveKeys                  `yaml:",inline"`
-	}{Format: format}
+	rest := headKeys{Format: format}
 	root, err := strictyaml.Parse(file, data, strictyaml.Keys(event, &rest))
 	if err = cmp.Or(human.CheckEncoding(file, data), err); err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/podium/podium/docs"
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
@@ -81,6 +82,16 @@ func starterEntry(contest string, files map[string][]byte) (tree store.Tree) {
 	return tree
 }
 
+// withSchema makes a tree's contests.yaml name its schema, and adds a copy so that editors need no network.
+func withSchema(tree store.Tree) store.Tree {
+	at := slices.IndexFunc(tree, func(file store.File) bool { return file.Path == config.DefaultFile })
+	if at < 0 {
+		return tree
+	}
+	tree[at].Data = append([]byte("# yaml-language-server: $schema="+docs.SchemaFile+"\n"), tree[at].Data...)
+	return append(tree, store.File{Path: docs.SchemaFile, Data: docs.Schema})
+}
+
 func writeNew(dir string, tree store.Tree) error {
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return text.Errorf(dir, 0, "this is a file; name a folder for the event")
@@ -90,7 +101,7 @@ func writeNew(dir string, tree store.Tree) error {
 			return text.Errorf(filepath.Join(dir, file.Path), 0, "this file exists and is left alone; name another folder for the event")
 		}
 	}
-	return tree.Write(dir)
+	return withSchema(tree).Write(dir)
 }
 
 // ignore adds the lines that a .gitignore lacks: the usual ones, and more.
