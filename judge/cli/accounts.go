@@ -101,7 +101,7 @@ func addAccounts(c *cli.Context, db *server.Database) error {
 
 func addRoster(c *cli.Context, db *server.Database) error {
 	if c.NArg() > 0 || c.IsSet("organizer") || c.IsSet("team") || c.IsSet("mail") {
-		return usage(c, "--roster takes the place of NAME, --organizer, --team and --mail")
+		return usage(c, "--roster cannot be combined with NAME, --organizer, --team or --mail")
 	}
 	roster, err := course.ReadRoster(c.String("roster"))
 	if err != nil {

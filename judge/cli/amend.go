@@ -47,6 +47,6 @@ func amend(c *cli.Context) error {
 	if err := engine.Amend(c.Context, event, contest, asked, meter); err != nil {
 		return err
 	}
-	meter.Say("Amended %s. To do the runs that this touches, and publish it: %s", asked.Level, human.ShellCommand("podium", "run", contest.Name, "--round", event.Round))
+	meter.Say("Amended %s. To rejudge and publish the change: %s", asked.Level, human.ShellCommand("podium", "run", contest.Name, "--round", event.Round))
 	return nil
 }

@@ -36,7 +36,7 @@ func feedbackCommand() *cli.Command {
 
 func feedback(c *cli.Context) error {
 	if c.IsSet("zip") && c.IsSet("out") {
-		return usage(c, "--zip takes the place of --out")
+		return usage(c, "--zip cannot be combined with --out")
 	}
 	event, stored, err := loadJudged(c)
 	if err != nil {

@@ -35,7 +35,7 @@ func mark(c *cli.Context) error {
 	case c.NArg() == 0 || c.NArg() == 2:
 		return usage(c, "too few arguments: this command takes %s", c.Command.ArgsUsage)
 	case c.IsSet("list") && (c.NArg() > 1 || c.IsSet("why")):
-		return usage(c, "--list takes the place of WHO, the points and --why")
+		return usage(c, "--list cannot be combined with WHO, points or --why")
 	}
 	event, stored, err := loadRound(c)
 	if err != nil {

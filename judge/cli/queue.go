@@ -98,7 +98,7 @@ func withQueue(c *cli.Context, event *config.Event, options engine.Options, use 
 		return queue.Finish(c.Context)
 	}
 	if queue.Leave() {
-		options.Meter.Say("The round stays on the server for %s, and the same command goes on with it.", game.FormatDuration(cluster.DefaultExpiry))
+		options.Meter.Say("The round stays on the server for %s. Run the command again to resume.", game.FormatDuration(cluster.DefaultExpiry))
 	}
 	return err
 }

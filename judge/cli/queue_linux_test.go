@@ -107,7 +107,7 @@ func TestALongJobOutlastsItsLeaseTheServerAndTheOrganizer(t *testing.T) {
 	first := l.organizer(dir, "--worker-timeout", lease.String())
 	pids := g.await(t, 2)
 	first.stop(os.Interrupt)
-	first.awaitWords("the same command goes on")
+	first.awaitWords("again to resume")
 	l.Stop(os.Interrupt)
 	l.Resume()
 	time.Sleep(lease * 3 / 2)

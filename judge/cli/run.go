@@ -136,6 +136,6 @@ func conclude(result engine.Result) error {
 }
 
 func judgeFailed(failures []string) error {
-	return fmt.Errorf("the judge failed, through no fault of these entries; fix the cause, or rule an entry out with `disqualified`, and give the same command again:\n  %s",
+	return fmt.Errorf("the judge failed, through no fault of these entries; fix the cause, or exclude an entry with `disqualified`, and run the command again:\n  %s",
 		strings.Join(failures, "\n  "))
 }

@@ -94,7 +94,7 @@ func submissionsOf(c *cli.Context) ([]submission.Upload, error) {
 	single := c.NArg() == 2 || c.IsSet("as") || c.IsSet("at")
 	switch file := c.String("list"); {
 	case file != "" && single:
-		return nil, usage(c, "--list takes the place of PATH, --as and --at")
+		return nil, usage(c, "--list cannot be combined with PATH, --as or --at")
 	case file != "":
 		data, err := text.ReadFile(file)
 		if err != nil {

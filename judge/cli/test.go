@@ -100,7 +100,7 @@ func runTest(c *cli.Context, options engine.SelfTestOptions) error {
 		options.Meter.Say("Open %s in a browser.", filepath.Join(dir, "index.html"))
 	}
 	if failures := engine.Failures(result.Own.Contest); len(failures) > 0 {
-		return fmt.Errorf("the judge failed, through no fault of the entry; mend the cause and test again:\n  %s", strings.Join(failures, "\n  "))
+		return fmt.Errorf("the judge failed, through no fault of the entry; fix the cause and test again:\n  %s", strings.Join(failures, "\n  "))
 	}
 	if !result.Passed() {
 		return checkFailed("")

@@ -39,7 +39,7 @@ func (d *drawing) add(line text.Line, room int) error {
 	case width*height > room:
 		return line.Errorf("a maze may have at most %d fields on all its floors", MaxFields)
 	case strings.Contains(line.Text, "\t"):
-		return line.Errorf("a tab in a drawing has no sure width; use spaces")
+		return line.Errorf("a tab in a drawing has no fixed width; use spaces")
 	}
 	if err := d.checkRow(line); err != nil {
 		return err

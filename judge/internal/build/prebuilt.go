@@ -74,7 +74,7 @@ func (j *job) startOf(name string) ([]string, []Tool, error) {
 		interpreter = map[string][]string{".jar": {"java", "-jar"}, ".py": {"python3"}, ".sh": {"sh"}}[file.Ext()]
 	}
 	if interpreter == nil {
-		return nil, nil, faultf("%s cannot be executed: it is no binary, and has no #! line", name)
+		return nil, nil, faultf("%s cannot be executed: it is not a binary, and has no #! line", name)
 	}
 	tool, err := j.findProgram(interpreter[0], "")
 	tools := []Tool{tool}

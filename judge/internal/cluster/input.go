@@ -65,7 +65,7 @@ func (in input) unpack(data []byte, into store.Store) (err error) {
 	case in.tree && gob.NewDecoder(bytes.NewReader(data)).Decode(&tree) == nil && tree.Hash() == in.hash:
 		_, err = into.PutTree(tree)
 	default:
-		err = fmt.Errorf("the server's copy of %s does not run its hash", in)
+		err = fmt.Errorf("the server's copy of %s does not match its hash", in)
 	}
 	return err
 }

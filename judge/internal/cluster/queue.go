@@ -111,7 +111,7 @@ func (q *Queue) Finish(ctx context.Context) error {
 		return nil
 	}
 	if err := q.remove(ctx, q.key, q.names); err != nil {
-		return fmt.Errorf("the round's levels are still on %s: %w; give the same command again to remove them", q.Address, err)
+		return fmt.Errorf("the round's levels are still on %s: %w; run the command again to remove them", q.Address, err)
 	}
 	return nil
 }

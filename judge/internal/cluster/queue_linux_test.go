@@ -306,7 +306,7 @@ func TestAWorkerRefusesALevelOfTheWrongHash(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.worker(1)
-	if got := r.do(q, j)[0].Results[0]; got.Verdict != results.JudgeError || !strings.Contains(got.Message, "does not run its hash") {
+	if got := r.do(q, j)[0].Results[0]; got.Verdict != results.JudgeError || !strings.Contains(got.Message, "does not match its hash") {
 		t.Errorf("got %+v", got)
 	}
 }

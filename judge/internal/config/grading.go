@@ -219,7 +219,7 @@ func (c *Contest) checkGrading() error {
 	judged = slices.DeleteFunc(judged, hasPoints)
 	for _, part := range c.Grading.Points {
 		if nearest, distance := human.Nearest(part.Name, judged); c.Marked(part.Name) && len(judged) > 0 && distance == 1 {
-			return node.Lookup("points").Lookup(part.Name).Errorf("this is no check, so a person would have to mark it; write %s, or a clearly different name", text.Quote(nearest))
+			return node.Lookup("points").Lookup(part.Name).Errorf("this is not a check, so a person would have to mark it; write %s, or a clearly different name", text.Quote(nearest))
 		}
 	}
 	mark := c.PassMark

@@ -206,7 +206,7 @@ func (s Source) filesIn(path string) ([]string, error) {
 		case !disk.Ignored(entry.Name()) && !entry.IsDir() && slices.Contains(s.extensions, strings.ToLower(filepath.Ext(name))):
 			files = append(files, filepath.Join(path, name))
 		case !disk.Ignored(entry.Name()) && !entry.IsDir() && s.hidden:
-			return fmt.Errorf("%s would be passed over, since a level's name ends in %s; rename it, or move it out of this folder", filepath.Join(path, name), strings.Join(s.extensions, " or "))
+			return fmt.Errorf("%s would be ignored, since a level's name ends in %s; rename it, or move it out of this folder", filepath.Join(path, name), strings.Join(s.extensions, " or "))
 		}
 		return nil
 	})

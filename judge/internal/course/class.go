@@ -101,7 +101,7 @@ func (g *Grades) warnOf(w work, members int) {
 	record := g.assignment.Book.record(w.entry)
 	switch {
 	case w.status == statusLate:
-		g.warn("%s came only late, so its authors have no points; extend its deadline to have it judged", w.entry)
+		g.warn("%s has only late submissions, so its authors have no points; extend its deadline to have it judged", w.entry)
 	case record != nil && record.Problem != "":
 		g.warn("the latest hand-in of %s could not be read (%s); import or submit a good copy to have it judged", w.entry, record.Problem)
 	case members == 0 && w.status != string(results.OutOfCompetition):

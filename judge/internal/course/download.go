@@ -46,7 +46,7 @@ func openDownload(name string) (*download, error) {
 	if info.IsDir() {
 		d.listFolder()
 	} else if err := d.listZip(); err != nil {
-		return nil, text.Errorf(name, 0, "this is no zip, or a damaged one (%v); download it again", err)
+		return nil, text.Errorf(name, 0, "this is not a zip, or it is damaged (%v); download it again", err)
 	}
 	d.split()
 	return d, nil

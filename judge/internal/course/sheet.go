@@ -60,7 +60,7 @@ func (r *Roster) Fill(grades *Grades, column string) (FilledSheet, error) {
 		}
 	}
 	if replaced > 0 {
-		warn("%d of the grades take the place of other ones that %s had", replaced, r.table.file)
+		warn("%d of the grades replace different ones in %s", replaced, r.table.file)
 	}
 	sheet.Rows = len(values)
 	sheet.Data, err = r.table.withColumn(at, values)
@@ -86,7 +86,7 @@ func (r *Roster) gradeColumn(wanted, contest string) (int, error) {
 	switch {
 	case wanted != "":
 		if matches = named(wanted); len(matches) != 1 {
-			return 0, t.errorf(t.header, "not exactly one column is called %s; %s", text.Quote(wanted), human.Suggest(wanted, t.header.cells))
+			return 0, t.errorf(t.header, "no column, or more than one, is called %s; %s", text.Quote(wanted), human.Suggest(wanted, t.header.cells))
 		}
 	case r.Platform == Canvas:
 		if matches = named(contest); len(matches) == 0 {
@@ -124,7 +124,7 @@ func (r *Roster) gradeCell(row row, column int, g Grade, warn func(string, ...an
 	if stated != "" {
 		maximum, err := parsePoints(stated)
 		if err != nil || maximum <= 0 {
-			return "", t.errorf(row, "%s is not the most points of an assignment; set them in the platform, and download the file again", text.Quote(stated))
+			return "", t.errorf(row, "%s is not a valid maximum of points; set them in the platform, and download the file again", text.Quote(stated))
 		}
 		if points = min(hundredths(points/g.Maximum*maximum), maximum); maximum != g.Maximum {
 			warn("%s has a maximum of %s, and the grading one of %s; the points are scaled to it", t.file, FormatPoints(maximum), FormatPoints(g.Maximum))

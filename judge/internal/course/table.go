@@ -67,7 +67,7 @@ func readTable(file string, known []string, example string) (*table, error) {
 
 func parseTable(file string, data []byte, known []string, example string) (*table, error) {
 	if bytes.HasPrefix(data, []byte("PK\x03\x04")) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return nil, text.Errorf(file, 0, "this is a spreadsheet's own format or an archive; save the table as CSV in UTF-8")
+		return nil, text.Errorf(file, 0, "this is a spreadsheet or an archive, and not text; save the table as CSV in UTF-8")
 	}
 	if err := human.CheckEncoding(file, data); err != nil {
 		return nil, err

@@ -91,7 +91,7 @@ func newRoundRun(event *config.Event, stored *round.Round, options Options) (*ro
 	}
 	from := cmp.Or(stored.From, seal.From)
 	if begun := len(stored.Contests)+len(seal.Contests) > 0; begun && options.From != "" && options.From != from {
-		return nil, text.Errorf(stored.Name, 0, "this round has begun, and is no final of %s; give the final a name of its own, as in --round final", options.From)
+		return nil, text.Errorf(stored.Name, 0, "this round has begun, and is not a final of %s; give the final a name of its own, as in --round final", options.From)
 	}
 	planned := stored.Only()
 	planned.Title = event.Title

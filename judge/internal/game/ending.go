@@ -18,7 +18,7 @@ func Ending(usage sandbox.Usage, limits Limits) RunResult {
 	}
 	switch {
 	case usage.Starved:
-		outcome = outcome.Fail(results.TimeLimit, "the machine was too busy to give it its time: it was kept waiting for %s", FormatDuration(usage.Stalled.Round(time.Second/10)))
+		outcome = outcome.Fail(results.TimeLimit, "the machine was too busy, and kept it waiting for %s", FormatDuration(usage.Stalled.Round(time.Second/10)))
 		outcome.Overdue, outcome.Starved = true, true
 		return outcome
 	case usage.Shortfall != "" && usage.Exit != 0:

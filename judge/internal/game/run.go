@@ -53,7 +53,7 @@ type RunResult struct {
 	Message string `json:"message,omitempty"`
 	// Overdue says that a limit on elapsed time ended the run.
 	Overdue bool `json:"overdue,omitempty"`
-	// Starved says that it was overdue because the machine was too busy to give it its time.
+	// Starved says that it was overdue because the machine was too busy to run it.
 	Starved bool `json:"starved,omitempty"`
 
 	// Elapsed is the time that the game counts, and Startup the time before `ready`.

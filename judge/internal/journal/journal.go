@@ -188,7 +188,7 @@ func (j *Journal) write(compose func() ([]line, error)) error {
 		err = j.records.Append(lines...)
 	}
 	if err != nil {
-		return fmt.Errorf("%w; no recorded run is lost: make room, and give the same command again", err)
+		return fmt.Errorf("%w; no recorded run is lost: make room, and run the command again", err)
 	}
 	if err := j.readNew(); err != nil || time.Since(j.synced) < syncEvery {
 		return err

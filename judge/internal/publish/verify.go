@@ -43,7 +43,7 @@ func Verify(ctx context.Context, games game.List, dir string, kept ...string) (F
 		return Findings{}, text.Errorf(file, 0, "%v", err)
 	}
 	if !shown.Revealed {
-		return Findings{}, text.Errorf(dir, 0, "this round's levels are still hidden, so it cannot be checked; its organizer discloses them with `podium reveal`")
+		return Findings{}, text.Errorf(dir, 0, "this round's levels are still hidden, so it cannot be checked; its organizer publishes them with `podium reveal`")
 	}
 	sealed, err := level.ReadSeal(dir)
 	if err != nil {
@@ -121,7 +121,7 @@ func (v *verifier) read(file string) ([]byte, error) {
 	name := path.Join(contestDir(v.contest.Name), file)
 	info, err := fs.Stat(v.files, name)
 	if err == nil && (!info.Mode().IsRegular() || info.Size() > game.MaxLevelSize) {
-		err = errors.New(name + " is no plain file of a likely size")
+		err = errors.New(name + " is not a regular file, or is too large")
 	}
 	if err != nil {
 		return nil, err

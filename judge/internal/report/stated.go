@@ -128,7 +128,7 @@ func (r *statedReader) load(file string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case !info.Mode().IsRegular() || info.Size() > largestPage:
-		return nil, errors.New("it is no plain file of a likely size")
+		return nil, errors.New("it is not a regular file, or is too large")
 	}
 	return fs.ReadFile(r.folder, file)
 }

@@ -47,7 +47,7 @@ func (n Network) Check() error {
 	case (n.CertFile == "") != (n.KeyFile == ""):
 		return bad("--tls-cert and --tls-key go together; give both")
 	case n.CertFile != "" && n.Autocert != "":
-		return bad("--autocert takes the place of --tls-cert and --tls-key; give one or the other")
+		return bad("--autocert cannot be combined with --tls-cert or --tls-key; give one or the other")
 	case n.local() && !isLoopback(host):
 		return bad("on %s other machines reach the server, so it needs TLS; add --tls-cert FILE --tls-key FILE, or --autocert DOMAIN, or --behind-proxy --url https://HOST if a reverse proxy does TLS", n.Address)
 	case n.BehindProxy && n.URL == "":

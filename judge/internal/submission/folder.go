@@ -161,6 +161,6 @@ func (l *Ledger) moveOut(owner, path, trash string, meter human.Meter) error {
 	if err != nil {
 		return err
 	}
-	meter.Warn("%s was put there or changed by hand, and makes way for a submitted version; it is kept in %s", path, kept)
+	meter.Warn("%s was put there or changed by hand, and is replaced by a submitted version; it is kept in %s", path, kept)
 	return os.Rename(path, filepath.Join(kept, filepath.Base(path)))
 }

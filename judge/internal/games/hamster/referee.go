@@ -223,7 +223,7 @@ func (d *dialogue) fault(usage sandbox.Usage) game.RunResult {
 	case d.end != timedOut || usage.Exceeded != "":
 		return o
 	case d.clock.stepFirst():
-		return o.FailOverdue(results.StepTimeout, "it let the judge wait for %s without a step", game.FormatDuration(d.limits.Step))
+		return o.FailOverdue(results.StepTimeout, "it kept the judge waiting for %s without a step", game.FormatDuration(d.limits.Step))
 	}
-	return o.FailOverdue(results.TimeLimit, "it let the judge wait for more than %s in all", game.FormatDuration(d.limits.Total))
+	return o.FailOverdue(results.TimeLimit, "it kept the judge waiting for more than %s in all", game.FormatDuration(d.limits.Total))
 }

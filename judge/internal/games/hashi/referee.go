@@ -99,7 +99,7 @@ func (j judge) reply(keys EntryKeys, reply game.BatchOutput) (game.RunResult, er
 		data, written := reply.Usage.Files[name]
 		if !written {
 			return reply.Result.Fail(results.ProtocolError,
-				"it did not write the file %s; if that means \"no solution\", say how it tells so with `unsolvable` in entry.yaml", name), nil
+				"it did not write the file %s; if that means \"no solution\", describe that under `unsolvable` in entry.yaml", name), nil
 		}
 		var err error
 		if o, err = j.answer(o, name, data); err != nil || o.Verdict != results.OK {

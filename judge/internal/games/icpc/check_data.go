@@ -34,7 +34,7 @@ func (t *task) CheckData(ctx context.Context) (findings []game.Finding, err erro
 	})
 	for _, dir := range append([]string{"answer_validators"}, otherToolsDirs...) {
 		if len(t.pack.children(dir)) > 0 {
-			findings = append(findings, game.Finding{Subject: dir + "/", Status: game.Skipped, Detail: "it is another tool's, and no part of the format"})
+			findings = append(findings, game.Finding{Subject: dir + "/", Status: game.Skipped, Detail: "it belongs to another tool, and is not part of the format"})
 		}
 	}
 	for _, place := range slices.Sorted(maps.Keys(t.pack.Unused)) {

@@ -38,7 +38,7 @@ type file struct {
 	open func() (io.ReadCloser, error)
 }
 
-var errBroken = errors.New("this is a link that leads outside the package, in a circle or nowhere, or it is no regular file; put the file itself there, as `cp -rL` does")
+var errBroken = errors.New("this is a link that leads outside the package, in a circle or nowhere, or it is not a regular file; put the file itself there, as `cp -rL` does")
 
 // brokenFile stands for what is never followed or opened. It is a fault only where it is needed.
 var brokenFile = file{mode: fs.ModeIrregular, open: func() (io.ReadCloser, error) { return nil, errBroken }}

@@ -64,9 +64,9 @@ func (p *problemPackage) checkLayout() error {
 		case disk.Ignored(path.Base(name)) && !strings.EqualFold(path.Ext(name), ".in"):
 		case slices.ContainsFunc(unjudged, func(dir string) bool { return inside(name, dir) }):
 		case !p.Legacy && !validPath.MatchString(name) && inside(name, secretDir):
-			return p.errorf(name, "the format passes over this file, since a name has only a-z, A-Z, 0-9 and _.- and starts with no dash; rename or remove it")
+			return p.errorf(name, "the format ignores this file, since a name has only a-z, A-Z, 0-9 and _.- and starts with no dash; rename or remove it")
 		case !p.Legacy && !validPath.MatchString(name):
-			misnamed, p.Unused[name] = append(misnamed, name), "the format passes over a name with more than a-z, A-Z, 0-9 and _.-"
+			misnamed, p.Unused[name] = append(misnamed, name), "the format ignores a name with more than a-z, A-Z, 0-9 and _.-"
 		default:
 			if err := p.checkDataFile(name); err != nil {
 				return err
@@ -96,7 +96,7 @@ func (p *problemPackage) checkDataFile(name string) error {
 		}
 	case strings.HasPrefix(base, p.groupFile+"."), strings.EqualFold(base, "Makefile"): // the setter's own
 	case inside(name, secretDir) && ext != ".in" && ext != ".ans" && !slices.Contains(noCaseEndings, ext) && !p.ofACase(name):
-		return p.errorf(name, "this file would be passed over, since it belongs to no test case; a case is NAME.in with NAME.ans, so rename it or move it out of %s", secretDir)
+		return p.errorf(name, "this file would be ignored, since it belongs to no test case; a case is NAME.in with NAME.ans, so rename it or move it out of %s", secretDir)
 	}
 	return nil
 }

@@ -141,7 +141,7 @@ func (l toolLimits) failure(usage sandbox.Usage, wrong string) string {
 	cause := fmt.Sprintf("it ended with exit status %d, which %s", usage.Exit, wrong)
 	switch {
 	case usage.Starved:
-		cause = "the machine was too busy to give it its time"
+		cause = "the machine was too busy to run it"
 	case usage.Exceeded == sandbox.CPULimit, usage.Exceeded == sandbox.WallLimit:
 		cause = "it did not finish within the validation_time of " + game.FormatDuration(l.Time)
 	case usage.Exceeded == sandbox.CollectedLimit:
