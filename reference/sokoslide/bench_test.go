@@ -18,7 +18,6 @@ import (
 // the contest demands; "kept" is Solve as it is.
 func BenchmarkBesidePeer(b *testing.B) {
 	peer := buildPeer(b)
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	sets := []struct {
 		name string
 		load func(testing.TB) []Record
@@ -38,6 +37,8 @@ func BenchmarkBesidePeer(b *testing.B) {
 }
 
 func compareWithPeer(b *testing.B, peer string, records []Record, solve func(Level) ([]Move, error)) {
+	// One core, as in the contest. Package testing sets the number anew for each sub-benchmark.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	var input strings.Builder
 	for _, record := range records {
 		fmt.Fprint(&input, record)
