@@ -55,6 +55,7 @@ func (t *table) reset(free int) {
 		t.slots = t.slots[:size]
 		clear(t.slots)
 	}
+	clear(t.used[:])
 	if t.bundles > len(t.layerMemory) {
 		t.layerMemory = make([]bundle, t.bundles)
 	}

@@ -95,7 +95,14 @@ func (s *search) begin(from side, end state) {
 	s.endLayer(from)
 }
 
-func (s *search) endLayer(from side) { s.layers[from] = append(s.layers[from], s.nextLayer(from)) }
+// endLayer makes the new states a side's frontier. Once the sides have met, only the meeting is needed of them.
+func (s *search) endLayer(from side) {
+	var layer []bundle
+	if !s.met() {
+		layer = s.nextLayer(from)
+	}
+	s.layers[from] = append(s.layers[from], layer)
+}
 
 func (s *search) bundleOf(one state) bundle {
 	blue := s.rankOf[one[2]]
@@ -107,17 +114,18 @@ func (s *search) bundleOf(one state) bundle {
 func (s *search) path(level *Level) []state {
 	b := s.bundleAt(s.meeting.key, s.meeting.blue)
 	meeting := state{s.cellOf[b.red], s.cellOf[b.green], s.cellOf[b.firstBlue(b.blue)]}
-	path := s.trace(s.layers[fromStart], meeting, level.before)
+	path := s.trace(fromStart, meeting, level.before)
 	slices.Reverse(path)
-	return append(path, s.trace(s.layers[fromGoal], meeting, level.after)[1:]...)
+	return append(path, s.trace(fromGoal, meeting, level.after)[1:]...)
 }
 
-// trace lists the states from one in the last layer to that of the first.
-func (s *search) trace(layers [][]bundle, from state, neighbours func(state) iter.Seq[state]) []state {
-	path := []state{from}
+// trace lists the states from one in a side's last layer to that of its first.
+func (s *search) trace(of side, from state, neighbours func(state) iter.Seq[state]) []state {
+	layers := s.layers[of]
+	path := append(make([]state, 0, len(layers)), from)
 	for _, layer := range slices.Backward(layers[:len(layers)-1]) {
 		for next := range neighbours(path[len(path)-1]) {
-			if holds(layer, s.bundleOf(next)) {
+			if b := s.bundleOf(next); s.slots[b.key][of]&b.blue != 0 && holds(layer, b) {
 				path = append(path, next)
 				break
 			}
