@@ -3,8 +3,12 @@ package build
 import (
 	"context"
 	"errors"
+	"go/version"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/source"
@@ -54,6 +58,16 @@ func (w *Workspace) Command(line string) (sandbox.Spec, error) {
 	}
 	for _, file := range source.Filter(j.tree.Files, (*source.File).IsMakefile) {
 		tools = append(tools, j.toolsOf(file.Text)...)
+	}
+	isModule := func(f *source.File) bool { return path.Base(f.Path) == "go.mod" }
+	if len(j.tree.Sources(".go")) > 0 && !slices.ContainsFunc(j.tree.Files, isModule) { // as a build does without one
+		g, err := j.findGo()
+		if err == nil {
+			err = j.tree.Write("go.mod", "module entry\n\ngo "+strings.TrimPrefix(version.Lang(g.goTool.Version), "go")+"\n")
+		}
+		if err != nil {
+			return sandbox.Spec{}, err
+		}
 	}
 	for _, language := range j.req.Policy.table() {
 		if tool, err := j.find(language.tool); err == nil {

@@ -22,7 +22,9 @@ import (
 const Revision = 1
 
 const (
-	defaultTime = 2 * time.Minute
+	// commandTime and levelTime are the defaults of the key `time`.
+	commandTime = 2 * time.Minute
+	levelTime   = 30 * time.Second
 	// MemoryLimit bounds a check's command, and is what valgrind may use beyond the entry's own limit.
 	MemoryLimit = 2 << 30
 )
@@ -74,7 +76,12 @@ func (s Spec) leastTests() int {
 // linterCommand keeps `flake8 src tests` from being taken for tests.
 var linterCommand = regexp.MustCompile(`lint|tidy|style|format|flake8|ruff|mypy|cppcheck|\bvet\b`)
 
-func (s Spec) timeLimit() time.Duration { return cmp.Or(s.Time, defaultTime) }
+func (s Spec) timeLimit() time.Duration {
+	if s.UsesLevels() {
+		return cmp.Or(s.Time, levelTime)
+	}
+	return cmp.Or(s.Time, commandTime)
+}
 
 // An Entry is what a check works on.
 type Entry struct {

@@ -58,6 +58,8 @@ func (r Runner) runCommand(ctx context.Context, spec Spec, files store.Tree, ent
 		known.paths = append(known.paths, file.Path)
 	}
 	reports := known.readReports(append(reportFiles(tree.Dir), run.output))
+	reports.addUnfinishedGTests(run.output)
+	reports.addUnstartedGoTests(run.output, tree.Files)
 	if run.Exit != 0 || reports.tests == 0 { // a pipe hides the status of a checker that is missing
 		err = r.missingTool(ctx, spec, tree, run.output)
 	}

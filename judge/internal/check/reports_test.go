@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/podium/podium/judge/internal/source"
 )
 
 var known = knownFiles{root: "/work", paths: []string{"src/main/java/Twice.java", "src/test/java/TwiceTest.java", "twice_test.go", "a.cpp", "vector"}}
@@ -44,6 +46,16 @@ func TestReportsAreCounted(t *testing.T) {
 	}
 }
 
+func TestGoTestsThatAPanicKeptFromStartingCount(t *testing.T) {
+	declared := []*source.File{{Path: "twice_test.go", Text: "func TestA(t *testing.T) {}\nfunc TestLater(t *testing.T) {}\nfunc TestMain(m *testing.M) {}\n"}}
+	for output, want := range map[string]int{goReport: 4, goReport + `{"Action":"output","Package":"q","Output":"panic: 0\n"}`: 5} {
+		found := known.readReports([]string{output})
+		if found.addUnstartedGoTests(output, declared); found.tests != want {
+			t.Errorf("got %d tests, want %d", found.tests, want)
+		}
+	}
+}
+
 func TestFindingsLieInKnownFiles(t *testing.T) {
 	output := "./a.cpp:3:9: warning: unused\n./a.cpp:3:9: warning: unused\na.cpp:1:1: note: here\n/usr/include/vector:9: warning: long\n" +
 		"[WARN] /work/src/main/java/Twice.java:7:2: Missing Javadoc\nmake: *** [Makefile:2: all] Error 1\nat 12:30: done\n"
@@ -74,9 +86,12 @@ func TestASecretCheckShowsEntrantsOnlyItsSummary(t *testing.T) {
 func FuzzReports(f *testing.F) {
 	f.Add(surefireReport)
 	f.Add(goReport)
+	f.Add("[==========] Running 2 tests from 1\n[ RUN      ] A.B\n[       OK ] A.B\n")
 	f.Add("a.cpp:1: x\n<valgrindoutput><error><kind>InvalidRead</kind><stack><frame><file>a.cpp</file></frame></stack></error>")
 	f.Fuzz(func(t *testing.T, output string) {
-		result := Spec{}.judge(execution{output: output}, known.readReports([]string{output}), known).trimmed()
+		found := known.readReports([]string{output})
+		found.addUnfinishedGTests(output)
+		result := Spec{}.judge(execution{output: output}, found, known).trimmed()
 		var said strings.Builder
 		result.Write(&said)
 		if !(result.Share >= 0 && result.Share <= 1) || result.Passed != (result.Share == 1) || strings.Contains(said.String(), "\x1b") {

@@ -81,6 +81,12 @@ func TestChecksWithRealTools(t *testing.T) {
 			given: files{"Makefile": gtestMakefile, "tests/t.cpp": gtestFile},
 			share: 0.5, says: `1 of 2 tests passed\n  tests/t.cpp:4: Twice.Large failed: Expected equality`,
 		},
+		{
+			name: "a crash that a loop in the Makefile hides", needs: "g++ make", spec: Spec{Run: "make test"},
+			entry: files{"twice.h": "#include <cstdlib>\nint twice(int n) { if (n > 9) abort(); return 2 * n; }\n"},
+			given: files{"Makefile": strings.Replace(gtestMakefile, "./t\n", "for T in Twice.Small Twice.* Twice.Small; do ./t --gtest_filter=$$T; done\n", 1), "tests/t.cpp": gtestFile},
+			share: 0.75, says: `3 of 4 tests passed\n  the test program crashed or exited in Twice.Large`,
+		},
 		{name: "no test ran", needs: "make", spec: Spec{Run: "make test"}, entry: files{"Makefile": "test:\n\ttrue\n", "old.xml": twoPassed}, says: "fail: no test ran"},
 		{name: "an empty report", spec: Spec{Run: "echo '<testsuites tests=\"0\"/>' > r.xml"}, entry: files{"a.c": ""}, says: "no test ran"},
 		{name: "a failure after the report", spec: Spec{Run: "echo '" + twoPassed + "'; exit 1"}, entry: files{"a.c": ""}, says: "2 of 2 tests passed, but then"},
