@@ -49,7 +49,7 @@ func completionCommand() *cli.Command {
 	return &cli.Command{
 		Name: "completion", ArgsUsage: "bash|zsh|fish",
 		Usage: "print a script that makes your shell complete commands and flags",
-		Description: "Put one of these lines into your shell's start-up file. In zsh, it goes after compinit.\n\n" +
+		Description: "Load it from your shell's start-up file, and in zsh after compinit.\n\n" +
 			examples(`eval "$(podium completion bash)"`, `eval "$(podium completion zsh)"`, "podium completion fish | source"),
 		Action: func(c *cli.Context) error {
 			if err := wantArgs(c, 1, 1); err != nil {

@@ -32,8 +32,8 @@ func TestTheTutorialAndTheGuidesThatContinueItRun(t *testing.T) {
 
 func TestTheOrganizersGuideRuns(t *testing.T) {
 	t.Parallel()
-	dir, said := runGuide(t, "organizing.md")
-	wantMatches(t, said, `twin +2026-03-03 22:40`)
+	dir, said := runGuide(t, "organizing.md", "similarity.md")
+	wantMatches(t, said, `twin +2026-03-03 22:40`, `private/similar/hamster.html`)
 	final, err := os.ReadFile(filepath.Join(dir, "winter", "results", "final", "README.md"))
 	if err != nil {
 		t.Fatal(err)
