@@ -30,8 +30,6 @@ const commandsPageHead = `# Commands
 
 ## Shared flags
 
-The commands below only name these.
-
 `
 
 func TestTheCommandsPageIsCurrent(t *testing.T) {
@@ -101,7 +99,7 @@ func writeCommand(out io.Writer, path string, command *cli.Command, shared []str
 		}
 	}
 	if len(others) > 0 {
-		own += "- " + strings.Join(others, ", ") + "\n"
+		own += "- Shared: " + strings.Join(others, ", ") + "\n"
 	}
 	if own != "" {
 		fmt.Fprint(out, "\n", own)
