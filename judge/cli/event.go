@@ -75,7 +75,7 @@ func loadContest(c *cli.Context, name string) (*config.Event, *config.Contest, e
 }
 
 func roundName(c *cli.Context, event *config.Event) string {
-	return cmp.Or(c.String("round"), event.Round)
+	return round.Resolve(event, cmp.Or(c.String("round"), event.Round))
 }
 
 // loadRound returns the event without its contests, and the stored round that the flags name.

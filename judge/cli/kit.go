@@ -20,7 +20,7 @@ func kitCommand() *cli.Command {
 		Usage:       "pack the rules, public levels, starters and limits for contestants",
 		Description: examples("podium kit hamster", "podium kit hamster --out site/hamster.zip"),
 		Flags: []cli.Flag{
-			configFlag(),
+			configFlag(), roundFlag(),
 			&cli.StringFlag{Name: "out", Usage: "write the zip to `FILE`", DefaultText: "CONTEST-kit.zip", TakesFile: true},
 		},
 		Action: kit,

@@ -3,8 +3,6 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/podium/podium/judge/internal/disk"
-	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/server"
@@ -40,14 +38,19 @@ func publishRound(c *cli.Context) error {
 	if c.IsSet("html") {
 		options.Site = new(c.Bool("html"))
 	}
+	if c.Bool("clics") {
+		feed, err := eventFeed(c, stored)
+		if err != nil {
+			return err
+		}
+		options.Extra = map[string][]byte{feedName: feed}
+	}
 	if err := publish.Round(c.Context, event, stored.Name, options); err != nil {
 		return err
 	}
 	options.Meter.Say("Wrote %s.", event.Results(stored.Name))
 	if c.Bool("clics") {
-		if err := writeFeed(c, stored, options.Meter); err != nil {
-			return err
-		}
+		options.Meter.Say("Wrote %s. It is removed when the round is next published without --clics.", event.Results(stored.Name, feedName))
 	}
 	if file := c.String("into"); file != "" {
 		return publish.Into(event, stored, file)
@@ -55,19 +58,13 @@ func publishRound(c *cli.Context) error {
 	return nil
 }
 
-// writeFeed needs the contests too, for their deadlines and their freeze.
-func writeFeed(c *cli.Context, stored *round.Round, meter human.Meter) error {
+const feedName = "event-feed.ndjson"
+
+// eventFeed needs the contests too, for their deadlines and their freeze.
+func eventFeed(c *cli.Context, stored *round.Round) ([]byte, error) {
 	event, err := loadEvent(c)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	feed, err := server.Feed(event, stored)
-	if err != nil {
-		return err
-	}
-	file := event.Results(stored.Name, "event-feed.ndjson")
-	if err = disk.WriteFile(file, feed); err == nil {
-		meter.Say("Wrote %s.", file)
-	}
-	return err
+	return server.Feed(event, stored)
 }

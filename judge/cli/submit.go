@@ -71,9 +71,11 @@ func submit(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	stored, err := round.Open(event, event.Round)
+	revealed := err == nil && stored.State() == round.IsRevealed
 	var counting []submission.Entry
 	for _, receipt := range receipts {
-		printReceipt(c.App.Writer, contest, receipt)
+		printReceipt(c.App.Writer, contest, receipt, revealed)
 		if receipt.State == submission.Counts {
 			counting = append(counting, receipt.Entry)
 		}
@@ -109,7 +111,7 @@ func submissionsOf(c *cli.Context) ([]submission.Upload, error) {
 	return []submission.Upload{{Path: c.Args().Get(1), Name: c.String("as"), At: c.String("at")}}, nil
 }
 
-func printReceipt(w io.Writer, contest *config.Contest, receipt submission.Receipt) {
+func printReceipt(w io.Writer, contest *config.Contest, receipt submission.Receipt, revealed bool) {
 	s, kept, fate := receipt.Submission, "kept", "It counts."
 	if receipt.Again {
 		kept = "already had"
@@ -117,12 +119,30 @@ func printReceipt(w io.Writer, contest *config.Contest, receipt submission.Recei
 	switch {
 	case receipt.State == submission.Superseded:
 		fate = "It does not count: there is a later one."
+	case receipt.State == submission.Late && roundInTime(contest, s) != "":
+		fate = fmt.Sprintf("It is late for %s, and in time for %s.", contest.Event.Round, roundInTime(contest, s))
+	case receipt.State == submission.Counts && revealed:
+		fate = fmt.Sprintf("It counts in the next round: %s is revealed, and takes no entries.", contest.Event.Round)
 	case receipt.State == submission.Late:
 		fate = fmt.Sprintf("It is late, and will not be judged: the deadline was %s.", submission.FormatTime(contest.DeadlineOf(s.Owner).Last()))
 	case receipt.Entry.Submission.Fixes != "":
 		fate = fmt.Sprintf("It counts as it was fixed by hand in %s.", contest.Event.Submissions(contest.Name, s.Owner))
 	}
 	fmt.Fprintf(w, "%s: %s version %s of %s. %s\n", human.SafeLine(s.Owner), kept, s.ID, submission.FormatTime(s.At), human.SafeLine(fate))
+}
+
+// roundInTime names the first round of contests.yaml whose deadline a submission meets, or returns "".
+func roundInTime(contest *config.Contest, s submission.Submission) string {
+	for _, name := range contest.Event.PlannedRounds() {
+		event, err := contest.Event.ForRound(name)
+		if err != nil {
+			continue
+		}
+		if other, err := event.Contest(contest.Name); err == nil && other.SetsInRound("deadline") && !s.IsLate(other) {
+			return name
+		}
+	}
+	return ""
 }
 
 func printBuilds(w io.Writer, contest *config.Contest, built []round.Evaluation) error {

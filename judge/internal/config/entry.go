@@ -176,6 +176,11 @@ func (c *Contest) readOverrides(node strictyaml.Node) error {
 		if override.Deadline, err = c.moment(extended.Deadline); err != nil {
 			return err
 		}
+		// An extension of an earlier round's deadline must not cut this round's short.
+		inherited := c.SetsInRound("deadline") && !c.roundKeys.Lookup("entries").Lookup(pair.Name).Lookup("deadline").Given()
+		if inherited && !override.Deadline.IsZero() && override.Deadline.End.Before(c.Deadline.End) {
+			override.Deadline = c.Deadline
+		}
 		c.Overrides[disk.Fold(pair.Name)] = override
 	}
 	return nil

@@ -33,6 +33,9 @@ func (e *Event) ForRound(round string) (*Event, error) {
 	return &other, other.readContests()
 }
 
+// DefaultRound is the round that the file names.
+func (e *Event) DefaultRound() string { return e.defaultRound }
+
 // PlannedRounds lists the event's own round, and those that a contest names under `rounds`.
 func (e *Event) PlannedRounds() []string {
 	names := []string{e.defaultRound}
@@ -88,6 +91,10 @@ type Snapshot struct {
 	// Keys are the contest's, as YAML, and Timezone is the event's.
 	Keys     string `json:"keys"`
 	Timezone string `json:"timezone,omitempty"`
+	// Default says that its round was the one that the file named under `round`.
+	Default bool `json:"default,omitempty"`
+	// Deadline is the first instant after it, if there is one.
+	Deadline time.Time `json:"deadline,omitzero"`
 	// Start is when the contest began, if it says so.
 	Start time.Time `json:"start,omitzero"`
 	// Limits and Policy are complete, with what a task adds to the keys.
@@ -106,7 +113,8 @@ func (c *Contest) Snapshot(replaced map[string]any) (Snapshot, error) {
 	}
 	maps.Copy(keys, replaced)
 	data, marshalErr := yaml.Marshal(keys)
-	return Snapshot{Keys: string(data), Timezone: c.Event.timezone, Start: c.Live.Start, Limits: c.Limits, Policy: c.Policy}, cmp.Or(err, marshalErr)
+	return Snapshot{Keys: string(data), Timezone: c.Event.timezone, Start: c.Live.Start,
+		Default: disk.Fold(c.Event.Round) == disk.Fold(c.Event.defaultRound), Deadline: c.Deadline.End, Limits: c.Limits, Policy: c.Policy}, cmp.Or(err, marshalErr)
 }
 
 // Stored is all that a stored round knows of a contest's settings.

@@ -83,6 +83,9 @@ func ReadJSON(path string, newest int, value any) error {
 		return err
 	}
 	format, err := formatOf(data)
+	if err == nil && format == 0 && !json.Valid(data) {
+		err = errors.New("it is cut off")
+	}
 	if err == nil {
 		if err := CheckFormat(path, format, newest); err != nil {
 			return err

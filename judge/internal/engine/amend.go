@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -34,8 +35,8 @@ func Amend(ctx context.Context, event *config.Event, contest *config.Contest, as
 		if err != nil {
 			return err
 		}
-		if asked.File == "" && len(matches) == len(levels) {
-			return text.Errorf(asked.Level, 0, "this is the contest's last level; replace it, or start a round of another name")
+		if asked.File == "" && lastOfGroup(levels, matches, contest.Scoring != nil) {
+			return text.Errorf(asked.Level, 0, "this is the last hidden level of its group or contest, whose points would be lost to everyone; replace it instead")
 		}
 		for _, was := range matches {
 			amendment := level.Amendment{Contest: contest.Name, Why: asked.Why, At: time.Now().UTC().Truncate(time.Second), Was: was}
@@ -61,6 +62,14 @@ func (r *roundRun) fixedLevels(contest string) []game.Level {
 		levels = sealed.Match(level.Loaded(r.stored.Dir)[contest])
 	}
 	return level.Amend(levels, r.stored.Seal.AmendmentsOf(contest))
+}
+
+// lastOfGroup says that no other hidden level is left beside some, or in their group where groups are scored.
+func lastOfGroup(levels, some []game.Level, grouped bool) bool {
+	others := slices.DeleteFunc(slices.Clone(levels), func(l game.Level) bool {
+		return !l.Hidden || grouped && !strings.HasPrefix(l.Name, path.Dir(some[0].Name)+"/")
+	})
+	return len(others) == len(some)
 }
 
 // hiddenNamed returns the hidden level of a name, in each of its forms.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
@@ -21,6 +22,8 @@ type field struct {
 	// entries has one for each owner, and earlier their other versions, where those matter.
 	entries, earlier []submission.Entry
 	late             []results.Late
+	// removed has the ids of submissions that would count, had they not been removed by hand.
+	removed []string
 	// kept is the stored contest, if a later round has taken over contests.yaml and submissions/.
 	kept *round.Contest
 }
@@ -36,11 +39,10 @@ func (r *roundRun) loadFields(ctx context.Context) (fields []field, err error) {
 		if err := r.loadEntries(&f); err != nil {
 			return nil, err
 		}
-		if name := changedEntry(r.stored.Find(settings.Name), f.entries); name != "" && r.stored.State() == round.IsRevealed {
-			return nil, text.Errorf(settings.Name, 0,
-				"the round %s is revealed, and the entry %s is new or changed, so it may know the hidden levels; judge it in a round of another name, as in --round round-2. Once that is judged, %[1]s keeps its own entries",
-				r.stored.Name, text.Quote(name))
+		if err := r.checkRevealedEntries(&f); err != nil {
+			return nil, err
 		}
+		r.sayIfDeadlineMoved(f)
 		fields = append(fields, f)
 	}
 	for i := range fields {
@@ -48,12 +50,51 @@ func (r *roundRun) loadFields(ctx context.Context) (fields []field, err error) {
 			return nil, err
 		}
 	}
-	return fields, r.shuffle(fields)
+	return fields, r.sortByPseudonym(fields)
 }
 
-// shuffle puts entries in the order of their pseudonyms. The order is published, and
-// that of their names would tell who is who where authors are withheld.
-func (r *roundRun) shuffle(fields []field) error {
+// checkRevealedEntries refuses a new or changed entry in a revealed round. So that
+// an amendment can still be applied, that run takes the stored entries instead.
+func (r *roundRun) checkRevealedEntries(f *field) error {
+	judged := r.stored.Find(f.settings.Name)
+	name := changedEntry(judged, f.entries)
+	if name == "" || r.stored.State() != round.IsRevealed {
+		return nil
+	}
+	if judged == nil || len(judged.Results.Amendments) == len(r.stored.Seal.AmendmentsOf(f.settings.Name)) {
+		return text.Errorf(f.settings.Name, 0,
+			"the round %s is revealed, and the entry %s is new or changed, so it may know the hidden levels; judge it in a round of another name, as with `round: round-2` in contests.yaml, and %[1]s will keep its own entries",
+			r.stored.Name, text.Quote(name))
+	}
+	r.Meter.Say("%s: %s is revealed, so it keeps its own entries, and leaves out what is new or changed, such as %s.", f.settings.Name, r.stored.Name, name)
+	f.entries, f.earlier, f.late = nil, nil, judged.Results.Late
+	for _, stored := range judged.Entries {
+		entry, err := storedEntry(f.settings, judged, stored.Submission, r.stored.Store)
+		if err != nil {
+			return err
+		}
+		f.entries = append(f.entries, entry)
+	}
+	return nil
+}
+
+// sayIfDeadlineMoved tells the user where a moved deadline lets other versions into a
+// round that was over, since the deadline may have been meant for the next one.
+func (r *roundRun) sayIfDeadlineMoved(f field) {
+	judged := r.stored.Find(f.settings.Name)
+	if judged == nil || f.kept != nil || judged.Settings.Deadline.IsZero() || judged.Settings.Deadline.Equal(f.settings.Deadline.End) {
+		return
+	}
+	since := slices.DeleteFunc(slices.Clone(f.entries), func(e submission.Entry) bool { return e.Submission.At.Before(judged.Settings.Deadline) })
+	if name := changedEntry(judged, since); name != "" {
+		r.Meter.Say("%s: %s was judged with the deadline %s. That has moved, so later versions now count in it, such as that of %s. If they belong to the next round, name that one under `round` in contests.yaml, and give this one its deadline back under `rounds`.",
+			f.settings.Name, r.stored.Name, submission.FormatTime(judged.Settings.Deadline.Add(-time.Second)), name)
+	}
+}
+
+// sortByPseudonym orders the entries. Their order is published, and that of their
+// names would tell who is who where authors are withheld.
+func (r *roundRun) sortByPseudonym(fields []field) error {
 	pseudonyms, err := round.NewPseudonyms(r.event)
 	for _, f := range fields {
 		of := map[string]string{}
@@ -67,9 +108,9 @@ func (r *roundRun) shuffle(fields []field) error {
 
 // newField returns a contest's field, still empty, and tells the user if it is a kept one.
 func (r *roundRun) newField(settings *config.Contest) (field, error) {
-	if later := r.others.Later(r.stored, settings.Name); later != "" {
-		r.Meter.Say("%s: %s was judged after %s, which therefore keeps its own submissions, deadlines, settings and levels. To correct it, set keys under `rounds: {%[3]s: ...}` in this contest. To judge the present entries, name a new round with --round.",
-			settings.Name, later, r.stored.Name)
+	if reason := r.whyKept(r.stored, settings); reason != "" {
+		r.Meter.Say("%s: %s, which therefore keeps its own submissions, deadlines, settings and levels. To correct it, set keys under `rounds: {%s: ...}` in this contest. To judge the present entries, name a new round with --round.",
+			settings.Name, reason, r.stored.Name)
 		return r.fieldOf(settings)
 	}
 	for _, source := range slices.Concat(settings.Public, settings.Hidden) {
@@ -81,7 +122,7 @@ func (r *roundRun) newField(settings *config.Contest) (field, error) {
 }
 
 func (r *roundRun) fieldOf(settings *config.Contest) (f field, err error) {
-	if f.settings = settings; r.others.Later(r.stored, settings.Name) != "" {
+	if f.settings = settings; r.whyKept(r.stored, settings) != "" {
 		f.kept = r.stored.Find(settings.Name)
 		f.settings, err = restoreSettings(settings, f.kept)
 	}
@@ -102,6 +143,7 @@ func (r *roundRun) loadEntriesFrom(f *field, ledger *submission.Ledger) (err err
 	if err == nil && f.kept == nil {
 		f.late = ledger.Late()
 		f.entries, err = ledger.Entries(r.Meter)
+		f.removed = ledger.Removed(f.entries)
 	}
 	if err != nil {
 		return err

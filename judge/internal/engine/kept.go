@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/round"
@@ -22,6 +24,25 @@ import (
 // Once a later round of a contest is judged, contests.yaml and submissions/ describe that
 // one. The earlier round is then judged from what it stored, and only its own keys under
 // `rounds` can change it.
+
+// whyKept says why a round keeps what it judged of a contest, or returns "" if it follows contests.yaml.
+// One that has judged only starters and examples has nothing to keep.
+func (r *roundRun) whyKept(stored *round.Round, contest *config.Contest) string {
+	judged := stored.Find(contest.Name)
+	if judged == nil {
+		return ""
+	}
+	reason := ""
+	if later := append(slices.Clone(r.others), r.stored).Later(stored, contest.Name); later != "" {
+		reason = fmt.Sprintf("%s was judged after %s", later, stored.Name)
+	} else if present := r.event.DefaultRound(); judged.Settings.Default && disk.Fold(present) != disk.Fold(stored.Name) {
+		reason = fmt.Sprintf("contests.yaml has moved on to %s from %s", present, stored.Name)
+	}
+	if reason == "" || !hasContestant(contest, judged) {
+		return ""
+	}
+	return reason
+}
 
 // restoreSettings returns the settings that a stored contest was judged under, with its round's keys laid over them.
 func restoreSettings(present *config.Contest, kept *round.Contest) (*config.Contest, error) {
@@ -58,8 +79,8 @@ func snapshotOfFormat1(present *config.Contest, kept *round.Contest) (config.Sna
 	})
 }
 
-// loadKeptEntries takes the stored submissions. Where the round has a deadline of its
-// own, the ledger decides which version counts, and a stored fix of that version stays.
+// loadKeptEntries takes the stored submissions. Where the round has a deadline of its own, the
+// ledger decides which version counts, though what was fixed or removed by hand stays so.
 func (f *field) loadKeptEntries(ledger *submission.Ledger, files store.Store) error {
 	decides := f.settings.SetsDeadlineInRound
 	counting := map[string]submission.Submission{}
@@ -69,17 +90,19 @@ func (f *field) loadKeptEntries(ledger *submission.Ledger, files store.Store) er
 		}
 	}
 	for _, i := range submission.Counting(f.settings, ledger.All, time.Time{}) {
-		if s := ledger.All[i]; decides(s.Owner) && counting[s.Owner].Original() != s.ID {
+		s := ledger.All[i]
+		if decides(s.Owner) && counting[s.Owner].Original() != s.ID && !slices.Contains(f.kept.Removed, s.ID) {
 			counting[s.Owner] = ledger.Fixed(s)
 		}
 	}
 	for _, owner := range slices.Sorted(maps.Keys(counting)) {
-		entry, err := f.keptEntry(counting[owner], files)
+		entry, err := storedEntry(f.settings, f.kept, counting[owner], files)
 		if err != nil {
 			return err
 		}
 		f.entries = append(f.entries, entry)
 	}
+	f.removed = f.kept.Removed
 	// What came for the later round is not late for this one.
 	f.late = slices.DeleteFunc(slices.Clone(f.kept.Results.Late), func(late results.Late) bool {
 		at, _ := time.Parse(time.RFC3339, late.At) // podium wrote it
@@ -88,13 +111,13 @@ func (f *field) loadKeptEntries(ledger *submission.Ledger, files store.Store) er
 	return nil
 }
 
-// keptEntry gives a submission whose files could not be read the same result as before.
-func (f *field) keptEntry(s submission.Submission, files store.Store) (submission.Entry, error) {
+// storedEntry gives a submission whose files could not be read the same result as before.
+func storedEntry(settings *config.Contest, judged *round.Contest, s submission.Submission, files store.Store) (submission.Entry, error) {
 	if s.Tree != "" {
-		return s.Load(f.settings, files)
+		return s.Load(settings, files)
 	}
-	stored, standing, err := f.kept.Entry(s.Owner)
-	entry := submission.Unreadable(f.settings, s)
+	stored, standing, err := judged.Entry(s.Owner)
+	entry := submission.Unreadable(settings, s)
 	if file, cause, _ := strings.Cut(standing.Reason, ": "); standing.Status == results.BuildError {
 		entry.Fault = &text.Error{File: file, Cause: cause}
 	} else {

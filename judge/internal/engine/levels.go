@@ -111,10 +111,14 @@ func (r *roundRun) knownLevels(contest *config.Contest, own []game.Level) map[st
 		if judged == nil {
 			continue
 		}
-		for _, l := range judged.Levels {
+		levels := other.Identified(judged, slices.DeleteFunc(slices.Clone(judged.Levels), isHidden))
+		if other.Revealed {
+			levels = other.Disclosed(judged)
+		}
+		for _, l := range levels {
 			if !l.Hidden {
 				known[l.Identity()] = "it was public in the round " + other.Name
-			} else if other.Revealed {
+			} else {
 				known[l.Identity()] = "the round " + other.Name + " has revealed it"
 			}
 		}

@@ -176,7 +176,7 @@ func TestAnyOrderOfCommandsLeavesAUsableRound(t *testing.T) {
 	for seed := range uint64(12) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		l := newLab(t, "limits: {time: 1s}", right)
-		event, revealed, history := l.event(), false, ""
+		event, revealed, tooLate, history := l.event(), false, false, ""
 		// inTime has the entries that were handed in before the reveal.
 		var inTime []string
 		commands := map[string]func() error{
@@ -189,7 +189,7 @@ func TestAnyOrderOfCommandsLeavesAUsableRound(t *testing.T) {
 			},
 			"submit": func() error {
 				name := fmt.Sprint("entry-", len(history))
-				if !revealed {
+				if tooLate = revealed; !revealed {
 					inTime = append(inTime, name)
 				}
 				_, err := submission.Add(event.Contests[0], submission.Submission{Owner: name, At: time.Now()}, store.Tree{{Path: "a.sh"}})
@@ -200,7 +200,9 @@ func TestAnyOrderOfCommandsLeavesAUsableRound(t *testing.T) {
 		for range 8 {
 			name := names[random.IntN(len(names))]
 			history += " " + name
-			if err := commands[name](); err != nil && !errors.As(err, new(*text.Error)) {
+			// Only a seal or a reveal may be refused, and a run with an entry that came after the reveal.
+			mayRefuse := name == "seal" || name == "reveal" || name == "run" && tooLate
+			if err := commands[name](); err != nil && (!mayRefuse || !errors.As(err, new(*text.Error))) {
 				t.Fatalf("%s: %v", history, err)
 			}
 		}
@@ -208,6 +210,15 @@ func TestAnyOrderOfCommandsLeavesAUsableRound(t *testing.T) {
 			if err := cmp.Or(commands["run"](), commands["reveal"]()); err != nil {
 				t.Fatalf("%s, then run and reveal: %v", history, err)
 			}
+		}
+		// The revealed round can be judged again once the next has been named.
+		l.configure("limits: {time: 1s}", "round: next")
+		again, err := l.event().ForRound(event.Round)
+		if err == nil && len(inTime) > 0 {
+			_, err = Run(t.Context(), again, l.options(again))
+		}
+		if err != nil {
+			t.Fatalf("%s, then run again: %v", history, err)
 		}
 		stored, err := round.Load(event, event.Round)
 		if err != nil || stored.State() != round.IsRevealed {

@@ -56,12 +56,17 @@ func (r *roundRun) checkRevealable(together []string) error {
 	run := human.ShellCommand("podium", "run", "--round", r.stored.Name)
 	for _, sealed := range r.stored.Seal.Contests {
 		judged := r.stored.Find(sealed.Name)
-		switch {
+		switch _, cancelled := r.event.Contest(sealed.Name); {
+		case judged == nil && cancelled != nil:
 		case judged == nil:
 			return text.Errorf(r.stored.Name, 0, "%s is sealed and not judged, and a revealed round takes no entries; run `%s` first", sealed.Name, run)
 		case r.stored.Seal.Check(sealed.Name, judged.Levels) != nil || len(judged.Results.Amendments) < len(r.stored.Seal.AmendmentsOf(sealed.Name)):
 			return text.Errorf(r.stored.Name, 0, "%s was judged before it was sealed or amended, on other levels; run `%s` first", sealed.Name, run)
 		}
+	}
+	unsorted := func(judged *round.Contest) bool { return judged.Settings.Keys == "" && len(judged.Entries) > 1 }
+	if !r.event.Publish.Authors && slices.ContainsFunc(r.stored.Contests, unsorted) {
+		return text.Errorf(r.stored.Name, 0, "an older podium stored its entries in the order of their names, which would tell who is who; run `%s` first", run)
 	}
 	for _, contest := range r.event.Contests {
 		if err := r.checkClosed(contest, run); err != nil {
@@ -114,12 +119,13 @@ func changedEntry(judged *round.Contest, entries []submission.Entry) string {
 func (r *roundRun) checkNotShared(together []string) error {
 	own := map[string]string{}
 	for _, judged := range r.stored.Contests {
-		for _, l := range judged.Levels {
+		disclosed := r.stored.Disclosed(judged)
+		for _, l := range disclosed {
 			if l.Hidden {
 				own[l.Identity()], own[l.Hash] = l.Name, l.Name
 			}
 		}
-		for _, l := range judged.Levels {
+		for _, l := range disclosed {
 			if !l.Hidden {
 				delete(own, l.Identity())
 			}
@@ -164,7 +170,7 @@ func (r *roundRun) roundNamed(name string) (*round.Round, error) {
 func (r *roundRun) stillHidden(other *round.Round, revealedToo bool) (levels []game.Level) {
 	if !revealedToo {
 		for _, judged := range other.Contests {
-			levels = append(levels, judged.Levels...)
+			levels = append(levels, other.Identified(judged, judged.Levels)...)
 		}
 		for _, sealed := range other.Seal.Contests {
 			levels = append(levels, level.Amend(sealed.Match(sealed.Levels), other.Seal.AmendmentsOf(sealed.Name))...)
@@ -176,7 +182,7 @@ func (r *roundRun) stillHidden(other *round.Round, revealedToo bool) (levels []g
 	}
 	for _, contest := range planned.Contests {
 		_, sealed := other.Seal.Contest(contest.Name)
-		if other.Find(contest.Name) == nil || !revealedToo && !sealed && append(slices.Clone(r.others), r.stored).Later(other, contest.Name) == "" {
+		if other.Find(contest.Name) == nil || !revealedToo && !sealed && r.whyKept(other, contest) == "" {
 			levels = append(levels, level.Planned(contest)...)
 		}
 	}

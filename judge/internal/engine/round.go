@@ -89,6 +89,9 @@ func newRoundRun(event *config.Event, stored *round.Round, options Options) (*ro
 	if err := seal.CheckPublished(stored.Dir, event.Results(stored.Name)); err != nil {
 		return nil, err
 	}
+	if !stored.Revealed && round.PublishedAsRevealed(event, stored.Name) {
+		return nil, text.Errorf(event.Results(stored.Name), 0, "this round was revealed, and %s has no record of that; restore it from a backup, or start a round of another name", stored.Dir)
+	}
 	from := cmp.Or(stored.From, seal.From)
 	if begun := len(stored.Contests)+len(seal.Contests) > 0; begun && options.From != "" && options.From != from {
 		return nil, text.Errorf(stored.Name, 0, "this round has begun, and is not a final of %s; give the final a name of its own, as in --round final", options.From)
@@ -148,18 +151,20 @@ func (r *roundRun) judgeField(ctx context.Context, judge *Judge, f field) (_ *ro
 	if err != nil {
 		return nil, err
 	}
-	judged.Results.Late, judged.FirstJudged = f.late, time.Now()
-	judged.Results.SealedLate = r.sealedLate(f.settings)
+	judged.Results.Late, judged.Removed, judged.FirstJudged = f.late, f.removed, time.Now()
+	judged.Results.SealedLate = r.sealedLate(f)
 	for _, amendment := range r.stored.Seal.AmendmentsOf(contest.Name) {
 		judged.Results.Amendments = append(judged.Results.Amendments, amendment.Stated())
 	}
-	if before := r.stored.Find(contest.Name); before != nil {
+	if before := r.stored.Find(contest.Name); before != nil && (f.kept != nil || hasContestant(f.settings, before)) {
 		judged.FirstJudged = before.FirstJudged
 	}
 	if judged.History, err = r.history(ctx, judge, contest, f, judged); err != nil {
 		return nil, err
 	}
 	judged.Settings, err = contest.Snapshot(nil)
+	// A round that is kept stays so, whichever the file names now.
+	judged.Settings.Default = judged.Settings.Default || f.kept != nil && f.kept.Settings.Default
 	judged.Settings.Checks = contest.keptChecks()
 	return judged, err
 }
@@ -207,7 +212,7 @@ func (r *roundRun) whole() *round.Round {
 	}
 	contests := slices.Clone(r.planned.Contests)
 	for _, old := range r.stored.Contests {
-		if r.planned.Find(old.Results.Name) == nil && (!r.Fresh || position(old) < len(r.event.Contests)) {
+		if r.planned.Find(old.Results.Name) == nil && (!r.Fresh || r.stored.Revealed || position(old) < len(r.event.Contests)) {
 			contests = append(contests, old)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -56,8 +57,7 @@ func (r *roundRun) sealContest(ctx context.Context, contest *config.Contest) err
 	return nil
 }
 
-// judgedContestant names an entry that was judged in the round, or run on its hidden
-// levels, and that is neither an unchanged starter nor one of the organizer's examples.
+// judgedContestant names a contestant's entry that was judged in the round, or run on its hidden levels.
 func (r *roundRun) judgedContestant(contest *config.Contest) (string, error) {
 	record, err := journal.Open(r.stored.Dir)
 	if err != nil {
@@ -69,11 +69,10 @@ func (r *roundRun) judgedContestant(contest *config.Contest) (string, error) {
 			judged = append(judged, journal.HiddenRuns{Contest: contest.Name, Entry: entry.Name, Source: entry.Source})
 		}
 	}
-	starters := starterHashes(contest)
+	isContestant := contestantTest(contest)
 	var names []string
 	for _, runs := range judged {
-		override := contest.Override(runs.Entry)
-		if disk.Fold(runs.Contest) == disk.Fold(contest.Name) && !starters[runs.Source] && override.Expect == "" && !override.OutOfCompetition {
+		if disk.Fold(runs.Contest) == disk.Fold(contest.Name) && isContestant(runs.Entry, runs.Source) {
 			names = append(names, runs.Entry)
 		}
 	}
@@ -81,24 +80,45 @@ func (r *roundRun) judgedContestant(contest *config.Contest) (string, error) {
 	return cmp.Or(names...), record.Close()
 }
 
-func starterHashes(contest *config.Contest) map[string]bool {
-	hashes := map[string]bool{}
+func hasContestant(contest *config.Contest, judged *round.Contest) bool {
+	isContestant := contestantTest(contest)
+	return slices.ContainsFunc(judged.Entries, func(e round.Entry) bool { return isContestant(e.Name, e.Source) })
+}
+
+// contestantTest tells a contestant's entry from an unchanged starter and from the organizer's examples.
+func contestantTest(contest *config.Contest) func(entry, source string) bool {
+	starters := map[string]bool{}
 	for _, language := range build.LanguageNames() {
 		files, err := build.Starter(contest.Game.Rules().Build, language)
 		var tree store.Tree
 		for name, data := range files {
 			tree = append(tree, store.File{Path: name, Data: data})
 		}
-		hashes[tree.Hash()] = err == nil
+		starters[tree.Hash()] = err == nil
 	}
-	return hashes
+	return func(entry, source string) bool {
+		override := contest.Override(entry)
+		return !starters[source] && override.Expect == "" && !override.OutOfCompetition
+	}
 }
 
 // sealedLate says that a contest's entries could have been seen when it was sealed.
-func (r *roundRun) sealedLate(contest *config.Contest) bool {
-	sealed, isSealed := r.stored.Seal.Contest(contest.Name)
-	if contest.Deadline.IsZero() {
-		return isSealed && r.planned.From != ""
+// Without a deadline, that is so if one of them had been judged in another round.
+func (r *roundRun) sealedLate(f field) bool {
+	sealed, isSealed := r.stored.Seal.Contest(f.settings.Name)
+	if !isSealed || !f.settings.Deadline.IsZero() {
+		return isSealed && !sealed.At.Before(f.settings.Deadline.End)
 	}
-	return isSealed && !sealed.At.Before(contest.Deadline.End)
+	judged := map[string]bool{}
+	for _, other := range r.others {
+		if contest := other.Find(f.settings.Name); contest != nil && contest.FirstJudged.Before(sealed.At.Add(time.Second)) {
+			for _, entry := range contest.Entries {
+				judged[entry.Source] = true
+			}
+		}
+	}
+	isContestant := contestantTest(f.settings)
+	return r.planned.From != "" || slices.ContainsFunc(f.entries, func(e submission.Entry) bool {
+		return judged[e.Submission.Tree] && isContestant(e.Name, e.Submission.Tree)
+	})
 }

@@ -23,9 +23,17 @@ const (
 // A manifest lists what was written to a round's published folder, so that a file
 // which no longer belongs can be removed, and no other. It is private.
 type manifest struct {
-	Format int      `json:"format"`
-	Site   bool     `json:"site,omitempty"`
-	Files  []string `json:"files"`
+	Format int  `json:"format"`
+	Site   bool `json:"site,omitempty"`
+	// Pseudonyms says that authors were withheld.
+	Pseudonyms bool     `json:"pseudonyms,omitempty"`
+	Files      []string `json:"files"`
+}
+
+// showsAuthors says that a round was last published with its entries' own names.
+func showsAuthors(privateDir string) bool {
+	var m manifest
+	return disk.ReadJSON(filepath.Join(privateDir, manifestName), manifestFormat, &m) == nil && len(m.Files) > 0 && !m.Pseudonyms
 }
 
 // A folder is a round's published folder while it is written.

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -26,7 +27,9 @@ import (
 // Options steer [Round].
 type Options struct {
 	// Site adds or removes the static site. If it is nil, a round keeps the site that it has.
-	Site  *bool
+	Site *bool
+	// Extra has more files by their names. Since they would go stale, the next publishing removes them.
+	Extra map[string][]byte
 	Meter human.Meter
 }
 
@@ -38,6 +41,18 @@ func Round(ctx context.Context, event *config.Event, name string, options Option
 		return err
 	}
 	defer unlock()
+	// Names must not stay in the rounds that were published before they were withheld.
+	for _, other := range round.Names(event) {
+		if !event.Publish.Authors && other != name && showsAuthors(event.RoundDir(other)) {
+			if err := writeRound(ctx, event, other, Options{Meter: options.Meter}); err != nil {
+				return fmt.Errorf("withholding the authors in %s: %w", event.Results(other), err)
+			}
+		}
+	}
+	return writeRound(ctx, event, name, options)
+}
+
+func writeRound(ctx context.Context, event *config.Event, name string, options Options) error {
 	stored, err := round.Load(event, name)
 	if err != nil {
 		return err
@@ -53,6 +68,7 @@ func Round(ctx context.Context, event *config.Event, name string, options Option
 	if options.Site != nil {
 		folder.Site = *options.Site
 	}
+	folder.Pseudonyms = !event.Publish.Authors
 	shown := public.Results()
 	err = cmp.Or(disk.WriteGoMod(event.Results()), putReports(shown, folder.put))
 	if err == nil {
@@ -60,6 +76,9 @@ func Round(ctx context.Context, event *config.Event, name string, options Option
 	}
 	if err == nil && folder.Site {
 		err = putSite(ctx, public, shown, folder.put)
+	}
+	for file, data := range options.Extra {
+		err = cmp.Or(err, folder.put(file, data))
 	}
 	if err == nil {
 		err = folder.finish()

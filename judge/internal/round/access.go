@@ -36,5 +36,5 @@ func (r *Round) MaySee(viewer Viewer, item Item, contest *Contest, hidden bool) 
 	case item == Sources && viewer == Everyone:
 		return r.Revealed && contest.PublishSources
 	}
-	return viewer == Owner && !hidden
+	return viewer == Owner && (item != Log || !hidden)
 }

@@ -35,6 +35,8 @@ type Contest struct {
 	Settings config.Snapshot `json:"settings,omitzero"`
 	// FirstJudged puts the rounds of a contest in order.
 	FirstJudged time.Time `json:"first_judged,omitzero"`
+	// Removed has the ids of submissions that would have counted, had they not been removed by hand.
+	Removed []string `json:"removed,omitempty"`
 	// History has the outcome of each entry's submissions, where the overall ranking needs it.
 	History map[string][]rank.Submission `json:"history,omitempty"`
 }
@@ -92,4 +94,30 @@ func (r *Round) RunResult(run results.Run, trace Trace) (game.RunResult, error) 
 	}
 	err := trace.Attached.Fill(r.Dir, &outcome)
 	return outcome, err
+}
+
+// Disclosed returns the levels that revealing a contest publishes: those that it
+// judged, and those that amendments took out.
+func (r *Round) Disclosed(contest *Contest) []game.Level {
+	levels := slices.Clone(contest.Levels)
+	for _, amendment := range r.Seal.AmendmentsOf(contest.Results.Name) {
+		levels = append(levels, amendment.Was)
+	}
+	return r.Identified(contest, levels)
+}
+
+// Identified returns some of a contest's levels with their [game.Level.Content], which format 1 did not store.
+func (r *Round) Identified(contest *Contest, levels []game.Level) []game.Level {
+	g, _ := r.Games.Open(contest.Game) // without the game or the data, a level is known by its hash alone
+	cases, hasCases := g.(game.Cases)
+	levels = slices.Clone(levels)
+	for i, l := range levels {
+		if !hasCases || l.Content != "" {
+			continue
+		}
+		if l, err := l.Load(r.Store); err == nil {
+			levels[i].Content, _ = cases.Content(l)
+		}
+	}
+	return levels
 }

@@ -87,8 +87,7 @@ func Open(event *config.Event, name string) (*Round, error) {
 // upgrade fills in what format 1 did not store.
 func (r *Round) upgrade() {
 	for _, contest := range r.Contests {
-		// A century earlier, so that it comes before every round of a later format.
-		contest.FirstJudged = r.firstOpened().AddDate(-100, 0, 0)
+		contest.FirstJudged = r.firstOpened()
 		for i, entry := range contest.Entries {
 			contest.Entries[i].Submission = submission.New(entry.Name, entry.Source)
 		}
@@ -101,7 +100,12 @@ func (r *Round) firstOpened() time.Time {
 	if err != nil {
 		return time.Time{}
 	}
-	return info.ModTime()
+	if _, err := os.Stat(string(evaluationsIn(r.Dir))); err == nil && r.Format != 1 {
+		return info.ModTime()
+	}
+	// A century earlier puts a round of format 1 before all later ones. Folders that were
+	// copied together have the same time, or nearly, and are then ordered by their names.
+	return info.ModTime().AddDate(-100, 0, 0).Truncate(time.Second)
 }
 
 // WithLock opens a round for one command that changes it, and keeps every other
@@ -145,6 +149,15 @@ func Load(event *config.Event, name string) (*Round, error) {
 		refusal = fmt.Errorf("%w, or %s", refusal, human.Suggest(name, judged))
 	}
 	return nil, refusal
+}
+
+// Resolve returns a round's name as its folder spells it, if it has one that differs only in case.
+func Resolve(event *config.Event, name string) string {
+	names := Names(event)
+	if at := slices.IndexFunc(names, func(other string) bool { return disk.Fold(other) == disk.Fold(name) }); at >= 0 && !slices.Contains(names, name) {
+		return names[at]
+	}
+	return name
 }
 
 // Names lists an event's rounds, judged or not.

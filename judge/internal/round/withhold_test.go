@@ -38,6 +38,8 @@ func TestWithheldAuthorsShowNowhere(t *testing.T) {
 		results.Standing{Entry: "student-one", Name: "Quick Sweep", Authors: []string{"Student 1"}, Status: results.Ranked},
 		results.Standing{Entry: "two", Name: "By STUDENT 2", Status: results.Disqualified, Reason: "breaks a source rule: " + finding, Notes: []string{finding}},
 		results.Standing{Entry: "three", Status: results.Disqualified, Reason: "copied from student-one (Student 1) at 23:59"},
+		results.Standing{Entry: "five", Name: "TheStudentBot", Authors: []string{"Student 5"}, Status: results.Ranked},
+		results.Standing{Entry: "six", Name: "学生六队", Authors: []string{"学生六"}, Status: results.Disqualified, Reason: "学生六抄袭, as did student-late"},
 		results.Standing{Entry: "four", Status: results.BuildError, Reason: "class StudentFour is public"},
 	)
 	before, event := store.HashOf(stored), eventWith(t, config.Publish{Passed: true})
@@ -46,7 +48,7 @@ func TestWithheldAuthorsShowNowhere(t *testing.T) {
 		t.Fatal(err)
 	}
 	data, err := json.Marshal([]any{public.Results(), public.Contests[0].Input})
-	if err != nil || strings.Contains(strings.ToLower(string(data)), "student") {
+	if err != nil || strings.Contains(strings.ToLower(string(data)), "student") || strings.Contains(string(data), "学生") {
 		t.Errorf("a name is published: %s, %v", data, err)
 	}
 	names, err := NewPseudonyms(event)
@@ -58,7 +60,7 @@ func TestWithheldAuthorsShowNowhere(t *testing.T) {
 	if other, err := NewPseudonyms(eventWith(t, config.Publish{})); err != nil || other.Of("two") == names.Of("two") {
 		t.Errorf("two events give one pseudonym: %v", err)
 	}
-	if !public.Contests[0].Entries[0].NamedIn([]byte("made by student 1")) || stored.Contests[0].Entries[0].NamedIn([]byte("Student 1")) {
+	if !public.Contests[0].Entries[0].NamedIn([]byte("/home/student/x")) || stored.Contests[0].Entries[0].NamedIn([]byte("Student 1")) {
 		t.Error("output that names an author is withheld if and only if the authors are")
 	}
 	if store.HashOf(stored) != before {
@@ -68,7 +70,7 @@ func TestWithheldAuthorsShowNowhere(t *testing.T) {
 
 func TestWhoMaySeeWhat(t *testing.T) {
 	// Each string has the viewers who may see a public item, a hidden one, and a hidden one once it is revealed.
-	for item, want := range map[Item]string{Replay: "EOG G EOG", Log: "OG G G", BuildLog: "OG G G", Sources: "OG G EOG"} {
+	for item, want := range map[Item]string{Replay: "EOG G EOG", Log: "OG G G", BuildLog: "OG OG OG", Sources: "OG OG EOG"} {
 		var got []string
 		for _, c := range []struct{ hidden, revealed bool }{{false, false}, {true, false}, {true, true}} {
 			viewers := ""

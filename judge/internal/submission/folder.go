@@ -76,6 +76,19 @@ func (l *Ledger) Entries(meter human.Meter) ([]Entry, error) {
 	return entries, err
 }
 
+// Removed returns the ids of the submissions that count, and that are not among the entries.
+func (l *Ledger) Removed(entries []Entry) (ids []string) {
+	counting := l.counting()
+	for _, entry := range entries {
+		delete(counting, entry.Name)
+	}
+	for _, s := range counting {
+		ids = append(ids, s.ID)
+	}
+	slices.Sort(ids)
+	return ids
+}
+
 // Sync makes submissions/ show the versions that count. It touches an entry's folder
 // only when another version has come to count. The ledger must come from [WithLedger].
 func (l *Ledger) Sync(meter human.Meter) (err error) {
@@ -146,11 +159,16 @@ func (l *Ledger) moveOut(owner, path, trash string, meter human.Meter) error {
 			delete(l.placement.Fixes, placed)
 			return os.Rename(path, trash)
 		}
-		if placed != "" {
-			if l.placement.Fixes[placed], err = l.store.PutTree(tree); err != nil {
-				delete(l.placement.Fixes, placed)
-				return err
-			}
+		if hash == l.placement.ByHand[owner] {
+			return os.Rename(path, trash)
+		}
+		if _, err := l.store.PutTree(tree); err != nil {
+			return err
+		}
+		if placed == "" {
+			l.placement.ByHand[owner] = hash
+		} else {
+			l.placement.Fixes[placed] = hash
 		}
 	}
 	replaced := ledgerPath(l.contest, "replaced")

@@ -43,6 +43,9 @@ type placement struct {
 	Placed map[string]string `json:"placed"`
 	// Fixes maps an id to the tree that it had been edited into when it left submissions/.
 	Fixes map[string]string `json:"fixes,omitempty"`
+	// ByHand maps an owner to the tree that was put into submissions/ by hand before any version
+	// took its place. It counts again where none does.
+	ByHand map[string]string `json:"by_hand,omitempty"`
 	// Zone is the machine's own, once that has decided when a deadline is.
 	Zone string `json:"zone,omitempty"`
 }
@@ -85,7 +88,7 @@ func Add(contest *config.Contest, s Submission, tree store.Tree) (Submission, er
 // OpenLedger reads a contest's ledger, which is empty if nothing was submitted.
 func OpenLedger(contest *config.Contest) (*Ledger, error) {
 	l := &Ledger{log: logOf(contest), contest: contest, store: store.Store{Dir: contest.Event.StoreDir()}}
-	l.placement = placement{Format: placementFormat, Placed: map[string]string{}, Fixes: map[string]string{}}
+	l.placement = placement{Format: placementFormat, Placed: map[string]string{}, Fixes: map[string]string{}, ByHand: map[string]string{}}
 	if err := disk.ReadJSON(ledgerPath(contest, "versions.json"), placementFormat, &l.placement); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -195,6 +198,9 @@ func (l *Ledger) States() map[string]State {
 // counting maps each owner to the submission that counts.
 func (l *Ledger) counting() map[string]Submission {
 	counting := map[string]Submission{}
+	for owner, tree := range l.placement.ByHand {
+		counting[owner] = New(owner, tree)
+	}
 	for _, i := range Counting(l.contest, l.All, time.Time{}) {
 		counting[l.All[i].Owner] = l.All[i]
 	}

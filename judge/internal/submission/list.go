@@ -75,7 +75,13 @@ func readRows(file string, data []byte) (rows []row, err error) {
 		return nil, err
 	}
 	var lines []string
+	quotes := 0
 	for line := range text.Lines(file, data) {
+		// A name may start with #, but not with a space after it.
+		if quotes%2 == 0 && strings.HasPrefix(line.Text+" ", "# ") {
+			line.Text = ""
+		}
+		quotes += strings.Count(line.Text, `"`)
 		lines = append(lines, line.Text)
 	}
 	reader := newReader(strings.Join(lines, "\n")+"\n", separatorOf(lines))
@@ -89,7 +95,7 @@ func readRows(file string, data []byte) (rows []row, err error) {
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
 		}
-		isTitle := len(rows) == 0 && filled(cells) == 1 && filepath.Ext(cells[0]) == ""
+		isTitle := filled(cells) == 1 && (len(rows) == 0 && filepath.Ext(cells[0]) == "" || strings.HasPrefix(cells[0], "#"))
 		if number, _ := reader.FieldPos(0); filled(cells) > 0 && !isTitle {
 			rows = append(rows, row{text.Line{File: file, Number: number}, cells})
 		}
@@ -98,7 +104,7 @@ func readRows(file string, data []byte) (rows []row, err error) {
 
 func newReader(content string, separator rune) *csv.Reader {
 	reader := csv.NewReader(strings.NewReader(content))
-	reader.Comma, reader.Comment, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, '#', -1, separator != '\t'
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
 	return reader
 }
 

@@ -28,6 +28,9 @@ func TestListsAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("%s: got %q, %v", name, got, err)
 		}
 	}
+	if uploads, err := ReadList("list.csv", []byte("name,path\n#1 team,a.zip\n#old\nb,#7.sh")); err != nil || len(uploads) != 2 || uploads[0].Name != "#1 team" {
+		t.Errorf("with # in cells: got %v, %v", uploads, err)
+	}
 	for list, want := range map[string]string{
 		"":                                      "list.csv: the list is empty",
 		"a.zip,gr\xfcn":                         "list.csv:1: this line is not in UTF-8",

@@ -1,6 +1,7 @@
 package icpc
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,10 +13,14 @@ import (
 
 var _ game.Cases = (*task)(nil)
 
-// Content leaves out the group and the score, so that a sample is known among the secret cases.
-func (*task) Content(level game.Level) (string, error) {
+// Content leaves out the group and the score, so that a sample is known among the secret
+// cases. It leaves out the answer too, which may have been corrected, unless the secret can lie there.
+func (t *task) Content(level game.Level) (string, error) {
 	c, err := decodeCase(level.Data)
-	return store.HashOf(store.Hash(c.Input), store.Hash(c.Answer), c.Args, c.Files), err
+	if c.Input = bytes.TrimSpace(c.Input); len(c.Input) > 0 && !t.Interactive {
+		c.Answer = nil
+	}
+	return store.HashOf(store.Hash(c.Input), store.Hash(bytes.TrimSpace(c.Answer)), c.Args, c.Files), err
 }
 
 // Replace takes an .in or an .ans file, and the other one too if it lies beside it.
