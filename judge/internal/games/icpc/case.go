@@ -28,10 +28,10 @@ type testCase struct {
 
 // caseSettings are what a case takes from its groups and its own YAML file.
 type caseSettings struct {
-	Group         string   `json:"group"`
-	Args          []string `json:"args,omitempty"`
-	ValidatorArgs []string `json:"validator_args,omitempty"`
-	Worth         scoreRule    `json:"worth"`
+	Group         string    `json:"group"`
+	Args          []string  `json:"args,omitempty"`
+	ValidatorArgs []string  `json:"validator_args,omitempty"`
+	Worth         scoreRule `json:"worth"`
 	// Validator names the one of several output validators that judges the case. Otherwise all do.
 	Validator      string   `json:"validator,omitempty"`
 	VisualizerArgs []string `json:"visualizer_args,omitempty"`

@@ -15,7 +15,7 @@ func TestTheStoredFormatStaysAsItIs(t *testing.T) {
 	}
 	want := testCase{
 		caseSettings: caseSettings{Group: "secret/a", Args: []string{"-x"}, ValidatorArgs: []string{"case_sensitive"}, Worth: scoreRule{Kind: kindBounded, Accepted: 12.5}},
-		Input:    []byte("1 2\n"), Answer: []byte{}, Files: map[string][]byte{"maps/a b.txt": []byte("hi")},
+		Input:        []byte("1 2\n"), Answer: []byte{}, Files: map[string][]byte{"maps/a b.txt": []byte("hi")},
 	}
 	if got, err := decodeCase(fixture); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)

@@ -45,7 +45,9 @@ const (
 )
 
 // Choices lists the valid values.
-func (formatVerdict) Choices() []string { return []string{string(AC), string(WA), string(TLE), string(RTE)} }
+func (formatVerdict) Choices() []string {
+	return []string{string(AC), string(WA), string(TLE), string(RTE)}
+}
 
 // An expectation says what an example gets on some cases.
 type expectation struct {
@@ -71,7 +73,9 @@ type use string
 func (use) Choices() []string { return []string{"true", "false", "lower", "upper"} }
 
 // Covers says that the promise is about a case.
-func (p expectation) Covers(name string) bool { return p.Cases == nil || matchesOrParent(p.Cases, name) }
+func (p expectation) Covers(name string) bool {
+	return p.Cases == nil || matchesOrParent(p.Cases, name)
+}
 
 // Lower says that these cases bound the time limit from below.
 func (p expectation) Lower() bool {
@@ -79,7 +83,9 @@ func (p expectation) Lower() bool {
 }
 
 // Solves says that the example's time on these cases is that of a solution.
-func (p expectation) Solves() bool { return p.Use == "lower" || slices.Equal(p.Permitted, []formatVerdict{AC}) }
+func (p expectation) Solves() bool {
+	return p.Use == "lower" || slices.Equal(p.Permitted, []formatVerdict{AC})
+}
 
 // Upper says that these cases bound the time limit from above.
 func (p expectation) Upper() bool {

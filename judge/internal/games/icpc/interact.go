@@ -104,7 +104,7 @@ type dialogue struct {
 func (r *caseRun) interact(ctx context.Context, input []byte) (game.RunResult, error) {
 	stalledAt := game.Size(-1)
 	for patience, slow := usualPatience, false; ; slow = true {
-		d, result, err := r.talk(ctx, input, &clock{limit: r.Run.Limits.Wall, patience: patience, slow: slow})
+		d, result, err := r.talk(ctx, input, &clock{limit: r.Limits.Wall, patience: patience, slow: slow})
 		if err != nil {
 			return result, err
 		}
@@ -140,7 +140,7 @@ func (r *caseRun) talk(ctx context.Context, input []byte, c *clock) (*dialogue, 
 	c.now = func() time.Duration { return time.Since(entry.Started()) - entry.Stalled() }
 	d := &dialogue{caseRun: r, entry: newSide(entry), judge: newSide(judge), clock: c}
 	var record transcript
-	go d.entry.relay(d.judge, r.Run.Limits.Output, c.entryMoved, func(data []byte) { record.add('>', data) })
+	go d.entry.relay(d.judge, r.Limits.Output, c.entryMoved, func(data []byte) { record.add('>', data) })
 	go d.judge.relay(d.entry, 0, c.validatorMoved, func(data []byte) { record.add('<', data) })
 	go d.keepTime()
 	go func() {
@@ -209,7 +209,7 @@ func (d *dialogue) judgeEnds(within time.Duration) bool {
 
 // ending is the result that follows from the ended entry alone.
 func (d *dialogue) ending() game.RunResult {
-	usage, limits := d.entry.usage, d.Run.Limits
+	usage, limits := d.entry.usage, d.Limits
 	if _, late, _ := d.clock.read(); late && usage.Exceeded == "" {
 		usage.Exceeded = sandbox.WallLimit
 	}

@@ -117,7 +117,7 @@ func (r *caseRun) runOnce(ctx context.Context, input []byte) (game.RunResult, er
 
 // countLog holds standard output and standard error to the output limit together, where the version does.
 func (r *caseRun) countLog(result game.RunResult, usage sandbox.Usage, printed int64) game.RunResult {
-	if limit := r.Run.Limits.Output; r.LogCounts && usage.Logged > 0 && printed+usage.Logged > int64(limit) {
+	if limit := r.Limits.Output; r.LogCounts && usage.Logged > 0 && printed+usage.Logged > int64(limit) {
 		return result.Fail(results.OutputLimit, "it printed more than the output limit of %v, which counts standard error too", limit)
 	}
 	return result
@@ -142,8 +142,8 @@ func (r *caseRun) validate(ctx context.Context, input []byte, result game.RunRes
 }
 
 func (r *caseRun) validators() []string {
-	if r.caseSettings.Validator != "" {
-		return []string{r.caseSettings.Validator}
+	if r.Validator != "" {
+		return []string{r.Validator}
 	}
 	return r.Custom.Names
 }

@@ -78,7 +78,7 @@ func (r *caseRun) handedIn() (game.RunResult, error) {
 		return result.Fail(results.WrongAnswer, "both %s and %s could be the answer; keep one of them", found[0], found[1]), nil
 	}
 	data, err := os.ReadFile(filepath.Join(r.Sources, found[0]))
-	if limit := r.Run.Limits.Output; game.Size(len(data)) > limit {
+	if limit := r.Limits.Output; game.Size(len(data)) > limit {
 		return result.Fail(results.OutputLimit, "%s is larger than the output limit of %v", found[0], limit), err
 	}
 	result.Transcript = clean(data)

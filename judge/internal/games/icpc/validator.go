@@ -122,7 +122,7 @@ func feedbackOf(usage sandbox.Usage) map[string][]byte {
 // rule adds an ended validator's word to the result of an entry without a fault of its own.
 func (r *caseRun) rule(result game.RunResult, usage sandbox.Usage) (game.RunResult, error) {
 	if usage.Starved { // the run is then redone, as if the entry had been
-		return game.Ending(usage, r.Run.Limits), nil
+		return game.Ending(usage, r.Limits), nil
 	}
 	r.feedback, r.validated = feedbackOf(usage), true
 	if usage.Exceeded != "" || usage.Exit != exitAccepted && usage.Exit != exitRejected {
