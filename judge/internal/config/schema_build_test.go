@@ -41,7 +41,8 @@ func listOf(item schema) schema {
 }
 
 func matching(pattern, example string) schema {
-	return schema{"type": []string{"string", "null"}, "pattern": pattern, "patternErrorMessage": "Write it like " + example + "."}
+	advice := "Write it like " + example + "."
+	return schema{"type": []string{"string", "null"}, "pattern": pattern, "errorMessage": advice, "patternErrorMessage": advice}
 }
 
 // A schemaBuilder makes the schemas of one game's keys, or with a nil game those of the event.

@@ -83,12 +83,15 @@ func starterEntry(contest string, files map[string][]byte) (tree store.Tree) {
 }
 
 // withSchema makes a tree's contests.yaml name its schema, and adds a copy so that editors need no network.
-func withSchema(tree store.Tree) store.Tree {
+func withSchema(dir string, tree store.Tree) store.Tree {
 	at := slices.IndexFunc(tree, func(file store.File) bool { return file.Path == config.DefaultFile })
 	if at < 0 {
 		return tree
 	}
 	tree[at].Data = append([]byte("# yaml-language-server: $schema="+docs.SchemaFile+"\n"), tree[at].Data...)
+	if _, err := os.Lstat(filepath.Join(dir, docs.SchemaFile)); err == nil {
+		return tree
+	}
 	return append(tree, store.File{Path: docs.SchemaFile, Data: docs.Schema})
 }
 
@@ -101,7 +104,7 @@ func writeNew(dir string, tree store.Tree) error {
 			return text.Errorf(filepath.Join(dir, file.Path), 0, "this file exists and is left alone; name another folder for the event")
 		}
 	}
-	return withSchema(tree).Write(dir)
+	return withSchema(dir, tree).Write(dir)
 }
 
 // ignore adds the lines that a .gitignore lacks: the usual ones, and more.
