@@ -26,7 +26,7 @@ const (
 )
 
 // MaySee decides who may see what, for all that is published, handed out or served.
-// Hidden says that the item belongs to a hidden level.
+// Hidden says that the item belongs to a hidden level, or tells of the judge's own failure.
 func (r *Round) MaySee(viewer Viewer, item Item, contest *Contest, hidden bool) bool {
 	switch {
 	case viewer == Organizer:
@@ -36,5 +36,5 @@ func (r *Round) MaySee(viewer Viewer, item Item, contest *Contest, hidden bool) 
 	case item == Sources && viewer == Everyone:
 		return r.Revealed && contest.PublishSources
 	}
-	return viewer == Owner && (item != Log || !hidden)
+	return viewer == Owner && (item == Sources || !hidden)
 }

@@ -70,7 +70,7 @@ func TestWithheldAuthorsShowNowhere(t *testing.T) {
 
 func TestWhoMaySeeWhat(t *testing.T) {
 	// Each string has the viewers who may see a public item, a hidden one, and a hidden one once it is revealed.
-	for item, want := range map[Item]string{Replay: "EOG G EOG", Log: "OG G G", BuildLog: "OG OG OG", Sources: "OG OG EOG"} {
+	for item, want := range map[Item]string{Replay: "EOG G EOG", Log: "OG G G", BuildLog: "OG G G", Sources: "OG OG EOG"} {
 		var got []string
 		for _, c := range []struct{ hidden, revealed bool }{{false, false}, {true, false}, {true, true}} {
 			viewers := ""
