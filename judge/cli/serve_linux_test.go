@@ -177,6 +177,10 @@ func TestTheServerAndTheCommandsShareAnEvent(t *testing.T) {
 	feed, err := os.ReadFile(filepath.Join(dir, "results", "round-1", "event-feed.ndjson"))
 	must(t, err)
 	wantText(t, string(feed), `"id":"winner".*"team_ids":\["adder"\]`, `"finalized":"2`)
+	runIn(t, dir, 0, nil, "publish")
+	if _, err := os.Stat(filepath.Join(dir, "results", "round-1", "event-feed.ndjson")); err == nil {
+		t.Error("the feed outlived the results that it was made from")
+	}
 
 	if s.stop(syscall.SIGTERM); s.ProcessState.ExitCode() != 0 {
 		t.Errorf("a stopped server has the exit status %d", s.ProcessState.ExitCode())

@@ -65,7 +65,7 @@ func (s *Server) getUpload(r *request) error {
 
 func apiInformation(r *request) error {
 	return r.json(http.StatusOK, object{
-		"version": "2023-06", "version_url": "https://ccs-specs.icpc.io/2023-06/contest_api", "provider": object{"name": "Podium", "version": job.Version()},
+		"version": "2026-01", "version_url": "https://ccs-specs.icpc.io/2026-01/contest_api", "provider": object{"name": "Podium", "version": job.Version()},
 	})
 }
 

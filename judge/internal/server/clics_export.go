@@ -83,13 +83,18 @@ func (c *clicsRound) setTimes(event *config.Event, stored *round.Round) {
 	slices.SortStableFunc(c.submissions, func(a, b clicsSubmission) int { return cmp.Or(a.at.Compare(b.at), cmp.Compare(a.entry, b.entry)) })
 	for i := range c.submissions {
 		s := &c.submissions[i]
-		s.at = later(s.at, c.start)
+		// The resolver splits equal scores by the time of the last submission, which Podium does not.
+		if s.at = later(s.at, c.start); !c.passFail() {
+			s.at = later(c.submissions[len(c.submissions)-1].at, c.start)
+		}
 		s.id, s.judgementID, s.started, s.ended = fmt.Sprint(i+1), fmt.Sprint(i+1), s.at, s.at
 		c.end = later(c.end, s.at.Add(time.Second))
 	}
 	// Without a freeze the whole board is still to be resolved.
 	c.end = later(c.end, c.start.Add(time.Second))
-	c.freeze, c.thawed, c.finalized = cmp.Or(c.freeze, c.start), c.end, c.end
+	if c.thawed, c.finalized = c.end, c.end; c.freeze.IsZero() || !c.passFail() {
+		c.freeze = c.start
+	}
 }
 
 // otherLanguage is that of a submission whose language is not known, or not yet.
