@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -118,10 +119,14 @@ func lastMinute(b *testing.B, teams, browsers, each int, window time.Duration) {
 	out, err := podium(dir, "accounts", "add", "--roster", "class.csv", "--format", "json").Output()
 	must(b, errors.Join(err, json.Unmarshal(out, &accounts)))
 	// Every team is on the board from the start.
+	var first []server.Report
 	for _, account := range accounts {
 		told, err := s.client(account.Token).Submit(b.Context(), "sum", "main.c", adderInC(), false)
 		must(b, err)
-		_, err = s.client(account.Token).Await(b.Context(), told, func(server.Report) {})
+		first = append(first, told)
+	}
+	for i, told := range first {
+		_, err = s.client(accounts[i].Token).Await(b.Context(), told, func(server.Report) {})
 		must(b, err)
 	}
 	var audience []*boardReader
@@ -154,7 +159,12 @@ func lastMinute(b *testing.B, teams, browsers, each int, window time.Duration) {
 			}
 		})
 	}
+	cpuBefore := s.cpuSeconds()
 	load.Wait()
+	b.ReportMetric(s.cpuSeconds()-cpuBefore, "server-CPU-s")
+	if slices.ContainsFunc(audience, func(r *boardReader) bool { return r.updates.Load() < 2 }) {
+		b.Error("a browser was not kept current")
+	}
 
 	organizer, want := addAccount(b, dir, "tutor", "--organizer"), teams*(each+1)
 	for judged, last := 0, -1; judged < want; time.Sleep(5 * time.Second) {
@@ -174,27 +184,43 @@ func lastMinute(b *testing.B, teams, browsers, each int, window time.Duration) {
 	b.ReportMetric(time.Since(deadline).Seconds()-5, "s-until-all-judged")
 }
 
+// cpuSeconds is the server's own CPU time, without that of builds and runs.
+func (s *served) cpuSeconds() float64 {
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", s.Process.Pid))
+	must(s.tb, err)
+	const userField, ticksPerSecond = 13, 100
+	var user, system float64
+	_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[userField:], " "), &user, &system)
+	must(s.tb, err)
+	return (user + system) / ticksPerSecond
+}
+
 // A boardReader does what a signed-in browser does on the board's page, over connections of its own.
 type boardReader struct {
 	b      *testing.B
 	url    string
 	client *http.Client
+	// updates counts the events that said that the board had changed.
+	updates atomic.Int64
 }
 
 func newBoardReader(b *testing.B, url, link string) *boardReader {
 	jar, _ := cookiejar.New(nil) // it fails only for options
 	// What comes compressed is read whole, and not unpacked: a browser does that on its own machine.
-	r := &boardReader{b, url, &http.Client{Jar: jar, Transport: &http.Transport{DisableCompression: true}}}
+	r := &boardReader{b: b, url: url, client: &http.Client{Jar: jar, Transport: &http.Transport{DisableCompression: true}}}
 	r.read(strings.TrimPrefix(link, url))
 	return r
 }
 
-func (r *boardReader) get(ctx context.Context, path string) (*http.Response, error) {
+func (r *boardReader) get(ctx context.Context, path string, header ...string) (*http.Response, error) {
 	call, err := http.NewRequestWithContext(ctx, http.MethodGet, r.url+path, nil)
 	if err != nil {
 		return nil, err
 	}
 	call.Header.Set("Accept-Encoding", "gzip")
+	if len(header) > 0 {
+		call.Header.Set(header[0], header[1])
+	}
 	answer, err := r.client.Do(call)
 	if err == nil && answer.StatusCode != http.StatusOK {
 		err = errors.Join(fmt.Errorf("%s: %s", path, answer.Status), answer.Body.Close())
@@ -202,8 +228,8 @@ func (r *boardReader) get(ctx context.Context, path string) (*http.Response, err
 	return answer, err
 }
 
-func (r *boardReader) read(path string) {
-	answer, err := r.get(r.b.Context(), path)
+func (r *boardReader) read(path string, header ...string) {
+	answer, err := r.get(r.b.Context(), path, header...)
 	if err == nil {
 		_, err = io.Copy(io.Discard, answer.Body)
 		err = errors.Join(err, answer.Body.Close())
@@ -215,13 +241,13 @@ func (r *boardReader) read(path string) {
 
 // follow fetches what each event calls for, and also reloads the whole page once, at a random moment.
 func (r *boardReader) follow(ctx context.Context, start time.Time, window time.Duration, pages *latencies) {
-	timed := func(path string) {
+	timed := func(path string, header ...string) {
 		if began := time.Now(); began.After(start) {
-			r.read(path)
+			r.read(path, header...)
 			pages.since(began)
 		}
 	}
-	stream, err := r.get(ctx, fmt.Sprint("/updates?topic=board&seen=", time.Now().UnixMicro()))
+	stream, err := r.get(ctx, "/updates?topic=board")
 	if err != nil {
 		r.b.Error(err)
 		return
@@ -236,9 +262,10 @@ func (r *boardReader) follow(ctx context.Context, start time.Time, window time.D
 	for events := bufio.NewScanner(stream.Body); events.Scan(); {
 		switch events.Text() {
 		case "data: board":
+			r.updates.Add(1)
 			timed("/board/sum?part=1")
 		case "data: page":
-			timed("/board")
+			timed("/board", "Podium-Has", "board")
 		}
 	}
 }

@@ -226,7 +226,7 @@ func TestUpdatesReachAPageAndCarryNoContent(t *testing.T) {
 	s.check(err)
 	defer func() { _ = stream.Body.Close() }()
 	var heard []byte
-	for !regexp.MustCompile(`\nid: \d+\ndata: (board|page)\n\n`).Match(heard) {
+	for !regexp.MustCompile(`\nid: \d+\n(data: page\n\n)?data: board\n\n`).Match(heard) {
 		part := make([]byte, 100)
 		n, err := stream.Body.Read(part)
 		s.check(err)

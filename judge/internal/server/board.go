@@ -169,8 +169,7 @@ func (b *boards) newContestBoard(t *task, uploads []upload) *contestBoard {
 	for _, u := range uploads {
 		removed[u.Owner] = removed[u.Owner] || u.Contest == t.Name && u.Counts && u.Removed
 	}
-	var all []version
-	var shown []round.Evaluation
+	all, shown := make([]version, 0, len(uploads)), make([]round.Evaluation, 0, len(uploads))
 	var shownAt []int // the index in all of each
 	seconds := map[string]float64{}
 	for i := range uploads {

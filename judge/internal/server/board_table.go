@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"errors"
 	"fmt"
-	"html/template"
 	"maps"
 	"slices"
 	"sync"
@@ -230,7 +229,7 @@ func (t *task) basis() string {
 
 // A boardPart is a [boardView], rendered.
 type boardPart struct {
-	html    template.HTML
+	html    []byte
 	gzipped []byte
 	rows    int
 }
@@ -243,7 +242,7 @@ func (b *boards) part(name string) (*boardPart, error) {
 		packer := gzip.NewWriter(&packed)
 		_, packErr := packer.Write(plain.Bytes())
 		err = errors.Join(err, packErr, packer.Close())
-		return &boardPart{template.HTML(plain.String()), packed.Bytes(), len(view.Table.Rows)}, err
+		return &boardPart{plain.Bytes(), packed.Bytes(), len(view.Table.Rows)}, err
 	}))
 	return once.(func() (*boardPart, error))()
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -69,11 +70,21 @@ func (s *Server) mayUpload(r *request, contest string) (err error) {
 }
 
 func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
+	s.storing <- struct{}{}
+	defer func() { <-s.storing }()
 	s.unpacking <- struct{}{}
-	defer func() { <-s.unpacking }()
+	unpacked := sync.OnceFunc(func() { <-s.unpacking })
+	defer unpacked()
 	tree, err := d.tree()
 	if err != nil {
 		return upload{}, err
+	}
+	var size int64
+	for _, file := range tree {
+		size += int64(len(file.Data))
+	}
+	if size <= smallUpload {
+		unpacked()
 	}
 	// The team is read again, since it may have changed while the files came in.
 	s.naming.RLock()
@@ -81,7 +92,7 @@ func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
 	if r.account, err = s.db.findAccount("a.id = ?", r.account.id); r.account == nil {
 		return upload{}, cmp.Or(err, errSignIn)
 	}
-	if err := cmp.Or(s.adoptSpelling(r.account, t), s.charge(r.account, tree)); err != nil {
+	if err := cmp.Or(s.adoptSpelling(r.account, t), s.charge(r.account, size)); err != nil {
 		return upload{}, err
 	}
 	const longestTitle = 80
@@ -122,11 +133,7 @@ func (s *Server) adoptSpelling(account *Account, t *task) error {
 }
 
 // charge keeps one team from filling the disk. A small upload always passes, so that a last version does.
-func (s *Server) charge(account *Account, tree store.Tree) error {
-	var size int64
-	for _, file := range tree {
-		size += int64(len(file.Data))
-	}
+func (s *Server) charge(account *Account, size int64) error {
 	used, _ := s.volumes.LoadOrStore(account.teamID, new(atomic.Int64))
 	if size > smallUpload && used.(*atomic.Int64).Add(size) > maxVolume {
 		return refuse(http.StatusRequestEntityTooLarge, "Your team has uploaded its limit of %s, so only uploads of up to %s are still taken.", formatSize(maxVolume), formatSize(smallUpload))

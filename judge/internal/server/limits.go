@@ -13,7 +13,8 @@ import (
 const (
 	maxWaiting       = 20       // uploads of one team that are not judged yet
 	maxReceiving     = 10       // uploads that one team is sending at the same moment
-	maxUnpacking     = 3        // uploads of all teams that are in memory at once; the others wait on the disk
+	maxUnpacking     = 3        // large uploads of all teams that are in memory at once; the others wait on the disk
+	maxStoring       = 32       // the same for uploads of any size
 	maxVolume        = 2 << 30  // bytes that one team uploads in one run of the server
 	smallUpload      = 1 << 20  // bytes of an upload that is not counted towards that
 	maxViewing       = 10       // sources and replays that one person is loading at the same moment

@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"html/template"
 	"net/http"
 	"net/url"
 	"os"
@@ -53,7 +52,7 @@ func (s *Server) boardPage(r *request) error {
 		if r.w.Header().Set("Vary", "Accept-Encoding"); strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
 			r.w.Header().Set("Content-Encoding", "gzip")
 		} else {
-			data = []byte(part.html)
+			data = part.html
 		}
 		r.send(http.StatusOK, htmlType, data)
 		return nil
@@ -63,9 +62,8 @@ func (s *Server) boardPage(r *request) error {
 		Clock  clock
 		Tabs   []report.Link
 		Switch *report.LinkedSentence
-		Part   template.HTML
 		Long   bool
-	}{Long: part.rows > rowsAtAGlance, Name: cmp.Or(name, "Overall"), Clock: r.clock(r.visibleTasks()...), Part: part.html}
+	}{Long: part.rows > rowsAtAGlance, Name: cmp.Or(name, "Overall"), Clock: r.clock(r.visibleTasks()...)}
 	if name != overallName {
 		view.Clock = r.clock(b.contest(name).task)
 	}
@@ -79,7 +77,7 @@ func (s *Server) boardPage(r *request) error {
 	for _, other := range b.names() {
 		view.Tabs = append(view.Tabs, report.Link{Text: cmp.Or(other, "Overall"), Href: boardHref(other) + query, Current: other == name})
 	}
-	return s.show(r, page{Template: "board", Title: "Board of " + view.Name, Section: "board", Topic: topicBoard, Body: view})
+	return s.show(r, page{Template: "board", Title: "Board of " + view.Name, Board: part, Section: "board", Topic: topicBoard, Body: view})
 }
 
 // projectorPage shows the public board, with the buttons that thaw it.
@@ -92,10 +90,9 @@ func (s *Server) projectorPage(r *request) error {
 	if err != nil {
 		return err
 	}
-	return s.show(r, page{Template: "projector", Title: "Thaw", Topic: topicBoard, Body: struct {
+	return s.show(r, page{Template: "projector", Title: "Thaw", Board: part, Topic: topicBoard, Body: struct {
 		Name, Action string
-		Part         template.HTML
-	}{cmp.Or(name, r.title()), "/organize/thaw?board=" + url.QueryEscape(name), part.html}})
+	}{cmp.Or(name, r.title()), "/organize/thaw?board=" + url.QueryEscape(name)}})
 }
 
 // progressPage shows one entry's versions as the board knows them.

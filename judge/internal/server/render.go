@@ -41,6 +41,8 @@ type page struct {
 	Topic  string
 	Status int
 	Body   any
+	// Board, which may be large and is rendered already, takes the place of the template's boardPlace.
+	Board *boardPart
 }
 
 // A frame is what a page's templates see.
@@ -93,13 +95,20 @@ func (s *Server) show(r *request, p page) error {
 			return err
 		}
 	}
-	r.send(cmp.Or(p.Status, http.StatusOK), htmlType, out.Bytes())
+	before, after, _ := bytes.Cut(out.Bytes(), []byte(boardPlace))
+	var board []byte
+	// A page that asks for itself again gets its board from another address.
+	if p.Board != nil && r.Header.Get("Podium-Has") != "board" {
+		board = p.Board.html
+	}
+	r.send(cmp.Or(p.Status, http.StatusOK), htmlType, before, board, after)
 	return nil
 }
 
 const (
-	htmlType  = "text/html; charset=utf-8"
-	plainType = "text/plain; charset=utf-8"
+	boardPlace = "<template data-board></template>"
+	htmlType   = "text/html; charset=utf-8"
+	plainType  = "text/plain; charset=utf-8"
 )
 
 func navigation(r *request, current string) (links []report.Link) {

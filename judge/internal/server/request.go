@@ -66,16 +66,22 @@ func (r *request) json(status int, value any) error {
 	return err
 }
 
-func (r *request) send(status int, contentType string, data []byte) {
+func (r *request) send(status int, contentType string, parts ...[]byte) {
+	size := 0
+	for _, part := range parts {
+		size += len(part)
+	}
 	if r.made != nil {
 		r.made()
 	}
 	const patience = 10 * time.Minute
 	_ = http.NewResponseController(r.w).SetWriteDeadline(time.Now().Add(patience)) // it fails only on a closed connection
 	r.w.Header().Set("Content-Type", contentType)
-	r.w.Header().Set("Content-Length", strconv.Itoa(len(data)))
+	r.w.Header().Set("Content-Length", strconv.Itoa(size))
 	r.w.WriteHeader(status)
-	_, _ = r.w.Write(data) // a client that has left needs no answer
+	for _, part := range parts {
+		_, _ = r.w.Write(part) // a client that has left needs no answer
+	}
 }
 
 // redirect ends a form by sending the browser to a page.

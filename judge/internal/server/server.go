@@ -78,8 +78,8 @@ type Server struct {
 	intake sync.RWMutex
 	// naming is held to give out or give up a name, and for reading to hand in under one.
 	naming sync.RWMutex
-	// unpacking and drawing bound the requests that hold an entry's files or a replay in memory.
-	unpacking, drawing chan struct{}
+	// These bound the requests that hold an entry's files or a replay in memory.
+	storing, unpacking, drawing chan struct{}
 
 	attemptsByName, attemptsByAddress, signups attemptLimit
 	// volumes maps a team's id to the bytes that it has uploaded, as an *atomic.Int64.
@@ -94,7 +94,7 @@ type Server struct {
 func Serve(ctx context.Context, options Options) (err error) {
 	s := &Server{
 		Options: options, ledgers: map[string]*submission.Ledger{}, queue: newFairQueue[string](), hub: newHub(),
-		unpacking: make(chan struct{}, maxUnpacking), drawing: make(chan struct{}, maxUnpacking),
+		storing: make(chan struct{}, maxStoring), unpacking: make(chan struct{}, maxUnpacking), drawing: make(chan struct{}, maxUnpacking),
 		attemptsByName: attemptLimit{most: maxAttemptsByName}, attemptsByAddress: attemptLimit{most: maxAttemptsByAddress},
 		signups: attemptLimit{most: maxSignupsByAddress},
 	}

@@ -3,7 +3,9 @@ package server
 import (
 	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -96,10 +98,12 @@ func (h *hub) listen(topics ...string) (changes <-chan struct{}, stop func()) {
 	}
 }
 
-// pause is the time between two events of one stream. It grows with the audience,
-// so that all browsers together fetch at most about 300 pages a second.
+const shortestPause = 100 * time.Millisecond
+
+// pause is the time over which news for many is spread. It grows with the audience,
+// so that all browsers together fetch a few hundred pages a second.
 func (h *hub) pause() time.Duration {
-	return 100*time.Millisecond + 3*time.Millisecond*time.Duration(h.audience(topicRound))
+	return shortestPause + 3*time.Millisecond*time.Duration(h.audience(topicRound))
 }
 
 // keepAlive is how often a silent stream sends a line, for proxies that drop idle connections.
@@ -125,20 +129,23 @@ func (s *Server) openStream(r *request, contentType string) (send func(data []by
 	}, release, nil
 }
 
-// updates sends the event "board" if only the board changed, and else "page".
+// updates sends the event "board" when the board has changed, and "page" for anything else. What
+// concerns the reader's team goes out at once. What concerns many goes out at a random moment within
+// the hub's pause, so that their browsers do not all ask together.
 func (s *Server) updates(r *request) error {
 	query := r.URL.Query()
-	topics, board := []string{topicRound}, []string{}
+	var own, board []string
+	shared := []string{topicRound}
 	if r.account != nil {
-		topics = append(topics, teamTopic(r.account.Team))
+		own = []string{teamTopic(r.account.Team)}
 	}
 	switch topic := query.Get("topic"); {
 	case topic == topicBoard:
 		board = []string{topicBoard}
 	case topic == topicQueue && r.account != nil, topic == topicStaff && r.organizer():
-		topics = append(topics, topic)
+		shared = append(shared, topic)
 	}
-	changes, stop := s.hub.listen(append(board, topics...)...)
+	changes, stop := s.hub.listen(slices.Concat(own, shared, board)...)
 	defer stop()
 	send, release, err := s.openStream(r, "text/event-stream")
 	if err != nil {
@@ -146,24 +153,31 @@ func (s *Server) updates(r *request) error {
 	}
 	defer release()
 	seen, _ := strconv.ParseInt(cmp.Or(r.Header.Get("Last-Event-ID"), query.Get("seen")), 10, 64) // 0 has seen nothing
-	ping := time.NewTicker(keepAlive)
+	if seen > s.hub.now() {                                                                       // the machine's clock was set back before a restart
+		seen = 0
+	}
+	ownSeen, ping := seen, time.NewTicker(keepAlive)
 	defer ping.Stop()
+	var due <-chan time.Time
 	for alive := send([]byte("retry: 2000\n\n")); alive; {
-		now, event := s.hub.now(), ""
-		if s.hub.lastChange(topics...) > seen {
-			event = "page"
-		} else if s.hub.lastChange(board...) > seen {
-			event = "board"
+		looked := s.hub.now()
+		if own != nil && s.hub.lastChange(own...) > ownSeen {
+			alive = send([]byte("data: page\n\n")) && sleep(r.Context(), shortestPause)
 		}
-		if event != "" {
-			seen, alive = now, send(fmt.Appendf(nil, "id: %d\ndata: %s\n\n", now, event))
-			select {
-			case <-time.After(s.hub.pause()):
-			case <-r.Context().Done():
-			case <-s.ctx.Done():
-			}
+		ownSeen = looked
+		if due == nil && s.hub.lastChange(slices.Concat(shared, board)...) > seen {
+			due = time.After(rand.N(s.hub.pause()))
 		}
 		select {
+		case <-due:
+			now, events := s.hub.now(), ""
+			if s.hub.lastChange(shared...) > seen {
+				events += "data: page\n\n"
+			}
+			if board != nil && s.hub.lastChange(board...) > seen {
+				events += "data: board\n\n"
+			}
+			seen, due, alive = now, nil, send(fmt.Appendf(nil, "id: %d\n%s", min(now, ownSeen), events))
 		case <-changes:
 		case <-ping.C:
 			alive = send([]byte(":\n\n"))

@@ -95,9 +95,10 @@ function refresh(what) {
   due.add(what);
   refreshing = refreshing.then(async () => {
     due.delete(what);
-    const board = what === "board" && document.getElementById("board")?.dataset.live;
+    const boardSource = document.getElementById("board")?.dataset.live;
+    const board = what === "board" && boardSource;
     try {
-      const response = await fetch(board || location.pathname + location.search);
+      const response = await fetch(board || location.pathname + location.search, { headers: boardSource ? { "Podium-Has": "board" } : {} });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       if (response.status >= 500) {
         throw new Error(response.statusText);
