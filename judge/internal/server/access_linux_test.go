@@ -253,3 +253,16 @@ func TestWithheldNamesStayOffTheLiveBoardAndTheResults(t *testing.T) {
 	}
 	s.organizer.get("/board/sum?view=all").want(http.StatusOK, "Studentname")
 }
+
+func TestAnOrganizersStatementBringsOnlyTheFilesThatItShows(t *testing.T) {
+	s := newSite(t, "contests: {hashi: {statement: task.md}, hamster: {statement: task.pdf}, sokoslide: {}}", map[string]string{
+		"task.md": "![A bridge](pictures/bridge.png)", "pictures/bridge.png": "a bridge", "solution.png": "secret", "task.pdf": "%PDF-1.4",
+	})
+	reader := s.contestant("reader")
+	reader.get(reader.get("/contests/hashi").between(`<img src="`, `"`)).want(http.StatusOK, "a bridge")
+	reader.get("/contests/hashi/statement/solution.png").want(http.StatusNotFound)
+	if pdf := reader.get(reader.get("/contests/hamster").between(`<iframe src="`, `"`)).want(http.StatusOK, "%PDF"); pdf.Header.Get("Content-Type") != "application/pdf" {
+		t.Errorf("the PDF comes as %s", pdf.Header.Get("Content-Type"))
+	}
+	reader.get("/contests/sokoslide").want(http.StatusOK, "<h1>Sokoslide</h1>")
+}

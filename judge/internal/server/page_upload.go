@@ -93,9 +93,7 @@ func (s *Server) uploadPage(r *request) error {
 		view.Failure = "This is not your fault, and your upload is safe. The organizer can see the cause, and have it judged again."
 	}
 	if told.Standing != nil {
-		if err := s.fillRuns(r, &view); err != nil {
-			return err
-		}
+		s.fillRuns(r, &view)
 	}
 	topic := ""
 	if r.organizer() {
@@ -106,14 +104,14 @@ func (s *Server) uploadPage(r *request) error {
 	return s.show(r, page{Template: "upload", Title: view.Label, Section: "tasks", Topic: topic, Body: view})
 }
 
-func (s *Server) fillRuns(r *request, view *uploadView) error {
+func (s *Server) fillRuns(r *request, view *uploadView) {
 	const mostTold, logLines = 10, 30
 	standing, setting := *view.Standing, *view.Setting
 	if view.Notes = standing.Notes; standing.Status != results.Unjudged && !strings.Contains(view.Build, standing.Reason) {
 		view.Reason = human.SafeText(standing.Reason)
 	}
 	if len(standing.Runs) == 0 {
-		return nil
+		return
 	}
 	if view.State == "judged" && standing.Status != results.Disqualified {
 		view.Facts = new(report.Figures(setting, standing))
@@ -127,16 +125,12 @@ func (s *Server) fillRuns(r *request, view *uploadView) error {
 		if len(view.Told) == mostTold {
 			continue
 		}
-		result, err := s.runResult(view.Report, i)
-		if err != nil {
-			return err
-		}
+		result, _ := s.runResult(view.Report, i) // the verdicts stand without a log, and the run's own page tells the error
 		lines := strings.Split(strings.TrimRight(human.SafeText(string(result.Log)), "\n"), "\n")
 		if log := strings.Join(lines[max(len(lines)-logLines, 0):], "\n"); log != "" || isFault(run) {
 			view.Told = append(view.Told, toldRun{run, log, view.Table.Hrefs[i]})
 		}
 	}
-	return nil
 }
 
 func (s *Server) runResult(told Report, level int) (game.RunResult, error) {
