@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/podium/podium/judge/internal/report"
 )
 
@@ -61,7 +63,7 @@ func newChart(timed bool, now time.Time, histories ...[]point) *chart {
 	if c.low == c.high {
 		c.low, c.high = min(c.low, 0), max(c.high, 0)
 	}
-	label, finest := report.Number, 0.0
+	label, finest := func(v float64) string { return humanize.Commaf(math.Round(v*1e6) / 1e6) }, 0.0
 	if timed {
 		c.Figure, label = "Time", report.Time
 	} else if whole {

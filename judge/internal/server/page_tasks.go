@@ -165,7 +165,7 @@ func (r *request) rule(t *task) string {
 
 var limitTitles = [][2]string{
 	{"time", "CPU time for a level"}, {"wall", "Elapsed time for a level"}, {"step", "Time for a step"}, {"total", "Time in all"},
-	{"startup", "Start-up"}, {"memory", "Memory"}, {"stack", "Stack"}, {"output", "Output"}, {"commands", "Commands"},
+	{"startup", "Start-up"}, {"memory", "Memory"}, {"stack", "Stack"}, {"output", "Output"},
 }
 
 var beforeUnit = regexp.MustCompile(`^([\d.]+)(\pL+)$`)
@@ -176,16 +176,17 @@ func (t *task) limits() (list []report.Sentence) {
 		settings = live.Board.Contest
 	}
 	add := func(title, value string) {
-		if value != "" && value != "0" {
+		if value = strings.TrimSpace(value); value != "" && value != "0" {
 			list = append(list, report.Sentence{Subject: title, Rest: value})
 		}
 	}
 	values := settings.Limits.Format()
 	for _, limit := range limitTitles {
 		if key := limit[0]; !settings.OpenTime || key != "time" && key != "wall" {
-			add(limit[1], beforeUnit.ReplaceAllString(values[key], "$1 $2"))
+			add(limit[1], strings.Replace(beforeUnit.ReplaceAllString(values[key], "$1 $2")+" ", " m ", " min ", 1))
 		}
 	}
+	add("Commands", report.Number(float64(settings.Limits.Commands)))
 	add("Upload", formatSize(t.Event.Server.UploadLimit()))
 	add("Languages", strings.Join(t.Policy.Languages, ", "))
 	add("Required files", strings.Join(t.Require, ", "))
