@@ -118,7 +118,7 @@ var keyDescriptions = map[string]string{
 
 	"checks":      "Unit tests, memory checks and linters, by name.",
 	"checks.run":  "The command to run in a copy of the entry.",
-	"checks.time": "The limit for the command, or for one level. The default is 2 min.",
+	"checks.time": "The limit for the command (2 min by default), or for one level (30s).",
 	"files":       "Your files and folders, which replace the entry's of the same name.",
 	"valgrind":    "Runs the entry under valgrind on the public levels.",
 	"sanitizers":  "Runs the entry with sanitizers on the public levels.",
