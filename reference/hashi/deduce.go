@@ -17,11 +17,14 @@ const (
 	// EveryNeighbour is a 3 in a corner, a 5 on an edge or a 7 in the middle.
 	EveryNeighbour Technique = "bridge to every neighbour"
 	// BesideOne is [EveryNeighbour] where one neighbour is a 1, which fixes all bridges.
-	BesideOne      Technique = "3, 5 or 7 beside a 1"
+	BesideOne Technique = "3, 5 or 7 beside a 1"
+	// FourBesideOnes is on an edge, with one bridge to each 1 and two to the third neighbour.
 	FourBesideOnes Technique = "4 beside two 1s"
-	SixBesideOne   Technique = "6 beside a 1"
+	// SixBesideOne is in the middle, with at least one bridge to each of the other three.
+	SixBesideOne Technique = "6 beside a 1"
 	// Counting is any other case in which the neighbours have little or no room to spare.
-	Counting  Technique = "counting"
+	Counting Technique = "counting"
+	// Isolation rules out a choice that completes a group short of the whole puzzle, as 1-1 or 2=2 would.
 	Isolation Technique = "isolation"
 	// Parity is that the numbers add up to an odd sum, though each bridge has two ends.
 	Parity Technique = "parity"
