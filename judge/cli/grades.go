@@ -54,7 +54,7 @@ func grades(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if event.Publishes(c.String("out")) {
+	if c.IsSet("out") && event.Publishes(c.String("out")) {
 		return usage(c, "grades name people and their ids, so they cannot go under results/")
 	}
 	var table bytes.Buffer

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/config"
@@ -118,18 +119,14 @@ func (a assignment) works() (works []work) {
 	for _, entry := range a.Judged.Entries {
 		stored[entry.Name] = entry
 	}
-	late := map[string]bool{}
-	for _, l := range a.Judged.Results.Late {
-		late[l.Entry] = true
-	}
 	for i, standing := range a.Judged.Results.Standings {
-		works, seen[standing.Entry] = append(works, a.judgedWork(&a.Judged.Results.Standings[i], stored[standing.Entry], late[standing.Entry])), true
+		works, seen[standing.Entry] = append(works, a.judgedWork(&a.Judged.Results.Standings[i], stored[standing.Entry])), true
 	}
 	for _, record := range a.Book.Records {
 		status := statusWaiting
 		if len(record.Versions) == 0 && record.Problem != "" {
 			status = statusDamaged
-		} else if late[record.Entry] {
+		} else if a.knownLate(record) {
 			status = statusLate
 		}
 		if !seen[record.Entry] && (len(record.Versions) > 0 || record.Problem != "") {
@@ -144,7 +141,7 @@ func (a assignment) works() (works []work) {
 	return works
 }
 
-func (a assignment) judgedWork(standing *results.Standing, entry round.Entry, hasLate bool) work {
+func (a assignment) judgedWork(standing *results.Standing, entry round.Entry) work {
 	w := work{entry: entry.Name, status: string(standing.Status), standing: standing, source: entry.Source, missing: entry.Missing, submission: entry.Submission, checks: entry.Checks, late: -1}
 	w.brokeRule = standing.Status == results.Disqualified && len(entry.Findings) > 0 && strings.HasSuffix(standing.Reason, entry.Findings[0])
 	rules := check.OfRules(entry.Findings)
@@ -155,9 +152,18 @@ func (a assignment) judgedWork(standing *results.Standing, entry round.Entry, ha
 	if at := entry.Submission.At; !entry.Deadline.IsZero() && !at.IsZero() {
 		w.late = at.Sub(entry.Deadline)
 	}
-	if record := a.Book.record(entry.Name); record != nil && len(record.Versions) > 0 && !hasLate {
-		latest := record.Versions[len(record.Versions)-1]
-		w.stale = latest.ID != entry.Submission.Original() && latest.Imported.After(entry.Submission.Imported)
+	if record := a.Book.record(entry.Name); record != nil && len(record.Versions) > 0 && !a.knownLate(*record) {
+		latest, judged := record.Versions[len(record.Versions)-1], entry.Submission
+		withdrawn := judged.Round == a.Round && !slices.ContainsFunc(record.Versions, func(v Version) bool { return v.ID == judged.Original() })
+		w.stale = withdrawn || latest.ID != judged.Original() && !latest.At.Before(judged.At) && !latest.Imported.Before(judged.Imported)
 	}
 	return w
+}
+
+// knownLate says that the round has seen an entry's latest hand-in, and found it too late.
+func (a assignment) knownLate(record Record) bool {
+	return len(record.Versions) > 0 && slices.ContainsFunc(a.Judged.Results.Late, func(late results.Late) bool {
+		at, _ := time.Parse(time.RFC3339, late.At) // podium wrote it
+		return late.Entry == record.Entry && at.Unix() == record.Versions[len(record.Versions)-1].At.Unix()
+	})
 }

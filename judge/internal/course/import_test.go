@@ -33,7 +33,7 @@ func (f files) zip() string {
 	return out.String()
 }
 
-func (f files) write(t *testing.T) string {
+func (f files) write(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
 	for name, content := range f {
@@ -44,12 +44,12 @@ func (f files) write(t *testing.T) string {
 	return dir
 }
 
-func (f files) writeZip(t *testing.T) string {
+func (f files) writeZip(t testing.TB) string {
 	t.Helper()
 	return filepath.Join(files{"all.zip": f.zip()}.write(t), "all.zip")
 }
 
-func newContest(t *testing.T, keys string) *config.Contest {
+func newContest(t testing.TB, keys string) *config.Contest {
 	t.Helper()
 	event, err := config.Parse(games.All, filepath.Join(t.TempDir(), "contests.yaml"), []byte("timezone: UTC\ncontests: {hashi: {deadline: 2024-03-13 23:59, "+keys+"}}"))
 	if err != nil {
@@ -218,6 +218,7 @@ func TestClonesCountWithTheirLastCommitInTime(t *testing.T) {
 func FuzzLayouts(f *testing.F) {
 	f.Add("A_1_assignsubmission_file_/a.c", "a_LATE_1_2_a-1.c")
 	f.Add("x/Abgaben/Team 1/A_B_c_1/a.c", "x/Abgaben/A__c_2/")
+	f.Add("_assignsubmission_a", "0")
 	f.Fuzz(func(t *testing.T, first, second string) {
 		d := download{items: []item{{name: first}, {name: second}}}
 		d.split()
@@ -227,4 +228,24 @@ func FuzzLayouts(f *testing.F) {
 			}
 		}
 	})
+}
+
+// BenchmarkImport takes in a Moodle download of 150 zipped projects with 12 files each.
+func BenchmarkImport(b *testing.B) {
+	download, sheet := files{}, "Identifier,Full name,Email address,Grade,Last modified (submission)\n"
+	for student := range 150 {
+		project := files{}
+		for file := range 12 {
+			project[fmt.Sprintf("project/part%d.cpp", file)] = strings.Repeat(fmt.Sprintln("// line of", student, file), 200)
+		}
+		download[fmt.Sprintf("Student %d_%[1]d_assignsubmission_file/project.zip", student)] = project.zip()
+		sheet += fmt.Sprintf("Participant %d,Student %[1]d,s%[1]d@example.org,,2024-03-13 10:15\n", student)
+	}
+	path := download.writeZip(b)
+	for b.Loop() {
+		result, err := Import(b.Context(), ImportOptions{Contest: newContest(b, ""), Path: path, Roster: mustRoster(b, sheet), Now: time.Now(), Meter: human.Silent})
+		if err != nil || len(result.Rows) != 150 || result.Rows[149].Change != New {
+			b.Fatal(err, result.Rows)
+		}
+	}
 }

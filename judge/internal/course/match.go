@@ -60,7 +60,7 @@ func (d *download) ownerOf(h *handIn, roster *People) (o owner) {
 		}
 	case o.team != "":
 	case d.platform == Moodle && h.number == "":
-		o.team, o.doubts = h.label, []string{"Moodle's default group holds the work of all who are in no group; name its `authors` under `entries`"}
+		o.team, o.doubts = cmp.Or(h.label, "Default group"), []string{"Moodle's default group holds the work of all who are in no group; name its `authors` under `entries`"}
 	case d.platform == Moodle:
 		if !o.matchMoodle(h, roster) {
 			stranger(Person{Name: publicName(h.label), Participant: h.number})

@@ -33,7 +33,7 @@ func parseRoster(content string) (*Roster, error) {
 	return rosterOf(t)
 }
 
-func mustRoster(t *testing.T, content string) *Roster {
+func mustRoster(t testing.TB, content string) *Roster {
 	t.Helper()
 	roster, err := parseRoster(content)
 	if err != nil {
