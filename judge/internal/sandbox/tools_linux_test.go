@@ -144,14 +144,11 @@ func BenchmarkStart(b *testing.B) {
 	compile.Stdin = strings.NewReader("int main(void) { return 0; }")
 	must(compile.Run())
 	spec := Spec{Command: []string{"./empty"}, Dir: dir, Limits: Limits{CPU: time.Second, Wall: actTimeout, Memory: 256 * mib, Stack: 2 * mib}}
-	other := spec
-	other.Read = []string{b.TempDir()}
-	judged := func(s *Sandbox, specs ...Spec) func() {
+	judged := func(s *Sandbox, spec Spec) func() {
 		return func() {
-			if _, usage := judge(b, s, specs[0]); usage.Exit != 0 {
+			if _, usage := judge(b, s, spec); usage.Exit != 0 {
 				b.Fatalf("%+v", usage)
 			}
-			slices.Reverse(specs)
 		}
 	}
 	means := map[string]func(){
@@ -160,9 +157,8 @@ func BenchmarkStart(b *testing.B) {
 			must(exec.Command(bwrap, "--unshare-all", "--ro-bind", "/usr", "/usr", "--ro-bind", dir, "/entry",
 				"--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "/entry/empty").Run())
 		},
-		"full":      judged(openAt(b, Full), spec),
-		"alternate": judged(openAt(b, Full), spec, other),
-		"landlock":  judged(openAt(b, Landlock), spec),
+		"full":     judged(openAt(b, Full), spec),
+		"landlock": judged(openAt(b, Landlock), spec),
 	}
 	times := map[string][]time.Duration{}
 	for b.Loop() {
