@@ -73,12 +73,12 @@ func examineTask(c *cli.Context) error {
 	if contest.Task == nil {
 		return badInput("%s is a built-in game, which has no example submissions; `podium doctor` alone checks this machine", contest.GameName)
 	}
-	bench := engine.ExampleRunner{Contest: contest, Meter: tui.NewMeter(c.App.ErrWriter)}
+	runner := engine.ExampleRunner{Contest: contest, Meter: tui.NewMeter(c.App.ErrWriter)}
 	var limits game.Limits
 	var findings []game.Finding
-	err = withLocal(c, event, bench.Meter, func(executor job.Executor) (err error) {
-		bench.Executor = executor
-		limits, findings, err = bench.CheckExamples(c.Context)
+	err = withLocal(c, event, runner.Meter, func(executor job.Executor) (err error) {
+		runner.Executor = executor
+		limits, findings, err = runner.CheckExamples(c.Context)
 		return err
 	})
 	if err != nil {

@@ -35,7 +35,7 @@ func kit(c *cli.Context) (err error) {
 	if options.Event, options.Contest, err = loadContest(c, c.Args().First()); err != nil {
 		return err
 	}
-	return withTestBench(options, func(options engine.SelfTestOptions) error {
+	return withSelfTest(options, func(options engine.SelfTestOptions) error {
 		packed, err := publish.Kit(c.Context, options)
 		if err != nil {
 			return err

@@ -67,7 +67,7 @@ func serve(c *cli.Context) error {
 		Meter: meter, Parallel: max(4, 2*runtime.NumCPU()),
 		Ready: func(url string, organizer *server.Credentials) { printReady(c.App.Writer, url, organizer) },
 		Kit: func(ctx context.Context, contest *config.Contest) (kit []byte, err error) {
-			err = withTestBench(engine.SelfTestOptions{Event: contest.Event, Contest: contest, Meter: meter}, func(test engine.SelfTestOptions) error {
+			err = withSelfTest(engine.SelfTestOptions{Event: contest.Event, Contest: contest, Meter: meter}, func(test engine.SelfTestOptions) error {
 				kit, err = publish.Kit(ctx, test)
 				return err
 			})

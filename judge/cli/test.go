@@ -57,11 +57,11 @@ func test(c *cli.Context) (err error) {
 	if options.Event, options.Contest, err = findContest(c, c.Args().First()); err != nil {
 		return err
 	}
-	return withTestBench(options, func(options engine.SelfTestOptions) error { return runTest(c, options) })
+	return withSelfTest(options, func(options engine.SelfTestOptions) error { return runTest(c, options) })
 }
 
-// withTestBench gives a self-test its sandbox, whichever the machine has, and its temporary folder.
-func withTestBench(options engine.SelfTestOptions, use func(engine.SelfTestOptions) error) (err error) {
+// withSelfTest gives a self-test its sandbox, whichever the machine has, and its temporary folder.
+func withSelfTest(options engine.SelfTestOptions, use func(engine.SelfTestOptions) error) (err error) {
 	options.Games = games.All
 	if options.Sandbox, err = openSandbox(options.Event, sandbox.None, options.Meter); err != nil {
 		return err

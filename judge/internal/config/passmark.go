@@ -9,7 +9,7 @@ import (
 
 // A PassMark says what an entry must do to pass. At most one field is set.
 type PassMark struct {
-	// Reference asks to beat the game's own player.
+	// Reference asks to beat the game's reference entry.
 	Reference bool
 	// Entry names the entry to beat.
 	Entry string `yaml:"entry"`

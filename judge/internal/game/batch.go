@@ -68,7 +68,7 @@ func (m Run) RunBatch(ctx context.Context, q BatchInput) (BatchOutput, error) {
 	if err = errors.Join(err, l.err); err != nil {
 		return BatchOutput{}, err
 	}
-	return BatchOutput{Result: l.outcome(q, usage), Output: l.output, Usage: usage}, nil
+	return BatchOutput{Result: l.result(q, usage), Output: l.output, Usage: usage}, nil
 }
 
 // An outputReader follows one entry's standard output.
@@ -160,8 +160,8 @@ func (l *outputReader) readOutput(q BatchInput) {
 	}
 }
 
-// outcome gives the first fault in protocol order.
-func (l *outputReader) outcome(q BatchInput, usage sandbox.Usage) RunResult {
+// result gives the first fault in protocol order.
+func (l *outputReader) result(q BatchInput, usage sandbox.Usage) RunResult {
 	o := Ending(usage, l.limits)
 	if l.ready {
 		o.Startup = l.start.Sub(l.process.Started())

@@ -8,44 +8,44 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
-// Ending returns the outcome that follows from how a process ended, whatever it
+// Ending returns the result that follows from how a process ended, whatever it
 // wrote: a passed limit, a crash, or else ok. A process that the referee
 // stopped is ok here, since the referee knows why it did.
 func Ending(usage sandbox.Usage, limits Limits) RunResult {
-	outcome := RunResult{
+	result := RunResult{
 		Verdict: results.OK, Elapsed: usage.Wall, Log: usage.Log,
 		Wall: usage.Wall, CPU: usage.CPU, Waited: max(usage.Waited, usage.Stalled), Memory: usage.Memory,
 	}
 	switch {
 	case usage.Starved:
-		outcome = outcome.Fail(results.TimeLimit, "the machine was too busy, and kept it waiting for %s", FormatDuration(usage.Stalled.Round(time.Second/10)))
-		outcome.Overdue, outcome.Starved = true, true
-		return outcome
+		result = result.Fail(results.TimeLimit, "the machine was too busy, and kept it waiting for %s", FormatDuration(usage.Stalled.Round(time.Second/10)))
+		result.Overdue, result.Starved = true, true
+		return result
 	case usage.Shortfall != "" && usage.Exit != 0:
-		return outcome.Fail(results.JudgeError, "it failed, and %s", usage.Shortfall)
+		return result.Fail(results.JudgeError, "it failed, and %s", usage.Shortfall)
 	case usage.Exceeded == sandbox.MemoryLimit:
-		return outcome.Fail(results.MemoryLimit, "it needed more than the memory limit of %v", limits.Memory)
+		return result.Fail(results.MemoryLimit, "it needed more than the memory limit of %v", limits.Memory)
 	case usage.Exceeded == sandbox.CPULimit:
-		return outcome.Fail(results.TimeLimit, "it used more than the limit of %s of CPU time", FormatDuration(limits.Time))
+		return result.Fail(results.TimeLimit, "it used more than the limit of %s of CPU time", FormatDuration(limits.Time))
 	case usage.Exceeded == sandbox.WallLimit:
-		return outcome.FailOverdue(results.TimeLimit, "it did not finish within %s", FormatDuration(limits.Wall))
+		return result.FailOverdue(results.TimeLimit, "it did not finish within %s", FormatDuration(limits.Wall))
 	case usage.Exceeded == sandbox.CollectedLimit:
-		return outcome.Fail(results.OutputLimit, "its answer file is larger than the output limit of %v", limits.Output)
+		return result.Fail(results.OutputLimit, "its answer file is larger than the output limit of %v", limits.Output)
 	case usage.Exceeded == sandbox.ProcessLimit:
-		return outcome.Fail(results.Crash, "it started too many processes or threads")
+		return result.Fail(results.Crash, "it started too many processes or threads")
 	case usage.Stopped:
-		return outcome
+		return result
 	case usage.Signal == "SIGSEGV":
-		return outcome.Fail(results.Crash, "it was ended by SIGSEGV: a bad memory access, or recursion past the stack of %v", limits.Stack)
+		return result.Fail(results.Crash, "it was ended by SIGSEGV: a bad memory access, or recursion past the stack of %v", limits.Stack)
 	case usage.Signal != "":
-		return outcome.Fail(results.Crash, "it was ended by %s", usage.Signal)
+		return result.Fail(results.Crash, "it was ended by %s", usage.Signal)
 	case usage.Exit != 0:
-		return outcome.Fail(results.Crash, "it ended with exit status %d", usage.Exit)
+		return result.Fail(results.Crash, "it ended with exit status %d", usage.Exit)
 	}
-	return outcome
+	return result
 }
 
-// Fail returns the outcome with another verdict and its message.
+// Fail returns the result with another verdict and its message.
 func (o RunResult) Fail(verdict results.Verdict, format string, args ...any) RunResult {
 	o.Verdict, o.Message, o.Overdue, o.Starved = verdict, fmt.Sprintf(format, args...), false, false
 	return o

@@ -29,14 +29,14 @@ type Game interface {
 	Solve(ctx context.Context, level Level) (Answer, error)
 	// Referee runs an entry on a level. An error is the judge's own failure.
 	Referee(ctx context.Context, match Run) (RunResult, error)
-	// Recheck puts an outcome's transcript through the rules again, and returns
+	// Recheck puts a result's transcript through the rules again, and returns
 	// the verdict, score and details that follow. Faults that only a live run
-	// shows (crashes and limits) are taken from the outcome. The error wraps
+	// shows (crashes and limits) are taken from the result. The error wraps
 	// [ErrUnprovable] where the transcript cannot settle it.
-	Recheck(level Level, outcome RunResult) (RunResult, error)
+	Recheck(level Level, result RunResult) (RunResult, error)
 	// Explain shows a person what went wrong in a run: the level drawn, the fault
 	// marked, and what would have been right.
-	Explain(ctx context.Context, level Level, outcome RunResult) string
+	Explain(ctx context.Context, level Level, result RunResult) string
 }
 
 // Rules are the fixed facts of a game.

@@ -11,15 +11,15 @@ import (
 // SafeText spells out every control character but newline and tab, and drops the
 // CR of a CRLF.
 func SafeText(s string) string {
-	return spell(strings.ReplaceAll(s, "\r\n", "\n"), "\n\t")
+	return escape(strings.ReplaceAll(s, "\r\n", "\n"), "\n\t")
 }
 
-// SafeLine is [Text] for a place that holds one line: newlines and tabs are spelled out too.
+// SafeLine is [SafeText] for a place that holds one line: newlines and tabs are spelled out too.
 func SafeLine(s string) string {
-	return spell(s, "")
+	return escape(s, "")
 }
 
-func spell(s, keep string) string {
+func escape(s, keep string) string {
 	var out strings.Builder
 	for _, r := range s {
 		if acts(r) && !strings.ContainsRune(keep, r) {

@@ -49,7 +49,7 @@ func (r SelfTest) Results() results.Round {
 	return round
 }
 
-// Explain writes what a person needs to mend the entry. Repeat gives the command
+// Explain writes what a person needs to fix the entry. Repeat gives the command
 // that runs just one level.
 func (r SelfTest) Explain(ctx context.Context, w io.Writer, repeat func(level string) string) error {
 	own := r.Own
@@ -95,16 +95,16 @@ func (r SelfTest) Conclude(w io.Writer) {
 			right++
 		}
 	}
-	name, tally := human.SafeLine(standing.Entry), fmt.Sprintf("%d of %d levels ok", right, len(standing.Runs))
+	name, count := human.SafeLine(standing.Entry), fmt.Sprintf("%d of %d levels ok", right, len(standing.Runs))
 	switch {
 	case r.Passed():
-		fmt.Fprintf(w, "\nPASS %s: %s\n", name, tally)
+		fmt.Fprintf(w, "\nPASS %s: %s\n", name, count)
 	case standing.Status == results.Ranked && right == len(standing.Runs):
-		fmt.Fprintf(w, "\nFAIL %s: %s, but these checks fail: %s\n", name, tally, strings.Join(r.failedChecks(), ", "))
+		fmt.Fprintf(w, "\nFAIL %s: %s, but these checks fail: %s\n", name, count, strings.Join(r.failedChecks(), ", "))
 	case len(standing.Runs) == 0 || right == len(standing.Runs):
 		fmt.Fprintf(w, "\nFAIL %s: %s: %s\n", name, standing.Status, human.SafeLine(standing.Reason))
 	default:
-		fmt.Fprintf(w, "\nFAIL %s: %s\n", name, tally)
+		fmt.Fprintf(w, "\nFAIL %s: %s\n", name, count)
 	}
 	mark := r.Own.Contest.Results.PassMark
 	if mark == nil || standing.Passed == nil || len(standing.Runs) == 0 {

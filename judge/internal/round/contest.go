@@ -87,13 +87,13 @@ func (c *Contest) Entry(name string) (Entry, results.Standing, error) {
 // RunResult puts a run and its trace together again, with the transcript and the log.
 func (r *Round) RunResult(run results.Run, trace Trace) (game.RunResult, error) {
 	duration := func(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
-	outcome := game.RunResult{
+	result := game.RunResult{
 		Verdict: run.Verdict, Score: run.Score, Details: run.Details, Message: trace.Message,
 		Elapsed: duration(run.Seconds), Startup: duration(run.StartupSeconds),
 		Wall: duration(run.WallSeconds), CPU: duration(run.CPUSeconds), Memory: run.MemoryBytes,
 	}
-	err := trace.Attached.Fill(r.Dir, &outcome)
-	return outcome, err
+	err := trace.Attached.Fill(r.Dir, &result)
+	return result, err
 }
 
 // Disclosed returns the levels that revealing a contest publishes: those that it

@@ -72,18 +72,18 @@ type Detail struct {
 // that is ok and left no log, unless its picture is asked for.
 func (e EntryResult) Run(ctx context.Context, w io.Writer, index int, detail Detail) error {
 	run := e.Standing.Runs[index]
-	outcome, err := e.Round.RunResult(run, e.Trace(index))
-	if err != nil || !Failed(run) && len(outcome.Log) == 0 && !detail.Picture {
+	result, err := e.Round.RunResult(run, e.Trace(index))
+	if err != nil || !Failed(run) && len(result.Log) == 0 && !detail.Picture {
 		return err
 	}
-	return e.write(ctx, w, index, outcome, detail)
+	return e.write(ctx, w, index, result, detail)
 }
 
-func (e EntryResult) write(ctx context.Context, w io.Writer, index int, outcome game.RunResult, detail Detail) error {
+func (e EntryResult) write(ctx context.Context, w io.Writer, index int, result game.RunResult, detail Detail) error {
 	run := e.Standing.Runs[index]
 	heading := fmt.Sprintf("%s: %s", human.SafeLine(run.Level), run.Verdict)
-	if outcome.Message != "" {
-		heading += ": " + strings.ReplaceAll(human.SafeText(outcome.Message), "\n", "\n  ")
+	if result.Message != "" {
+		heading += ": " + strings.ReplaceAll(human.SafeText(result.Message), "\n", "\n  ")
 	}
 	fmt.Fprintf(w, "\n%s\n", heading)
 	if detail.Picture && run.Verdict != results.Skipped && run.Verdict != results.JudgeError {
@@ -96,15 +96,15 @@ func (e EntryResult) write(ctx context.Context, w io.Writer, index int, outcome 
 			return err
 		}
 		if detail.Whole {
-			if err := writeWhole(w, g, level, run, outcome); err != nil {
+			if err := writeWhole(w, g, level, run, result); err != nil {
 				return err
 			}
 		}
 		if _, isTask := g.(game.CaseReader); !detail.Whole || !isTask || run.Verdict == results.WrongAnswer {
-			section(w, "", g.Explain(ctx, level, outcome))
+			section(w, "", g.Explain(ctx, level, result))
 		}
 	}
-	lines, title := strings.Split(strings.TrimRight(string(outcome.Log), "\r\n"), "\n"), "Its standard error:"
+	lines, title := strings.Split(strings.TrimRight(string(result.Log), "\r\n"), "\n"), "Its standard error:"
 	if detail.LogLines > 0 && len(lines) > detail.LogLines {
 		lines, title = lines[len(lines)-detail.LogLines:], "The end of its standard error:"
 	}
@@ -113,7 +113,7 @@ func (e EntryResult) write(ctx context.Context, w io.Writer, index int, outcome 
 }
 
 // writeWhole writes all that an appeal against a run can be about.
-func writeWhole(w io.Writer, g game.Game, level game.Level, run results.Run, outcome game.RunResult) (err error) {
+func writeWhole(w io.Writer, g game.Game, level game.Level, run results.Run, result game.RunResult) (err error) {
 	fmt.Fprintf(w, "  Score %.10g, in %.3f s.\n", run.Score, run.Seconds)
 	input, answer := level.Data, []byte(level.Answer.String())
 	if reader, ok := g.(game.CaseReader); ok {
@@ -122,7 +122,7 @@ func writeWhole(w io.Writer, g game.Game, level game.Level, run results.Run, out
 	for _, part := range []struct {
 		title string
 		data  []byte
-	}{{"The whole input", input}, {"The whole output", outcome.Transcript}, {"The judge's answer", answer}} {
+	}{{"The whole input", input}, {"The whole output", result.Transcript}, {"The judge's answer", answer}} {
 		if section(w, part.title+":", string(part.data)); len(bytes.TrimSpace(part.data)) == 0 {
 			fmt.Fprintf(w, "\n  %s is empty.\n", part.title)
 		}

@@ -22,7 +22,7 @@ import (
 // nothing, and refuses an archive whole if any part of it leads outside or passes
 // the limits of a tree.
 
-// maxMembers counts folders and clutter too.
+// maxMembers counts folders and files that are passed over too.
 const maxMembers = 10 * MaxTreeFiles
 
 // Unpack reads the archive at a path, which it knows by its content or else its

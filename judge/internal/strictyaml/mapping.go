@@ -65,7 +65,7 @@ func (n Node) Pairs() ([]Pair, error) {
 
 var splitNumber = regexp.MustCompile(`^\d+,\d`)
 
-// decimalComma mends {time: 1,5s}, which YAML reads as a 1 and a key 5s.
+// decimalComma fixes {time: 1,5s}, which YAML reads as a 1 and a key 5s.
 func decimalComma(rest []*yaml.Node) *yaml.Node {
 	if len(rest) < 4 {
 		return nil
