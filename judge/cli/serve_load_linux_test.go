@@ -167,10 +167,13 @@ func lastMinute(b *testing.B, teams, browsers, each int, window time.Duration) {
 	}
 
 	organizer, want := addAccount(b, dir, "tutor", "--organizer"), teams*(each+1)
-	for judged, last := 0, -1; judged < want; time.Sleep(5 * time.Second) {
-		if last, judged = judged, len(s.list(organizer.Token, "judgements")); judged == last {
-			b.Fatalf("%d of %d uploads were judged", judged, want)
-		}
+	for judged := 0; judged < want; {
+		before := judged
+		eventually(b, fmt.Sprintf("more than %d of %d judgements", before, want), func() bool {
+			time.Sleep(2 * time.Second)
+			judged = len(s.list(organizer.Token, "judgements"))
+			return judged > before
+		})
 	}
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.Process.Pid))
 	must(b, err)
@@ -181,7 +184,7 @@ func lastMinute(b *testing.B, teams, browsers, each int, window time.Duration) {
 	b.ReportMetric(float64(len(pages.all)), "board-pages")
 	b.ReportMetric(pages.milliseconds(0.99), "p99-board-ms")
 	b.ReportMetric(peak*1024/1e6, "server-MB")
-	b.ReportMetric(time.Since(deadline).Seconds()-5, "s-until-all-judged")
+	b.ReportMetric(time.Since(deadline).Seconds(), "s-until-all-judged")
 }
 
 // cpuSeconds is the server's own CPU time, without that of builds and runs.

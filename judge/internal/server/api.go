@@ -243,8 +243,8 @@ func (s *Server) eventFeed(r *request) error {
 		case <-r.Context().Done():
 		case <-s.ctx.Done():
 		}
-		// The account may have been removed since.
-		if r.account, err = s.identify(r); r.account == nil || r.Context().Err() != nil || s.ctx.Err() != nil {
+		// The account may have been removed since. An error leaves none either.
+		if r.account, _ = s.identify(r); r.account == nil || r.Context().Err() != nil || s.ctx.Err() != nil {
 			return nil
 		}
 		r.setup = s.setup.Load()

@@ -61,7 +61,7 @@ func (s *Server) organizePage(r *request) error {
 		Published: r.published != nil && r.final != nil && r.stage.Published.After(r.stage.Judged) || r.revealed,
 		Operation: s.operation.snapshot(), Workers: []string{"This machine: " + job.Machine()},
 	}
-	view.Shown, view.Sealed = view.Thawed || len(r.stage.Steps) > 0, len(s.commitments(r)) == len(r.tasks)
+	view.Shown, view.Sealed = view.Thawed || len(r.stage.Steps) > 0, len(s.commitments()) == len(r.tasks)
 	if workers, spread := s.Executor.(interface{ Workers() []string }); spread {
 		view.Workers = workers.Workers()
 	}
@@ -111,7 +111,7 @@ func (s *Server) organizePage(r *request) error {
 }
 
 // commitments maps each sealed contest to what the seal commits it to.
-func (s *Server) commitments(r *request) map[string]string {
+func (s *Server) commitments() map[string]string {
 	found := map[string]string{}
 	if seal, err := level.ReadSeal(s.stored.Dir); err == nil {
 		for _, sealed := range seal.Public().Contests {

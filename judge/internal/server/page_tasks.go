@@ -138,7 +138,7 @@ func (s *Server) taskPage(r *request) error {
 		Statement                        *statement
 	}{Name: t.Name, Rule: r.rule(t), Clock: r.clock(t), Limit: limit, TooLarge: tooLarge(limit).Error(), Limits: t.limits(), Uploads: s.ownUploads(r, t)}
 	slices.Reverse(view.Uploads)
-	view.Commitment = s.commitments(r)[t.Name]
+	view.Commitment = s.commitments()[t.Name]
 	// Uploads must go on without it.
 	if view.Statement, err = t.statement(); err != nil {
 		view.Statement = &statement{Text: "The statement cannot be shown. The organizer can see the cause."}

@@ -83,7 +83,7 @@ func (d *delivery) close() {
 func (d *delivery) read(form *multipart.Reader) error {
 	for {
 		part, err := form.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form that broke off
+		if err == io.EOF { // a wrapped EOF is a form that broke off
 			return d.zip.Close()
 		} else if err != nil {
 			return d.blame(err)
