@@ -166,7 +166,11 @@ func (s *Server) updates(r *request) error {
 		}
 		ownSeen = looked
 		if due == nil && s.hub.lastChange(slices.Concat(shared, board)...) > seen {
-			due = time.After(rand.N(s.hub.pause()))
+			spread := s.hub.pause()
+			if r.organizer() { // whose page may be on a projector
+				spread = 2 * shortestPause
+			}
+			due = time.After(rand.N(spread))
 		}
 		select {
 		case <-due:
