@@ -109,6 +109,7 @@ func writeCommand(out io.Writer, path string, command *cli.Command, shared []str
 
 func flagItem(f cli.Flag) string {
 	name, usage, _ := strings.Cut(f.String(), "\t")
+	usage = strings.NewReplacer(" (default: none)", "", " (default: 0)", "").Replace(usage)
 	name, _, _ = strings.Cut(name, " [") // the mark of a flag that may be repeated
 	return fmt.Sprintf("- `%s`: %s\n", name, strings.TrimSpace(usage))
 }
