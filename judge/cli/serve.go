@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -93,6 +95,10 @@ func serve(c *cli.Context) error {
 	event, err := options.Load()
 	if err != nil {
 		return err
+	}
+	// The journal and the connections make a large heap that lasts, which by default would be doubled.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(50)
 	}
 	run := func(executor job.Executor) error {
 		options.Executor = executor

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	_ "modernc.org/sqlite" // the driver
@@ -52,7 +53,11 @@ CREATE INDEX judgements_by_upload ON judgements (round, upload);
 
 // A Database holds what only the server knows: accounts, teams, messages and the
 // log of the organizers' acts. Several processes may have it open.
-type Database struct{ sql *sql.DB }
+type Database struct {
+	sql *sql.DB
+	// statements maps a query to its *sql.Stmt, since each request looks up its session.
+	statements sync.Map
+}
 
 // OpenDatabase opens an event's database, and makes or upgrades it where needed.
 func OpenDatabase(event *config.Event) (*Database, error) {
@@ -71,7 +76,7 @@ func OpenDatabase(event *config.Event) (*Database, error) {
 	const connections = 8
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
-	db := &Database{pool}
+	db := &Database{sql: pool}
 	if err := db.migrate(path); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), pool.Close())
 	}
@@ -115,7 +120,15 @@ func (db *Database) exec(query string, args ...any) error {
 
 // rows returns a value for each row of a query. fields lists where the columns go.
 func rows[T any](db *Database, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	found, err := db.sql.Query(query, args...)
+	statement, prepared := db.statements.Load(query)
+	if !prepared {
+		made, err := db.sql.Prepare(query)
+		if err != nil {
+			return nil, err
+		}
+		statement, _ = db.statements.LoadOrStore(query, made) // a spare one ends with the database
+	}
+	found, err := statement.(*sql.Stmt).Query(args...)
 	if err != nil {
 		return nil, err
 	}
