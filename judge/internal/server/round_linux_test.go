@@ -182,6 +182,9 @@ func TestASpeedContestHasProvisionalTimesAndRerunsNoRival(t *testing.T) {
 	}
 	quick.seesRanking("[{1 z-quick} {2 slow}]")
 	quick.get("/board").want(http.StatusOK, "Times are provisional")
+	if _, err := os.Stat(filepath.Join(s.dir, "private", "rounds", "round-1", "live", "yardstick", "sum.json")); err != nil {
+		t.Errorf("the yardstick was not measured: %v", err)
+	}
 	after, err := os.ReadFile(filepath.Join(s.dir, "private", "rounds", "round-1", "journal"))
 	if s.check(err); strings.Contains(string(after[len(journal):]), `"slow"`) {
 		t.Error("an upload had a rival run again")
