@@ -85,8 +85,8 @@ type Handout struct {
 	Files map[string][]byte
 	// Keys take the place of the contest's own in the kit's contests.yaml.
 	Keys map[string]any
-	// Untestable says that no self-test can run on these files.
-	Untestable bool
+	// Untestable tells contestants why no self-test can run on these files, if none can.
+	Untestable string
 	// Warnings tell the organizer of files that had to be left out.
 	Warnings []string
 }

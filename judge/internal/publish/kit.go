@@ -192,8 +192,8 @@ func (k *kit) writeFirstSteps(out io.Writer) {
 	name := k.contest.Name
 	var commands []string
 	switch {
-	case k.task.Untestable:
-		fmt.Fprint(out, "The organizer keeps the program that judges this task, so `podium test` cannot run here. Try your entry on the samples by hand.\n")
+	case k.task.Untestable != "":
+		fmt.Fprintln(out, k.task.Untestable)
 		fmt.Fprintf(out, "The judge is Podium, from <%s>.\n\n", installPage)
 		return
 	case k.has("answers/"):

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/podium/podium/reference/text"
 )
@@ -113,15 +115,25 @@ func newCase(settings caseSettings, input, answer []byte) testCase {
 func clean(data []byte) []byte {
 	for _, mark := range []string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"} {
 		if bytes.HasPrefix(data, []byte(mark)) {
-			data = []byte(text.Decode(data))
+			if decoded := []byte(text.Decode(data)); isText(decoded) {
+				data = decoded
+			}
 			break
 		}
 	}
-	if lines := bytes.Count(data, []byte("\r\n")); lines > 0 && lines == bytes.Count(data, []byte("\n")) && !binary(data) {
+	if lines := bytes.Count(data, []byte("\r\n")); lines > 0 && lines == bytes.Count(data, []byte("\n")) && !bytes.ContainsFunc(data, isControl) {
 		return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 	}
 	return data
 }
+
+// isText tells decoded text from other data. Nearly any two bytes are a letter in UTF-16, so some must be ASCII.
+func isText(decoded []byte) bool {
+	return len(decoded) == 0 || !bytes.ContainsFunc(decoded, isControl) && !bytes.ContainsRune(decoded, utf8.RuneError) &&
+		bytes.ContainsFunc(decoded, func(r rune) bool { return r < utf8.RuneSelf })
+}
+
+func isControl(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }
 
 // buffer returns one that takes size bytes without growing.
 func buffer(size int64) *bytes.Buffer { return bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead)) }

@@ -45,7 +45,9 @@ func FuzzCase(f *testing.F) {
 func TestOnlyWhatWindowsDoesIsUndone(t *testing.T) {
 	for saved, want := range map[string]string{
 		"1\r\n2\r\n": "1\n2\n", "\xef\xbb\xbf1\n": "1\n", "\xff\xfe1\x00\r\x00\n\x00": "1\n",
-		"1\r\n2\n": "1\r\n2\n", "\x00\r\n": "\x00\r\n", "\xe9 \n\n": "\xe9 \n\n",
+		"1\r\n2\n": "1\r\n2\n", "\x00\r\n": "\x00\r\n", "\xe9 \n\n": "\xe9 \n\n", "\x01\r\n": "\x01\r\n", "\xe9\r\n": "\xe9\n",
+		"\xff\xfe\x00\x00\x01\x00\x02\x00": "\xff\xfe\x00\x00\x01\x00\x02\x00", "\xfe\xffAB": "\xfe\xffAB",
+		"\xff\xfe1\x002": "\xff\xfe1\x002", "\xef\xbb\xbf1\x80": "\xef\xbb\xbf1\x80",
 	} {
 		if got := string(clean([]byte(saved))); got != want {
 			t.Errorf("%q: got %q, want %q", saved, got, want)

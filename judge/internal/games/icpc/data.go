@@ -79,9 +79,11 @@ func (p *problemPackage) contents(dir string) (cases []listedCase, folders []str
 			attached = append(attached, dir+"/"+child)
 		case isFolder:
 			folders = append(folders, dir+"/"+child)
-		case !isFolder && strings.EqualFold(ext, ".in"):
+		case strings.EqualFold(ext, ".in") && inputs[base] != "", strings.EqualFold(ext, ".ans") && answers[base] != "":
+			return nil, nil, p.errorf(name, "another file has this name in other letter case, and only one would be used; rename or remove one of them")
+		case strings.EqualFold(ext, ".in"):
 			inputs[base], bases = name, append(bases, base)
-		case !isFolder && strings.EqualFold(ext, ".ans"):
+		case strings.EqualFold(ext, ".ans"):
 			answers[base], bases = name, append(bases, base)
 		}
 	}

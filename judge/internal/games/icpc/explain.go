@@ -31,7 +31,12 @@ func (t *task) Explain(_ context.Context, level game.Level, o game.RunResult) st
 	}
 	if t.Interactive || t.Passes > 0 {
 		last := bytes.Count(bytes.TrimSuffix(o.Transcript, []byte("\n")), []byte("\n")) + 1
-		return window("The validator's input", c.Input, 0) + window("The dialogue (< to the entry, > from it)", o.Transcript, last)
+		dialogue := window("The dialogue (< to the entry, > from it)", o.Transcript, last)
+		// The input may give the validator's strategy away, so the setter must have asked to show it.
+		if t.Interactive && level.FullFeedback && inside(level.Name, groupName(secretDir)) {
+			return window("The validator's input", c.Input, 0) + dialogue
+		}
+		return dialogue
 	}
 	line, answerLine := 0, 0
 	if t.Custom == nil && o.Verdict == results.WrongAnswer {

@@ -40,6 +40,8 @@ type task struct {
 	Interactive bool `json:"interactive,omitempty"`
 	// Answers says that entries are answer files.
 	Answers bool `json:"answers,omitempty"`
+	// Folders are those of the cases, which tell such files apart.
+	Folders []string `json:"folders,omitempty"`
 	// Passes is 0 unless the problem is multi-pass.
 	Passes int `json:"passes,omitempty"`
 	// LogCounts says that standard error counts towards the output limit.
@@ -102,6 +104,9 @@ func (t *task) Load(dir string, languages map[string]build.Language) (path strin
 	}
 	t.pack, t.languages = pack, languages
 	t.Interactive, t.Answers, t.Passes, t.LogCounts = pack.Interactive, pack.SubmitAnswer, pack.Limits.Passes, !pack.Legacy
+	if t.Answers {
+		t.Folders = pack.caseFolders()
+	}
 	t.setTools()
 	t.starters = pack.starters()
 	return path, nil

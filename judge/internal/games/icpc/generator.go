@@ -161,5 +161,6 @@ func (l localRunner) answer(ctx context.Context, solution exampleEntry, c testCa
 	if err != nil {
 		return nil, err
 	}
+	built.Spec.Env = append(slices.Clip(built.Spec.Env), onlineJudge)
 	return l.output(ctx, name, built, c.Args, c.Input)
 }

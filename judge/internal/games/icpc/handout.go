@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/game"
 )
 
@@ -34,12 +35,16 @@ func (t *task) Handout() (game.Handout, error) {
 			"  share-validator: false   it stays with you, and they get the statement and the samples")
 	}
 	share := t.ShareValidator != nil && *t.ShareValidator
-	handout := game.Handout{
-		Files:      map[string][]byte{"rules.md": t.rulesPage()},
-		Keys:       map[string]any{"path": kitDir},
-		Untestable: len(needed) > 0 && !share,
+	handout := game.Handout{Files: map[string][]byte{"rules.md": t.rulesPage()}, Keys: map[string]any{"path": kitDir}}
+	judging := len(needed) == 0 || share
+	if !t.pack.hasSamples() {
+		handout.Untestable = "This task has no samples, so `podium test` has nothing to run. Try your entry on inputs of your own."
+	} else if !judging {
+		handout.Untestable = "The organizer keeps the program that judges this task, so `podium test` cannot run here. Try your entry on the samples by hand."
+	} else if len(t.pack.Samples) == 0 {
+		handout.Untestable = "This task has no samples that `podium test` can run. Try your entry on them by hand."
 	}
-	public, err := t.pack.public(!handout.Untestable)
+	public, err := t.pack.public(judging)
 	if err == nil && share {
 		err = t.pack.addPrograms(public)
 	}
@@ -49,12 +54,24 @@ func (t *task) Handout() (game.Handout, error) {
 	for name, data := range public {
 		handout.Files[kitDir+"/"+name] = data
 	}
+	var unnamed []string
 	for _, name := range slices.Concat(t.pack.under(t.pack.statementDir()), t.pack.under(attachmentsDir)) {
-		if t.pack.broken(name) {
+		if _, taken := public[name]; t.pack.broken(name) {
 			handout.Warnings = append(handout.Warnings, "the kit lacks "+t.pack.errorf(name, "%v", errBroken).Error())
+		} else if !taken && err == nil && !disk.Ignored(path.Base(name)) {
+			unnamed = append(unnamed, name)
 		}
 	}
+	if len(unnamed) > 0 {
+		handout.Warnings = append(handout.Warnings, fmt.Sprintf("the kit leaves out what no statement (problem.LANGUAGE.md, .tex or .pdf) names: %s; put what contestants need into %s/",
+			strings.Join(unnamed, ", "), attachmentsDir))
+	}
 	return handout, err
+}
+
+// hasSamples counts one that is only shown, such as an interaction.
+func (p *problemPackage) hasSamples() bool {
+	return slices.ContainsFunc(p.under(sampleDir), func(name string) bool { return slices.Contains(sampleEndings, strings.ToLower(path.Ext(name))) })
 }
 
 // addInputs adds what a submit-answer problem hands out: the secret inputs, and the samples' answers as a first entry.
@@ -120,8 +137,11 @@ func (t *task) rulesPage() []byte {
 	if len(t.pack.under(t.pack.statementDir())) == 0 {
 		where = kitDir + "/"
 	}
-	return fmt.Appendf(nil, "# Rules\n\nThe statement is in %s, and the samples are in %s/data/sample/.\n\nAn entry is %s\n\n%s The limits are in contests.yaml.\n",
-		where, kitDir, entry, t.order())
+	if t.pack.hasSamples() {
+		where += ", and the samples are in " + kitDir + "/" + sampleDir + "/"
+	}
+	return fmt.Appendf(nil, "# Rules\n\nThe statement is in %s.\n\nAn entry is %s\n\n%s The limits are in contests.yaml.\n",
+		where, entry, t.order())
 }
 
 // order says how entries are ranked.

@@ -36,6 +36,11 @@ var (
 
 func inside(name, dir string) bool { return strings.HasPrefix(name, dir+"/") }
 
+// noCase says that a file cannot be test data. A case's own folder of files may hold any.
+func noCase(name string) bool {
+	return slices.Contains(noCaseEndings, strings.ToLower(path.Ext(name))) && !strings.Contains(name, filesSuffix+"/")
+}
+
 func judged(name string) bool { return inside(name, sampleDir) || inside(name, secretDir) }
 
 // checkLinks refuses a link that cannot be followed where judging would need what it leads to.
@@ -43,7 +48,7 @@ func judged(name string) bool { return inside(name, sampleDir) || inside(name, s
 func (p *problemPackage) checkLinks() error {
 	needed := []string{dataDir, sampleDir, secretDir, includeDir, "graders", "output_validator", "output_validators", "static_validator"}
 	for _, name := range p.names {
-		mayBeData := judged(name) && !disk.Ignored(path.Base(name)) && !slices.Contains(noCaseEndings, strings.ToLower(path.Ext(name)))
+		mayBeData := judged(name) && !disk.Ignored(path.Base(name)) && !noCase(name)
 		if p.broken(name) && (slices.Contains(needed, name) || mayBeData) {
 			return p.errorf(name, "%v", errBroken)
 		}
@@ -63,7 +68,7 @@ func (p *problemPackage) checkLayout() error {
 		switch {
 		case disk.Ignored(path.Base(name)) && !strings.EqualFold(path.Ext(name), ".in"):
 		case slices.ContainsFunc(unjudged, func(dir string) bool { return inside(name, dir) }):
-		case !p.Legacy && !validPath.MatchString(name) && inside(name, secretDir):
+		case !p.Legacy && !validPath.MatchString(name) && inside(name, secretDir) && !noCase(name):
 			return p.errorf(name, "the format ignores this file, since a name has only a-z, A-Z, 0-9 and _.- and starts with no dash; rename or remove it")
 		case !p.Legacy && !validPath.MatchString(name):
 			misnamed, p.Unused[name] = append(misnamed, name), "the format ignores a name with more than a-z, A-Z, 0-9 and _.-"
@@ -95,18 +100,19 @@ func (p *problemPackage) checkDataFile(name string) error {
 			return p.errorf(name, "this file belongs to no test case or group in this version of the format; rename or remove it")
 		}
 	case strings.HasPrefix(base, p.groupFile+"."), strings.EqualFold(base, "Makefile"): // the setter's own
-	case inside(name, secretDir) && ext != ".in" && ext != ".ans" && !slices.Contains(noCaseEndings, ext) && !p.ofACase(name):
+	case inside(name, secretDir) && ext != ".in" && ext != ".ans" && !noCase(name) && !p.ofACase(name):
 		return p.errorf(name, "this file would be ignored, since it belongs to no test case; a case is NAME.in with NAME.ans, so rename it or move it out of %s", secretDir)
 	}
 	return nil
 }
 
-// ofACase says that a file lies beside an input of its name, as 1.ans.download beside 1.in.
+// caseEndings are those of the further files that the format gives a case.
+var caseEndings = []string{".yaml", ".out", ".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download"}
+
+// ofACase says that a file is one of those, beside an input of its name.
 func (p *problemPackage) ofACase(name string) bool {
-	for ext := path.Ext(name); ext != ""; ext = path.Ext(name) {
-		if name = strings.TrimSuffix(name, ext); p.has(name+".in") || p.has(name+".IN") || p.has(name+".In") {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(caseEndings, func(ending string) bool {
+		base, found := strings.CutSuffix(name, ending)
+		return found && (p.has(base+".in") || p.has(base+".IN") || p.has(base+".In"))
+	})
 }

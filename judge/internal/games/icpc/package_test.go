@@ -117,6 +117,11 @@ func TestAFaultyPackageIsRefusedWithTheCause(t *testing.T) {
 		{current, "data/secret/größe.ans", "", "größe.ans: the format ignores this file"},
 		{current, "data/secret/-1.in", "", "-1.in: the format ignores this file"},
 		{current, "data/secret/g/2.in.txt", "", "2.in.txt: this file would be ignored"},
+		{current, "data/secret/g/1.in.txt", "", "1.in.txt: this file would be ignored"},
+		{"", "data/secret/g/1.in.2", "", "1.in.2: this file would be ignored"},
+		{current, "data/secret/g/1.in.yaml", "", "belongs to no"},
+		{current, "data/secret/g/1.files/a b.png", "", "the format ignores this file"},
+		{"limits: {stack: 64}", "", "", `unknown key "stack"`},
 		{"", "data/secret/g/2.inp", "", "2.inp: this file would be ignored"},
 		{current, "data/secret/g/01.files/map", "", "01.files: these files have no .in"},
 		{current, "data/secret/g/deep/test_group.yaml", "max_score: 1", "can be groups"},
@@ -135,6 +140,14 @@ func TestAFaultyPackageIsRefusedWithTheCause(t *testing.T) {
 		}
 		if _, err := openPackage(folder(t, files)); !errors.As(err, new(*text.Error)) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q with %s %q: got %v, want %q", c.problem, c.file, c.content, err, c.want)
+		}
+	}
+}
+
+func TestTwoFilesForOnePartOfACaseAreRefused(t *testing.T) {
+	for _, name := range []string{"data/secret/1.IN", "data/secret/1.Ans"} {
+		if _, err := openPackage(zipped(t, "", with(content{problemFile: "", name: ""}, "secret/1"))); err == nil || !strings.Contains(err.Error(), "letter case") {
+			t.Errorf("%s: got %v", name, err)
 		}
 	}
 }

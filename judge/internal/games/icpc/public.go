@@ -21,18 +21,6 @@ var spoilers = []string{"constants", "keywords", "description", "hint"}
 // its illustration are for the judges.
 var sampleEndings = []string{".in", ".ans", ".out", ".interaction", ".statement", ".download"}
 
-// statementDir is the folder of the problem statement, which may have the other version's name.
-func (p *problemPackage) statementDir() string {
-	own, other := "statement", "problem_statement"
-	if p.Legacy {
-		own, other = other, own
-	}
-	if len(p.under(own)) == 0 && len(p.under(other)) > 0 {
-		return other
-	}
-	return own
-}
-
 // forJudging says that a sample's file is not meant to be seen, since another stands in for it.
 func (p *problemPackage) forJudging(name string) bool {
 	ext := strings.ToLower(path.Ext(name))
@@ -41,28 +29,6 @@ func (p *problemPackage) forJudging(name string) bool {
 	}
 	base := name[:len(name)-len(ext)]
 	return p.Interactive && p.Legacy || p.has(base+".interaction") || p.has(name+".download") || ext == ".ans" && p.has(base+".out")
-}
-
-// statement returns the statement's files, with the constants filled in. DOMjudge keeps one at the top.
-func (p *problemPackage) statement() (map[string][]byte, error) {
-	files := map[string][]byte{}
-	for _, name := range append(p.under(p.statementDir()), "problem.pdf", "problem.html", "problem.txt") {
-		// Some tools keep the solution's slides beside the statement.
-		if !p.has(name) || p.broken(name) || strings.Contains(strings.ToLower(name), "/solution") {
-			continue
-		}
-		data, err := p.read(name)
-		if err != nil {
-			return nil, err
-		}
-		if ext := strings.ToLower(path.Ext(name)); ext == ".md" {
-			data = []byte(p.constants.Replace(string(data)))
-		} else if ext == ".tex" {
-			data = []byte(p.latexConstants.Replace(string(data)))
-		}
-		files[name] = data
-	}
-	return files, nil
 }
 
 // public returns the files that contestants may have: the statement, the attachments

@@ -14,6 +14,9 @@ import (
 	"github.com/podium/podium/judge/results"
 )
 
+// onlineJudge is in the environment of every entry and example.
+const onlineJudge = "ONLINE_JUDGE=1"
+
 // A caseRun is one entry on one case, in all its passes.
 type caseRun struct {
 	*task
@@ -36,7 +39,7 @@ func (t *task) Referee(ctx context.Context, run game.Run) (game.RunResult, error
 		return game.RunResult{}, errors.New("an earlier podium has stored this task; give the round the package's `path` again")
 	}
 	spec := &run.Program.Spec
-	spec.Command, spec.Env = slices.Concat(spec.Command, c.Args), append(slices.Clip(spec.Env), "ONLINE_JUDGE=1")
+	spec.Command, spec.Env = slices.Concat(spec.Command, c.Args), append(slices.Clip(spec.Env), onlineJudge)
 	r := &caseRun{task: t, Run: run, testCase: c, feedback: map[string][]byte{}}
 	result, err := r.allPasses(ctx)
 	if err != nil {

@@ -20,9 +20,9 @@ func TestWhatToolsWriteIsTaken(t *testing.T) {
 func TestWhatIsPassedOverIsListed(t *testing.T) {
 	p := open(t, folder(t, with(content{
 		problemFile: scoring + "difficulty: hard", "data/secret/1.yaml": "answer_validator_args: [x]",
-		"data/secret/README.md": "", "data/secret/1.in~": "", "data/secret/make.py": "",
+		"data/secret/README.md": "", "data/secret/1.in~": "", "data/secret/make.py": "", "data/secret/1 (copy).png": "",
 	}, "secret/1", "sample/1 copy")))
-	want := []string{"data/sample/1 copy.ans", "data/sample/1 copy.in", "data/secret/1.yaml: answer_validator_args", "problem.yaml: difficulty"}
+	want := []string{"data/sample/1 copy.ans", "data/sample/1 copy.in", "data/secret/1 (copy).png", "data/secret/1.yaml: answer_validator_args", "problem.yaml: difficulty"}
 	if got := slices.Sorted(maps.Keys(p.Unused)); len(p.Samples) != 0 || len(p.Secrets) != 1 || !slices.Equal(got, want) {
 		t.Errorf("got %+v, with %q unused", p.Secrets, got)
 	}
@@ -60,7 +60,16 @@ func TestAnAnswerFileIsFoundByTheEndOfItsPath(t *testing.T) {
 		"sample/1.out secret/small/1.out":   "",
 		"secret/big/1.ans secret/big/1.out": "secret/big/1.ans secret/big/1.out",
 	} {
-		if got := strings.Join(answersTo("secret/big/1", strings.Fields(names)), " "); got != want {
+		if got := strings.Join(answersTo("secret/big/1", nil, strings.Fields(names)), " "); got != want {
+			t.Errorf("of %s: got %q, want %q", names, got, want)
+		}
+	}
+}
+
+func TestAnotherCasesAnswerFileIsLeftToIt(t *testing.T) {
+	folders := loaded(t, with(content{problemFile: current + "type: submit-answer"}, "secret/1", "secret/big/1")).Folders
+	for names, want := range map[string]string{"1.out big/1.out": "1.out", "big/1.out out/1.out": "out/1.out", "big/1.out": "", "old/1.out 1.out": "1.out"} {
+		if got := strings.Join(answersTo("secret/1", folders, strings.Fields(names)), " "); got != want {
 			t.Errorf("of %s: got %q, want %q", names, got, want)
 		}
 	}

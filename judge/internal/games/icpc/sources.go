@@ -71,7 +71,7 @@ func (r *caseRun) handedIn() (game.RunResult, error) {
 	if err != nil {
 		return result, err
 	}
-	found := answersTo(r.Level.Name, names)
+	found := answersTo(r.Level.Name, r.Folders, names)
 	if len(found) == 0 {
 		return result.Fail(results.WrongAnswer, "the entry has no file %s.out", r.Level.Name), nil
 	} else if len(found) > 1 {
@@ -85,28 +85,46 @@ func (r *caseRun) handedIn() (game.RunResult, error) {
 	return result, err
 }
 
-// answersTo returns the files whose paths end most like a case's name. A file in
-// a folder that is another's, such as sample/1.out for secret/1, is none of them.
-func answersTo(level string, names []string) (found []string) {
-	wanted, best := strings.Split(strings.ToLower(level), "/"), 1
+// answersTo returns the files whose paths end most like a case's name, and of those the least deep.
+// A file that fits another of the cases' folders better, such as big/1.out for secret/1, is none of them.
+func answersTo(level string, folders, names []string) (found []string) {
+	level = strings.ToLower(level)
+	best, depth := 0, 0
 	for _, name := range names {
 		stem := strings.ToLower(name)
 		if ext := path.Ext(stem); slices.Contains([]string{".out", ".ans", ".txt"}, ext) {
 			stem = strings.TrimSuffix(stem, ext)
 		}
-		parts, same := strings.Split(stem, "/"), 0
-		for same < min(len(parts), len(wanted)) && parts[len(parts)-1-same] == wanted[len(wanted)-1-same] {
-			same++
-		}
-		if same < len(wanted) && (slices.Contains(parts, "sample") || slices.Contains(parts, "secret")) {
+		parts := strings.Split(stem, "/")
+		same := sameEnd(parts, level)
+		fitsBetter := func(folder string) bool { return sameEnd(parts, strings.ToLower(folder)+"/"+path.Base(level)) > same }
+		partly := same <= strings.Count(level, "/")
+		if same == 0 || partly && (slices.Contains(parts, "sample") || slices.Contains(parts, "secret") || slices.ContainsFunc(folders, fitsBetter)) {
 			continue
 		}
-		if same > best {
-			found, best = nil, same
+		if same > best || same == best && len(parts) < depth {
+			found, best, depth = nil, same, len(parts)
 		}
-		if same == best {
+		if same == best && len(parts) == depth {
 			found = append(found, name)
 		}
 	}
 	return found
+}
+
+// sameEnd counts the last parts of a path that are those of a case's name.
+func sameEnd(parts []string, level string) (same int) {
+	wanted := strings.Split(level, "/")
+	for same < min(len(parts), len(wanted)) && parts[len(parts)-1-same] == wanted[len(wanted)-1-same] {
+		same++
+	}
+	return same
+}
+
+// caseFolders lists the folders that hold cases.
+func (p *problemPackage) caseFolders() (folders []string) {
+	for _, l := range slices.Concat(p.Samples, p.Secrets) {
+		folders = append(folders, path.Dir(l.Name))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(folders)))
 }
