@@ -15,22 +15,29 @@ var headerExtensions = []string{".h", ".hpp", ".hh", ".hxx", ".inl", ".tpp", ".i
 // visualHeaders are what a Visual C++ project includes without being asked.
 var visualHeaders = []string{"stdafx.h", "pch.h", "targetver.h", "tchar.h", "SDKDDKVer.h"}
 
+var visualIntegers = map[string]string{"__int8": "char", "__int16": "short", "__int32": "int", "__int64": "long long"}
+
 var (
 	includeLine = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]`)
 	testLibrary = regexp.MustCompile(`(?m)^[ \t]*#[ \t]*include[ \t]*["<](gtest/|gmock/|catch2?[./]|doctest[./]|boost/test/)`)
-	voidMain    = regexp.MustCompile(`\bvoid\s+(?:main|_tmain)\s*\(`)
-	// visualType is how a portable source gives other compilers the types that visualc.h defines.
-	visualType = regexp.MustCompile(`\btypedef[ \t][\w \t:]+[ \t](__int(8|16|32|64)|_TCHAR)[ \t]*;|\busing[ \t]+__int(8|16|32|64)[ \t]*=[\w \t:]+;`)
+	// plainAlias and visualType find where a portable source declares a type that visualc.h defines.
+	plainAlias = regexp.MustCompile(`\btypedef\b[^;{}()<>]*;|\busing\s+\w+\s*=`)
+	visualType = regexp.MustCompile(`\b(__int(?:8|16|32|64)|_TCHAR)\s*[,;=]`)
+	// signedVisualType is a use that no typedef can serve.
+	signedVisualType = regexp.MustCompile(`\b(?:un)?signed\s+(__int(?:8|16|32|64))\b`)
 	// openScope ends the text before a brace that leaves its functions global.
 	openScope = regexp.MustCompile(`\b(extern|namespace)\s*$`)
 )
 
 func scanC(tree *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
 	sources = source.Filter(sources, func(f *source.File) bool { return !testLibrary.MatchString(f.Text) })
-	mains = source.Filter(sources, func(f *source.File) bool { return len(f.Definitions("main"))+len(f.Definitions("_tmain")) > 0 })
+	mains = source.Filter(sources, definesMain)
 	if function.Name == "" {
 		if len(mains) == 0 { // a library of one header may bring the main, and call the sources
 			mains = source.Filter(sources, func(f *source.File) bool { return includesMain(tree, f) })
+		}
+		if len(mains) == 0 && len(sources) == 1 && source.Mentions(sources[0].Code(), "main") { // a macro may make it
+			mains = sources
 		}
 		return nil, mains
 	}
@@ -51,7 +58,7 @@ func scanC(tree *source.Tree, sources []*source.File, function Function) (define
 func includesMain(tree *source.Tree, file *source.File) bool {
 	return slices.ContainsFunc(includeLine.FindAllStringSubmatch(file.Text, -1), func(match []string) bool {
 		return slices.ContainsFunc(tree.Sources(headerExtensions...), func(header *source.File) bool {
-			return path.Base(header.Path) == path.Base(match[1]) && len(header.Definitions("main")) > 0
+			return path.Base(header.Path) == path.Base(match[1]) && definesMain(header)
 		})
 	})
 }
@@ -75,7 +82,7 @@ func (j *job) prepareC(p plan) ([]*source.File, error) {
 		}
 	}
 	units := source.Filter(all, func(f *source.File) bool {
-		otherStart := len(f.Definitions("main"))+len(f.Definitions("_tmain")) > 0 || p.driven() && slices.Contains(p.definers, f)
+		otherStart := definesMain(f) || p.driven() && slices.Contains(p.definers, f)
 		return f == p.start || !otherStart && !testLibrary.MatchString(f.Text)
 	})
 	reached := map[*source.File]*source.File{} // from an included file to a unit that includes it
@@ -109,18 +116,9 @@ func (j *job) prepareC(p plan) ([]*source.File, error) {
 // normalizeC fixes what only Windows forgives: `void main`, and includes with backslashes
 // or in the wrong case. It changes no literal, and returns the entry's files that are included.
 func (j *job) normalizeC(file *source.File) (included []*source.File, err error) {
-	type edit struct {
-		start, end int
-		text       string
-	}
-	var edits []edit
 	code := file.Code()
-	for _, span := range voidMain.FindAllStringIndex(code, -1) {
-		edits = append(edits, edit{span[0], span[0] + len("void"), "int"})
-	}
-	for _, span := range visualType.FindAllStringIndex(code, -1) {
-		edits = append(edits, edit{span[0], span[1], ""})
-	}
+	_, edits := scanMain(code)
+	edits = append(edits, keepOwnTypes(code)...)
 	for _, span := range includeLine.FindAllStringSubmatchIndex(file.Text, -1) {
 		if !strings.Contains(code[span[0]:span[2]], "#") {
 			continue
@@ -150,6 +148,28 @@ func (j *job) normalizeC(file *source.File) (included []*source.File, err error)
 		err = j.tree.Rewrite(file, text.String())
 	}
 	return included, err
+}
+
+// keepOwnTypes withdraws a macro of visualc.h where the code declares that type itself.
+// A pragma does so without moving a line, and only in a branch of #if that is compiled.
+func keepOwnTypes(code string) (edits []edit) {
+	for _, alias := range plainAlias.FindAllStringIndex(code, -1) {
+		text := code[alias[0]:alias[1]]
+		for _, span := range visualType.FindAllStringSubmatchIndex(text, -1) {
+			at := alias[0] + span[0]
+			edits = append(edits, edit{at, at, `_Pragma("pop_macro(\"` + text[span[2]:span[3]] + `\")") `})
+		}
+	}
+	declared := map[int]bool{}
+	for _, e := range edits {
+		declared[e.start] = true
+	}
+	for _, span := range signedVisualType.FindAllStringSubmatchIndex(code, -1) {
+		if !declared[span[2]] {
+			edits = append(edits, edit{span[2], span[3], visualIntegers[code[span[2]:span[3]]]})
+		}
+	}
+	return edits
 }
 
 // findHeader returns the one of the files that an include names, or nil.

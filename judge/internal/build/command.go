@@ -33,8 +33,12 @@ func (j *job) addCommand(argv []string, tools []Tool) {
 		program.Toolchain = tools[at].Version
 		// The JVM refuses to start if the entry's own tuning contradicts ours.
 		tuned := slices.ContainsFunc(argv, func(word string) bool { return strings.HasPrefix(word, "-X") })
-		if strings.TrimSuffix(filepath.Base(argv[0]), ".exe") == "java" && !tuned {
-			program.Spec.Command = slices.Insert(argv, 1, j.javaFlags()...)
+		if strings.TrimSuffix(filepath.Base(argv[0]), ".exe") == "java" {
+			flags := j.javaFlags()
+			if tuned {
+				flags = j.define("-D" + onlineJudge + "=1")
+			}
+			program.Spec.Command = slices.Insert(argv, 1, flags...)
 		}
 	}
 	if j.built {

@@ -72,9 +72,7 @@ func javaOwners(sources []*source.File, name string) []javaClass {
 	dot := strings.LastIndex(name, ".")
 	if dot < 0 {
 		return slices.DeleteFunc(classes, func(c javaClass) bool {
-			return name == "" || !slices.ContainsFunc(c.file.Definitions(name), func(d source.Definition) bool {
-				return len(d.Blocks) == 0 && c.brace < 0 || len(d.Blocks) > 0 && d.Blocks[len(d.Blocks)-1] == c.brace
-			})
+			return name == "" || !slices.ContainsFunc(c.file.Definitions(name), c.holds)
 		})
 	}
 	subclasses := slices.DeleteFunc(slices.Clone(classes), func(c javaClass) bool {
@@ -102,13 +100,11 @@ func withoutJavaTests(sources []*source.File) []*source.File {
 }
 
 func scanJava(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
-	filesOf := func(name string) (files []*source.File) {
-		for _, class := range javaOwners(withoutJavaTests(sources), name) {
-			files = append(files, class.file)
-		}
-		return slices.Compact(files)
+	sources = withoutJavaTests(sources)
+	for _, class := range javaOwners(sources, function.Name) {
+		definers = append(definers, class.file)
 	}
-	return filesOf(function.Name), filesOf("main")
+	return slices.Compact(definers), javaMains(sources)
 }
 
 // javacFlags turn annotation processors off, so that javac runs none of the entry's code.
@@ -119,10 +115,9 @@ func (j *job) buildJava(p plan) error {
 	if err != nil {
 		return err
 	}
-	sources, name := source.Filter(withoutJavaTests(p.sources), func(f *source.File) bool { return !isUnusedJava(p, f) }), "main"
+	sources := source.Filter(withoutJavaTests(p.sources), func(f *source.File) bool { return !isUnusedJava(p, f) })
 	var driver []string
 	if p.driven() {
-		name = p.function.Name
 		if driver, err = j.unpackDriver("java"); err != nil {
 			return err
 		}
@@ -150,10 +145,9 @@ func (j *job) buildJava(p plan) error {
 	if err := j.compile("javac", j.spec(command, javac)); err != nil {
 		return err
 	}
-	owners := javaOwners(sources, name)
-	start := []string{owners[max(slices.IndexFunc(owners, func(c javaClass) bool { return c.file == p.start }), 0)].name}
-	if p.driven() {
-		start = []string{"podium.Driver", start[0]}
+	start, err := javaStart(p, sources)
+	if err != nil {
+		return err
 	}
 	classPath = append(classPath, j.javaResources(p)...)
 	java := filepath.Join(filepath.Dir(javac.Path), executableName("java"))
@@ -165,6 +159,20 @@ func (j *job) buildJava(p plan) error {
 	}
 	j.add(Program{Toolchain: javac.Version, Spec: spec, runtime: []Tool{javac}})
 	return nil
+}
+
+// javaStart returns the class that the JVM starts, with its arguments.
+func javaStart(p plan, sources []*source.File) ([]string, error) {
+	if p.driven() {
+		owners := javaOwners(sources, p.function.Name)
+		return []string{"podium.Driver", owners[max(slices.IndexFunc(owners, func(c javaClass) bool { return c.file == p.start }), 0)].name}, nil
+	}
+	for _, file := range slices.Concat([]*source.File{p.start}, javaMains(sources)) {
+		if class, form := javaMainClass(file); form != noMain {
+			return []string{class.name}, nil
+		}
+	}
+	return nil, fault("the sources have no `public static void main(String[] args)`")
 }
 
 // javaResources returns the folders whose files a build tool or an IDE would copy beside

@@ -180,7 +180,7 @@ func (j *job) runBuild(name, command string, argv []string, tools []Tool, instal
 	for log := j.result.Log; ; j.result.Log = log {
 		spec := j.spec(slices.Clone(argv), slices.Concat(tools, j.calledTools)...)
 		spec.Env = append(spec.Env, goOffline...)
-		if err := j.wrapCompilers(&spec); err != nil {
+		if err := j.wrapCompilers(&spec, command); err != nil {
 			return err
 		}
 		failure := j.compile(name, spec)

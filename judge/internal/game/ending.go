@@ -23,6 +23,8 @@ func Ending(usage sandbox.Usage, limits Limits) RunResult {
 		return result
 	case usage.Shortfall != "" && usage.Exit != 0:
 		return result.Fail(results.JudgeError, "it failed, and %s", usage.Shortfall)
+	case usage.Exceeded == sandbox.MemoryLimit && usage.MappedShared:
+		return result.Fail(results.MemoryLimit, "it needed more than the memory limit of %v; a shared mapping counts in full, even where it is never touched", limits.Memory)
 	case usage.Exceeded == sandbox.MemoryLimit:
 		return result.Fail(results.MemoryLimit, "it needed more than the memory limit of %v", limits.Memory)
 	case usage.Exceeded == sandbox.CPULimit:

@@ -37,6 +37,7 @@ func (r *run) noteSharedMapping(n notification) response {
 	if m.sizes == nil {
 		m.sizes, m.unmatched = map[uint64]int64{}, map[int64]int{}
 	}
+	r.usage.MappedShared = true
 	size := int64((n.arguments[1] + page - 1) / page * page)
 	r.meter.notePeak(r.sharedSize([]snapshot{{folder: n.procPath("")}}) + size)
 	if limit := r.spec.Limits.Memory; limit > 0 && r.meter.peak > limit {

@@ -105,7 +105,7 @@ func TestUnreadInputIsNoMemory(t *testing.T) {
 func TestSharedMappingsCountWhileAnyPartIsMapped(t *testing.T) {
 	s := guarded(t)
 	for _, how := range []string{"keep", "drop", "trim", "undumpable"} {
-		if _, usage := judge(t, s, limited(act("map-shared", how), 100*mib)); usage.Exceeded != MemoryLimit {
+		if _, usage := judge(t, s, limited(act("map-shared", how), 100*mib)); usage.Exceeded != MemoryLimit || !usage.MappedShared {
 			t.Errorf("%s: got %+v", how, usage)
 		}
 	}

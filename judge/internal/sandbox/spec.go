@@ -130,6 +130,8 @@ type Usage struct {
 	Shortfall string
 	// Memory is the peak in bytes.
 	Memory int64
+	// MappedShared says that it asked for a shared anonymous mapping, which counts in full.
+	MappedShared bool
 	// Log is the head and the tail of its standard error.
 	Log []byte
 	// Logged is the number of bytes that it wrote there.

@@ -3,6 +3,13 @@
 #ifndef PODIUM_VISUALC_H
 #define PODIUM_VISUALC_H
 
+/* The build pops each of these where a source declares the type itself. */
+#pragma push_macro("__int8")
+#pragma push_macro("__int16")
+#pragma push_macro("__int32")
+#pragma push_macro("__int64")
+#pragma push_macro("_TCHAR")
+
 #ifdef __MINGW32__
 #include <_mingw.h>
 #elif !defined(_MSC_VER)
