@@ -176,17 +176,6 @@ func TestAFreshStartTakesNothingFromOneThatWasFinishedWithoutTheQueue(t *testing
 	}
 }
 
-func TestASecondWorkerOnAMachineIsWarned(t *testing.T) {
-	t.Parallel()
-	l := newLab(t)
-	first := l.worker("first")
-	first.awaitWords("is ready")
-	launch(t, l.workerCommand("second"), first.cache).awaitWords("another worker runs on this machine")
-	if strings.Contains(first.said(), "another worker") {
-		t.Errorf("a worker that was alone said: %s", first.said())
-	}
-}
-
 func TestAJobThatKeepsKillingWorkersIsAJudgeErrorAndIsRedone(t *testing.T) {
 	t.Parallel()
 	l, g := newLab(t), newGate()

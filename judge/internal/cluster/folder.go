@@ -14,8 +14,6 @@ import (
 type folder struct {
 	dir    string
 	unlock func()
-	// shared says that another worker held a folder beside this one when it was made.
-	shared bool
 }
 
 func lockFolder(dir string) (folder, error) {
@@ -29,15 +27,12 @@ func newFolder(home string) (folder, error) {
 	if err != nil {
 		return folder{}, err
 	}
-	shared := false
 	for _, entry := range entries {
 		if !entry.IsDir() {
 			continue
 		}
 		if left, held := lockFolder(filepath.Join(home, entry.Name())); held == nil {
 			err = errors.Join(err, left.remove())
-		} else {
-			shared = true
 		}
 	}
 	if err != nil {
@@ -47,7 +42,6 @@ func newFolder(home string) (folder, error) {
 	if err != nil {
 		return folder{}, err
 	}
-	f.shared = shared
 	return f, os.Mkdir(f.dir, 0o755)
 }
 

@@ -66,9 +66,6 @@ func (w Worker) Serve(ctx context.Context, c *Conn) error {
 	if err != nil {
 		return err
 	}
-	if folder.shared {
-		c.meter.Warn("another worker runs on this machine, and each will disturb the other's timed runs; use one, with --jobs")
-	}
 	s := &service{
 		Worker: w, Conn: c, key: rand.Text(), slots: cmp.Or(w.Jobs, sandbox.Slots(0)), folder: folder, machine: semaphore.NewWeighted(wholeMachine),
 		host:    job.Host{Sandbox: w.Sandbox.Isolation(), Worker: w.Name, Machine: job.Machine()},

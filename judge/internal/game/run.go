@@ -25,6 +25,8 @@ type Run struct {
 	Sources, Language, Main string
 	// Programs are a task's own, by name. They are pinned where the entry is.
 	Programs map[string]build.Program
+	// Unchecked says that the game has source rules, and that the entry could not be checked against them.
+	Unchecked bool
 	// Start starts a program in the sandbox.
 	Start func(context.Context, sandbox.Spec) (sandbox.Process, error)
 }

@@ -146,7 +146,7 @@ func (r *Runner) newRun(ctx context.Context, g game.Game, job Job, program Progr
 	}
 	run := game.Run{
 		Level: level, Limits: job.Contest.Limits, Program: result.Programs[at], Start: r.sandbox.Start,
-		Sources: r.store.TreeDir(program.Entry.Build.Source), Language: result.Language, Main: result.Main, Programs: map[string]build.Program{},
+		Sources: r.store.TreeDir(program.Entry.Build.Source), Language: result.Language, Unchecked: result.Unchecked, Main: result.Main, Programs: map[string]build.Program{},
 	}
 	run.Program.Spec.Pin = job.Mode == Timed
 	for name, own := range g.Rules().Programs {

@@ -36,7 +36,7 @@ type EntryKeys struct {
 // Rules implements [game.Game].
 func (*Game) Rules() game.Rules {
 	return game.Rules{
-		Revision: 1,
+		Revision: 2,
 		Ranking:  results.Ranking{Strict: true, Timed: true},
 		Limits: game.Limits{
 			Time: game.DefaultTime, Startup: game.DefaultStartup,

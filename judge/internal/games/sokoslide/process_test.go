@@ -87,3 +87,18 @@ func TestEntryGetsTheRowsAndNotTheAnswer(t *testing.T) {
 		t.Errorf("it read\n%s\nerror %v", got.Log, err)
 	}
 }
+
+func TestWorkBeforeReadyCountsWhereNothingRulesItOut(t *testing.T) {
+	for _, c := range []struct {
+		language                  string
+		unchecked, driven, counts bool
+	}{{"cpp", false, true, false}, {"cpp", true, true, true}, {"python", true, true, false}, {"python", true, false, true}} {
+		run := shellMatch(t, "sleep 0.05; echo ready; echo 9")
+		run.Language, run.Unchecked, run.Program.Driven, run.Program.Ready = c.language, c.unchecked, c.driven, true
+		got, err := New().Referee(t.Context(), run)
+		const pause = 50 * time.Millisecond
+		if err != nil || c.counts && (got.Startup != 0 || got.Elapsed < pause) || !c.counts && got.Startup < pause {
+			t.Errorf("%+v: %v count, after a start-up of %v: %v", c, got.Elapsed, got.Startup, err)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,6 +36,10 @@ func (*Game) Referee(ctx context.Context, run game.Run) (game.RunResult, error) 
 		return game.RunResult{}, err
 	}
 	outcome := reply.Result
+	// Nothing shows that an unchecked entry has not set to work before `ready`, unless our driver keeps it from running.
+	if heldBack := run.Program.Driven && slices.Contains([]string{"java", "python", "rust"}, run.Language); run.Unchecked && !heldBack {
+		outcome.Elapsed, outcome.Startup = outcome.Elapsed+outcome.Startup, 0
+	}
 	outcome.Transcript = transcriptOf(reply.Output)
 	if outcome.Verdict != results.OK {
 		return outcome, nil
