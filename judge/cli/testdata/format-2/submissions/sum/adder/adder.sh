@@ -1,0 +1,2 @@
+#!/bin/sh
+read a b; echo $((a+b))
