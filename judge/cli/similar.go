@@ -13,6 +13,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/course"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/report"
@@ -66,7 +67,11 @@ func similar(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	entries := storedSources(event, submitted, meter)
+	imported, err := course.ImportedEntries(contest)
+	if err != nil {
+		return err
+	}
+	entries := storedSources(event, submitted, imported, meter)
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(c.StringSlice("with")))) {
 		earlier, err := earlierSources(dir, contest.Name, meter)
 		if err != nil {
@@ -116,8 +121,9 @@ func entriesToCompare(c *cli.Context, contest *config.Contest, meter human.Meter
 	return entries, nil
 }
 
-// storedSources takes entries with the very same authors for one team's versions.
-func storedSources(event *config.Event, submitted []submission.Entry, meter human.Meter) []*similarity.Entry {
+// storedSources takes entries with the very same authors for one team's versions. Each
+// imported hand-in is another person's or team's, whatever names it has.
+func storedSources(event *config.Event, submitted []submission.Entry, imported map[string]bool, meter human.Meter) []*similarity.Entry {
 	var entries []*similarity.Entry
 	firstOf := map[string]string{}
 	for _, entry := range submitted {
@@ -132,7 +138,10 @@ func storedSources(event *config.Event, submitted []submission.Entry, meter huma
 		if files == nil {
 			continue
 		}
-		team := strings.Join(slices.Sorted(slices.Values(entry.Authors)), "\n")
+		team := strings.Join(slices.Sorted(slices.Values(slices.Concat(entry.Authors, entry.Submission.People))), "\n")
+		if imported[entry.Name] {
+			team = ""
+		}
 		if first := firstOf[team]; first != "" {
 			meter.Say("%s and %s have the same authors, and so form no pair.", human.SafeLine(first), human.SafeLine(entry.Name))
 		} else if team != "" {

@@ -19,7 +19,7 @@ import (
 )
 
 // Revision changes whenever a check could get another result, so that recorded checks are redone.
-const Revision = 1
+const Revision = 2
 
 const (
 	// commandTime and levelTime are the defaults of the key `time`.
@@ -60,14 +60,18 @@ func (s Spec) Validate() error {
 // UsesLevels says that the check runs the entry on the public levels.
 func (s Spec) UsesLevels() bool { return s.Valgrind || s.Sanitizers }
 
-var testCommand = regexp.MustCompile(`(?i)(^|[\s/])(\w*tests?|junit\S*)(\.\w\w?)?($|[\s;&|])`)
+var (
+	testCommand = regexp.MustCompile(`(^|[\s/])(\w*Tests?|(?i:([\w-]+[_-])?(py|c|g|go|unit|nose|doc|run|all|nex|vi)?tests?|junit\S*))(\.\w\w?)?($|[\s;&|])`)
+	// shellTest matches the shell's own `test`, with its arguments.
+	shellTest = regexp.MustCompile(`(^|[;&|(!\n]|\b(if|then|do)\s)\s*test\s[^;&|\n]*`)
+)
 
 // leastTests is the number of tests without which the check does not pass.
 func (s Spec) leastTests() int {
 	switch {
 	case s.Tests != nil:
 		return int(*s.Tests)
-	case testCommand.MatchString(s.Name) || testCommand.MatchString(s.Run) && !linterCommand.MatchString(s.Run):
+	case testCommand.MatchString(s.Name) || testCommand.MatchString(shellTest.ReplaceAllString(s.Run, " ")) && !linterCommand.MatchString(s.Run):
 		return 1
 	}
 	return 0

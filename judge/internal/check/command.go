@@ -15,7 +15,6 @@ import (
 	"strings"
 
 	"github.com/podium/podium/judge/internal/build"
-	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/source"
@@ -39,6 +38,11 @@ func (r Runner) runCommand(ctx context.Context, spec Spec, files store.Tree, ent
 	}
 	defer func() { err = errors.Join(err, workspace.Close()) }()
 	tree := workspace.Tree
+	if spec.leastTests() == 0 {
+		if err := dropSuppressions(tree); err != nil {
+			return Result{}, err
+		}
+	}
 	if err := layOver(tree, files); err != nil {
 		return Result{}, err
 	}
@@ -57,58 +61,21 @@ func (r Runner) runCommand(ctx context.Context, spec Spec, files store.Tree, ent
 	for _, file := range tree.Files {
 		known.paths = append(known.paths, file.Path)
 	}
-	reports := known.readReports(append(reportFiles(tree.Dir), run.output))
+	reports := known.readReports(reportFiles(tree.Dir))
+	// The code under test prints too, so tests in the output count only if the runner has no other report.
+	hasGoTests := slices.ContainsFunc(known.paths, func(name string) bool { return strings.HasSuffix(name, "_test.go") })
+	hasOther := (reports.hasTests || gtestLine.MatchString(run.output)) && (!hasGoTests || !goEvent.MatchString(run.output))
+	if printed := known.readReports([]string{run.output}); !printed.hasTests || !hasOther {
+		reports.hasTests = reports.hasTests || printed.hasTests
+		reports.tests, reports.passed = reports.tests+printed.tests, reports.passed+printed.passed
+		reports.findings = append(reports.findings, printed.findings...)
+	}
 	reports.addUnfinishedGTests(run.output)
 	reports.addUnstartedGoTests(run.output, tree.Files)
 	if run.Exit != 0 || reports.tests == 0 { // a pipe hides the status of a checker that is missing
 		err = r.missingTool(ctx, spec, tree, run.output)
 	}
 	return spec.judge(run, reports, known), err
-}
-
-var (
-	// linterSettings could switch a style check off. Only the organizer's count.
-	linterSettings = regexp.MustCompile(`(?i)^(cpplint\.cfg|[._]clang-(tidy|format)|\.flake8|\.?pylintrc|\.?ruff\.toml|\.golangci\.\w+)$`)
-	// testSettings could do the same to the organizer's tests.
-	testSettings = regexp.MustCompile(`^(conftest\.py|\.?pytest\.(ini|toml))$`)
-)
-
-// layOver puts the organizer's files and folders in the place of the entry's of the
-// same name, and removes what could pass for the outcome of the command.
-func layOver(tree *source.Tree, files store.Tree) error {
-	top := func(name string) string {
-		first, _, _ := strings.Cut(name, "/")
-		if (&source.File{Path: first}).IsMakefile() {
-			return "makefile" // make prefers some spellings to others
-		}
-		return disk.Fold(first)
-	}
-	replaced := map[string]bool{}
-	for _, file := range files {
-		replaced[top(file.Path)] = true
-	}
-	var emptied []string
-	err := tree.Remove(func(file *source.File) bool {
-		if first, _, nested := strings.Cut(file.Path, "/"); nested && replaced[top(first)] {
-			emptied = append(emptied, first)
-		}
-		base := path.Base(file.Path)
-		return replaced[top(file.Path)] || file.Form.Binary() || file.Ext() == ".class" ||
-			linterSettings.MatchString(base) || len(files) > 0 && testSettings.MatchString(base) ||
-			mayBeReport(file.Path) && isReport(readSmall(os.DirFS(tree.Dir), file.Path, longestOutput))
-	})
-	for _, dir := range emptied {
-		err = errors.Join(err, os.RemoveAll(tree.Abs(dir)))
-	}
-	for _, file := range files {
-		laid := &source.File{Path: file.Path, Form: source.FormOf(file.Data[:min(len(file.Data), source.HeadSize)])}
-		if file.Executable && laid.Form == source.Data {
-			laid.Form = source.Script
-		}
-		tree.Files = append(tree.Files, laid)
-		err = errors.Join(err, tree.Rewrite(laid, string(file.Data)))
-	}
-	return err
 }
 
 func (r Runner) execute(ctx context.Context, spec Spec, command sandbox.Spec) (execution, error) {
@@ -276,6 +243,9 @@ func (s Spec) judge(run execution, found report, known knownFiles) Result {
 
 func (s Spec) byTests(found report, failure string) Result {
 	total := max(found.tests, s.leastTests())
+	if stated := s.leastTests(); s.Tests != nil && stated > 0 { // further tests that pass make up for no failure
+		total, found.passed = stated, max(stated-(total-found.passed), 0)
+	}
 	result := Result{Findings: found.findings, Summary: fmt.Sprintf("%d of %s passed", found.passed, count(total, "test"))}
 	switch {
 	case found.tests == 0 && failure != "":

@@ -68,6 +68,7 @@ func TestCommandsThatMustRunTests(t *testing.T) {
 	for command, want := range map[string]int{
 		"make test": 1, "go test -json ./...": 1, "python3 -m pytest": 1, "./run_tests.sh": 1, "ctest --output-junit r.xml": 1,
 		"cpplint --recursive .": 0, "flake8 src tests": 0, "make all": 0,
+		"test -f README.md": 0, "make && test -d tests": 0, "make latest": 0, "test -f Makefile && make test": 1, "java AllTests": 1,
 	} {
 		if got := (Spec{Name: "a", Run: command}).leastTests(); got != want {
 			t.Errorf("%s needs %d tests, want %d", command, got, want)

@@ -59,6 +59,7 @@ int main(void) {
 	return 0;
 }
 `
+	oneFailed = `<testsuite><testcase name="c"/><testcase name="d"><failure/></testcase></testsuite>`
 	twoPassed = `<testsuite><testcase name="a"/><testcase name="b"/></testsuite>`
 )
 
@@ -87,6 +88,13 @@ func TestChecksWithRealTools(t *testing.T) {
 			given: files{"Makefile": strings.Replace(gtestMakefile, "./t\n", "for T in Twice.Small Twice.* Twice.Small; do ./t --gtest_filter=$$T; done\n", 1), "tests/t.cpp": gtestFile},
 			share: 0.75, says: `3 of 4 tests passed\n  the test program crashed or exited in Twice.Large`,
 		},
+		{name: "tests that are printed beside a report", spec: Spec{Run: "echo '" + oneFailed + "' >r.xml; echo '" + twoPassed + "'"}, entry: files{"a.c": ""}, share: 0.5, says: "1 of 2"},
+		{name: "more tests than stated", spec: Spec{Run: "echo '" + oneFailed + twoPassed + "'", Tests: new(uint(2))}, entry: files{"a.c": ""}, share: 0.5, says: "1 of 2"},
+		{
+			name: "the entry's own tests are removed", spec: Spec{Run: "test ! -f own/test_a.py && test -f a.py"},
+			entry: files{"a.py": "", "own/test_a.py": ""}, given: files{"test_b.py": ""}, share: 1, says: "pass",
+		},
+		{name: "a comment switches no linter off", spec: Spec{Run: "grep -q NOLINT a.c || echo a.c:1: seen"}, entry: files{"a.c": "int a;  // NOLINT\n"}, says: "a.c:1: seen"},
 		{name: "no test ran", needs: "make", spec: Spec{Run: "make test"}, entry: files{"Makefile": "test:\n\ttrue\n", "old.xml": twoPassed}, says: "fail: no test ran"},
 		{name: "an empty report", spec: Spec{Run: "echo '<testsuites tests=\"0\"/>' > r.xml"}, entry: files{"a.c": ""}, says: "no test ran"},
 		{name: "a failure after the report", spec: Spec{Run: "echo '" + twoPassed + "'; exit 1"}, entry: files{"a.c": ""}, says: "2 of 2 tests passed, but then"},

@@ -116,3 +116,16 @@ func (b *Book) record(entry string) *Record {
 	}
 	return nil
 }
+
+// ImportedEntries returns the entries that came from a class's hand-ins. No two of them are one team's.
+func ImportedEntries(contest *config.Contest) (map[string]bool, error) {
+	book, err := openBook(contest.Event, contest.Event.Round, contest.Name)
+	if err != nil {
+		return nil, err
+	}
+	entries := map[string]bool{}
+	for _, record := range book.Records {
+		entries[record.Entry] = true
+	}
+	return entries, nil
+}

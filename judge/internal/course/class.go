@@ -112,14 +112,15 @@ func (g *Grades) warnOf(w work, members int) {
 	}
 }
 
-// membersOf returns the people of an entry. Its authors' names decide, since the
-// organizer can set those, and the book tells namesakes apart.
+// membersOf returns the people of an entry. Those who handed it in count, whatever its
+// entry.yaml says, unless the organizer names its authors. The book tells namesakes apart.
 func (g *Grades) membersOf(w work, listed bool) (members []int) {
 	var recorded, authors = []Person(nil), []string(nil)
 	if record := g.assignment.Book.record(w.entry); record != nil {
 		recorded = record.People
 	}
-	if w.standing != nil {
+	overridden := g.assignment.Contest.Override(w.entry).SetsAuthors()
+	if w.standing != nil && (overridden || len(recorded) == 0 || len(w.submission.Authors) > 0) {
 		authors = w.standing.Authors
 	}
 	join := func(person int) {
@@ -131,7 +132,7 @@ func (g *Grades) membersOf(w work, listed bool) (members []int) {
 		return slices.ContainsFunc(authors, func(author string) bool { return nameKey(author) == nameKey(publicName(p.Name)) })
 	}
 	for _, p := range recorded {
-		if named(p) || len(authors) == 0 {
+		if !overridden || named(p) || len(authors) == 0 {
 			join(g.class.find(p))
 		}
 		if namesakes := g.class.lookup(p.Name); len(namesakes) > 1 && !slices.Contains(g.assignment.Book.People, p) {

@@ -102,9 +102,10 @@ func (a *assembly) restoreNames(tree store.Tree) store.Tree {
 	case Canvas:
 		pattern = canvasCopy
 	}
-	copies := map[string]int{}
+	copies := map[string]store.Tree{}
 	for _, file := range tree {
-		copies[pattern.ReplaceAllString(file.Path, "$1$2")]++
+		plain := pattern.ReplaceAllString(file.Path, "$1$2")
+		copies[plain] = append(copies[plain], file)
 	}
 	restored := slices.Clone(tree)
 	for i, file := range tree {
@@ -115,15 +116,31 @@ func (a *assembly) restoreNames(tree store.Tree) store.Tree {
 		used := slices.ContainsFunc(tree, func(other store.File) bool {
 			return other.Path != file.Path && bytes.Contains(other.Data, []byte(file.Path))
 		})
-		switch original := slices.ContainsFunc(tree, func(other store.File) bool { return other.Path == plain }); {
+		switch {
 		case used:
-		case copies[plain] == 1 || original && a.platform == Canvas: // only Canvas tells which is newer
+		case len(copies[plain]) == 1 || a.platform == Canvas && areVersions(copies[plain], plain, tree): // only Canvas tells which is newer
 			restored[i].Path = plain
 		case isCode(plain):
-			a.doubt("%d files may be copies of %s", copies[plain], plain)
+			a.doubt("%d files may be copies of %s", len(copies[plain]), plain)
 		}
 	}
 	return restored
+}
+
+var (
+	// moduleName matches sources that no program can use under a name with a hyphen, unless it names them.
+	moduleName = regexp.MustCompile(`(?i)\.(py|java|rs|h|hpp)$|^makefile$`)
+	mainCall   = regexp.MustCompile(`\bmain\s*\(`)
+)
+
+// areVersions says that numbered files cannot be parts of one program, or that it needs their plain name.
+func areVersions(numbered store.Tree, plain string, tree store.Tree) bool {
+	header := strings.TrimSuffix(plain, path.Ext(plain)) + ".h"
+	return moduleName.MatchString(plain) ||
+		slices.ContainsFunc(tree, func(file store.File) bool {
+			return file.Path == plain || bytes.Contains(file.Data, []byte(plain)) || isCode(plain) && file.Path == header
+		}) ||
+		!slices.ContainsFunc(numbered, func(file store.File) bool { return !mainCall.Match(file.Data) })
 }
 
 // merge keeps the last of the files that have one name.

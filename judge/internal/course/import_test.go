@@ -179,6 +179,21 @@ func TestCanvas(t *testing.T) {
 	}
 }
 
+func TestTheNewestOfCanvassNumberedVersionsCounts(t *testing.T) {
+	download := files{
+		"1student_501_9001_main-1.py": "old", "1student_501_9002_main-2.py": "new", "3student_503_9003_a-1.c": "main(){old}", "3student_503_9004_a-2.c": "main(){new}",
+	}
+	wantLines(t, imported(t, newContest(t, ""), download.writeZip(t), canvasSheet),
+		"student-1 new <71> it has main.py twice...", "student-3 new <73> it has a.c twice...", "nothing <72>", "student-1: main.py=new", "student-3: a.c=main(){new}")
+}
+
+func TestAHandInGoesToNobodyWithAShorterName(t *testing.T) {
+	wantLines(t, imported(t, newContest(t, ""), files{"Other Student 1_109_assignsubmission_file/a.c": "a"}.writeZip(t), "Identifier,Full name\nParticipant 1,Student 1\n"),
+		"other-student-1 new <Other Student 1> the roster has nobody...", "nothing <Student 1>", "other-student-1: a.c=a")
+	wantLines(t, imported(t, newContest(t, ""), files{"other-s1/a.c": "a", "s2/a.c": "b"}.write(t), "name,login\nStudent 1,s1\nStudent 2,s2\n"),
+		"student-1 new <s1> the folder other-s1 is taken for that of s1...", "student-2 new <s2>", "student-1: a.c=a", "student-2: a.c=b")
+}
+
 func TestILIAS(t *testing.T) {
 	download := files{
 		"Blatt 1/Blatt 1.xlsx": "", "Blatt 1/Abgaben/Team 12/1_Student_s_1_11/a.c": "early", "Blatt 1/Abgaben/Team 12/2_Stuedent_other_12/": "",

@@ -123,6 +123,8 @@ func (g *Grades) newMark(row Grade, whole bool, part, value, why string) (Mark, 
 	switch most := row.Maximum; {
 	case err != nil:
 		return Mark{}, err
+	case mark.Part == config.LateMark && row.Status == statusLate:
+		return Mark{}, fmt.Errorf("%s came too late to be judged, so %s changes nothing; give it a `deadline` under `entries` in contests.yaml, and run again", row.Entry, config.LateMark)
 	case mark.Part == config.LateMark && points != math.Trunc(points):
 		return Mark{}, fmt.Errorf("%s takes a whole number of days", config.LateMark)
 	case at < len(row.Parts) && points > row.Parts[at].Maximum:

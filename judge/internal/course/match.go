@@ -75,7 +75,7 @@ func (d *download) ownerOf(h *handIn, roster *People) (o owner) {
 		} else {
 			stranger(Person{Name: publicName(h.label), CanvasID: h.number})
 		}
-	case !o.matchFolder(h.label, roster):
+	case !o.matchFolder(h.label, roster, d.handIns):
 		person := Person{Login: h.label}
 		if len(roster.List) == 0 { // with a roster, folders are most likely named by ids
 			person.Name = publicName(h.label)
@@ -102,7 +102,9 @@ func (o *owner) matchMoodle(h *handIn, roster *People) bool {
 	}
 	o.byNumber = found != nil
 	for i := 0; found == nil && !blind && i < max(len(words)-1, 1); i++ { // a site may put more in front of the name
-		found = firstUnique(roster.index["name:"+nameKey(strings.Join(words[i:], " "))])
+		if named := firstUnique(roster.index["name:"+nameKey(strings.Join(words[i:], " "))]); named != nil && isPrefix(words[:i], roster.List[named[0]]) {
+			found = named
+		}
 	}
 	if found == nil {
 		return false
@@ -113,6 +115,14 @@ func (o *owner) matchMoodle(h *handIn, roster *People) bool {
 	}
 	o.join(roster, found...)
 	return true
+}
+
+// isPrefix says that the words before a person's name are an id or a group, and no part of someone else's name.
+func isPrefix(words []string, p Person) bool {
+	joined := strings.Join(words, " ")
+	return joined == "" || strings.ContainsFunc(words[len(words)-1], unicode.IsDigit) ||
+		len(words) == 2 && slices.Contains(groupHeadings, words[0]) ||
+		slices.ContainsFunc([]string{p.Group, p.Login, p.Email}, func(known string) bool { return nameKey(known) == nameKey(joined) })
 }
 
 // iliasPerson reads Last_First_login_ID, in which names and logins may hold underscores.
@@ -134,7 +144,18 @@ func iliasPerson(folder string, roster *People) (Person, int) {
 
 // matchFolder finds the person or group that a folder is named for, also behind a
 // prefix, as in sheet1-LOGIN, or before a suffix.
-func (o *owner) matchFolder(label string, roster *People) bool {
+func (o *owner) matchFolder(label string, roster *People, all []*handIn) bool {
+	// Any other rest than a number, or one that another folder has too, may be part of a stranger's name.
+	doubtRest := func(name string) {
+		rest, has := strings.TrimSuffix(label, name), strings.HasPrefix
+		if rest == label {
+			rest, has = strings.TrimPrefix(label, name), strings.HasSuffix
+		}
+		if strings.ContainsFunc(rest, unicode.IsLetter) && !strings.ContainsFunc(rest, unicode.IsDigit) &&
+			!slices.ContainsFunc(all, func(h *handIn) bool { return h.label != label && has(h.label, rest) }) {
+			o.doubts = append(o.doubts, fmt.Sprintf("the folder %s is taken for that of %s; if it is someone else's, add them to the roster", label, name))
+		}
+	}
 	var ends, starts []string
 	for i, r := range label {
 		if strings.ContainsRune("-_ ", r) {
@@ -145,11 +166,13 @@ func (o *owner) matchFolder(label string, roster *People) bool {
 		if members := roster.inGroup(name); len(members) > 0 {
 			o.team = roster.List[members[0]].Group
 			o.join(roster, members...)
+			doubtRest(name)
 			return true
 		}
 		// A short number is more likely that of a sheet than an id.
 		if found := firstUnique(roster.lookup(name)); found != nil && (name == label || len(name) > 2 || strings.ContainsFunc(name, unicode.IsLetter)) {
 			o.join(roster, found...)
+			doubtRest(name)
 			return true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/reference/text"
 )
@@ -38,11 +39,14 @@ func (r *Roster) Fill(grades *Grades, column string) (FilledSheet, error) {
 		row, g := r.rowOf(i), best[person]
 		listed[person] = true
 		old, locked := row.cell(at), heading(row.cell(r.table.column("gradecanbechanged", "bewertungkanngeändertwerden")))
+		conflict := r.conflict(i, g, grades.assignment)
 		switch {
 		case r.Platform == Canvas && strings.EqualFold(old, "EX"):
 		case r.Platform == Canvas && g.Excused:
 			values[r.rows[i]] = "EX"
 		case !g.Final() || g.Maximum == 0:
+		case conflict != "":
+			warn("no grade for %s: %s", r.List[i].Label(), conflict)
 		case locked == "no" || locked == "nein":
 			warn("Moodle has locked the grade of %s, so it is left as it is", r.List[i].Label())
 		default:
@@ -67,6 +71,39 @@ func (r *Roster) Fill(grades *Grades, column string) (FilledSheet, error) {
 	return sheet, err
 }
 
+// conflict says how a person's row in a Moodle worksheet contradicts what was graded, or is empty.
+func (r *Roster) conflict(person int, g Grade, a assignment) string {
+	marked := func(part string) bool {
+		return slices.ContainsFunc(g.Overrides, func(m Mark) bool { return m.Part == part })
+	}
+	if r.Platform != Moodle || a.Book == nil || marked(config.TotalMark) { // a total has no book
+		return ""
+	}
+	const again = "import a new download with --roster, or mark the total"
+	s, err := r.latestStamp([]int{person}, a.Contest.Zone())
+	if err != nil { // the status tells enough without a time
+		s.status = r.rowOf(person).cell(r.table.column("status"))
+	}
+	if g.Status == statusMissing && submittedStatus.MatchString(s.status) {
+		return "the worksheet has a hand-in that was not imported; " + again
+	}
+	record := a.Book.record(g.Entry)
+	if record == nil || len(record.Versions) == 0 || a.Book.Platform != Moodle {
+		return ""
+	}
+	latest, deadline := record.Versions[len(record.Versions)-1], a.Contest.DeadlineOf(g.Entry)
+	late := !deadline.IsZero() && (!s.at.Start.Before(deadline.End) || s.at.IsZero() && lateStatus.MatchString(s.status))
+	switch {
+	case absentStatus.MatchString(s.status) && strings.HasPrefix(record.Owner, "person ") && !strings.HasSuffix(record.Label, " "+r.List[person].Participant):
+		return "the worksheet has no hand-in, so " + g.Entry + " may be a namesake's; " + again
+	case latest.Assumed && late && !latest.MarkedLate && !marked(config.LateMark):
+		return "the worksheet says that the work was late, and it was imported without a time; import it again with --roster " + r.table.file
+	case !latest.Assumed && s.at.Start.After(latest.At):
+		return "the worksheet has a newer hand-in than was imported; " + again
+	}
+	return ""
+}
+
 var canvasAssignment = regexp.MustCompile(`^(.*) \((\d+)\)$`)
 
 func (r *Roster) gradeColumn(wanted, contest string) (int, error) {
@@ -89,8 +126,12 @@ func (r *Roster) gradeColumn(wanted, contest string) (int, error) {
 			return 0, t.errorf(t.header, "no column, or more than one, is called %s; %s", text.Quote(wanted), human.Suggest(wanted, t.header.cells))
 		}
 	case r.Platform == Canvas:
-		if matches = named(contest); len(matches) == 0 {
-			matches = assignments
+		if matches = named(contest); len(matches) == 0 && len(assignments) == 1 {
+			// One of another name is taken only if no grade can be lost.
+			at := slices.Index(t.header.cells, assignments[0])
+			if !slices.ContainsFunc(r.rows, func(i int) bool { return pointsCell.MatchString(t.rows[i].cell(at)) }) {
+				matches = assignments
+			}
 		}
 		if len(matches) != 1 {
 			return 0, t.errorf(t.header, "it is not clear which assignment is meant; name one with --column: %s", strings.Join(assignments, ", "))

@@ -19,6 +19,7 @@ var (
 	longDate = regexp.MustCompile(`^(?:\pL+\.?,? )??(?:(\d{1,2})\.? (\pL+)\.?|(\pL+)\.? (\d{1,2})),? (\d{4}),? (?:um |at )?(.*?)(?: uhr)?$`)
 	// These match Moodle's column Status.
 	submittedStatus = regexp.MustCompile(`(?i)^(submitted|zur bewertung abgegeben)`)
+	absentStatus    = regexp.MustCompile(`(?i)^(no submission|keine abgabe)`)
 	draftStatus     = regexp.MustCompile(`(?i)^(draft|entwurf)`)
 	lateStatus      = regexp.MustCompile(`(?i)\blate\b|zu spät|verspätet`)
 )

@@ -1,0 +1,80 @@
+package check
+
+import (
+	"errors"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/source"
+	"github.com/podium/podium/judge/internal/store"
+)
+
+var (
+	// linterSettings could switch a style check off. Only the organizer's count.
+	linterSettings = regexp.MustCompile(`(?i)^(cpplint\.cfg|[._]clang-(tidy|format)|\.flake8|\.?pylintrc|\.?ruff\.toml|\.golangci\.\w+)$`)
+	// testSettings could do the same to the organizer's tests.
+	testSettings = regexp.MustCompile(`^(conftest\.py|\.?pytest\.(ini|toml))$`)
+	// testFile matches the files that a test runner finds by itself.
+	testFile = regexp.MustCompile(`_test\.(go|py)$|^test_.*\.py$|\wTests?\.java$`)
+)
+
+// layOver puts the organizer's files and folders in the place of the entry's of the
+// same name, and removes what could pass for the outcome of the command.
+func layOver(tree *source.Tree, files store.Tree) error {
+	top := func(name string) string {
+		first, _, _ := strings.Cut(name, "/")
+		if (&source.File{Path: first}).IsMakefile() {
+			return "makefile" // make prefers some spellings to others
+		}
+		return disk.Fold(first)
+	}
+	replaced := map[string]bool{}
+	for _, file := range files {
+		replaced[top(file.Path)] = true
+	}
+	// An entry's own tests would dilute the organizer's.
+	ownTest := func(base string) bool {
+		return testFile.MatchString(base) && slices.ContainsFunc(files, func(given store.File) bool {
+			return testFile.MatchString(path.Base(given.Path)) && path.Ext(given.Path) == path.Ext(base)
+		})
+	}
+	var emptied []string
+	err := tree.Remove(func(file *source.File) bool {
+		if first, _, nested := strings.Cut(file.Path, "/"); nested && replaced[top(first)] {
+			emptied = append(emptied, first)
+		}
+		base := path.Base(file.Path)
+		return replaced[top(file.Path)] || file.Form.Binary() || file.Ext() == ".class" ||
+			linterSettings.MatchString(base) || len(files) > 0 && testSettings.MatchString(base) || ownTest(base) ||
+			mayBeReport(file.Path) && isReport(readSmall(os.DirFS(tree.Dir), file.Path, longestOutput))
+	})
+	for _, dir := range emptied {
+		err = errors.Join(err, os.RemoveAll(tree.Abs(dir)))
+	}
+	for _, file := range files {
+		laid := &source.File{Path: file.Path, Form: source.FormOf(file.Data[:min(len(file.Data), source.HeadSize)])}
+		if file.Executable && laid.Form == source.Data {
+			laid.Form = source.Script
+		}
+		tree.Files = append(tree.Files, laid)
+		err = errors.Join(err, tree.Rewrite(laid, string(file.Data)))
+	}
+	return err
+}
+
+// suppression matches the words with which a comment switches a linter off.
+var suppression = regexp.MustCompile(`\b(NOLINT[A-Z]*|nolint|(?i:noqa)|NOPMD|cppcheck-suppress|pylint: *(disable|skip-file)|CHECKSTYLE[:.]OFF|clang-format off)\b`)
+
+// dropSuppressions overwrites those words in an entry's sources, and keeps the length of each line.
+func dropSuppressions(tree *source.Tree) (err error) {
+	for _, file := range tree.Files {
+		if suppression.MatchString(file.Text) {
+			err = errors.Join(err, tree.Rewrite(file, suppression.ReplaceAllStringFunc(file.Text, func(word string) string { return strings.Repeat("x", len(word)) })))
+		}
+	}
+	return err
+}
