@@ -39,6 +39,9 @@ func (r Runner) runCommand(ctx context.Context, spec Spec, files store.Tree, ent
 	defer func() { err = errors.Join(err, workspace.Close()) }()
 	tree := workspace.Tree
 	if spec.leastTests() == 0 {
+		if lintsNothing(spec.Run, tree) {
+			return spec.NotRun("the entry has no source that the linter reads"), nil
+		}
 		if err := dropSuppressions(tree); err != nil {
 			return Result{}, err
 		}

@@ -78,3 +78,22 @@ func dropSuppressions(tree *source.Tree) (err error) {
 	}
 	return err
 }
+
+// linted has the endings of the sources that some linters read.
+var linted = map[string]string{
+	"cpplint cppcheck clang-tidy clang-format": ".c .cc .cpp .cxx .c++ .h .hh .hpp",
+	"flake8 pylint ruff mypy pycodestyle":      ".py",
+	"golangci-lint staticcheck gofmt":          ".go",
+	"checkstyle":                               ".java",
+}
+
+// lintsNothing says that a command calls known linters, and that none of them reads the entry's language.
+func lintsNothing(command string, tree *source.Tree) bool {
+	var endings []string
+	for linters, read := range linted {
+		if slices.ContainsFunc(strings.Fields(linters), func(linter string) bool { return source.Mentions(command, linter) }) {
+			endings = append(endings, strings.Fields(read)...)
+		}
+	}
+	return len(endings) > 0 && !slices.ContainsFunc(tree.Files, func(file *source.File) bool { return slices.Contains(endings, strings.ToLower(file.Ext())) })
+}

@@ -95,6 +95,7 @@ func TestChecksWithRealTools(t *testing.T) {
 			entry: files{"a.py": "", "own/test_a.py": ""}, given: files{"test_b.py": ""}, share: 1, says: "pass",
 		},
 		{name: "a comment switches no linter off", spec: Spec{Run: "grep -q NOLINT a.c || echo a.c:1: seen"}, entry: files{"a.c": "int a;  // NOLINT\n"}, says: "a.c:1: seen"},
+		{name: "a linter with nothing to read", spec: Spec{Run: "cpplint --recursive ."}, entry: files{"a.py": ""}, says: "not run: the entry has no source"},
 		{name: "no test ran", needs: "make", spec: Spec{Run: "make test"}, entry: files{"Makefile": "test:\n\ttrue\n", "old.xml": twoPassed}, says: "fail: no test ran"},
 		{name: "an empty report", spec: Spec{Run: "echo '<testsuites tests=\"0\"/>' > r.xml"}, entry: files{"a.c": ""}, says: "no test ran"},
 		{name: "a failure after the report", spec: Spec{Run: "echo '" + twoPassed + "'; exit 1"}, entry: files{"a.c": ""}, says: "2 of 2 tests passed, but then"},

@@ -110,8 +110,9 @@ type headKeys struct {
 func parseHead(games game.List, file string, data []byte) (*Event, error) {
 	event := &Event{
 		File: file, Dir: filepath.Dir(file), Games: games,
-		Round: "round-1", Sandbox: sandbox.Landlock, Publish: Publish{Authors: true, Passed: true}, Zone: time.Local,
+		Round: "round-1", Sandbox: sandbox.Landlock, Zone: time.Local,
 	}
+	event.Publish = Publish{Authors: !event.Imported(), Passed: true} // students have not agreed to be named
 	rest := headKeys{Format: format}
 	root, err := strictyaml.Parse(file, data, strictyaml.Keys(event, &rest))
 	if err = cmp.Or(human.CheckEncoding(file, data), err); err != nil {

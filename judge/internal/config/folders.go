@@ -100,3 +100,12 @@ func beneath(path string, dirs []string) bool {
 		return err == nil && filepath.IsLocal(relative)
 	})
 }
+
+// ImportedFile is an empty file that the first import of a class leaves.
+func (e *Event) ImportedFile() string { return e.Private("course", ".imported") }
+
+// Imported says that the event has a class's hand-ins.
+func (e *Event) Imported() bool {
+	_, err := os.Stat(e.ImportedFile())
+	return err == nil
+}

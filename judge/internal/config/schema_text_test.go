@@ -8,7 +8,7 @@ var keyDescriptions = map[string]string{
 	"timezone":        "The zone of times that name none, such as Europe/Berlin or +01:00.",
 	"format":          "The version of this file's format.",
 	"publish":         "What the published results may show.",
-	"publish.authors": "With false, entries are published under pseudonyms and without authors.",
+	"publish.authors": "With false, entries are published under pseudonyms and without authors. That is the default once a class is imported.",
 	"passed":          "With false, the results do not say who passed.",
 	"overall":         "Adds a ranking over all contests, by the sum of the scores or by the ICPC's rule.",
 	"hand-in":         "Where to hand in. A kit's README quotes it.",

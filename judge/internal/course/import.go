@@ -130,6 +130,9 @@ func (im *importer) run(ctx context.Context, book *Book) error {
 	if err != nil {
 		return err
 	}
+	if err := disk.WriteFile(im.Contest.Event.ImportedFile(), nil); err != nil {
+		return err
+	}
 	entries := im.nameEntries(arrivals)
 	for i, a := range arrivals {
 		if err := cmp.Or(ctx.Err(), im.take(ctx, a, entries[i])); err != nil {

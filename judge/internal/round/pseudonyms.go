@@ -130,19 +130,15 @@ func (p *Pseudonyms) rename(c *Contest) {
 // Withhold returns a standing under its pseudonym, without all that may name a person.
 // People name files, classes and variables after themselves, and messages quote those.
 func (p *Pseudonyms) Withhold(standing results.Standing) results.Standing {
-	switch isFinding := func(note string) bool { return strings.HasSuffix(standing.Reason, note) }; {
-	case standing.Status == results.BuildError:
-		standing.Reason = "the message is withheld, since it may name an author"
-	case standing.Status == results.Disqualified && slices.ContainsFunc(standing.Notes, isFinding):
-		standing.Reason = "breaks a source rule"
-	case standing.Status == results.Disqualified:
+	said := standing.Reason
+	if withholdQuotes(&standing); standing.Status == results.Disqualified && standing.Reason == said {
 		standing.Reason = p.scrub(standing.Reason)
 	}
 	within := func(word string) bool { return len(word) > 2 && strings.Contains(disk.Fold(standing.Name), word) }
 	if p.scrub(standing.Name) != standing.Name || slices.ContainsFunc(wordsOf(standing.Entry, standing.Authors), within) {
 		standing.Name = ""
 	}
-	standing.Entry, standing.Authors, standing.Notes = p.Of(standing.Entry), nil, nil
+	standing.Entry, standing.Authors = p.Of(standing.Entry), nil
 	return standing
 }
 

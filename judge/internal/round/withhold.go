@@ -14,8 +14,8 @@ import (
 // Public returns the round less what the organizer withholds. Without authors, each
 // entry has a pseudonym that holds for the whole event, and no text names a person.
 func (r *Round) Public(event *config.Event) (*Round, error) {
-	show := event.Publish
-	if show.Authors && show.Passed && !slices.ContainsFunc(r.Contests, hasPrivateAuthor) {
+	show, class := event.Publish, event.Roster != "" || event.Imported()
+	if show.Authors && show.Passed && !class && !slices.ContainsFunc(r.Contests, hasPrivateAuthor) {
 		return r, nil
 	}
 	var names *Pseudonyms
@@ -36,6 +36,9 @@ func (r *Round) Public(event *config.Event) (*Round, error) {
 			names.rename(&c)
 		} else {
 			dropPrivateAuthors(&c)
+		}
+		if class {
+			dropIDs(&c)
 		}
 		c.Input.Fill(&c.Results)
 		public.Contests = append(public.Contests, &c)
@@ -65,6 +68,33 @@ func dropPrivateAuthors(c *Contest) {
 		}
 		c.Input.Entries[i].Standing.Authors = names
 	}
+}
+
+// idPattern matches a mail address or a student number, also within a word.
+var idPattern = regexp.MustCompile(`\S+@\S+\.\S+|\d{5,}`)
+
+// dropIDs changes a copy of a contest, so that no text quotes a student's id, as the names of their files often do.
+func dropIDs(c *Contest) {
+	c.Input.Entries = slices.Clone(c.Input.Entries)
+	for i := range c.Input.Entries {
+		standing := &c.Input.Entries[i].Standing
+		if idPattern.MatchString(standing.Name) {
+			standing.Name = ""
+		}
+		withholdQuotes(standing)
+		standing.Reason = idPattern.ReplaceAllString(standing.Reason, "[id]")
+	}
+}
+
+// withholdQuotes takes the messages that quote an entry's files out of its standing.
+func withholdQuotes(standing *results.Standing) {
+	switch isFinding := func(note string) bool { return strings.HasSuffix(standing.Reason, note) }; {
+	case standing.Status == results.BuildError:
+		standing.Reason = "the message is withheld, since it may name an author"
+	case standing.Status == results.Disqualified && slices.ContainsFunc(standing.Notes, isFinding):
+		standing.Reason = "breaks a source rule"
+	}
+	standing.Notes = nil
 }
 
 // Overall ranks over contests. It returns nil for an empty method.

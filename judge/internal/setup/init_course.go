@@ -38,7 +38,7 @@ func InitCourse(dir string) error {
 		data, err := exampleCourse.ReadFile(name)
 		file := store.File{Path: strings.TrimPrefix(name, "course/"), Data: bytes.Replace(data, []byte("uuid: UUID"), []byte("uuid: "+newUUID()), 1)}
 		base := path.Base(name)
-		if base == "Makefile" || base == "brackets_test.cpp" || base == "CPPLINT.cfg" {
+		if base == "Makefile" || base == "brackets.h" || base == "brackets_test.cpp" || base == "CPPLINT.cfg" {
 			tree = append(tree, store.File{Path: "course/" + base, Data: data})
 		}
 		if path.Dir(file.Path) == "project" {

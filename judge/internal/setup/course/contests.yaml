@@ -12,7 +12,7 @@ contests:
     deadline: 2025-11-03 23:59
     checks:
       # `files` take the place of a student's. Those under private/ stay secret.
-      tests:  {run: make test, files: [course/Makefile, course/brackets_test.cpp]}
+      tests:  {run: make test, tests: 3, files: [course/Makefile, course/brackets.h, course/brackets_test.cpp]}
       memory: {valgrind: true}      # or {sanitizers: true}
       style:  {run: "cpplint --recursive .", files: [course/CPPLINT.cfg], per-finding: 20%}
     grading:
