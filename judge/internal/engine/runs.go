@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/podium/podium/judge/internal/game"
@@ -71,6 +72,7 @@ func (j *Judge) run(ctx context.Context, c *Contest, evaluations []round.Evaluat
 			builds = append(builds, c.buildOf(&evaluations[i], attempt))
 		}
 	}
+	slices.SortStableFunc(builds, func(a, b *builtProgram) int { return strings.Compare(a.Entry.Name, b.Entry.Name) })
 	missing, err := j.missingRuns(c, builds)
 	if err != nil {
 		return err
