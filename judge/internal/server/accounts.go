@@ -29,6 +29,8 @@ type Account struct {
 	login        string
 	passwordHash string
 	oidcSubject  string
+	// choseTeam says that a contestant chose the team's name.
+	choseTeam bool
 }
 
 // Credentials are an account with its secrets, which are known only when they are made.
@@ -47,10 +49,11 @@ func (c Credentials) Added() string {
 }
 
 const accountQuery = `SELECT a.id, a.name, a.organizer, t.id, t.name, a.full_name, a.mail, a.person,
-	coalesce(a.password_hash, ''), coalesce(a.oidc_subject, '') FROM accounts a JOIN teams t ON t.id = a.team `
+	coalesce(a.password_hash, ''), coalesce(a.oidc_subject, ''),
+	EXISTS (SELECT 1 FROM settings WHERE key = 'chosen ' || t.folded) FROM accounts a JOIN teams t ON t.id = a.team `
 
 func accountFields(a *Account) []any {
-	return []any{&a.id, &a.Name, &a.Organizer, &a.teamID, &a.Team, &a.FullName, &a.Mail, &a.Person, &a.passwordHash, &a.oidcSubject}
+	return []any{&a.id, &a.Name, &a.Organizer, &a.teamID, &a.Team, &a.FullName, &a.Mail, &a.Person, &a.passwordHash, &a.oidcSubject, &a.choseTeam}
 }
 
 // Accounts lists all accounts by name.
@@ -102,6 +105,11 @@ func (db *Database) Add(accounts ...Account) ([]Credentials, error) {
 		for i, account := range accounts {
 			if err := insertAccount(tx, &account); err != nil {
 				return err
+			}
+			if accounts[i].Team == "" {
+				if _, err := tx.Exec(unmarkChosen, disk.Fold(account.Team)); err != nil {
+					return err
+				}
 			}
 			if made[i], err = issue(tx, account, base); err != nil {
 				return err

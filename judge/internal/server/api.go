@@ -102,7 +102,7 @@ func (s *Server) clics(r *request) (*clicsRound, error) {
 		for entry, versions := range board.versions {
 			c.teams[entry] = entry
 			for _, v := range versions {
-				if v.standing == nil && v.judgement != nil && r.owns(v.Owner) {
+				if v.standing == nil && v.judgement != nil && r.owns(v.upload) {
 					if told := s.summarize(r, *v.upload); told.Standing != nil {
 						v.standing, v.outcome = told.Standing, told.contest.Overridden(*told.evaluation).Outcome()
 					}
@@ -121,7 +121,7 @@ func (s *Server) clics(r *request) (*clicsRound, error) {
 	accounts, err := s.db.Accounts()
 	for _, account := range accounts {
 		// A team that has not handed in is known only to itself and to the organizers.
-		if name := b.nameOf(account.Team); !account.Organizer && (r.organizer() || r.owns(account.Team)) {
+		if name := b.nameOf(account.Team); !account.Organizer && (r.organizer() || r.account != nil && r.account.teamID == account.teamID) {
 			c.teams[name] = name
 		}
 	}

@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/rank"
+	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
 )
@@ -224,6 +226,30 @@ func (b *boards) judged() *results.Round {
 		return b.final
 	}
 	return nil
+}
+
+// finalStanding returns nil unless the audience may see the final results, and they have the entry.
+func (b *boards) finalStanding(name, entry string) (results.Contest, *results.Standing) {
+	if final := b.judged(); final != nil {
+		for _, contest := range final.Contests {
+			if at := slices.IndexFunc(contest.Standings, func(s results.Standing) bool { return s.Entry == entry }); at >= 0 && contest.Name == name {
+				return contest, &contest.Standings[at]
+			}
+		}
+	}
+	return results.Contest{}, nil
+}
+
+// finalResult is an entry's in a few words, or empty.
+func (b *boards) finalResult(name, owner string) string {
+	switch contest, standing := b.finalStanding(name, b.nameOf(owner)); {
+	case standing == nil:
+		return ""
+	case standing.Rank == 0:
+		return report.Status(standing.Status)
+	default:
+		return fmt.Sprint("rank ", standing.Rank, ", ", report.Brief(contest, *standing))
+	}
 }
 
 // forBoard returns what a board shows of a live standing: its verdicts and scores, and nothing that quotes a source.

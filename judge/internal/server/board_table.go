@@ -171,7 +171,7 @@ func (b *boards) view(name string) boardView {
 	final, legend, judged := resultTable(outcome, name)
 	switch steps := b.stage.Steps[name]; {
 	case !judged:
-	case b.staff, !b.stage.Thawed.IsZero():
+	case b.staff, !b.stage.Thawed.IsZero() && (steps == 0 || steps < len(final.Rows)):
 		view = boardView{Source: view.Source, Table: final, Legend: legend, State: report.Cell{Text: "Final", Tone: report.Good}, About: "These are the results of the final judging."}
 	case steps >= len(final.Rows) && steps > 0:
 		view = boardView{Source: view.Source, Table: thawed(view.Table, final, steps), State: report.Cell{Text: "Final", Tone: report.Good}, About: "All places are thawed."}

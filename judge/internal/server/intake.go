@@ -92,6 +92,13 @@ func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
 	if r.account, err = s.db.findAccount("a.id = ?", r.account.id); r.account == nil {
 		return upload{}, cmp.Or(err, errSignIn)
 	}
+	trial, _ := strconv.ParseBool(d.fields["try"])
+	// An organizer's upload never competes.
+	if trial = trial || r.account.Organizer; !trial {
+		if err := s.mayHandIn(r, t, d.arrived); err != nil {
+			return upload{}, err
+		}
+	}
 	if err := cmp.Or(s.adoptSpelling(r.account, t), s.charge(r.account, size)); err != nil {
 		return upload{}, err
 	}
@@ -101,8 +108,7 @@ func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
 		File: report.Clip(human.SafeLine(cmp.Or(d.fields["title"], d.title())), longestTitle),
 	}
 	keep := s.keepVersion
-	// An organizer's upload never competes.
-	if trial, _ := strconv.ParseBool(d.fields["try"]); trial || r.account.Organizer {
+	if trial {
 		keep = s.keepTrial
 	}
 	u, err := keep(r.account, t, version, tree)
@@ -116,6 +122,23 @@ func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
 	s.settle(t.Name, u.Owner)
 	u, _ = s.uploads.get(u.ID)
 	return u, nil
+}
+
+// mayHandIn refuses a version that would supersede another's entry, and bounds the late ones, which no queue does.
+func (s *Server) mayHandIn(r *request, t *task, at time.Time) error {
+	if len(s.filedUnder(r.account)) > 0 && !s.handedIn(r.account) {
+		return refuse(http.StatusConflict, "The organizer has filed an entry under the name %s. Give your team another name on the page Account, and upload again. If that entry is yours, tell the organizer.", r.account.Team)
+	}
+	if !(submission.Submission{Owner: r.account.Team, At: at}).IsLate(t.Contest) {
+		return nil
+	}
+	late := s.uploads.where(func(u *upload) bool {
+		return u.Late && u.Contest == t.Name && u.At.After(r.stage.Opened) && r.owns(u)
+	})
+	if len(late) >= maxWaiting {
+		return refuse(http.StatusTooManyRequests, "Your team has %d late uploads waiting for an extension, which is the limit. Ask the organizer.", maxWaiting)
+	}
+	return nil
 }
 
 // adoptSpelling gives a team the name of its entry as the organizer has spelled it elsewhere,

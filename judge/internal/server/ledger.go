@@ -3,11 +3,13 @@ package server
 import (
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
 )
@@ -33,7 +35,7 @@ func (s *Server) restore(event *config.Event) error {
 		u.Trial, u.Submission.ID = true, u.ID
 		s.admitUpload(event.Round, u)
 	}
-	return s.install(event, setupStamp(event), stage)
+	return s.install(event, setupStamp(event), taskStamp(event), stage)
 }
 
 // admitUpload lists an upload with the judgement that it may have from before.
@@ -106,6 +108,46 @@ func (s *Server) followFolder(t *task) error {
 	s.ledgers[t.Name] = ledger
 	s.settle(t.Name, everyOwner)
 	return err
+}
+
+// entriesHash changes with the versions that a final judging would take.
+func entriesHash(event *config.Event) (string, error) {
+	var ids []string
+	for _, contest := range event.Contests {
+		err := submission.WithLedger(contest, func(ledger *submission.Ledger) error {
+			entries, err := ledger.Entries(human.Silent)
+			for _, entry := range entries {
+				ids = append(ids, contest.Name+" counts "+entry.Submission.ID)
+			}
+			for _, version := range ledger.All {
+				if results.OverallMethod(event.Overall) == results.ByICPC && !version.Void && !version.IsLate(contest) {
+					ids = append(ids, contest.Name+" has "+version.ID)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			return "", err
+		}
+	}
+	return store.HashOf(strings.Join(ids, "\n")), nil
+}
+
+// checkJudged drops the final judging if other versions have come to count since.
+func (s *Server) checkJudged() error {
+	current := s.setup.Load()
+	if current.stage.Judged.IsZero() || current.stage.Entries == "" || current.revealed {
+		return nil
+	}
+	hash, err := entriesHash(current.event)
+	if err != nil || hash == current.stage.Entries {
+		return err
+	}
+	return s.advance(func(stage *stage) {
+		if stage.Judged.Equal(current.stage.Judged) {
+			stage.dropJudging()
+		}
+	})
 }
 
 const everyOwner = ""

@@ -15,15 +15,21 @@ import (
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/submission"
+	"github.com/podium/podium/judge/results"
 )
 
 // acted logs an organizer's act, and ends its form.
 func (s *Server) acted(r *request, page, what string) error {
+	return s.actedWith(r, page, what, "done")
+}
+
+// actedWith names which of the confirmations the page shows.
+func (s *Server) actedWith(r *request, page, what, confirmation string) error {
 	if err := s.db.Log(r.account.Name, what); err != nil {
 		return err
 	}
 	s.hub.notify(topicStaff)
-	return r.redirect(page + "?done=done")
+	return r.redirect(page + "?done=" + confirmation)
 }
 
 // changeDecisions stores a change of the round's decisions and puts it in force. It calls for a new final judging.
@@ -44,7 +50,7 @@ func (s *Server) changeDecisions(r *request, change func(*config.Decisions)) err
 	if err := s.reload(); err != nil {
 		return err
 	}
-	return s.advance(func(stage *stage) { stage.Judged = time.Time{} })
+	return s.advance((*stage).dropJudging)
 }
 
 // decide grants an extension or disqualifies, in one contest or in all. Without a value it takes that back.
@@ -94,7 +100,11 @@ func (s *Server) decide(r *request) error {
 	if err != nil {
 		return err
 	}
-	return s.acted(r, "/organize/decisions", what+" ("+cmp.Or(form.Get("contest"), "all contests")+")")
+	confirmation := "done"
+	if r.closed() && form.Get("kind") == "extension" && value != "" {
+		confirmation = "extended-closed"
+	}
+	return s.actedWith(r, "/organize/decisions", what+" ("+cmp.Or(form.Get("contest"), "all contests")+")", confirmation)
 }
 
 // entryNames lists the teams, and the entries that no team has.
@@ -123,7 +133,7 @@ func (s *Server) closeRound(r *request) error {
 }
 
 func (s *Server) reopenRound(r *request) error {
-	if r.published != nil || !r.stage.Thawed.IsZero() || len(r.stage.Steps) > 0 {
+	if r.published != nil || r.stage.shown() {
 		return refuse(http.StatusConflict, "Final results have been shown, so the round stays closed. Start a round of another name.")
 	}
 	if err := s.changeDecisions(r, func(d *config.Decisions) { d.Closed = time.Time{} }); err != nil {
@@ -153,6 +163,10 @@ func (s *Server) judgeRound(r *request) error {
 // judgeFinal is `podium run`, less the publishing.
 func (s *Server) judgeFinal(ctx context.Context, meter human.Meter) error {
 	event := s.setup.Load().event
+	entries, err := entriesHash(event)
+	if err != nil {
+		return err
+	}
 	result, err := engine.Run(ctx, event, s.engineOptions(event, meter))
 	if err != nil {
 		return err
@@ -161,22 +175,46 @@ func (s *Server) judgeFinal(ctx context.Context, meter human.Meter) error {
 	for _, contest := range result.Round.Contests {
 		failures = append(failures, engine.Failures(contest)...)
 	}
-	judged := time.Now()
 	if len(failures) > 0 {
-		judged, err = time.Time{}, fmt.Errorf("the judge failed on these entries; fix the cause or disqualify them, and judge again:\n%s", strings.Join(failures, "\n"))
+		err = fmt.Errorf("the judge failed on these entries; fix the cause or disqualify them, and judge again:\n%s", strings.Join(failures, "\n"))
+		return errors.Join(err, s.advance(func(stage *stage) { stage.dropJudging(); stage.Entries = "" }))
 	}
-	return errors.Join(err, s.advance(func(stage *stage) { stage.Judged = judged }))
+	return s.advance(func(stage *stage) { stage.Judged, stage.Entries = time.Now(), entries })
 }
 
-var errNotJudged = refuse(http.StatusConflict, "Run the final judging first.")
+const judgeAgain = "Entries or decisions have changed since the final judging. Judge the round again."
+
+// requireJudged refuses unless the final judging has taken the versions that count now.
+func (s *Server) requireJudged(r *request) error {
+	if err := s.checkJudged(); err != nil {
+		return err
+	}
+	switch r.setup = s.setup.Load(); {
+	case r.final != nil:
+		return nil
+	case r.stage.Entries != "":
+		return refuse(http.StatusConflict, judgeAgain)
+	}
+	return refuse(http.StatusConflict, "Run the final judging first.")
+}
+
+// steppedThrough says that the overall board, or else every board, has had its last step.
+func steppedThrough(final *results.Round, steps map[string]int) bool {
+	if final.Overall != nil && steps[overallName] >= len(final.Overall.Standings) {
+		return true
+	}
+	return !slices.ContainsFunc(final.Contests, func(contest results.Contest) bool {
+		return steps[contest.Name] < len(contestTable(contest).Rows)
+	})
+}
 
 // thaw shows one more place of a board, or the whole of all boards.
 func (s *Server) thaw(r *request) error {
 	name := r.URL.Query().Get("board")
-	if r.final == nil {
-		return errNotJudged
+	if err := s.requireJudged(r); err != nil {
+		return err
 	} else if r.PostForm.Get("steps") != "1" {
-		if err := s.advance(func(stage *stage) { stage.Thawed = cmp.Or(stage.Thawed, time.Now()) }); err != nil {
+		if err := s.advance(func(stage *stage) { stage.Thawed, stage.Steps = cmp.Or(stage.Thawed, time.Now()), nil }); err != nil {
 			return err
 		}
 		return s.acted(r, "/organize", "Thawed all boards")
@@ -185,7 +223,7 @@ func (s *Server) thaw(r *request) error {
 	if !found {
 		return errNotFound
 	}
-	var steps int
+	steps, last := 0, false
 	err := s.advance(func(stage *stage) {
 		steps = min(stage.Steps[name]+1, len(final.Rows))
 		all := map[string]int{name: steps}
@@ -193,9 +231,15 @@ func (s *Server) thaw(r *request) error {
 			all[other] = max(all[other], done)
 		}
 		stage.Steps = all
+		if last = stage.Thawed.IsZero() && steppedThrough(r.final, all); last {
+			stage.Thawed = time.Now()
+		}
 	})
 	if err == nil && steps == 1 {
 		err = s.db.Log(r.account.Name, "Began to thaw the board "+cmp.Or(name, "over all contests"))
+	}
+	if err == nil && last {
+		err = s.db.Log(r.account.Name, "Thawed all boards with the last step")
 	}
 	if err != nil {
 		return err
@@ -204,8 +248,8 @@ func (s *Server) thaw(r *request) error {
 }
 
 func (s *Server) publish(r *request) error {
-	if r.final == nil {
-		return errNotJudged
+	if err := s.requireJudged(r); err != nil {
+		return err
 	}
 	return s.begin(r, "Publishing", "Published the results", func(ctx context.Context, _ human.Meter) error {
 		if err := s.Publish(ctx, r.event); err != nil {

@@ -3,6 +3,8 @@ package server
 import (
 	"cmp"
 	"net/http"
+	"slices"
+	"time"
 
 	"github.com/podium/podium/judge/internal/disk"
 )
@@ -25,7 +27,7 @@ func (s *Server) showAccount(r *request, view accountView) (err error) {
 	if view.Members, err = s.db.members(r.account.teamID); err != nil {
 		return err
 	}
-	view.MaxTeam, view.Fixed, view.URL, view.MinPassword = r.maxTeam(), s.entryExists(r.account.Team), s.url, minPassword
+	view.MaxTeam, view.Fixed, view.URL, view.MinPassword = r.maxTeam(), s.handedIn(r.account), s.url, minPassword
 	view.Full, view.HasPassword = view.MaxTeam > 0 && len(view.Members) >= view.MaxTeam, r.account.passwordHash != ""
 	return s.show(r, page{Template: "profile", Title: "Account", Section: "account", Body: view})
 }
@@ -73,17 +75,20 @@ func (s *Server) invite(r *request) error {
 	return s.showAccount(r, accountView{Invitation: s.url + href("join", secret)})
 }
 
-// unusedName refuses the name of any entry or team, which would give away its sources. The caller holds s.naming.
-func (s *Server) unusedName(name string) (string, error) {
+// chooseName refuses the name of any entry or team, which would give away its sources, and one
+// that the organizer has decided on. It marks any other as chosen. The caller holds s.naming.
+func (s *Server) chooseName(name string) (string, error) {
 	name, err := cleanName(name)
 	if err != nil {
 		return "", err
 	}
 	taken, err := s.db.teamExists(name)
-	if err == nil && (taken || s.entryExists(name)) {
-		err = nameTaken(name)
+	if err != nil {
+		return "", err
+	} else if taken || s.entryExists(name) || s.setup.Load().decidedOn(name) {
+		return "", nameTaken(name)
 	}
-	return name, err
+	return name, s.db.exec(markChosen, disk.Fold(name))
 }
 
 // changeTeam lets a person out of a team's name only while nothing was handed in
@@ -95,8 +100,11 @@ func (s *Server) changeTeam(change func(*request) error) func(*request) error {
 		if r.account, err = s.db.account(r.account.Name); err != nil {
 			return err
 		}
-		if s.entryExists(r.account.Team) {
+		if s.handedIn(r.account) {
 			return refuse(http.StatusConflict, "You have handed in as %s, so you stay in that team and it keeps its name. Others can still join you, and the organizer can move people.", r.account.Team)
+		}
+		if s.setup.Load().decidedOn(r.account.Team) {
+			return refuse(http.StatusConflict, "The organizer has made a decision on %s, such as an extension, so you stay in that team and it keeps its name. Others can still join you, and the organizer can move people.", r.account.Team)
 		}
 		if err := change(r); err != nil {
 			return err
@@ -108,7 +116,7 @@ func (s *Server) changeTeam(change func(*request) error) func(*request) error {
 func (s *Server) renameTeam(r *request) error {
 	name, err := cleanName(r.PostForm.Get("name"))
 	if err == nil && disk.Fold(name) != disk.Fold(r.account.Team) {
-		name, err = s.unusedName(name)
+		name, err = s.chooseName(name)
 	}
 	if err != nil {
 		return err
@@ -129,7 +137,7 @@ func (s *Server) rename(account *Account, name string) error {
 }
 
 func (s *Server) leaveTeam(r *request) error {
-	name, err := s.unusedName(r.PostForm.Get("name"))
+	name, err := s.chooseName(r.PostForm.Get("name"))
 	if err != nil {
 		return err
 	}
@@ -158,8 +166,19 @@ func (s *Server) joinTeam(r *request) error {
 	if err != nil || t.id == r.account.teamID {
 		return err
 	}
-	if !r.takesEntries() {
+	open := func(task *task) bool {
+		deadline := task.DeadlineOf(t.Name)
+		return deadline.IsZero() || time.Now().Before(deadline.End)
+	}
+	if r.closed() || !slices.ContainsFunc(r.tasks, open) {
 		return refuse(http.StatusConflict, "The deadline has passed, so teams no longer change. Ask the organizer.")
 	}
-	return s.db.join(r.account, t, r.maxTeam())
+	if err := s.db.join(r.account, t, r.maxTeam()); err != nil {
+		return err
+	}
+	joined, err := s.db.account(r.account.Name)
+	if err != nil {
+		return err
+	}
+	return s.nameMembers(r, joined)
 }

@@ -113,6 +113,7 @@ func (s *Server) progressPage(r *request) error {
 	}
 	view := struct {
 		Contest, Name string
+		Basis         string
 		Facts         *report.Table
 		Chart         *chart
 		Versions      []row
@@ -123,12 +124,15 @@ func (s *Server) progressPage(r *request) error {
 	if at := slices.IndexFunc(c.results.Standings, func(s results.Standing) bool { return s.Entry == entry }); at >= 0 {
 		view.Name, view.Facts = report.Name(c.results, c.results.Standings[at]), new(report.Figures(c.results, c.results.Standings[at]))
 	}
+	if contest, standing := b.finalStanding(name, entry); standing != nil {
+		view.Facts, view.Basis = new(report.Figures(contest, *standing)), "The figures above are final. The versions below are as the live board had them. "+c.basis()
+	}
 	for i, v := range slices.Backward(c.versions[entry]) {
 		listed := row{Number: i + 1, At: v.At, Result: report.Cell{Text: "pending", Tone: waitingTone}}
 		if v.standing != nil {
 			listed.Result = verdictOf(c.results, *v.standing)
 		}
-		if r.organizer() || r.owns(v.Owner) {
+		if r.organizer() || r.owns(v.upload) {
 			listed.Href = href("submissions", v.ID)
 		}
 		view.Versions = append(view.Versions, listed)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/level"
@@ -61,7 +62,7 @@ func (s *Server) organizePage(r *request) error {
 		Published: r.published != nil && r.final != nil && r.stage.Published.After(r.stage.Judged) || r.revealed,
 		Operation: s.operation.snapshot(), Workers: []string{"This machine: " + job.Machine()},
 	}
-	view.Shown, view.Sealed = view.Thawed || len(r.stage.Steps) > 0, len(s.commitments()) == len(r.tasks)
+	view.Shown, view.Sealed = view.Thawed || r.stage.shown(), len(s.commitments()) == len(r.tasks)
 	if workers, spread := s.Executor.(interface{ Workers() []string }); spread {
 		view.Workers = workers.Workers()
 	}
@@ -74,6 +75,14 @@ func (s *Server) organizePage(r *request) error {
 	if s.diskTrouble.Load() {
 		view.Problems = append(view.Problems, "The disk is full. Uploads are refused and judging waits until there is room.")
 	}
+	if r.closed() && r.final == nil && r.stage.Entries != "" && !view.Operation.Running {
+		view.Problems = append(view.Problems, judgeAgain)
+	}
+	clashes, err := s.nameClashes()
+	if err != nil {
+		return err
+	}
+	view.Problems = append(view.Problems, clashes...)
 	bases := map[string]string{}
 	for _, t := range r.tasks {
 		if live, err := t.prepared(); err != nil {
@@ -228,5 +237,19 @@ func (s *Server) movePerson(r *request) error {
 	if err := s.db.move(account, team, true); err != nil {
 		return err
 	}
-	return s.acted(r, "/organize/people", "Moved "+account.Name+" from the team "+account.Team+" to "+human.SafeLine(team))
+	moved, err := s.db.account(account.Name)
+	if err == nil && len(s.filedUnder(moved)) > 0 {
+		err = s.db.exec(unmarkChosen, disk.Fold(moved.Team))
+	}
+	if err == nil {
+		err = s.nameMembers(r, moved)
+	}
+	if err != nil {
+		return err
+	}
+	confirmation := "done"
+	if moved.teamID != account.teamID && r.decidedOn(account.Team) {
+		confirmation = "moved-decided"
+	}
+	return s.actedWith(r, "/organize/people", "Moved "+account.Name+" from the team "+account.Team+" to "+human.SafeLine(team), confirmation)
 }

@@ -72,8 +72,16 @@ func (s *Server) tasksPage(r *request) error {
 	for _, t := range r.visibleTasks() {
 		card := taskCard{Name: t.Name, About: objective(t.Ranking), Leaders: b.podium(t.Name)}
 		for _, line := range s.ownUploads(r, t) {
-			if line.Counts {
+			if line.Counts || r.solves(line) {
 				card.Own = &line
+			}
+			if r.solves(line) {
+				break
+			}
+		}
+		if card.Own != nil && !r.solves(*card.Own) {
+			if final := b.finalResult(t.Name, card.Own.Entry); final != "" {
+				card.Own.Result = report.Cell{Text: "final: " + final, Tone: accentedTone}
 			}
 		}
 		view.Tasks = append(view.Tasks, card)

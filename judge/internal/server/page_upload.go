@@ -43,15 +43,23 @@ func labels(uploads []upload) []string {
 	return names
 }
 
-func (s *Server) uploadsOf(contest, entry string) []upload {
-	return s.uploads.where(func(u *upload) bool { return u.Owner == entry && u.Contest == contest })
+// uploadsOf returns those of an entry's uploads that the reader may see.
+func (s *Server) uploadsOf(r *request, contest, entry string) []upload {
+	return s.uploads.where(func(u *upload) bool {
+		return u.Contest == contest && strings.EqualFold(u.Owner, entry) && (r.organizer() || r.owns(u))
+	})
+}
+
+// solves says that a version solves its task under `overall: icpc`, whatever comes after it.
+func (u *setup) solves(line uploadLine) bool {
+	return u.byICPC() && line.Result.Tone == report.Good && (line.Counts || line.Fate == "superseded")
 }
 
 func (s *Server) ownUploads(r *request, t *task) (lines []uploadLine) {
 	if r.account == nil {
 		return nil
 	}
-	uploads := s.uploadsOf(t.Name, r.account.Team)
+	uploads := s.uploadsOf(r, t.Name, r.account.Team)
 	for i, label := range labels(uploads) {
 		lines = append(lines, s.line(r, uploads[i], label))
 	}
@@ -63,9 +71,11 @@ type uploadView struct {
 	Label, Reason, Hint string
 	Result              report.Cell
 	Failure             string
-	Notes               []string
-	Facts               *report.Table
-	Table               *report.TableView
+	// Meaning takes the place of the report's. Final is the entry's result once that is shown, and Basis says what this one is on.
+	Meaning, Final, Basis string
+	Notes                 []string
+	Facts                 *report.Table
+	Table                 *report.TableView
 	// Told are the first runs that have a message or a log.
 	Told []toldRun
 }
@@ -85,9 +95,21 @@ func (s *Server) uploadPage(r *request) error {
 		return err
 	}
 	view := uploadView{Report: told, Label: "Upload", Result: report.Cell{Text: told.Summary, Tone: told.tone}}
-	siblings := s.uploadsOf(u.Contest, u.Owner)
+	siblings := s.uploadsOf(r, u.Contest, u.Owner)
 	if at := slices.IndexFunc(siblings, func(other upload) bool { return other.ID == u.ID }); at >= 0 {
 		view.Label = labels(siblings)[at]
+	}
+	view.Meaning = told.Meaning()
+	solves := func(other upload) bool { return r.byICPC() && r.solves(s.line(r, other, "")) }
+	if at := slices.IndexFunc(siblings, solves); at >= 0 && !u.Trial && !u.Late {
+		if siblings[at].ID == u.ID {
+			view.Meaning = "This version solves the task."
+		} else {
+			view.Meaning = labels(siblings)[at] + " solves the task."
+		}
+	}
+	if t := r.task(u.Contest); t != nil && !u.Trial && r.wasJudged() {
+		view.Final, view.Basis = s.boards(r, false).finalResult(t.Name, u.Owner), t.basis()
 	}
 	if view.Failure = u.failure(); !r.organizer() && u.failed() {
 		view.Failure = "This is not your fault, and your upload is safe. The organizer can see the cause, and have it judged again."

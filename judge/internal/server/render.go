@@ -66,6 +66,9 @@ var confirmations = map[string]string{
 	"team":     "Your team is changed.",
 	"password": "Your password is set, and your other sessions have ended.",
 	"done":     "That is done, and in the log.",
+
+	"extended-closed": "The extension is in the log, but the round is closed, so it covers only uploads from before that. To take new ones, reopen the round on the tab Round.",
+	"moved-decided":   "That is done, and in the log. The former team has an extension or another decision, which stays with its name. Decide again for the new team if it should hold there.",
 }
 
 func (s *Server) show(r *request, p page) error {

@@ -80,7 +80,7 @@ func (u *upload) fate() string {
 // upload returns the one that an address names, if it is the reader's own or the reader is an organizer.
 func (s *Server) upload(r *request) (upload, error) {
 	u, found := s.uploads.get(r.PathValue("id"))
-	if !found || !r.organizer() && !r.owns(u.Owner) {
+	if !found || !r.organizer() && !r.owns(&u) {
 		return upload{}, errNotFound
 	}
 	_, err := r.contest(u.Contest)
@@ -268,6 +268,8 @@ func verdictOf(contest results.Contest, s results.Standing) report.Cell {
 		figure = fmt.Sprint(report.Number(s.Score), " of ", len(contest.Levels), " solved")
 	}
 	switch {
+	case fault < 0 && slices.ContainsFunc(s.Runs, func(run results.Run) bool { return run.Verdict == results.Skipped }):
+		return report.Cell{Text: "judged on earlier levels, " + figure, Tone: waitingTone}
 	case fault < 0:
 		return report.Cell{Text: "ok, " + figure, Tone: report.Good}
 	case contest.Ranking.Points && s.Score > 0:

@@ -48,10 +48,8 @@ type request struct {
 
 func (r *request) organizer() bool { return r.account != nil && r.account.Organizer }
 
-// owns says that an entry is that of the caller's team.
-func (r *request) owns(entry string) bool {
-	return r.account != nil && r.account.Team == entry
-}
+// owns says that an upload is that of the caller's team.
+func (r *request) owns(u *upload) bool { return r.account != nil && r.account.owns(u) }
 
 // wantsJSON holds for the API, and for forms that a page's script sends.
 func (r *request) wantsJSON() bool {

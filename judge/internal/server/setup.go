@@ -17,6 +17,7 @@ import (
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/level"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
 )
@@ -35,6 +36,8 @@ type setup struct {
 	pseudonyms *round.Pseudonyms
 	// stamp changes when one of the files that it was read from does.
 	stamp string
+	// taskStamp is the same for the levels, packages and statements.
+	taskStamp string
 	// fault is why the present contests.yaml is not in force.
 	fault error
 }
@@ -47,6 +50,18 @@ type stage struct {
 	Published time.Time `json:"published,omitzero"`
 	// Steps counts the places that are thawed on each board.
 	Steps map[string]int `json:"steps,omitempty"`
+	// Entries is a hash of the versions that the last final judging took.
+	Entries string `json:"entries,omitempty"`
+	// ThawedBefore says that places of an earlier final judging were shown.
+	ThawedBefore bool `json:"thawed_before,omitempty"`
+}
+
+func (s *stage) shown() bool { return s.ThawedBefore || !s.Thawed.IsZero() || len(s.Steps) > 0 }
+
+// dropJudging calls for a new final judging, which needs a thaw of its own.
+func (s *stage) dropJudging() {
+	s.ThawedBefore = s.shown()
+	s.Judged, s.Thawed, s.Steps = time.Time{}, time.Time{}, nil
 }
 
 // A task is a contest of the setup. Its levels are loaded in the background, since that can take minutes.
@@ -122,11 +137,13 @@ func (u *setup) loading() bool { return slices.ContainsFunc(u.tasks, (*task).loa
 
 func (u *setup) closed() bool { return !u.event.Decisions.Closed.IsZero() || u.revealed }
 
+func (u *setup) byICPC() bool { return results.OverallMethod(u.event.Overall) == results.ByICPC }
+
 func (u *setup) wasJudged() bool { return u.final != nil || u.published != nil }
 
-// takesEntries says that some contest's deadline is still to come.
+// takesEntries says that some deadline is still to come, be it an extended one.
 func (u *setup) takesEntries() bool {
-	return !u.closed() && slices.ContainsFunc(u.tasks, func(t *task) bool { return t.Deadline.IsZero() || time.Now().Before(t.Deadline.End) })
+	return !u.closed() && slices.ContainsFunc(u.tasks, func(t *task) bool { return t.Deadline.IsZero() || time.Now().Before(t.LastClose()) })
 }
 
 // task returns nil if there is no such contest.
@@ -177,12 +194,34 @@ func setupStamp(event *config.Event) string {
 	return stamp(event.File, event.DecisionsFile(), event.Results(event.Round, "results.json"))
 }
 
+func taskStamp(event *config.Event) string {
+	paths := []string{filepath.Join(event.RoundDir(event.Round), level.FileName)}
+	for _, contest := range event.Contests {
+		if contest.Live.Statement != "" {
+			paths = append(paths, contest.Live.Statement)
+		}
+		for _, source := range slices.Concat(contest.Public, contest.Hidden, contest.Live.Sources) {
+			files, _ := source.Files() // what cannot be listed adds nothing
+			paths = append(paths, files...)
+		}
+	}
+	// A package may be the event's own folder, in which the server writes.
+	if paths = slices.Compact(paths); slices.Contains(paths, event.Dir) {
+		items, _ := os.ReadDir(event.Dir) // the same
+		for _, item := range items {
+			paths = append(paths, filepath.Join(event.Dir, item.Name()))
+		}
+	}
+	written := []string{event.Dir, event.Private(), event.Submissions(), event.Results()}
+	return stamp(slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(written, path) })...)
+}
+
 // reload reads the event again. If that fails, the last good one stays in force.
 func (s *Server) reload() error {
 	s.reloading.Lock()
 	defer s.reloading.Unlock()
 	kept := *s.setup.Load()
-	kept.stamp = setupStamp(kept.event)
+	kept.stamp, kept.taskStamp = setupStamp(kept.event), taskStamp(kept.event)
 	event, err := s.Load()
 	switch {
 	case err != nil:
@@ -191,7 +230,7 @@ func (s *Server) reload() error {
 	case slices.ContainsFunc(event.Unseen(), func(path string) bool { return !slices.Contains(kept.event.Unseen(), path) }):
 		err = errors.New("there are new hidden levels outside the event's folder; restart the server, so that the sandbox hides them")
 	default:
-		err = s.install(event, kept.stamp, kept.stage)
+		err = s.install(event, kept.stamp, kept.taskStamp, kept.stage)
 	}
 	if kept.fault = err; err != nil {
 		s.Meter.Warn("the last settings stay in force: %s", human.SafeText(err.Error()))
@@ -202,8 +241,8 @@ func (s *Server) reload() error {
 }
 
 // install puts an event in force.
-func (s *Server) install(event *config.Event, stamp string, stage stage) error {
-	next := &setup{event: event, round: event.Round, stage: stage, stamp: stamp, hasOtherRounds: len(round.Names(event)) > 1}
+func (s *Server) install(event *config.Event, stamp, taskStamp string, stage stage) error {
+	next := &setup{event: event, round: event.Round, stage: stage, stamp: stamp, taskStamp: taskStamp, hasOtherRounds: len(round.Names(event)) > 1}
 	for _, contest := range event.Contests {
 		if err := engine.CheckLive(contest); err != nil {
 			return err
@@ -281,9 +320,9 @@ func (s *Server) advance(change func(*stage)) error {
 // watchFiles follows what other commands and the organizer's editor change, and the clock.
 func (s *Server) watchFiles() {
 	const interval, folderEvery = 500 * time.Millisecond, 6
-	folders, last, complaint := map[string]string{}, time.Now(), ""
+	folders, last, complaint, checked := map[string]string{}, time.Now(), "", ""
 	for tick := 0; sleep(s.ctx, interval); tick++ {
-		if current := s.setup.Load(); setupStamp(current.event) != current.stamp {
+		if current := s.setup.Load(); setupStamp(current.event) != current.stamp || tick%folderEvery == 0 && taskStamp(current.event) != current.taskStamp {
 			_ = s.reload() // it has logged its error, and shows it to the organizer
 		}
 		now, err := time.Now(), error(nil)
@@ -297,6 +336,11 @@ func (s *Server) watchFiles() {
 			if slices.ContainsFunc(moments, func(m time.Time) bool { return m.After(last) && !m.After(now) }) {
 				s.rerank()
 				s.hub.notify(topicRound)
+			}
+		}
+		if judged := s.setup.Load().stage.Judged; !judged.IsZero() {
+			if state := fmt.Sprint(judged, s.uploads.size(), folders); state != checked {
+				checked, err = state, errors.Join(err, s.checkJudged())
 			}
 		}
 		if last = now; err != nil && err.Error() != complaint {

@@ -187,7 +187,7 @@ func (s *Server) signUp(r *request) error {
 func (s *Server) register(account *Account) (err error) {
 	s.naming.Lock()
 	defer s.naming.Unlock()
-	if account.Name, err = s.unusedName(account.Name); err != nil {
+	if account.Name, err = s.chooseName(account.Name); err != nil {
 		return err
 	}
 	return s.db.change(func(tx *sql.Tx) error { return insertAccount(tx, account) })

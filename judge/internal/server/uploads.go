@@ -64,6 +64,12 @@ func (l *uploadList) where(keep func(*upload) bool) (found []upload) {
 	return found
 }
 
+func (l *uploadList) size() int {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return len(l.sorted)
+}
+
 func (l *uploadList) get(id string) (upload, bool) {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
