@@ -37,6 +37,7 @@ func TestThreeWorkersJudgeLikeOneMachineThroughAKillAndARestart(t *testing.T) {
 	victim.stop(os.Kill)
 	g.await(t, 0)
 	workers := []*member{l.worker("left"), l.worker("right")}
+	g.await(t, len(workers)) // each holds a run of the slow entry, so each has joined
 	eventually(t, "a third of the runs", func() bool {
 		release(g.held()...)
 		return bytes.Count(journalOf(dir), []byte("\n")) > 30
