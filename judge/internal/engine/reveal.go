@@ -131,7 +131,9 @@ func (r *roundRun) checkNotShared(together []string) error {
 			}
 		}
 	}
-	for _, name := range slices.Concat(r.event.PlannedRounds(), round.Names(r.event)) {
+	planned := r.event.PlannedRounds()
+	unplanned := slices.DeleteFunc(round.Names(r.event), func(name string) bool { return slices.Contains(planned, name) })
+	for _, name := range slices.Concat(planned, unplanned) {
 		other, err := r.roundNamed(name)
 		if err != nil || other.Revealed {
 			continue
@@ -176,9 +178,12 @@ func (r *roundRun) stillHidden(other *round.Round, revealedToo bool) (levels []g
 			levels = append(levels, level.Amend(sealed.Match(sealed.Levels), other.Seal.AmendmentsOf(sealed.Name))...)
 		}
 	}
+	if !slices.Contains(r.event.PlannedRounds(), other.Name) || other.From+other.Seal.From != "" {
+		return levels // a final leaves out what was used before
+	}
 	planned, err := r.event.ForRound(other.Name)
-	if err != nil || !slices.Contains(r.event.PlannedRounds(), other.Name) || other.From+other.Seal.From != "" {
-		return levels // files that cannot be read are in no round, and a final leaves out what was used before
+	if err != nil {
+		return levels // files that cannot be read are in no round
 	}
 	for _, contest := range planned.Contests {
 		_, sealed := other.Seal.Contest(contest.Name)
