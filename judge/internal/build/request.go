@@ -2,6 +2,9 @@
 // of the entry, detects its language and kind, and builds it in the sandbox, with
 // the game's driver if it is a function. What comes of it, a failure too, is kept
 // in a cache under the hash of all that went in.
+//
+// A build whose files in the cache are damaged is done again, and an error about a missing
+// header or library is never kept.
 package build
 
 import (

@@ -2,6 +2,11 @@
 // such as unit tests or a style checker, valgrind, the sanitizers, and a game's
 // source rules. Each gives a [Result]: pass or fail, a share of its points, and
 // findings with file and line. An error is the judge's own, and is never scored.
+//
+// For the source rules, C and C++ are read from the preprocessor's output and, on Linux,
+// from the symbols of an unoptimized build. Go is read from its typed syntax trees. A write
+// to a Go table is followed through the pointers and slices that variables and parameters
+// start with, but not through results, fields or the standard library.
 package check
 
 import (

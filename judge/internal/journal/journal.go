@@ -3,6 +3,9 @@
 // Transcripts and logs lie in a second file, which opening a journal does not read.
 //
 // Several processes may have one journal open, and any goroutine may call it.
+//
+// Each line is a CRC-32 in hex, a space and a JSON object. A run's key hashes the built
+// program, the level, the limits and the rules.
 package journal
 
 import (

@@ -1,6 +1,27 @@
 // Package round is the stored round: its results, and what lies behind them
 // that may not be published. Everything that is shown or published after a round
 // comes from here, never from contests.yaml or the submissions as they are now.
+//
+// # The files under private/
+//
+//	secret                        the line "podium-secret 1", then the event's secret
+//	store/                        every level and submission, by SHA-256
+//	intake/CONTEST/               the list of submissions, and which are in submissions/
+//	limits/                       packages' derived time limits
+//	course/                       people, hand-ins and marks
+//	server/                       the server's SQLite database and certificates
+//	rounds/ROUND/round.json       the judged round
+//	rounds/ROUND/levels/          the drawn levels, with answers and readable copies
+//	rounds/ROUND/evaluations/     each judged submission's result
+//	rounds/ROUND/journal          the runs, as package journal describes them
+//	rounds/ROUND/attachments      their gzipped transcripts and logs
+//	rounds/ROUND/seal.json        the seal, with salts and amendments
+//	rounds/ROUND/decisions.json   decisions made on the server's pages
+//	rounds/ROUND/published.json   the files written to results/
+//	rounds/ROUND/publishing.log   the files that are being written there
+//
+// A generated level's seed is an HMAC-SHA256 of the round, the contest and its number,
+// under the secret.
 package round
 
 import (

@@ -19,6 +19,22 @@
 // long the machine stalled a run: see stall_linux.go.
 //
 // On other systems the judge starts the program itself, with no sandbox.
+//
+// # Details that the manual leaves out
+//
+// A program gets the variables PATH, HOME, TMPDIR, LANG and USER, and what its toolchain
+// needs. When the judge is root, it runs as user 2,000,000,000 or above, or as 65534 in a
+// container without such users. If its toolchain or folders are private to root, it keeps
+// CAP_DAC_OVERRIDE, which reaches only the files that the sandbox shows it.
+//
+// In the working folder, folders and data files up to 16 KiB are copies that the program
+// may change (the first 256 names). The rest are links to read-only files. With Landlock
+// before Linux 5.19, a file is moved to another folder by copying it, and a folder cannot
+// be moved there. On disk, folders nested 128 deep pass the memory limit.
+//
+// Memory is sampled about every 10 ms, and the kernel's peak for each process covers the
+// time between. A peak under 10 MiB may be low. Static data over both 1 GiB and the limit
+// passes the limit at once.
 package sandbox
 
 import (

@@ -6,6 +6,14 @@
 // the contest's live levels. A board is the standings over those evaluations, as
 // of the freeze. All that is acknowledged is on the disk, and the queue is simply
 // the uploads without a judgement, so a killed server goes on where it was.
+//
+// # Limits
+//
+// A team may have 20 uploads waiting, 20 late for a contest and 10 arriving, and 20 open
+// questions of 10,000 characters. Its uploads of over 1 MiB may total 2 GiB until a restart.
+// In 10 minutes, one address may register 500 accounts and fail 500 sign-ins, or 10 for one
+// name. An account may load 10 sources or replays at once and keep 50 live pages open, and
+// an address 2,000.
 package server
 
 import (

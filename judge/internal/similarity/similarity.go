@@ -4,6 +4,9 @@
 // that renaming, reformatting and reordering change little. A run weighs more
 // the fewer owners have it. A pair's score is the weight that it shares, as a
 // part of the smaller entry's weight, so that padding a copy does not hide it.
+//
+// The runs have 3 and 12 tokens. One loses weight once half of the owners have it, and is
+// ignored from four fifths on, unless no more than four have it.
 package similarity
 
 import (

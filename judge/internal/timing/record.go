@@ -7,6 +7,9 @@
 // ever compared with the others of its block. [Plan.Next] asks for blocks until
 // all neighbours are settled or the budget is spent, and [Record.Analyze] turns
 // the samples into times, comparisons and ranks.
+//
+// Timed programs keep their randomized addresses. A fixed layout does not make timings
+// steadier, and would favour some builds by luck.
 package timing
 
 import (

@@ -1,6 +1,9 @@
 // Package tui is the frame that the terminal programs share. A program keeps its
 // own state and describes it as a [Page]; a [Session] draws the page and routes
 // input to it. One table of keys both acts and is listed, so the two cannot differ.
+//
+// All programs work with NO_COLOR, in ASCII and in less than 80x24. Without a terminal they
+// exit with status 2, and after Ctrl-C, SIGTERM or SIGHUP with 130.
 package tui
 
 import (

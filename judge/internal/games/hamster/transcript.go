@@ -21,8 +21,8 @@ import (
 //
 // F, L, R and B (forward, left, right, beam) may be followed by a number of times.
 // t, d and e (take, drop, eat) are followed by the size's digit and the count,
-// and then perhaps by x and a number of times. The last line is `cut` where the
-// run did not fit.
+// and then perhaps by x and a number of times. Repeats past the 21st can move no
+// grain and are left out. The last line is `cut` where the run did not fit.
 const (
 	transcriptHeader = "hamster transcript 1"
 	wholeMark        = "end"

@@ -2,6 +2,11 @@
 // problem package format. Each test case becomes a level that holds all about
 // it, and the validators travel as the game's assets, so a referee never sees the
 // package. The referee gives the package's own scores, whatever the ranking.
+//
+// In an interactive problem, the validator's input ends only when the entry has ended.
+// After a crash, the validator has one second to reject what came before. If an entry
+// runs out of elapsed time while the validator is still busy, the run is repeated, and
+// the validator gets its whole validation_time.
 package icpc
 
 import (

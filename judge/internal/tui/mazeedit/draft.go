@@ -1,5 +1,9 @@
 // Package mazeedit is the editor for Hamster mazes. An edit changes a copy of the
 // maze, so that undo is a step back along a list and a refused edit leaves no trace.
+//
+// Undo keeps about 128 MiB of versions. A save replaces the file atomically, and asks first
+// if another program has changed it. Each comment stays above its statement, or goes to the
+// end if that was removed.
 package mazeedit
 
 import (

@@ -2,6 +2,10 @@
 // debug lines into a recording, and is held whenever the viewer wants no more. The
 // viewer carries the commands out by the reference's rules, and steps back by
 // doing so again from the start.
+//
+// The recording keeps the last 500,000 commands and the last 8 to 16 MiB of debug lines. If
+// an entry sends commands ahead, a line appears between the last state that it had read and
+// the last command that it had sent.
 package watch
 
 import (
