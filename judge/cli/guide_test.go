@@ -17,9 +17,7 @@ import (
 
 func TestTheTutorialAndTheGuidesThatContinueItRun(t *testing.T) {
 	t.Parallel()
-	if _, err := exec.LookPath("python3"); err != nil {
-		t.Skip("needs python3: the tutorial's task is written in it")
-	}
+	needTools(t, "the tutorial's task is written in it", "python3")
 	dir, said := runGuide(t, "tutorial.md", "rejudging.md", "publishing.md")
 	wantMatches(t, said, `1 +careful .* 9/9`, `2 +hasty .* [78]/9`, `secret/3-below-zero: wrong-answer`, `runs: 2 in`,
 		`match the commitment that you kept`, `The round verifies.\n$`)
@@ -109,11 +107,34 @@ func guideScript(t *testing.T, name string) (script string) {
 	return script
 }
 
+// guideBlock returns the first code block of a page that holds some words.
+func guideBlock(t *testing.T, name, words string) string {
+	t.Helper()
+	page, err := docs.Page(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, block := range codeBlock.FindAllStringSubmatch(string(page), -1) {
+		if strings.Contains(block[2], words) {
+			return block[2]
+		}
+	}
+	t.Fatalf("no block of %s holds %q", name, words)
+	return ""
+}
+
+func needTools(t *testing.T, why string, tools ...string) {
+	t.Helper()
+	for _, tool := range tools {
+		if _, err := exec.LookPath(tool); err != nil {
+			t.Skipf("needs %s: %s", tool, why)
+		}
+	}
+}
+
 func runShell(t *testing.T, dir, script string) string {
 	t.Helper()
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("needs sh: the guide's commands are a shell's")
-	}
+	needTools(t, "the guide's commands are a shell's", "sh")
 	shell := exec.Command("sh", "-exc", script)
 	shell.Dir, shell.Env = dir, append(os.Environ(), "PODIUM_LOCKS="+t.TempDir())
 	out, err := shell.CombinedOutput()
