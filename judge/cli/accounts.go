@@ -171,6 +171,6 @@ func removeAccount(c *cli.Context, db *server.Database) error {
 	if err := db.Remove(name); err != nil {
 		return err
 	}
-	fmt.Fprintf(c.App.Writer, "Removed %s. What it handed in stays.\n", name)
+	fmt.Fprintf(c.App.Writer, "Removed %s. Its submissions are kept.\n", name)
 	return logAct(db, "Removed the account "+name)
 }

@@ -89,7 +89,7 @@ func intFlag(name string, value int, usage string) *decimalIntFlag {
 }
 
 func seedFlag() *decimalUint64Flag {
-	return &decimalUint64Flag{cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the seed `S`: one seed gives the same result everywhere", Base: 10}}
+	return &decimalUint64Flag{cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the random seed `S`, which gives the same result on every machine", Base: 10}}
 }
 
 func (f *decimalIntFlag) Apply(set *flag.FlagSet) error {

@@ -12,7 +12,7 @@ func init() { register("hamster", hamsterImportCommand) }
 func hamsterImportCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "import",
-		Usage:       "print a micromouse maze as a maze file, with seeded corn",
+		Usage:       "convert a micromouse maze to a maze file, and add random corn",
 		ArgsUsage:   "FILE",
 		Description: examples("podium hamster import japan2019.txt --seed 7 > japan2019.maze"),
 		Flags:       []cli.Flag{seedFlag()},

@@ -47,7 +47,7 @@ func hamsterWatch(c *cli.Context) error {
 	}
 	switch stored := c.Bool("stored"); {
 	case stored && c.NArg() > 1:
-		return usage(c, "a stored run's maze is named with --level")
+		return usage(c, "with --stored, choose the maze with --level NAME instead of a file")
 	case stored:
 		return watchStored(c)
 	case c.IsSet("round"):

@@ -15,7 +15,7 @@ func init() { register("hashi", hashiCheckCommand) }
 func hashiCheckCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "check",
-		Usage:       "check a solution by the rules, and name each that it breaks",
+		Usage:       "check a solution, and name each rule that it breaks",
 		ArgsUsage:   "PUZZLE SOLUTION",
 		Description: examples("podium hashi check small.xy small.xy.solution"),
 		Action:      hashiCheck,

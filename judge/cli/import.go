@@ -26,7 +26,7 @@ func importCommand() *cli.Command {
 			examples("podium import hashi Abgaben.zip --roster Bewertungen.csv", "podium import hashi clones --round sheet-2"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),
-			&cli.StringFlag{Name: "roster", Usage: "the people: a Moodle worksheet, a Canvas gradebook or a CSV `FILE`", DefaultText: "the roster in contests.yaml", TakesFile: true},
+			&cli.StringFlag{Name: "roster", Usage: "read the class from a Moodle worksheet, a Canvas gradebook or a CSV `FILE`", DefaultText: "the roster in contests.yaml", TakesFile: true},
 		},
 		Action: importClass,
 	}
@@ -85,7 +85,7 @@ func printImport(w io.Writer, imported course.Imported) error {
 		return err
 	}
 	if len(doubts) > 0 {
-		fmt.Fprintf(w, "\nThis needs a look:\n  %s\n", strings.Join(doubts, "\n  "))
+		fmt.Fprintf(w, "\nCheck these by hand:\n  %s\n", strings.Join(doubts, "\n  "))
 	}
 	_, err := fmt.Fprintf(w, "\nFrom %s: %d new, %d changed, %d unchanged, %d damaged; %d handed in nothing.\n", cmp.Or(string(imported.Platform), "the folders"),
 		counts[course.New], counts[course.Changed], counts[course.Unchanged], counts[course.Damaged], counts[course.Nothing])

@@ -19,7 +19,7 @@ func markCommand() *cli.Command {
 		Name: "mark", ArgsUsage: "CONTEST [WHO PART=POINTS...]",
 		Usage: "enter points by hand, or override the judge's points after an appeal",
 		Description: "WHO is an entry, or one person's id, mail address or name. PART is a name under `points`, or\n" +
-			"total, days-late or excused (=yes). The value none takes a mark back. With the contest alone,\nit lists all marks.\n\n" +
+			"total or days-late. excused=yes leaves the contest out of that person's total. The value none\ntakes a mark back. Without WHO, it lists all marks.\n\n" +
 			examples("podium mark hashi group-a design=17.5", `podium mark hashi student-1 tests=15 --why "test 4 was wrong"`, "podium mark hashi --list marks.csv"),
 		Flags: []cli.Flag{
 			configFlag(), roundFlag(),

@@ -130,7 +130,7 @@ func conclude(result engine.Result) error {
 	case len(failures) > 0:
 		return judgeFailed(failures)
 	case len(result.Missed) > 0:
-		return checkFailed("an entry missed its `expect`:\n  %s", strings.Join(result.Missed, "\n  "))
+		return checkFailed("an entry did not get the result that its `expect` names:\n  %s", strings.Join(result.Missed, "\n  "))
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func init() { register("", sealCommand) }
 func sealCommand() *cli.Command {
 	return &cli.Command{
 		Name: "seal", ArgsUsage: "[CONTEST...]",
-		Usage: "fix a round's hidden levels, and print a commitment to announce",
+		Usage: "lock a round's hidden levels, and print a commitment to announce",
 		Description: "Seal before you judge any contestant's entry. The commitment tells nothing about the levels,\nand later proves that you did not change them.\n\n" +
 			examples("podium seal", "podium seal --round final --from round-1 --top 8"),
 		Flags:  append([]cli.Flag{configFlag(), roundFlag()}, finalFlags()...),

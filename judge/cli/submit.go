@@ -30,7 +30,7 @@ func submitCommand() *cli.Command {
 	return &cli.Command{
 		Name: "submit", ArgsUsage: "CONTEST [PATH]",
 		Usage: "submit an entry from a file, a folder, a zip or a tar.gz",
-		Description: "Every version is kept, and the last before the deadline counts. With the contest alone,\nit lists the versions.\n\n" +
+		Description: "Every version is kept, and the last before the deadline counts. Without a PATH, it lists\nthe submissions.\n\n" +
 			examples(`podium submit hamster mail/entry.zip --as mapper --at "2027-03-03 21:15"`, "podium submit hamster --list mail/all.csv", "podium submit hamster",
 				"podium submit hamster my-entry --server https://judge.example.org --wait"),
 		Flags: append([]cli.Flag{
@@ -126,7 +126,7 @@ func printReceipt(w io.Writer, contest *config.Contest, receipt submission.Recei
 	case receipt.State == submission.Late:
 		fate = fmt.Sprintf("It is late, and will not be judged: the deadline was %s.", submission.FormatTime(contest.DeadlineOf(s.Owner).Last()))
 	case receipt.Entry.Submission.Fixes != "":
-		fate = fmt.Sprintf("It counts as it was fixed by hand in %s.", contest.Event.Submissions(contest.Name, s.Owner))
+		fate = fmt.Sprintf("It counts, with the changes that were made by hand in %s.", contest.Event.Submissions(contest.Name, s.Owner))
 	}
 	fmt.Fprintf(w, "%s: %s version %s of %s. %s\n", human.SafeLine(s.Owner), kept, s.ID, submission.FormatTime(s.At), human.SafeLine(fate))
 }
@@ -181,7 +181,7 @@ func listVersions(w io.Writer, event *config.Event, contest *config.Contest) err
 		return err
 	}
 	if len(ledger.All) == 0 {
-		_, err := fmt.Fprintf(w, "Nothing was submitted to %s. To take an entry in: podium submit %[1]s PATH --as NAME\n", contest.Name)
+		_, err := fmt.Fprintf(w, "Nothing was submitted to %s. To add an entry: podium submit %[1]s PATH --as NAME\n", contest.Name)
 		return err
 	}
 	judged, states := round.EvaluationsOf(event, event.Round).Latest(contest.Name), ledger.States()

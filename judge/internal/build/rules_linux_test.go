@@ -116,7 +116,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
-	_ "syscall" // finds reaches past
+	_ "syscall" // finds goes beyond
 )
 
 type counter struct{ n int }

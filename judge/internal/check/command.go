@@ -214,9 +214,9 @@ func (e execution) failure(spec Spec) string {
 	case e.flooded:
 		return fmt.Sprintf("the command printed more than %d MiB", longestOutput>>20)
 	case e.Exceeded == sandbox.CPULimit || e.Exceeded == sandbox.WallLimit:
-		return fmt.Sprintf("the command passed its time limit of %v", spec.timeLimit())
+		return fmt.Sprintf("the command exceeded its time limit of %v", spec.timeLimit())
 	case e.Exceeded != "":
-		return fmt.Sprintf("the command passed its %s limit", e.Exceeded)
+		return fmt.Sprintf("the command exceeded its %s limit", e.Exceeded)
 	case e.Exit != 0:
 		return "the command failed"
 	}

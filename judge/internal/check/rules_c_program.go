@@ -52,7 +52,7 @@ func (c *cCheck) checkCalls(program *elf.File) {
 		case slices.Contains(threadNames, name) && threads:
 			c.report(places[0], "threads, by %s", name)
 		case slices.Contains(systemCalls, name) && slices.ContainsFunc(imported, func(s elf.ImportedSymbol) bool { return s.Name == name }):
-			c.report(places[0], "%s reaches past the standard library", name)
+			c.report(places[0], "%s goes beyond the standard library", name)
 		}
 	}
 }

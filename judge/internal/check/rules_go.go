@@ -105,7 +105,7 @@ func (g *goCheck) checkDeclarations(file *ast.File) {
 		case first == "simd":
 			g.report(spec.Pos(), "intrinsics from %s", spec.Path.Value)
 		case slices.Contains([]string{"os/exec", "plugin", "syscall"}, name):
-			g.report(spec.Pos(), "%s reaches past the standard library", spec.Path.Value)
+			g.report(spec.Pos(), "%s goes beyond the standard library", spec.Path.Value)
 		}
 	}
 	for _, declaration := range file.Decls {

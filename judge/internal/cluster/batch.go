@@ -316,7 +316,7 @@ func (b *batchRun) resendLost(ctx context.Context) error {
 	}
 	// A server whose disk is full takes no reply, and this is where the organizer learns of it.
 	if err := b.configure(ctx, func() error { return b.announce(ctx) }); err != nil {
-		return fmt.Errorf("%s stores nothing more: %w", b.Address, err)
+		return fmt.Errorf("%s refuses more data: %w; make room on its disk, or raise the limits of JetStream", b.Address, err)
 	}
 	return nil
 }

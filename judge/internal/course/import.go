@@ -168,7 +168,7 @@ func (im *importer) arrivals(others []*Book) (arrivals []*arrival, err error) {
 	ownSheet := byNumber > 0 || singles == 0 && (im.Named || !slices.ContainsFunc(others, hadIt))
 	im.stamped = im.Roster != nil && (im.Roster.Platform == Moodle && d.platform == Moodle && ownSheet || im.Roster.Platform != Moodle && im.Named)
 	if d.platform == Moodle && !im.stamped && !im.Contest.Deadline.IsZero() {
-		im.warn("only this assignment's own worksheet tells when the work came, so all that is new counts as in time; import again with --roster WORKSHEET")
+		im.warn("the download does not say when the work came, so all new work counts as in time; import again with --roster WORKSHEET, using this assignment's own")
 	}
 	teams := map[string]*arrival{}
 	for i, h := range d.handIns {

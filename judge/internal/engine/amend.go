@@ -106,7 +106,7 @@ func (r *roundRun) replacement(ctx context.Context, contest *config.Contest, was
 		return nil, text.Errorf(file, 0, "this is the level %s as it is; name the corrected file", was.Name)
 	}
 	if where := r.knownLevels(contest, r.fixedLevels(contest.Name))[now.Identity()]; where != "" && !r.stored.Revealed {
-		return nil, text.Errorf(file, 0, "this level cannot be a hidden one, since %s; take another", where)
+		return nil, text.Errorf(file, 0, "this level cannot be a hidden one, since %s; choose another", where)
 	}
 	return &now, nil
 }

@@ -37,7 +37,7 @@ func (r *roundRun) loadLevels(ctx context.Context, f field) (levels []game.Level
 		return nil, err
 	}
 	if f.kept == nil && r.planned.From != "" && len(contest.Hidden) > 0 && !slices.ContainsFunc(levels, isHidden) {
-		return nil, contest.Hidden[0].Errorf("%s has used all of these levels; add new files, or `generate: {count: N}`", r.planned.From)
+		return nil, contest.Hidden[0].Errorf("the round %s has used all of these levels; add new files, or `generate: {count: N}`", r.planned.From)
 	}
 	levels = level.Amend(levels, r.stored.Seal.AmendmentsOf(contest.Name))
 	if err := r.checkSecrecy(f, levels); err != nil {

@@ -73,7 +73,7 @@ func (r SelfTest) scores() (rows [][]string, overall string) {
 	overall = fmt.Sprintf("%s %s %s: %.10g against %.10g. Levels: %d better, %d worse, %d the same.",
 		own.Entry, verb, other.Entry, own.Score, other.Score, better, worse, len(rows)-better-worse)
 	if r.Own.Contest.Results.Ranking.Timed {
-		overall += "\nThey were not timed: only entries that are in the ranking with the same score are."
+		overall += "\nThey were not timed, because time is compared only between ranked entries with the same score."
 	}
 	return rows, overall
 }

@@ -81,7 +81,7 @@ func Verify(ctx context.Context, games game.List, dir string, kept ...string) (F
 		findings.checkPages(root.FS(), shown)
 	}
 	findings.Unproved = append(findings.Unproved,
-		"the times, the memory, crashes, passed limits, builds and the organizer's decisions: only a live run shows them, so they are taken as stated",
+		"the times, the memory, crashes, exceeded limits, builds and the organizer's decisions: only a live run shows them, so they are taken as stated",
 		"that each transcript is what the entry printed")
 	return findings, ctx.Err()
 }

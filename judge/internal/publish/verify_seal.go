@@ -25,7 +25,7 @@ func (v *verifier) checkSeal(sealed *level.Seal, all []game.Level) string {
 		v.cannotProve("that its levels were chosen before the entries were seen: it was sealed after the deadline")
 	}
 	if slices.Contains(v.kept, own.Commitment) {
-		return "the hidden levels match the commitment that you kept, so they were fixed by the time that you got it"
+		return "the hidden levels match the commitment that you kept, so they were chosen before you got it"
 	}
 	v.cannotProve("that the seal dates from %s; to prove that, give the commitment that was announced then, with --commitment", own.At.Format(time.RFC3339))
 	return "the hidden levels match the commitment " + own.Commitment

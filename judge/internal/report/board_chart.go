@@ -80,7 +80,7 @@ func chartOf(contest results.Contest, standings []results.Standing) barChart {
 func scoreChart(contest results.Contest, standings []results.Standing) barChart {
 	chart := barChart{Figure: "Total score", Reading: "More is better."}
 	if contest.Ranking.Lower {
-		chart.Reading = "Less is better, among entries with as many unscored levels."
+		chart.Reading = "Less is better, but entries with fewer unscored levels come first."
 	}
 	scores := each(standings, func(s results.Standing) float64 { return s.Score })
 	extent := append([]float64{0, 1}, scores...)

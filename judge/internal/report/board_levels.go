@@ -230,7 +230,7 @@ func (g runGrid) Key() []string {
 		key = []string{"* the best score", "0-9 tenths of it"}
 	}
 	if g.Contest.Ranking.Lower {
-		key[1] = "0-9 the best in tenths of this one"
+		key[1] = "0-9 the best score divided by this one, in tenths"
 	}
 	return append(key, g.FaultKey()...)
 }

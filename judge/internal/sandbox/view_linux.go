@@ -165,7 +165,7 @@ func (v *view) add(path string, a access) (resolved string, err error) {
 		return "", err
 	}
 	if slices.Contains([]string{"/", "/tmp", "/dev", "/dev/shm", "/proc"}, resolved) {
-		return "", fmt.Errorf("%s is too much to show to a program: name a folder inside it", path)
+		return "", fmt.Errorf("the sandbox cannot show all of %s to a program; name a folder inside it", path)
 	}
 	info, err := os.Stat(resolved)
 	if err != nil {

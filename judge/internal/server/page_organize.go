@@ -232,7 +232,7 @@ func (s *Server) movePerson(r *request) error {
 	}
 	team := r.PostForm.Get("team")
 	if team == "" {
-		return refuse(http.StatusBadRequest, "Name the team. One that does not exist is made.")
+		return refuse(http.StatusBadRequest, "Enter a team's name. A new name makes a new team.")
 	}
 	if err := s.db.move(account, team, true); err != nil {
 		return err

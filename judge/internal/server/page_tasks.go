@@ -105,9 +105,9 @@ func objective(ranking results.Ranking) string {
 	case ranking.Points:
 		return "The highest score wins."
 	case ranking.Timed:
-		return "The most levels solved win, then the fastest time."
+		return "The entry that solves the most levels wins, and time breaks ties."
 	}
-	return "The most levels solved win."
+	return "The entry that solves the most levels wins."
 }
 
 func (b *boards) podium(name string) (leaders []leader) {

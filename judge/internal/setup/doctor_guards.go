@@ -29,8 +29,8 @@ var guards = slices.Concat([]guard{
 }, systemGuards, []guard{
 	{"cannot leave a note for its next run", sandbox.None, tryNote},
 	{"cannot leave a process behind", sandbox.Landlock, tryDaemon},
-	{"cannot pass the memory limit", sandbox.None, tryLimit("hog", sandbox.MemoryLimit, sandbox.Limits{Memory: hogBytes / 2})},
-	{"cannot pass the CPU time limit", sandbox.None, tryLimit("spin", sandbox.CPULimit, sandbox.Limits{CPU: 100 * time.Millisecond, Wall: actionTimeout})},
+	{"cannot exceed the memory limit", sandbox.None, tryLimit("hog", sandbox.MemoryLimit, sandbox.Limits{Memory: hogBytes / 2})},
+	{"cannot exceed the CPU time limit", sandbox.None, tryLimit("spin", sandbox.CPULimit, sandbox.Limits{CPU: 100 * time.Millisecond, Wall: actionTimeout})},
 	{"cannot sleep past the wall limit", sandbox.None, tryLimit("sleep", sandbox.WallLimit, sandbox.Limits{Wall: 100 * time.Millisecond})},
 })
 

@@ -70,7 +70,7 @@ func (t *targets) run(ctx context.Context, spec sandbox.Spec) (string, sandbox.U
 func (t *targets) attempt(ctx context.Context, spec sandbox.Spec) (string, error) {
 	said, usage, err := t.run(ctx, spec)
 	if err == nil && usage.Exceeded != "" {
-		err = fmt.Errorf("the entry passed its %s limit", usage.Exceeded)
+		err = fmt.Errorf("the entry exceeded its %s limit", usage.Exceeded)
 	}
 	return said, err
 }

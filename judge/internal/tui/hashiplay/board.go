@@ -75,7 +75,7 @@ func (t *board) note() tui.Message {
 	case t.selected != nil:
 		return tui.Message{Text: fmt.Sprintf("From %v: now click a second island.", t.island(*t.selected))}
 	case t.replay != nil && len(t.game.moves) == t.replay.moves:
-		return tui.Message{Style: tui.Bad, Text: "The clicks are over, and the puzzle is " + t.game.summary() + "."}
+		return tui.Message{Style: tui.Bad, Text: "The solution has been played, and the puzzle is " + t.game.summary() + "."}
 	case len(t.game.moves) == 0:
 		return tui.Message{Text: "Click two islands to build a bridge."}
 	}

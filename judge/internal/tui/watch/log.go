@@ -39,7 +39,7 @@ func (l *logPane) draw(c tui.Canvas, lines []logLine, dropped bool, position int
 	}
 	title := "Debug lines, by the command before them"
 	if l.stepless {
-		title, labelWidth = "The stored log, which has no steps", 0
+		title, labelWidth = "The stored log, without command numbers", 0
 	}
 	c.Rule(0, title)
 	var rows []logRow // from the last upwards

@@ -109,7 +109,7 @@ func TestAStoredRunShowsItsFaultAndLogAsText(t *testing.T) {
 	}))
 	u.Press("End")
 	u.Await(`crash, score -5001: it \x1b[5mfell`)
-	figures(t, u, "Score -5001", "penalty 5000", `\x1b]0;title\a`, "has no steps")
+	figures(t, u, "Score -5001", "penalty 5000", `\x1b]0;title\a`, "without command numbers")
 	u.Misses("first")
 	u.Press("Up Up Up Up Up Up Up Up")
 	u.Sees("first")
