@@ -2,9 +2,6 @@ package course
 
 import (
 	"bytes"
-	"encoding/csv"
-	"errors"
-	"io"
 	"slices"
 	"strings"
 	"unicode"
@@ -77,32 +74,18 @@ func parseTable(file string, data []byte, known []string, example string) (*tabl
 	if !strings.Contains(content, "\n") {
 		content = strings.ReplaceAll(content, "\r", "\n")
 	}
-	lines, offset := strings.SplitAfterN(content, "\n", mostTitleLines+1), 0
-	for i, line := range lines[:min(len(lines), mostTitleLines)] {
-		if t.separator = separatorOf(line, known); t.separator != 0 {
-			return t, t.parse(content, offset, i)
+	lines := strings.SplitAfterN(content, "\n", mostTitleLines+1)
+	at, separator := human.FindSeparator(lines[:min(len(lines), mostTitleLines)], func(cells []string) int {
+		if n := len(slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return !slices.Contains(known, heading(cell)) })); n > 0 {
+			return n + len(cells)
 		}
-		offset += len(line)
+		return 0
+	})
+	if at < 0 {
+		return nil, text.Errorf(file, 0, "no line names the columns; start with a header such as %s", example)
 	}
-	return nil, text.Errorf(file, 0, "no line names the columns; start with a header such as %s", example)
-}
-
-// separatorOf returns the separator under which a line has the most known headings, or 0.
-func separatorOf(line string, known []string) (separator rune) {
-	most := 0
-	for _, candidate := range ",;\t" {
-		cells, _ := newReader(line, candidate).Read() // what is no CSV is no header
-		if n := len(slices.DeleteFunc(cells, func(cell string) bool { return !slices.Contains(known, heading(cell)) })); n > most {
-			separator, most = candidate, n
-		}
-	}
-	return separator
-}
-
-func newReader(content string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(content))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
-	return reader
+	t.separator = separator
+	return t, t.parse(content, len(strings.Join(lines[:at], "")), at)
 }
 
 // parse reads the header at an offset, which so many lines come before, and all rows below.
@@ -111,13 +94,11 @@ func (t *table) parse(content string, offset, linesBefore int) error {
 	for line := range strings.Lines(content[offset:]) {
 		starts = append(starts, starts[len(starts)-1]+len(line))
 	}
-	reader := newReader(content[offset:], t.separator)
+	reader := human.NewCSVReader(content[offset:], t.separator)
 	for {
 		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			return nil
-		} else if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-			return text.Errorf(t.file, linesBefore+fault.StartLine, "%v; put a whole cell in quotes, and double any quote within it", fault.Err)
+		if err != nil {
+			return human.CSVError(t.file, linesBefore, err)
 		}
 		first, _ := reader.FieldPos(0)
 		r := row{line: linesBefore + first}

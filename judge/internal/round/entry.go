@@ -100,7 +100,7 @@ func (e EntryResult) write(ctx context.Context, w io.Writer, index int, result g
 				return err
 			}
 		}
-		if _, isTask := g.(game.CaseReader); !detail.Whole || !isTask || run.Verdict == results.WrongAnswer {
+		if _, isTask := g.(game.CaseReader); !detail.Whole || !isTask { // a task explains by excerpts of the same
 			section(w, "", g.Explain(ctx, level, result))
 		}
 	}

@@ -1,8 +1,6 @@
 package submission
 
 import (
-	"encoding/csv"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -84,13 +82,12 @@ func readRows(file string, data []byte) (rows []row, err error) {
 		quotes += strings.Count(line.Text, `"`)
 		lines = append(lines, line.Text)
 	}
-	reader := newReader(strings.Join(lines, "\n")+"\n", separatorOf(lines))
+	_, separator := human.FindSeparator(lines, fit)
+	reader := human.NewCSVReader(strings.Join(lines, "\n")+"\n", separator)
 	for {
 		cells, err := reader.Read()
-		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-			return nil, text.Errorf(file, fault.StartLine, "%v; put a whole cell in quotes, and double any quote within it", fault.Err)
-		} else if err != nil {
-			return rows, nil // the end, since a string cannot fail to be read
+		if err != nil {
+			return rows, human.CSVError(file, 0, err)
 		}
 		for i := range cells {
 			cells[i] = strings.TrimSpace(cells[i])
@@ -102,31 +99,12 @@ func readRows(file string, data []byte) (rows []row, err error) {
 	}
 }
 
-func newReader(content string, separator rune) *csv.Reader {
-	reader := csv.NewReader(strings.NewReader(content))
-	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = separator, -1, separator != '\t'
-	return reader
-}
-
-// separatorOf takes the one separator of a whole list from its first line of several
-// cells: a tab or a semicolon unless commas make a header of it, or more cells.
-func separatorOf(lines []string) rune {
-	for _, line := range lines {
-		best, most := ',', 1
-		for _, separator := range "\t;," {
-			cells, _ := newReader(line, separator).Read() // what is no CSV has no cells
-			if header(cells) != nil {
-				return separator
-			}
-			if n := min(filled(cells), 3); n > most {
-				best, most = separator, n
-			}
-		}
-		if most > 1 {
-			return best
-		}
+// fit is highest for a header, and else grows with the cells, up to a path, a name and a time.
+func fit(cells []string) int {
+	if header(cells) != nil {
+		return 3
 	}
-	return ','
+	return min(filled(cells), 3) - 1
 }
 
 func filled(cells []string) int {
