@@ -48,7 +48,7 @@ func grades(c *cli.Context) (err error) {
 		if err != nil {
 			return err
 		}
-		sheets = append(sheets, sheet)
+		sheet.Column, sheets = c.String("column"), append(sheets, sheet)
 	}
 	event, graded, dir, err := loadGrades(c, sheets...)
 	if err != nil {
@@ -70,7 +70,10 @@ func grades(c *cli.Context) (err error) {
 		warnings = append(warnings, graded.Unfinished()...)
 	}
 	for _, sheet := range sheets {
-		filled, err := sheet.Fill(graded, c.String("column"))
+		filled, err := sheet.Fill(graded)
+		if err == nil {
+			err = graded.KeepGradebook(c.Context)
+		}
 		if err != nil {
 			return err
 		}

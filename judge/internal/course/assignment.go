@@ -2,6 +2,7 @@ package course
 
 import (
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -22,10 +23,13 @@ type assignment struct {
 	Contest *config.Contest
 	Judged  *round.Contest
 	Book    *Book
+	// gradebook is nil unless Canvas's column for it is known. fromSheet says that the sheet to be filled in gave it.
+	gradebook *Gradebook
+	fromSheet bool
 }
 
 // LoadGrades grades a judged contest, for everybody who is in an entry, in the event's
-// roster or in one of the sheets. The event needs no contests.
+// roster or in the sheet, if one is given. The event needs no contests.
 func LoadGrades(event *config.Event, stored *round.Round, judged *round.Contest, sheets ...*Roster) (*Grades, error) {
 	a, err := loadAssignment(event, stored, judged)
 	if err != nil {
@@ -35,7 +39,15 @@ func LoadGrades(event *config.Event, stored *round.Round, judged *round.Contest,
 	if err != nil {
 		return nil, err
 	}
-	return a.gradeClass(classOf([]assignment{a}, rosters)), nil
+	only := []assignment{a}
+	readGradebooks(only, rosters[:len(rosters)-len(sheets)], nil)
+	a = only[0]
+	for _, sheet := range sheets {
+		if at, err := sheet.gradeColumn(a.Contest.Name, a); err == nil && sheet.gradebook(at) != nil { // Fill reports an error
+			a.gradebook, a.fromSheet = sheet.gradebook(at), true
+		}
+	}
+	return a.gradeClass(classOf(only, rosters)), nil
 }
 
 // LoadTotal is [LoadGrades] for the total over all contests and rounds.
@@ -48,7 +60,17 @@ func LoadTotal(event *config.Event, sheets ...*Roster) (*Grades, error) {
 	if err != nil {
 		return nil, err
 	}
-	return totalOf(assignments, event.Total, rosters), nil
+	readGradebooks(assignments, rosters[:len(rosters)-len(sheets)], sheets)
+	sum := totalOf(assignments, event.Total, rosters)
+	for _, name := range event.PlannedRounds() {
+		for _, contest := range event.ContestNames() {
+			counted := slices.ContainsFunc(assignments, func(a assignment) bool { return a.name() == name+"/"+contest })
+			if _, err := os.Stat(bookFile(event, name, contest)); err == nil && !counted && weight(event.Total, name, contest) > 0 {
+				sum.warn("%s/%s was imported and is not judged yet, so it is not in the total", name, contest)
+			}
+		}
+	}
+	return sum, nil
 }
 
 func withEventRoster(event *config.Event, sheets []*Roster) ([]*Roster, error) {

@@ -24,6 +24,8 @@ type Book struct {
 	// People is the roster of the last import.
 	People  []Person `json:"people,omitempty"`
 	Records []Record `json:"records,omitempty"`
+	// Gradebook is nil until one of Canvas had a column for the assignment.
+	Gradebook *Gradebook `json:"gradebook,omitempty"`
 	// Marks are only ever appended. Of those on one part of one person, the last counts.
 	Marks []Mark `json:"marks,omitempty"`
 }
@@ -35,6 +37,8 @@ type Record struct {
 	// Owner is the same for one person or team in every assignment. Label is the platform's name for them in this one.
 	Owner string `json:"owner,omitempty"`
 	Label string `json:"label,omitempty"`
+	// Partial says that it is a team's, and that members who uploaded nothing may be missing.
+	Partial bool `json:"partial,omitempty"`
 	// Folders says for each of the people where the platform expects their feedback.
 	Folders []string `json:"folders,omitempty"`
 	// Versions are the hand-ins that were imported, the latest last.

@@ -81,9 +81,16 @@ func (a assignment) gradeClass(class *People) *Grades {
 		}
 		g.warnOf(w, len(members))
 	}
+	unplaced := g.unplaced()
 	for person, p := range class.List {
 		if teams := entries[person]; len(teams) == 0 {
-			g.addRow(work{status: statusMissing, late: -1, mayBeIn: g.doubts[person]}, person)
+			w := work{status: statusMissing, late: -1}
+			if entry := g.doubts[person]; entry != "" {
+				w.unclear = "it is not clear which of several namesakes wrote " + entry
+			} else if unplaced(p) {
+				w.unclear = partialAdvice
+			}
+			g.addRow(w, person)
 		} else if len(teams) > 1 {
 			g.warn("%s is in %d teams: %s", p.Label(), len(teams), strings.Join(teams, ", "))
 		}
@@ -183,6 +190,10 @@ func (g *Grades) addRow(w work, person int) {
 		if marks[mark.Part] = mark; mark.Points == nil {
 			delete(marks, mark.Part)
 		}
+	}
+	if said := g.assignment.gradebook; said != nil && person >= 0 && marks[config.ExcusedMark].Points == nil &&
+		slices.ContainsFunc(said.Excused, func(p Person) bool { return g.class.find(p) == person }) {
+		marks[config.ExcusedMark] = canvasExcuse
 	}
 	for _, part := range slices.Sorted(maps.Keys(marks)) {
 		if !slices.Contains(g.markable(), part) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,8 @@ type download struct {
 	// zip is nil for a folder.
 	zip   *zip.ReadCloser
 	items []item
+	// hasClones says that a folder at its top is under git.
+	hasClones bool
 
 	platform Platform
 	handIns  []*handIn
@@ -58,12 +61,16 @@ func (d *download) close() {
 	}
 }
 
+// cloneInZip allows for one folder that holds everything.
+var cloneInZip = regexp.MustCompile(`^([^/]+/){1,2}\.git/`)
+
 func (d *download) listZip() (err error) {
 	if d.zip, err = zip.OpenReader(d.path); err != nil && !errors.Is(err, zip.ErrInsecurePath) { // that is one hand-in's fault
 		return err
 	}
 	for _, member := range d.zip.File {
 		name := strings.TrimPrefix(strings.TrimLeft(strings.ReplaceAll(store.MemberName(member), `\`, "/"), "/"), "./")
+		d.hasClones = d.hasClones || cloneInZip.MatchString(name)
 		if name != "" && !slices.ContainsFunc(strings.Split(name, "/"), store.PassedOver) {
 			d.items = append(d.items, item{norm.NFC.String(name), member})
 		}
@@ -79,6 +86,7 @@ func (d *download) listFolder() {
 		if err != nil || name == "." {
 			return nil
 		}
+		d.hasClones = d.hasClones || entry.Name() == ".git" && strings.Count(name, "/") == 1
 		if !store.PassedOver(entry.Name()) {
 			d.items = append(d.items, item{name: name + map[bool]string{true: "/"}[entry.IsDir()]})
 		}

@@ -82,6 +82,12 @@ func (g *Grades) FeedbackZip(letter func(Grade) (store.Tree, error)) (packed Fee
 	if platform := g.assignment.Book.Platform; platform != Moodle && platform != ILIAS && !slices.ContainsFunc(g.Rows, func(row Grade) bool { return g.folderOf(row) != "" }) {
 		return packed, text.Errorf(g.Name, 0, "only Moodle and ILIAS take feedback back as a zip, and this contest was imported from neither; write the files with --out DIR")
 	}
+	place := func(folder, file string) string { return path.Join(folder, file) }
+	if book := g.assignment.Book; book.Platform == ILIAS {
+		if place = iliasFeedback; slices.ContainsFunc(book.Records, func(r Record) bool { return iliasTeam.MatchString(r.Label) }) {
+			return packed, text.Errorf(g.Name, 0, "ILIAS takes no zip of feedback for an assignment with teams; write the files with --out DIR")
+		}
+	}
 	files := map[string][]byte{}
 	for _, row := range g.Rows {
 		folder := g.folderOf(row)
@@ -96,7 +102,7 @@ func (g *Grades) FeedbackZip(letter func(Grade) (store.Tree, error)) (packed Fee
 			return packed, err
 		}
 		for _, file := range own {
-			name := path.Join(folder, file.Path)
+			name := place(folder, file.Path)
 			files[name] = append(files[name], file.Data...) // a person in two teams gets both letters
 		}
 		packed.Letters++

@@ -22,8 +22,6 @@ var (
 	// A browser numbers a file that it saves again, and Canvas one that it is sent again.
 	browserCopy = regexp.MustCompile(`^(.+?) ?\(\d+\)(\.\w+)?$`)
 	canvasCopy  = regexp.MustCompile(`^(.+?)(?: ?\(\d+\)|-\d{1,2})+(\.\w+)?$`)
-	// iliasLate is the prefix of a late file, in the languages of most sites.
-	iliasLate = regexp.MustCompile(`(?i)^[\pL ]*\b(late|versp\pL+|retard|tard\pL+|ritardo|laat)\b[\pL ]* - `)
 )
 
 func isCode(name string) bool    { return codeName.MatchString(name) }
@@ -47,12 +45,12 @@ func (d *download) uploads(h *handIn) (uploads []upload, err error) {
 		if err != nil {
 			return nil, err
 		}
+		first := len(uploads)
 		for _, file := range tree {
-			u := upload{file, p.late, p.order}
-			if prefix := iliasLate.FindString(file.Path); d.platform == ILIAS && prefix != "" && prefix != file.Path {
-				u.Path, u.late, u.order = file.Path[len(prefix):], true, 1
-			}
-			uploads, size = append(uploads, u), size+len(file.Data)
+			uploads, size = append(uploads, upload{file, p.late, p.order}), size+len(file.Data)
+		}
+		if d.platform == ILIAS {
+			restoreILIAS(uploads[first:])
 		}
 		if size > store.MaxTreeSize || len(uploads) > store.MaxTreeFiles {
 			return nil, fmt.Errorf("it is past the limit of %d MiB or %d files", store.MaxTreeSize>>20, store.MaxTreeFiles)

@@ -15,7 +15,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/reference/text"
 )
 
 // A clone is a folder under git. Its settings may be a student's, so git is only asked
@@ -25,6 +27,20 @@ type clone string
 func (c clone) exists() bool {
 	_, err := os.Lstat(filepath.Join(string(c), ".git"))
 	return err == nil
+}
+
+// checkClones refuses clones whose times cannot be read, since late work would count as in time.
+func (d *download) checkClones(contest *config.Contest) error {
+	if !d.hasClones || d.platform != Plain || contest.Deadline.IsZero() {
+		return nil
+	}
+	if d.zip != nil {
+		return text.Errorf(d.path, 0, "it holds git clones, whose times cannot be read within a zip; unpack it, and import the folder")
+	}
+	if _, err := exec.LookPath("git"); err != nil {
+		return text.Errorf(d.path, 0, "it holds git clones, and only git can tell when their work came; install git")
+	}
+	return nil
 }
 
 func (c clone) git(ctx context.Context, input string, args ...string) ([]byte, error) {

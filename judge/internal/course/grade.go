@@ -71,8 +71,8 @@ type work struct {
 	brokeRule bool
 	// late is how long after the deadline it came. It is negative if it came in time.
 	late time.Duration
-	// mayBeIn names an entry by a namesake of someone who seems to have handed in nothing.
-	mayBeIn string
+	// unclear says why someone who seems to have handed in nothing may have done so.
+	unclear string
 	// stale says that a newer hand-in waits to be judged.
 	stale bool
 }
@@ -135,8 +135,8 @@ func (a assignment) partGrade(part config.Part, w work) PartGrade {
 	switch s := w.standing; {
 	case w.stale || w.status == statusWaiting:
 		p.Open = "the latest hand-in is not judged yet"
-	case w.mayBeIn != "":
-		p.Open = "it is not clear which of several namesakes wrote " + w.mayBeIn
+	case w.unclear != "":
+		p.Open = w.unclear
 	case s == nil:
 		p.Reason = map[string]string{statusMissing: "nothing was handed in", statusLate: "it came too late", statusDamaged: "the hand-in could not be read"}[w.status]
 	case s.Status == results.Disqualified && len(s.Runs) == 0 && !w.brokeRule:

@@ -102,7 +102,7 @@ func TestANamesakeGetsNoZeroByChance(t *testing.T) {
 func fill(t *testing.T, a assignment, sheet string) string {
 	t.Helper()
 	roster := mustRoster(t, sheet)
-	filled, err := roster.Fill(a.gradeWith(roster), "")
+	filled, err := roster.Fill(a.gradeWith(roster))
 	if err != nil {
 		return err.Error()
 	}
@@ -117,6 +117,7 @@ func TestSheetsChangeOnlyInTheirGrades(t *testing.T) {
 		canvasSheet: {"CS 1,,9", "CS 1,37.5,9", "CS 1,,\r", "CS 1,0,\r"},
 		scale:       {"1,,", "1,gut,"},
 
+		"Student,ID,Section,Hashi (7)\nPoints Possible,,,\"1,001.00\"\nStudent 1,5,A,\n": {"A,", "A,750.75"},
 		"name;points\nStudent 1\n": {"Student 1", "Student 1;75"},
 	} {
 		if got, want := fill(t, a, sheet), strings.NewReplacer(changes...).Replace(sheet); got != want {

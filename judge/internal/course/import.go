@@ -93,6 +93,11 @@ func Import(ctx context.Context, options ImportOptions) (Imported, error) {
 		return Imported{}, text.Errorf(d.path, 0, "there is no hand-in in it; name a download from Moodle, Canvas or ILIAS, or a folder with one for each student")
 	} else if len(d.handIns) > submission.MaxEntries {
 		return Imported{}, text.Errorf(d.path, 0, "%d hand-ins are past the limit of %d; split the contest", len(d.handIns), submission.MaxEntries)
+	} else if d.platform == Canvas && d.handIns[0].number == "" {
+		return Imported{}, text.Errorf(d.path, 0, "with anonymous grading, Canvas does not say whose work this is; turn that off, and download it again")
+	}
+	if err := d.checkClones(options.Contest); err != nil {
+		return Imported{}, err
 	}
 	im := &importer{ImportOptions: options, download: d, result: Imported{Platform: d.platform}}
 	err = submission.WithLedger(options.Contest, func(ledger *submission.Ledger) error {
@@ -121,6 +126,11 @@ func (im *importer) run(ctx context.Context, book *Book) error {
 		im.people, im.Roster = &People{}, nil
 		im.people.includeAll(book.People)
 	}
+	if im.Roster != nil && im.Named {
+		if said := im.Roster.gradebook(im.Roster.columnOf(assignment{Round: im.Contest.Event.Round, Contest: im.Contest, Book: book})); said != nil {
+			book.Gradebook = said
+		}
+	}
 	others, err := otherBooks(im.Contest.Event, im.Contest.Event.Round, im.Contest.Name)
 	if err != nil {
 		return err
@@ -140,6 +150,9 @@ func (im *importer) run(ctx context.Context, book *Book) error {
 		}
 	}
 	im.listAbsent(arrivals)
+	if slices.ContainsFunc(arrivals, func(a *arrival) bool { return a.owner.partial }) {
+		im.warn("those who seem to have handed in nothing get no grade yet, since %s", partialAdvice)
+	}
 	if strays := im.download.strays; slices.ContainsFunc(strays, func(name string) bool { return isCode(name) || isArchive(name) }) {
 		im.warn("these files belong to no hand-in, and are left out: %s", strings.Join(strays[:min(len(strays), 10)], ", "))
 	}
@@ -161,6 +174,7 @@ func (im *importer) arrivals(others []*Book) (arrivals []*arrival, err error) {
 			singles++
 		}
 	}
+	completeTeams(owners, im.people)
 	// The numbers of groups are in no worksheet, so the event's is taken for their own unless another assignment had it.
 	hadIt := func(other *Book) bool {
 		return other.Platform == Moodle && len(other.People) > 0 && len(im.people.index["moodle:"+other.People[0].Participant]) > 0
@@ -243,7 +257,7 @@ func (im *importer) take(ctx context.Context, a *arrival, entry string) error {
 		record = im.book.record(entry)
 	}
 	record.People, record.Owner, record.Label, record.Problem = a.owner.people, a.owner.key(), a.platformKey(), ""
-	record.Folders = a.folders
+	record.Folders, record.Partial = a.folders, a.owner.partial
 	assembly := assembly{platform: im.download.platform}
 	versions, err := im.versions(ctx, a, entry, &assembly)
 	if ctx.Err() != nil {
@@ -263,7 +277,7 @@ func (im *importer) take(ctx context.Context, a *arrival, entry string) error {
 			row.Change = map[bool]Change{true: New, false: Changed}[first]
 		}
 	}
-	im.describe(&row, a, record.Versions[len(record.Versions)-1], versions[len(versions)-1])
+	im.describe(&row, a, record.Versions, versions[len(versions)-1])
 	row.Doubts = append(row.Doubts, assembly.doubts...)
 	im.result.Rows = append(im.result.Rows, row)
 	return nil

@@ -194,20 +194,6 @@ func TestAHandInGoesToNobodyWithAShorterName(t *testing.T) {
 		"student-1 new <s1> the folder other-s1 is taken for that of s1...", "student-2 new <s2>", "student-1: a.c=a", "student-2: a.c=b")
 }
 
-func TestILIAS(t *testing.T) {
-	download := files{
-		"Blatt 1/Blatt 1.xlsx": "", "Blatt 1/Abgaben/Team 12/1_Student_s_1_11/a.c": "early", "Blatt 1/Abgaben/Team 12/2_Stuedent_other_12/": "",
-		"Blatt 1/Abgaben/Team 12/1_Student_s_1_11/Verspätete Abgabe - a.c": "late", "Blatt 1/Abgaben/3_Student_s3_13/Blatt - a.c": "3",
-	}
-	roster := "name,login\nStudent 1,s_1\nStüdent 2,s2\nStudent 3,s3\n"
-	wantLines(t, imported(t, newContest(t, ""), download.writeZip(t), roster),
-		"student-3 new <s3>", "team-12 new too late <s_1> <s2>...", "student-3: Blatt - a.c=3", "team-12: a.c=early")
-	contest := newContest(t, lateKeys)
-	for _, change := range []string{"new", "unchanged"} {
-		wantLines(t, imported(t, contest, download.writeZip(t), roster), "student-3 "+change+" <s3>", "team-12 "+change+" late...", "student-3:...", "team-12: a.c=late")
-	}
-}
-
 func TestClonesCountWithTheirLastCommitInTime(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("needs git: it makes the clones")

@@ -56,9 +56,15 @@ func moodleLayout(names []string) (handIn, part, bool) {
 
 var canvasName = regexp.MustCompile(`^([^_]*(?:_[^\d_][^_]*)*?)(_LATE|_late)?_(\d+)_(?:(\d+)_(.+)|(?:text|link)\.html)$`)
 
+// canvasAnonymous matches the files of an assignment with anonymous grading, which name nobody.
+var canvasAnonymous = regexp.MustCompile(`^(?:LATE_)?(anon_[[:alnum:]]{5})_(?:\d+_.|(?:text|link)\.html$)`)
+
 // canvasLayout has all files at one depth.
 func canvasLayout(depth int) layout {
 	return func(names []string) (handIn, part, bool) {
+		if match := canvasAnonymous.FindStringSubmatch(names[len(names)-1]); match != nil && len(names)-1 == depth {
+			return handIn{label: match[1]}, partAt(names, depth), true
+		}
 		match := canvasName.FindStringSubmatch(names[len(names)-1])
 		if match == nil || len(names)-1 != depth {
 			return handIn{}, part{}, false
@@ -68,23 +74,6 @@ func canvasLayout(depth int) layout {
 		p.order, _ = strconv.Atoi(match[4])
 		return handIn{label: match[1], number: match[3]}, p, true
 	}
-}
-
-var (
-	iliasName = regexp.MustCompile(`^(.+_.+_.+)_(\d+)$`)
-	iliasTeam = regexp.MustCompile(`^(?:Team|Équipe|Equipe|Equipo|Gruppo) (\d+)$`)
-)
-
-func iliasLayout(names []string) (handIn, part, bool) {
-	for depth, name := range names[:min(len(names)-1, 4)] {
-		if match := iliasName.FindStringSubmatch(name); match != nil {
-			if depth > 0 && iliasTeam.MatchString(norm.NFC.String(names[depth-1])) {
-				return handIn{label: names[depth-1], team: true}, partAt(names, depth), true
-			}
-			return handIn{label: match[1], number: match[2]}, partAt(names, depth), true
-		}
-	}
-	return handIn{}, part{}, false
 }
 
 // plainLayout has a folder, an archive or a source file for each hand-in.
@@ -103,12 +92,13 @@ func plainLayout(depth int) layout {
 
 // split finds the platform whose layout most of the files follow, and the hand-ins.
 func (d *download) split() {
+	d.items = slices.DeleteFunc(d.items, func(item item) bool { return iliasReview.MatchString(item.name) })
 	depth, layoutOf := d.wrapperDepth(), layout(nil)
 	for _, candidate := range []struct {
 		Platform
 		layout
-	}{{Moodle, moodleLayout}, {Canvas, canvasLayout(depth)}, {ILIAS, iliasLayout}} {
-		if d.follows(candidate.layout) {
+	}{{Moodle, moodleLayout}, {Canvas, canvasLayout(depth)}, {ILIAS, iliasLayout(d.iliasDepth())}} {
+		if d.follows(candidate.layout) && (candidate.Platform != ILIAS || !d.hasClones) {
 			d.platform, layoutOf = candidate.Platform, candidate.layout
 			break
 		}

@@ -81,6 +81,11 @@ func (g *Grades) find(who string) (row Grade, whole bool, err error) {
 	}
 	switch matches := g.class.lookup(who); len(matches) {
 	case 0:
+		// A group's entry is called group-a, and tutors write Group A.
+		spelled := slices.DeleteFunc(slices.Clone(g.Rows), func(row Grade) bool { return row.Entry == "" || !slices.Equal(nameWords(row.Entry), nameWords(who)) })
+		if len(spelled) > 0 && !slices.ContainsFunc(spelled, func(row Grade) bool { return row.Entry != spelled[0].Entry }) {
+			return spelled[0], true, nil
+		}
 		return Grade{}, false, fmt.Errorf("%s has no entry or person %s; %s", g.Name, text.Quote(who), human.Suggest(who, slices.Compact(names)))
 	case 1:
 		return g.byPerson()[matches[0]], false, nil
@@ -142,7 +147,7 @@ func (g *Grades) newMark(row Grade, whole bool, part, value, why string) (Mark, 
 // over those that say what the grade says already, so that the file of grades can come
 // back filled in. The error names every bad row.
 func (g *Grades) ReadMarks(file string) ([]Mark, error) {
-	t, err := readTable(file, append([]string{"entry", "author"}, personHeadings...), "entry,"+g.markable()[0])
+	t, err := readTable(file, slices.Concat([]string{"entry", "author"}, personHeadings, groupHeadings), "entry,"+g.markable()[0])
 	if err != nil {
 		return nil, err
 	}
@@ -195,7 +200,7 @@ func (g *Grades) findRow(p Person, author, entry string) (Grade, bool, error) {
 		}
 		return g.byPerson()[at], false, nil
 	}
-	return g.find(cmp.Or(entry, p.ID()))
+	return g.find(cmp.Or(entry, p.ID(), p.Group))
 }
 
 // says reports whether a part already has this value.

@@ -19,6 +19,8 @@ type owner struct {
 	rows []int
 	// team is empty for one person's own hand-in.
 	team string
+	// partial says that it is a team of which only those are known who uploaded.
+	partial bool
 	// byNumber says that Moodle's number matched, so that the roster is this assignment's worksheet.
 	byNumber bool
 	// ilias has the folder of each person's feedback there.
@@ -34,29 +36,27 @@ func (o *owner) join(roster *People, rows ...int) {
 	}
 }
 
+func (o *owner) addStranger(p Person, label string, roster *People) {
+	if o.people = append(o.people, p); len(roster.List) > 0 {
+		o.doubts = append(o.doubts, fmt.Sprintf("the roster has nobody, or several people, for %s", label))
+	}
+}
+
 // ownerOf finds a hand-in's people in a roster, which may be empty. Someone who is
 // not in it is described as far as the platform tells.
 func (d *download) ownerOf(h *handIn, roster *People) (o owner) {
-	stranger := func(p Person) {
-		if o.people = append(o.people, p); len(roster.List) > 0 {
-			o.doubts = append(o.doubts, fmt.Sprintf("the roster has nobody, or several people, for %s", h.label))
-		}
-	}
-	if members := roster.inGroup(h.label); len(members) > 0 || h.team {
+	stranger := func(p Person) { o.addStranger(p, h.label, roster) }
+	if h.team { // ILIAS's own number for it says nothing of a roster's groups
+		o.team = h.label
+	} else if members := roster.inGroup(h.label); len(members) > 0 {
 		o.team = h.label
 		o.join(roster, members...)
 	}
 	switch {
 	case d.platform == ILIAS:
-		o.ilias = map[Person]string{}
+		o.ilias, o.partial = map[Person]string{}, h.team
 		for _, p := range h.parts {
-			person, at := iliasPerson(path.Base(p.path), roster)
-			if at >= 0 {
-				o.join(roster, at)
-			} else {
-				stranger(person)
-			}
-			o.ilias[person] = path.Join("feedback", path.Base(p.path))
+			o.matchILIAS(path.Base(p.path), roster)
 		}
 	case o.team != "":
 	case d.platform == Moodle && h.number == "":
@@ -69,8 +69,8 @@ func (d *download) ownerOf(h *handIn, roster *People) (o owner) {
 		byNumber := roster.index["canvas:"+h.number]
 		if matches := firstUnique(byNumber, roster.lookup(h.label), roster.lookup(h.number)); matches != nil && (len(byNumber) > 0 || roster.List[matches[0]].CanvasID == "") {
 			o.join(roster, matches...)
-			if name := o.people[0].Name; name != "" && strings.ContainsFunc(h.label, unicode.IsDigit) && !slices.Contains(roster.lookup(h.label), matches[0]) {
-				o.doubts = []string{h.label + " may be a group; import with a roster that has a column `group`"}
+			if o.partial = !isNamedFor(h.label, o.people[0]); o.partial {
+				o.doubts = []string{"Canvas calls it " + h.label + ", which may be a group"}
 			}
 		} else {
 			stranger(Person{Name: publicName(h.label), CanvasID: h.number})
@@ -123,23 +123,6 @@ func isPrefix(words []string, p Person) bool {
 	return joined == "" || strings.ContainsFunc(words[len(words)-1], unicode.IsDigit) ||
 		len(words) == 2 && slices.Contains(groupHeadings, words[0]) ||
 		slices.ContainsFunc([]string{p.Group, p.Login, p.Email}, func(known string) bool { return nameKey(known) == nameKey(joined) })
-}
-
-// iliasPerson reads Last_First_login_ID, in which names and logins may hold underscores.
-func iliasPerson(folder string, roster *People) (Person, int) {
-	fields := strings.Split(folder, "_")
-	fields, id := fields[:len(fields)-1], fields[len(fields)-1]
-	var candidates [][]int
-	for i := 2; i < len(fields); i++ {
-		candidates = append(candidates, roster.index["id:"+idKey(strings.Join(fields[i:], "_"))])
-	}
-	for i := len(fields) - 1; i >= 2; i-- {
-		candidates = append(candidates, roster.index["name:"+nameKey(strings.Join(fields[:i], " "))])
-	}
-	if found := firstUnique(append(candidates, roster.index["id:"+idKey(id)])...); found != nil {
-		return roster.List[found[0]], found[0]
-	}
-	return Person{Name: publicName(fields[1] + " " + fields[0]), Login: fields[len(fields)-1]}, -1
 }
 
 // matchFolder finds the person or group that a folder is named for, also behind a
@@ -230,15 +213,18 @@ func (o owner) entryName() string {
 
 // folders says for each of the owner's people where the platform expects their feedback, as far as that is known.
 func (d *download) folders(h *handIn, o owner, ownSheet bool) []string {
-	folders := make([]string, len(o.people))
+	folders, end := make([]string, len(o.people)), ""
+	if first := h.parts[0]; !first.isDir || strings.HasSuffix(first.path, "_") { // Moodle before 4.1 needs it, and later ones take it
+		end = "_"
+	}
 	for i, p := range o.people {
 		switch {
 		case d.platform == ILIAS:
 			folders[i] = o.ilias[p]
 		case d.platform == Moodle && o.team == "":
-			folders[i] = moodleFolder(h.label, h.number)
+			folders[i] = moodleFolder(h.label, h.number) + end
 		case d.platform == Moodle && ownSheet && p.Participant != "":
-			folders[i] = moodleFolder(p.Name, p.Participant)
+			folders[i] = moodleFolder(p.Name, p.Participant) + end
 		}
 	}
 	return folders

@@ -20,7 +20,7 @@ var (
 	idHeadings     = strings.Fields("identifier id kennung")
 	emailHeadings  = strings.Fields("emailaddress emailadresse email mail")
 	loginHeadings  = strings.Fields("sisloginid login username benutzername anmeldename githubusername github folder")
-	groupHeadings  = strings.Fields("group gruppe team")
+	groupHeadings  = strings.Fields("group gruppe team groupname gruppenname teamname")
 	timeHeadings   = strings.Fields("lastmodifiedsubmission zuletztgeändertabgabe handedin at time")
 
 	personHeadings = slices.Concat(nameHeadings, firstHeadings, lastHeadings, numberHeadings, idHeadings, emailHeadings, loginHeadings)
@@ -32,6 +32,8 @@ var (
 type Roster struct {
 	People
 	Platform Platform
+	// Column names the one that [Roster.Fill] puts the grades in. It is found by itself if it is empty.
+	Column string
 
 	table *table
 	// rows has the index of each person's row in the table.
@@ -82,7 +84,7 @@ func platformOf(t *table) Platform {
 	switch {
 	case slices.ContainsFunc(t.rows, func(r row) bool { return participantCell.MatchString(r.cell(id)) }):
 		return Moodle
-	case id >= 0 && t.column("student") >= 0 && t.column("sisuserid", "sisloginid", "section") >= 0:
+	case id >= 0 && (t.column("sisuserid", "sisloginid") >= 0 || t.column("student") >= 0 && t.column("section") >= 0):
 		return Canvas
 	}
 	return Plain

@@ -47,8 +47,9 @@ func TestEveryFormOfARosterHasTheSamePeople(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(plain, ",", "\t"))
 	for name, content := range map[string]string{
 		"plain": plain, "Moodle": germanSheet, "Canvas": canvasSheet, "UTF-16 with tabs": wide,
-		"old Mac":    strings.ReplaceAll(plain, "\n", "\r"),
-		"decomposed": strings.ReplaceAll(plain, "ü", "u\u0308"),
+		"Canvas, with two names": strings.NewReplacer("Student,ID", "LastName,FirstName,ID", "Possible,", "Possible,,", `"`, "").Replace(canvasSheet),
+		"old Mac":                strings.ReplaceAll(plain, "\n", "\r"),
+		"decomposed":             strings.ReplaceAll(plain, "ü", "u\u0308"),
 		"a title": "Course \"C++\";;;\r\n\r\nNAME; Vorname ;E-Mail;Matrikelnummer\r\n1;Student;s1@example.org;71\r\n;;;\r\n" +
 			"2;Stüdent;s2@example.org;72\r\n3;Student;s3@example.org;73;\r\n",
 	} {
@@ -87,6 +88,13 @@ func TestMoodlesDates(t *testing.T) {
 		if got, err := parseTime(written, time.UTC); err != nil || !got.Start.Equal(want) {
 			t.Errorf("%s: %v, %v", written, got.Start, err)
 		}
+	}
+}
+
+func TestAHandInInTheRepeatedHourHasTheEarlierTime(t *testing.T) {
+	berlin, _ := time.LoadLocation("Europe/Berlin")
+	if got, err := parseTime("Sonntag, 27. Oktober 2024, 02:30", berlin); err != nil || !got.Start.Equal(time.Date(2024, 10, 27, 0, 30, 0, 0, time.UTC)) {
+		t.Error(got.Start, err)
 	}
 }
 

@@ -22,9 +22,9 @@ type FilledSheet struct {
 }
 
 // Fill puts grades into the roster's own file, and changes no other byte. The roster
-// must have been part of the grades' class. The column is found by itself if it is empty.
-func (r *Roster) Fill(grades *Grades, column string) (FilledSheet, error) {
-	at, err := r.gradeColumn(column, grades.Name)
+// must have been part of the grades' class.
+func (r *Roster) Fill(grades *Grades) (FilledSheet, error) {
+	at, err := r.gradeColumn(grades.Name, grades.assignment)
 	if err != nil {
 		return FilledSheet{}, err
 	}
@@ -41,7 +41,7 @@ func (r *Roster) Fill(grades *Grades, column string) (FilledSheet, error) {
 		old, locked := row.cell(at), heading(row.cell(r.table.column("gradecanbechanged", "bewertungkanngeändertwerden")))
 		conflict := r.conflict(i, g, grades.assignment)
 		switch {
-		case r.Platform == Canvas && strings.EqualFold(old, "EX"):
+		case r.excuses(i, at):
 		case r.Platform == Canvas && g.Excused:
 			values[r.rows[i]] = "EX"
 		case !g.Final() || g.Maximum == 0:
@@ -96,6 +96,8 @@ func (r *Roster) conflict(person int, g Grade, a assignment) string {
 	switch {
 	case absentStatus.MatchString(s.status) && strings.HasPrefix(record.Owner, "person ") && !strings.HasSuffix(record.Label, " "+r.List[person].Participant):
 		return "the worksheet has no hand-in, so " + g.Entry + " may be a namesake's; " + again
+	case extendedStatus.MatchString(s.status) && late && (g.DaysLate > 0 || g.Status == statusLate) && a.Contest.Override(g.Entry).Deadline.IsZero() && !marked(config.LateMark):
+		return "the worksheet grants an extension; give " + g.Entry + " that `deadline` under `entries` in contests.yaml, and run again"
 	case latest.Assumed && late && !latest.MarkedLate && !marked(config.LateMark):
 		return "the worksheet says that the work was late, and it was imported without a time; import it again with --roster " + r.table.file
 	case !latest.Assumed && s.at.Start.After(latest.At):
@@ -104,15 +106,12 @@ func (r *Roster) conflict(person int, g Grade, a assignment) string {
 	return ""
 }
 
-var canvasAssignment = regexp.MustCompile(`^(.*) \((\d+)\)$`)
-
-func (r *Roster) gradeColumn(wanted, contest string) (int, error) {
-	t := r.table
+// gradeColumn finds the column for a contest's grades, or with the zero assignment for the total.
+func (r *Roster) gradeColumn(contest string, a assignment) (int, error) {
+	t, wanted := r.table, r.Column
 	var assignments []string
-	for _, cell := range t.header.cells {
-		if canvasAssignment.MatchString(cell) {
-			assignments = append(assignments, cell)
-		}
+	for _, at := range r.assignments() {
+		assignments = append(assignments, t.header.cells[at])
 	}
 	named := func(name string) []string {
 		return slices.DeleteFunc(slices.Clone(t.header.cells), func(cell string) bool {
@@ -125,6 +124,8 @@ func (r *Roster) gradeColumn(wanted, contest string) (int, error) {
 		if matches = named(wanted); len(matches) != 1 {
 			return 0, t.errorf(t.header, "no column, or more than one, is called %s; %s", text.Quote(wanted), human.Suggest(wanted, t.header.cells))
 		}
+	case a.Book != nil && r.columnOf(a) >= 0:
+		return r.columnOf(a), nil
 	case r.Platform == Canvas:
 		if matches = named(contest); len(matches) == 0 && len(assignments) == 1 {
 			// One of another name is taken only if no grade can be lost.
@@ -176,7 +177,7 @@ func (r *Roster) gradeCell(row row, column int, g Grade, warn func(string, ...an
 		cell = strconv.FormatFloat(points, 'f', 2, 64)
 	}
 	// Moodle reads numbers in the language of its headings, whatever a spreadsheet made of the others.
-	comma := strings.Contains(stated, ",") || t.separator == ';' && !strings.Contains(stated, ".")
+	comma := strings.LastIndex(stated, ",") > strings.LastIndex(stated, ".") || t.separator == ';' && !strings.Contains(stated, ".")
 	if r.Platform == Moodle {
 		comma = t.column("bewertung") >= 0 || strings.Contains(stated, ",") && t.column("grade") < 0
 	}

@@ -21,6 +21,7 @@ var (
 	submittedStatus = regexp.MustCompile(`(?i)^(submitted|zur bewertung abgegeben)`)
 	absentStatus    = regexp.MustCompile(`(?i)^(no submission|keine abgabe)`)
 	draftStatus     = regexp.MustCompile(`(?i)^(draft|entwurf)`)
+	extendedStatus  = regexp.MustCompile(`(?i)extension|erweiter|verläng`)
 	lateStatus      = regexp.MustCompile(`(?i)\blate\b|zu spät|verspätet`)
 )
 
@@ -34,7 +35,13 @@ func parseTime(written string, zone *time.Location) (human.Moment, error) {
 			written = fmt.Sprintf("%s-%d-%s %s", match[5], month+1, match[1]+match[4], match[6])
 		}
 	}
-	return human.ParseMoment(written, zone)
+	moment, err := human.ParseMoment(written, zone)
+	// Moodle gives no offset. In the hour that the clocks repeat, the student has the benefit of the doubt.
+	if clock, noTime := human.ParseMoment(written, time.UTC); err != nil && noTime == nil {
+		_, before := clock.Start.AddDate(0, 0, -1).In(zone).Zone()
+		return human.ParseMoment(written, time.FixedZone("", before))
+	}
+	return moment, err
 }
 
 // A stamp is what a roster says about a person's hand-in.

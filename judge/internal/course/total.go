@@ -41,11 +41,19 @@ func totalOf(assignments []assignment, total config.Total, rosters []*Roster) *G
 		}
 		all = append(all, grades.byPerson())
 	}
+	elsewhere := excusedElsewhere(assignments, rosters, class)
 	for person, p := range class.List {
 		row := Grade{Person: p, Maximum: 100, person: person}
 		var counted []weighted
 		for i, a := range assignments {
 			g := all[i][person]
+			if doubt := elsewhere[person]; doubt != "" && a.gradebook == nil && g.Final() {
+				if g.Status == statusMissing && len(g.Overrides) == 0 {
+					g.Open = []string{doubt}
+				} else {
+					sum.warn("%s in %s: %s", p.Label(), a.name(), doubt)
+				}
+			}
 			part := PartGrade{Name: a.name(), Points: g.Points, Maximum: g.Maximum}
 			if g.Excused {
 				part.Points, part.Reason = 0, config.ExcusedMark

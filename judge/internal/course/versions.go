@@ -34,17 +34,28 @@ func (im *importer) versions(ctx context.Context, a *arrival, entry string, asse
 	}
 	isLate := func(u upload) bool { return u.late }
 	latest := state{at: a.stamp.at.Start, markedLate: slices.ContainsFunc(uploads, isLate) || lateStatus.MatchString(a.stamp.status)}
-	if latest.tree, err = assembly.assemble(uploads); err != nil {
-		return nil, err
-	}
+	latest.tree, err = assembly.assemble(uploads)
 	if timely := slices.DeleteFunc(slices.Clone(uploads), isLate); len(timely) < len(uploads) && d.platform == ILIAS {
 		if tree, err := assembly.assemble(timely); err == nil {
 			states = append(states, state{tree: tree})
 		}
+		if err != nil { // a late archive under a new name takes the place of the old one
+			latest.tree, err = assembly.assemble(slices.DeleteFunc(uploads, func(u upload) bool { return !u.late }))
+		}
+		if err != nil && len(states) > 0 {
+			assembly.doubt("what came late is left out: %v", err)
+			return states, nil
+		}
+		if deadline := im.Contest.DeadlineOf(entry); deadline.IsZero() || im.Now.Before(deadline.End) {
+			states = nil // nothing is late by contests.yaml
+		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	if repository := clone(d.abs(a.parts[0])); d.zip == nil && d.platform == Plain && latest.at.IsZero() && repository.exists() {
 		if states, latest.at, err = im.commits(ctx, repository, entry, assembly); err != nil {
-			assembly.doubt("git cannot tell when it came: %v", err)
+			assembly.doubt("%v", err)
 		}
 	}
 	return append(states, latest), nil
@@ -54,19 +65,19 @@ func (im *importer) versions(ctx context.Context, a *arrival, entry string, asse
 func (im *importer) commits(ctx context.Context, repository clone, entry string, assembly *assembly) (earlier []state, last time.Time, err error) {
 	history, err := repository.history(ctx)
 	if err != nil {
-		return nil, last, err
+		return nil, last, fmt.Errorf("git cannot tell when it came: %w", err)
 	}
 	at := slices.IndexFunc(history, func(c commit) bool { return !submission.Submission{Owner: entry, At: c.at}.IsLate(im.Contest) })
 	if at <= 0 {
 		return nil, history[0].at, nil
 	}
+	var tree store.Tree
 	uploads, err := repository.uploads(ctx, history[at].hash)
-	if err != nil {
-		return nil, history[0].at, err
+	if err == nil {
+		tree, err = assembly.assemble(uploads)
 	}
-	tree, err := assembly.assemble(uploads)
 	if err != nil {
-		return nil, history[0].at, err
+		return nil, history[0].at, fmt.Errorf("the commit %.8s is the last in time, and cannot be read: %w", history[at].hash, err)
 	}
 	assembly.doubt("the commit %.8s is the last in time, and counts", history[at].hash)
 	return []state{{tree: tree, at: history[at].at}}, history[0].at, nil
@@ -105,8 +116,13 @@ func (im *importer) keep(record *Record, s state, authors []string) (added bool,
 	next := submission.Submission{
 		Owner: record.Entry, At: v.At, Imported: im.Now, File: filepath.Base(im.Path), Authors: authors, Round: im.Contest.Event.Round,
 	}
-	same := func(old Version) bool { return old.Hash == v.Hash && old.At.Equal(v.At) }
-	if at := slices.IndexFunc(record.Versions, same); at >= 0 && slices.ContainsFunc(im.ledger.All, func(kept submission.Submission) bool {
+	at := -1
+	for i, old := range record.Versions {
+		if old.At.Equal(v.At) { // of those, the last counts
+			at = i
+		}
+	}
+	if at >= 0 && record.Versions[at].Hash == v.Hash && slices.ContainsFunc(im.ledger.All, func(kept submission.Submission) bool {
 		return kept.ID == record.Versions[at].ID && slices.Equal(kept.Authors, authors)
 	}) {
 		return false, nil
@@ -129,7 +145,8 @@ func (im *importer) keep(record *Record, s state, authors []string) (added bool,
 }
 
 // describe fills in a row from the latest version of its hand-in.
-func (im *importer) describe(row *ImportedRow, a *arrival, v Version, s state) {
+func (im *importer) describe(row *ImportedRow, a *arrival, versions []Version, s state) {
+	v := versions[len(versions)-1]
 	doubt := func(format string, args ...any) { row.Doubts = append(row.Doubts, fmt.Sprintf(format, args...)) }
 	kept, deadline := submission.Submission{Owner: row.Entry, At: v.At, Authors: a.owner.authors()}, im.Contest.DeadlineOf(row.Entry)
 	if row.Files = len(s.tree); !v.Assumed {
@@ -147,6 +164,11 @@ func (im *importer) describe(row *ImportedRow, a *arrival, v Version, s state) {
 	}
 	if row.Late != "" && a.stamp.status != "" && !v.MarkedLate {
 		doubt("Moodle does not mark it as late; if it has an extension, give it a `deadline` under `entries`")
+	}
+	if newer := func(old Version) bool {
+		return !s.at.IsZero() && old.At.After(s.at) && !submission.Submission{Owner: row.Entry, At: old.At}.IsLate(im.Contest)
+	}; slices.ContainsFunc(versions, newer) {
+		doubt("a newer version was imported before, and still counts")
 	}
 	if s.at.After(im.Now) {
 		doubt("its time is in the future; check `timezone`")
