@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/podium/podium/judge/results"
@@ -196,7 +197,12 @@ func methodSentences(round results.Round, contest results.Contest) []Sentence {
 		add("Timing", "a few entries at a time ran each level back to back on one CPU, in shuffled order ("+Count(contest.Timing.Blocks, "block", "blocks")+
 			"). Start-up does not count. A ratio compares an entry with the fastest of the same score")
 	}
-	add("Limits", strings.Join(each(slices.Sorted(maps.Keys(contest.Limits)), func(key string) string { return key + " " + contest.Limits[key] }), ", "))
+	add("Limits", strings.Join(each(slices.Sorted(maps.Keys(contest.Limits)), func(key string) string {
+		if count, err := strconv.Atoi(contest.Limits[key]); err == nil {
+			return key + " " + Number(float64(count))
+		}
+		return key + " " + contest.Limits[key]
+	}), ", "))
 	add("Machine", contest.Judge.Machine)
 	add("Toolchains", strings.Join(contest.Judge.Toolchains, "; "))
 	add("Judge", strings.TrimSpace("Podium "+contest.Judge.Version)+", sandbox "+round.Sandbox)

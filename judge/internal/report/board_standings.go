@@ -77,10 +77,7 @@ func Leaderboard(contest results.Contest, standings []results.Standing) Table {
 	b := leaderboard{Table{Rows: make([][]Cell, len(standings))}, contest, standings}
 	b.column(Column{Title: "Rank", Numeric: true}, b.rank)
 	b.column(Column{Title: "Entry", Wraps: true}, b.name)
-	b.column(Column{Title: "Authors", Wraps: true, Optional: 4}, func(s results.Standing) Cell {
-		const longest = 80
-		return Cell{Text: Clip(Line(strings.Join(s.Authors, ", ")), longest)}
-	})
+	b.column(Column{Title: "Authors", Wraps: true, Optional: 4}, authors)
 	b.results()
 	return b.Table
 }
@@ -179,6 +176,17 @@ func (b *leaderboard) times() {
 	})
 	start := clockFor(each(b.standings, startup)...)
 	b.column(Column{Title: "Start-up", Numeric: true, Optional: 2}, func(s results.Standing) Cell { return start.cell(startup(s)) })
+}
+
+func authorsOf(s results.Standing) string { return Line(strings.Join(s.Authors, ", ")) }
+
+func authors(s results.Standing) Cell {
+	const longest = 80
+	whole := authorsOf(s)
+	if short := Clip(whole, longest); short != whole {
+		return Cell{Text: short, Whole: whole}
+	}
+	return Cell{Text: whole}
 }
 
 func startup(s results.Standing) float64 {

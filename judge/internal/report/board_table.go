@@ -47,6 +47,8 @@ type Cell struct {
 	Medal int
 	// Remark is set small beside the text, on a page only.
 	Remark string
+	// Whole is the text before it was shortened. A page shows it as a tooltip, and searches it.
+	Whole string
 }
 
 // A Tone is the emphasis of a cell.

@@ -101,6 +101,15 @@ func checkSearch(b *browser) {
 	b.wantTexts(standingsNames+", .out a", "Größter Sprung")
 	b.keys(strings.Repeat(kb.Backspace, 8), "off-by")
 	b.wantTexts(standingsNames+", .out a", "off-by-one")
+	b.wantTexts(".heading h2", "sprint")
+
+	// An author is found whom a long cell leaves out, and one whose entry has no row.
+	for author, entry := range map[string]string{"last author": sample.LongNames().Standings[0].Entry, "hasty": "unfinished"} {
+		b.open("site/long-names/index.html")
+		b.click(".search input")
+		b.keys(author)
+		b.wantTexts(standingsNames+", .out a", entry)
+	}
 }
 
 func checkPassMark(b *browser) {

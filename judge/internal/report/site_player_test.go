@@ -116,7 +116,7 @@ func checkAddress(b *browser) {
 
 func checkUnknownEntry(b *browser) {
 	b.open(hamsterPage + "#a=nobody")
-	b.wantTexts("#notice", "This level has no replay of “nobody”, which the link names. You see the run of mapper.")
+	b.wantTexts("#notice", "This level has no replay of “nobody”, which the link names. You see mapper instead.")
 	b.choose("#a", Slug("Wanderer/1"))
 	b.await(`document.querySelector("#notice").hidden`)
 }
@@ -168,7 +168,7 @@ func checkEmbeddedScene(b *browser, p *played) {
 func checkReplaysOnAPhone(b *browser, c chromium) {
 	b.check(c.becomePhone())
 	b.open(bothHamsters + "&a.zoom=3")
-	b.wantInView(".viewport, .gauges dd, #play, #scrub", true)
+	b.wantInView(".viewport, .tools button, .gauges dd, #play, #scrub", true)
 	if !evaluate[bool](b, `document.querySelector(".run:last-child").getBoundingClientRect().bottom <= document.querySelector("#controls").getBoundingClientRect().top`) {
 		b.Error("the controls cover a run")
 	}

@@ -57,9 +57,11 @@ func NewReplayRun(contest results.Contest, standing results.Standing, run result
 }
 
 func describeRun(contest results.Contest, standing results.Standing, run results.Run) ReplayRun {
-	result := Time(run.Seconds)
+	var result string
 	if contest.Ranking.Points {
 		result = Number(run.Score) + " points"
+	} else if run.Seconds > 0 { // a failed run has no time where time breaks ties
+		result = Time(run.Seconds)
 	}
 	return ReplayRun{Entry: Link{Text: Name(contest, standing)}, Key: Slug(standing.Entry), Verdict: Verdict(run.Verdict), Result: result}
 }

@@ -155,3 +155,11 @@ func BenchmarkLargeSite(b *testing.B) {
 	b.ReportMetric(float64(size)/1e6, "MB-written")
 	b.ReportMetric(float64(memory.Sys)/1e6, "MB-memory")
 }
+
+func TestARunWithoutATimeIsNotSaidToTakeNone(t *testing.T) {
+	for seconds, want := range map[float64]string{0: "", 0.25: "250 ms"} {
+		if got := describeRun(results.Contest{}, results.Standing{}, results.Run{Seconds: seconds}).Result; got != want {
+			t.Errorf("a run of %v s has the result %q, want %q", seconds, got, want)
+		}
+	}
+}

@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/results"
@@ -17,7 +16,13 @@ type StandingsView struct {
 	PassRule string
 	Table    TableView
 	Seal     []Sentence
-	Unranked []LinkedSentence
+	Unranked []UnrankedView
+}
+
+// An UnrankedView says why an entry has no row in the leaderboard.
+type UnrankedView struct {
+	LinkedSentence
+	Authors string
 }
 
 // A LinkedSentence has a subject that may lead to another page.
@@ -36,7 +41,7 @@ func NewStandingsView(contest results.Contest, href func(results.Standing) strin
 	view.Legend = slices.DeleteFunc(Legend(contest), func(line string) bool { return line == view.PassRule })
 	view.Table = TableView{Table: remarksByNames(Leaderboard(contest, listed)), Label: "Standings of " + view.Name, Hrefs: each(listed, href), LinkColumn: nameColumn}
 	for _, s := range unranked(contest) {
-		view.Unranked = append(view.Unranked, LinkedSentence{whyUnranked(contest, s), href(s)})
+		view.Unranked = append(view.Unranked, UnrankedView{LinkedSentence{whyUnranked(contest, s), href(s)}, authorsOf(s)})
 	}
 	return view
 }
@@ -154,7 +159,7 @@ type fact struct {
 func newEntryView(contest results.Contest, standing results.Standing, replays replaySet) entryView {
 	view := entryView{
 		Name: Name(contest, standing), Contest: Line(contest.Name),
-		Authors: Line(strings.Join(standing.Authors, ", ")), Reason: human.SafeText(standing.Reason),
+		Authors: authorsOf(standing), Reason: human.SafeText(standing.Reason),
 		Runs: TableView{Table: RunsTable(contest, standing), Label: "Runs"},
 	}
 	if standing.Status != results.Ranked {

@@ -66,7 +66,7 @@ class Player {
       }
     }
     const shown = this.chosenRuns().map((run) => run.text).join(" and ");
-    this.load(wanted, unknown.length === 0 ? "" : `This level has no replay of ${unknown.join(" or ")}, which the link names. You see the run of ${shown}.`);
+    this.load(wanted, unknown.length === 0 ? "" : `This level has no replay of ${unknown.join(" or ")}, which the link names. You see ${shown} instead.`);
   }
 
   /** Shows the runs that the reader picked, at the same frame and from the same place. */

@@ -107,7 +107,8 @@ function filterEntries() {
   const pageOf = (/** @type {Element} */ row) => row.querySelector("a")?.href;
   const found = [];
   for (const row of rowsOf(".standings tbody tr, .standings .out li")) {
-    const names = fold([...row.querySelectorAll(".wraps > :not(small), li > :is(a, b)")].map((name) => name.textContent).join(" "));
+    const shown = [...row.querySelectorAll(".wraps > :not(small), li > :is(a, b, .authors)")];
+    const names = fold(shown.map((name) => name.parentElement?.title || name.textContent).join(" "));
     row.hidden = !words.every((word) => names.includes(word));
     if (!row.hidden) {
       found.push(pageOf(row));

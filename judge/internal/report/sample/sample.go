@@ -172,7 +172,9 @@ func LongNames() results.Contest {
 	c.Name = "long-names"
 	c.Columns = append(c.Columns, results.Column{Key: "collisions", Title: "Collisions"}, results.Column{Key: "penalties", Title: "Penalties"})
 	c.Standings[0].Entry, c.Standings[0].Language, c.Standings[0].Kind = strings.Repeat("breadthfirst", 6)[:70], "python", "program"
-	c.Standings[0].Authors = []string{"First author with a long name", "Second author with a long name", "Third author"}
-	c.Standings = append(c.Standings, results.Standing{Entry: "unfinished", Status: results.BuildError, Reason: strings.Repeat("a/long/path/", 12)})
+	c.Standings[0].Authors = []string{"First author with a long name", "Second author with a long name", "Third author with a long name", "Last author"}
+	c.Standings = append(c.Standings, results.Standing{
+		Entry: "unfinished", Authors: []string{"Hasty author"}, Status: results.BuildError, Reason: strings.Repeat("a/long/path/", 12),
+	})
 	return c
 }
