@@ -23,6 +23,8 @@ type batchRun struct {
 	next int
 	// out maps each task that is on the server to its consumer.
 	out map[string]string
+	// held has the files that must stay on the server while the batch runs.
+	held map[string]*upload
 	// checked is when the server was last asked whether it has them all.
 	checked time.Time
 
@@ -62,7 +64,7 @@ func (q *Queue) Do(ctx context.Context, batch job.Batch) error {
 }
 
 func (q *Queue) register(batch job.Batch) *batchRun {
-	b := &batchRun{Queue: q, batch: batch, index: map[string]int{}, out: map[string]string{}, checked: time.Now(), wake: make(chan struct{}, 1)}
+	b := &batchRun{Queue: q, batch: batch, index: map[string]int{}, out: map[string]string{}, held: map[string]*upload{}, checked: time.Now(), wake: make(chan struct{}, 1)}
 	for _, j := range batch.Jobs {
 		b.taskNames = append(b.taskNames, placeOf(j)+"-"+shortHash(j))
 	}
@@ -82,6 +84,7 @@ func (q *Queue) register(batch job.Batch) *batchRun {
 
 // unregister leaves the tasks of an unfinished batch to the next command, or else stops them.
 func (b *batchRun) unregister(ctx context.Context, finished bool) {
+	b.releaseUploads()
 	b.mu.Lock()
 	for _, name := range b.taskNames {
 		delete(b.batches, name)
@@ -215,7 +218,11 @@ func (b *batchRun) sendTask(ctx context.Context, name, id string, needs []string
 		}
 	}
 	b.out[name] = consumer
-	if err := b.send(ctx, b.names.subject(tasks, consumer, name), id, j); err != nil {
+	filed, err := b.send(ctx, b.names.subject(tasks, consumer, name), id, j)
+	if filed {
+		b.hold(id, false)
+	}
+	if err != nil {
 		return fmt.Errorf("sending a job to %s: %w", b.Address, err)
 	}
 	return nil
@@ -307,9 +314,7 @@ func (b *batchRun) resendLost(ctx context.Context) error {
 		if present[name] != "" {
 			continue
 		}
-		b.mu.Lock()
-		clear(b.uploads)
-		b.mu.Unlock()
+		b.doubtUploads()
 		if err := b.sendTask(ctx, name, rand.Text(), n.Consumers[consumer]); err != nil {
 			return err
 		}

@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/podium/podium/judge/internal/job"
 )
@@ -60,6 +64,33 @@ func TestAContinuousQueueKeepsNoBuildAndNoCancelledJob(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.await("empty streams", func() bool { return len(must(q.tasksOnServer(r.ctx))) == 0 })
+}
+
+func TestAContinuousQueueKeepsOnlyItsLevels(t *testing.T) {
+	r := newFixtureWith(t, plainConfig+"max_payload: 4096")
+	r.round.Continuous, r.round.Lease = true, time.Second
+	q, j := r.queue(), r.job("# "+strings.Repeat("x", 20_000), job.Shared)
+	j.Level.Name = strings.Repeat("m", 5000) // so that the task is a file too
+	stored := func() (names []string) {
+		info := must(must(q.js.Stream(r.ctx, q.names.stream(files))).Info(r.ctx, jetstream.WithSubjectFilter(">")))
+		return slices.Collect(maps.Keys(info.State.Subjects))
+	}
+	for range 2 { // the second time, the entry must be sent again
+		done := r.doLater(q, j)
+		_, answer := r.nextTask()
+		q.removeUnused(time.Now().Add(time.Minute))
+		if !must(q.has(r.ctx, "trees/"+j.Programs[0].Entry.Build.Source)) {
+			t.Error("the entry of a running job is not on the server")
+		}
+		answer(job.Report{})
+		done()
+		r.await("only the level", func() bool {
+			return slices.Equal(stored(), []string{q.names.subject(files, "files/"+j.Level.Hash, headPart)})
+		})
+	}
+	if q.removeUnused(time.Now().Add(2 * DefaultExpiry)); len(stored()) > 0 {
+		t.Errorf("an old level stays: %v", stored())
+	}
 }
 
 func TestAnIdleQueueKeepsItsRoundAlive(t *testing.T) {

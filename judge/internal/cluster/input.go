@@ -2,12 +2,9 @@ package cluster
 
 import (
 	"bytes"
-	"context"
 	"encoding/gob"
 	"fmt"
 	"slices"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/podium/podium/judge/internal/job"
 	"github.com/podium/podium/judge/internal/store"
@@ -17,20 +14,22 @@ import (
 type input struct {
 	hash string
 	tree bool
+	// entry says that it serves one submission, unlike a level.
+	entry bool
 }
 
 func inputsOf(j job.Job) []input {
-	all := []input{{j.Contest.Game.Assets, true}}
+	all := []input{{hash: j.Contest.Game.Assets, tree: true}}
 	for _, program := range j.Programs {
-		all = append(all, input{program.Entry.Build.Source, true})
+		all = append(all, input{hash: program.Entry.Build.Source, tree: true, entry: true})
 	}
 	if j.Level != nil {
-		all = append(all, input{j.Level.Hash, false})
+		all = append(all, input{hash: j.Level.Hash})
 	}
 	if j.Check != nil {
-		all = append(all, input{j.Check.Files, true})
+		all = append(all, input{hash: j.Check.Files, tree: true})
 		for _, level := range j.Check.Levels {
-			all = append(all, input{level.Hash, false})
+			all = append(all, input{hash: level.Hash})
 		}
 	}
 	return slices.DeleteFunc(all, func(in input) bool { return in.hash == "" })
@@ -67,37 +66,5 @@ func (in input) unpack(data []byte, into store.Store) (err error) {
 	default:
 		err = fmt.Errorf("the server's copy of %s does not match its hash", in)
 	}
-	return err
-}
-
-// An upload is an input on its way to the server. Batches that need the same one wait for each other.
-type upload struct {
-	lock *semaphore.Weighted
-	done bool
-}
-
-// provide makes sure that the server has an input.
-func (q *Queue) provide(ctx context.Context, in input) error {
-	q.mu.Lock()
-	if q.uploads[in] == nil {
-		q.uploads[in] = &upload{lock: semaphore.NewWeighted(1)}
-	}
-	u := q.uploads[in]
-	q.mu.Unlock()
-	if err := u.lock.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer u.lock.Release(1)
-	if u.done {
-		return nil
-	}
-	found, err := q.has(ctx, in.String())
-	if err == nil && !found {
-		var data []byte
-		if data, err = in.pack(q.round.Store); err == nil {
-			err = q.upload(ctx, in.String(), data)
-		}
-	}
-	u.done = err == nil
 	return err
 }

@@ -31,7 +31,8 @@ type Round struct {
 	// again. One that an earlier command did not name voids that command's work.
 	Fresh []string
 	// Continuous is for a server, whose batches come one submission at a time. The queue
-	// takes up no earlier command's work, and stops the jobs of a batch that is cancelled.
+	// takes up no earlier command's work, stops the jobs of a batch that is cancelled, and
+	// removes files from the server once they are no longer used.
 	Continuous bool
 	// Lease and Expiry are [DefaultLease] and [DefaultExpiry] if zero.
 	Lease, Expiry time.Duration
@@ -55,7 +56,8 @@ type Queue struct {
 	// notice changes only in Consumers once the queue is open, and that map is replaced whole.
 	notice  notice
 	workers workerList
-	uploads map[input]*upload
+	// uploads has the files on the server by name.
+	uploads map[string]*upload
 	// batches maps the name of each task of a running batch to that batch, and
 	// uses counts the tasks that each job has been, so that no name is given twice.
 	batches map[string]*batchRun
@@ -75,7 +77,7 @@ func NewQueue(c *Conn, round Round) *Queue {
 	return &Queue{
 		roundStreams: roundStreams{Conn: c}, round: round, key: shortHash(round.Key), configuring: semaphore.NewWeighted(1),
 		workers: workerList{byKey: map[string]seenWorker{}, told: map[string]bool{}},
-		uploads: map[input]*upload{}, batches: map[string]*batchRun{}, uses: map[string]int{},
+		uploads: map[string]*upload{}, batches: map[string]*batchRun{}, uses: map[string]int{},
 		early: map[string]jetstream.Msg{}, kept: map[string]bool{},
 	}
 }
@@ -165,6 +167,9 @@ func (q *Queue) start(ctx context.Context) error {
 	q.background.Go(func() { q.followWorkers(updates) })
 	q.background.Go(func() { q.receiveReplies(source) })
 	q.background.Go(q.renewNotice)
+	if q.round.Continuous {
+		q.background.Go(q.keepRemovingUnused)
+	}
 	return nil
 }
 
@@ -250,9 +255,9 @@ func (q *Queue) restore(ctx context.Context) error {
 				err = q.addConsumer(ctx, needs)
 			}
 		}
+		q.doubtUploads()
 		q.mu.Lock()
 		defer q.mu.Unlock()
-		clear(q.uploads)
 		q.inheritedTo = 0
 		return err
 	})

@@ -268,7 +268,7 @@ func TestBuildsWithdrawOnlyTheirContestsOutdatedRuns(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, j := range map[string]job.Job{"kept": kept, "changed": changed, "limited": limited, "foreign": foreign} {
-		if err := first.send(r.ctx, first.notice.subject(tasks, defaultConsumer, name), name, j); err != nil {
+		if _, err := first.send(r.ctx, first.notice.subject(tasks, defaultConsumer, name), name, j); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -52,21 +52,22 @@ func (c *Conn) chunkSize() int {
 }
 
 // send stores a value as a task or a reply. Of several with one id, the server keeps the first.
-func (s roundStreams) send(ctx context.Context, subject, id string, value any) error {
+// It says whether the value went into a file, which has the id for its name.
+func (s roundStreams) send(ctx context.Context, subject, id string, value any) (filed bool, err error) {
 	body, err := json.Marshal(value)
 	if err != nil {
-		return err
+		return false, err
 	}
 	msg := nats.NewMsg(subject)
-	if len(body) <= s.chunkSize() {
+	if filed = len(body) > s.chunkSize(); !filed {
 		msg.Data = body
 	} else {
 		msg.Header.Set(fileHeader, id)
 		if err := s.upload(ctx, id, body); err != nil {
-			return err
+			return true, err
 		}
 	}
-	return s.publish(ctx, msg, jetstream.WithMsgID(id))
+	return filed, s.publish(ctx, msg, jetstream.WithMsgID(id))
 }
 
 func (s roundStreams) publish(ctx context.Context, msg *nats.Msg, options ...jetstream.PublishOpt) error {
@@ -92,8 +93,12 @@ func (s roundStreams) discard(ctx context.Context, msg jetstream.Msg) {
 	if name := msg.Headers().Get(fileHeader); name == "" {
 		_ = msg.Ack()
 	} else if s.retry(ctx, requestTime, msg.DoubleAck) == nil {
-		_ = s.files.Purge(ctx, jetstream.WithPurgeSubject(s.names.subject(files, name, "*")))
+		_ = s.removeFile(ctx, name)
 	}
+}
+
+func (s roundStreams) removeFile(ctx context.Context, name string) error {
+	return s.files.Purge(ctx, jetstream.WithPurgeSubject(s.names.subject(files, name, "*")))
 }
 
 // has says whether the server has the whole of a file.

@@ -163,7 +163,7 @@ func (t task) handBack() {
 }
 
 func (t task) sendReply(ctx context.Context, r reply) error {
-	if err := t.streams.send(ctx, t.notice.subject(replies, nameIn(t.msg.Subject())), rand.Text(), r); err != nil {
+	if _, err := t.streams.send(ctx, t.notice.subject(replies, nameIn(t.msg.Subject())), rand.Text(), r); err != nil {
 		return err
 	}
 	t.release()
