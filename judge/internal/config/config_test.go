@@ -209,10 +209,18 @@ func FuzzConfig(f *testing.F) {
 func TestAuthorsInOneLine(t *testing.T) {
 	for line, want := range map[string]string{
 		"Student One, nickname": "Student One|nickname", "Student One, Second": "Student One|Second", "first, second": "first|second",
-		"Student, First Given": "Student, First Given", "van der Student, First": "van der Student, First",
+		"Student, First Given": "Student, First Given?", "van der Student, First": "van der Student, First?", "First, Second": "First, Second?",
+		"First, Second and Third": "First|Second|Third", "Student, A and Student, B": "Student, A|Student, B", "Student, A and Student 2": "Student, A|Student 2?",
+		"Student 1\nStudent 2\n": "Student 1|Student 2", "Student 1 und Student 2 / Student 3 + Student 4": "Student 1|Student 2|Student 3|Student 4",
+		"Student, A;": "Student, A", "": "",
 		"Student, A; Student, B and Student 3": "Student, A|Student, B|Student 3", "A, B, C,": "A|B|C",
 	} {
-		if got := strings.Join(ParseAuthors(line), "|"); got != want {
+		authors, inDoubt := ParseAuthors(line)
+		got := strings.Join(authors, "|")
+		if inDoubt {
+			got += "?"
+		}
+		if got != want {
 			t.Errorf("%q: got %q, want %q", line, got, want)
 		}
 	}

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/disk"
@@ -26,6 +24,8 @@ type Entry struct {
 	Name     string         `yaml:"name"`
 	Authors  Authors        `yaml:"authors"`
 	Settings build.Settings `yaml:",inline"`
+	// AuthorsInDoubt is as in [ParseAuthors].
+	AuthorsInDoubt bool
 	// Keys holds the game's own, or is nil.
 	Keys any
 }
@@ -53,47 +53,13 @@ func (c *Contest) Entry(name, file string, data []byte) (Entry, error) {
 		own.Fill(entry.targets()...),
 		c.Override(name).keys.Fill(append(entry.targets(), new(EntryOverride), new(extension))...),
 	)
+	for _, keys := range []strictyaml.Node{c.entryDefaults, own, c.Override(name).keys} {
+		if authors := keys.Lookup("authors"); authors.Given() {
+			line, _ := authors.Scalar() // a list leaves no doubt
+			_, entry.AuthorsInDoubt = ParseAuthors(line)
+		}
+	}
 	return *entry, err
-}
-
-// Authors are the names of a team.
-type Authors []string
-
-// UnmarshalNode reads a list, or names in one line.
-func (a *Authors) UnmarshalNode(node strictyaml.Node) error {
-	line, isLine := node.Scalar()
-	if !isLine {
-		return node.Decode((*[]string)(a))
-	}
-	*a = ParseAuthors(line)
-	return nil
-}
-
-// ParseAuthors splits a line at semicolons, "and", "&" and commas. One comma after a
-// single word stands between a family name and the given names, as in "Student, 1".
-func ParseAuthors(line string) (authors Authors) {
-	for part := range strings.SplitSeq(strings.NewReplacer(" and ", ";", " & ", ";").Replace(line), ";") {
-		names := strings.Split(part, ",")
-		if len(names) == 2 && isFamilyName(names[0]) && !isNickname(names[1]) {
-			names = []string{part}
-		}
-		for _, name := range names {
-			if name = strings.Trim(name, " ,"); name != "" {
-				authors = append(authors, name)
-			}
-		}
-	}
-	return authors
-}
-
-// isFamilyName says that a name is one capitalized word, after any particles such as "van der".
-func isFamilyName(name string) bool {
-	return len(slices.DeleteFunc(strings.Fields(name), isNickname)) == 1
-}
-
-func isNickname(name string) bool {
-	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(name))
-	return unicode.IsLower(first)
 }
 
 // An EntryOverride is what the organizer has set for one entry.

@@ -105,6 +105,9 @@ func (c *Contest) unbuilt(entry submission.Entry) round.Evaluation {
 	if strings.ContainsRune(entry.Title+strings.Join(entry.Authors, ""), utf8.RuneError) {
 		standing.Notes = append(standing.Notes, "its entry.yaml is not in UTF-8, so letters of a name are lost; save it as UTF-8")
 	}
+	if entry.AuthorsInDoubt {
+		standing.Notes = append(standing.Notes, config.AuthorsDoubt)
+	}
 	if most := int(c.MaxTeam); most > 0 && len(entry.Authors) > most {
 		standing.Notes = append(standing.Notes, fmt.Sprintf("has %d authors, and a team may have %d", len(entry.Authors), most))
 	}

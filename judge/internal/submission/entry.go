@@ -30,6 +30,8 @@ type Entry struct {
 	// Title is the name for display, if it has one.
 	Title   string
 	Authors []string
+	// AuthorsInDoubt says that one of them may be two people.
+	AuthorsInDoubt bool
 	// Files lists the paths that it holds.
 	Files []string
 	// Fault is why it cannot even be built, such as a mistake in its entry.yaml.
@@ -149,6 +151,7 @@ func Describe(contest *config.Contest, s Submission, tree store.Tree) (Entry, er
 	}
 	keys, err := contest.Entry(s.Owner, own.Path, own.Data)
 	entry.Title, entry.Authors, entry.Build.Settings = keys.Name, s.authors(contest, keys), keys.Settings
+	entry.AuthorsInDoubt = keys.AuthorsInDoubt && slices.Equal(entry.Authors, keys.Authors)
 	if err == nil && len(tree) == 1 && packed.MatchString(tree[0].Path) && keys.Settings.Build+keys.Settings.Run == "" {
 		err = text.Errorf(tree[0].Path, 0, "this is an archive; unpack it, or take it in with `podium submit`")
 	}

@@ -50,7 +50,8 @@ func ReadList(file string, data []byte) ([]Upload, error) {
 			}
 			return ""
 		}
-		u := Upload{Path: cell(pathColumn), Name: cell(nameColumn), At: cell(timeColumn), Authors: config.ParseAuthors(cell(authorsColumn)), Line: r.Line}
+		u := Upload{Path: cell(pathColumn), Name: cell(nameColumn), At: cell(timeColumn), Line: r.Line}
+		u.Authors, u.AuthorsInDoubt = config.ParseAuthors(cell(authorsColumn))
 		if u.Path == "" || u.Name == "" || filled(r.cells[min(width, len(r.cells)):]) > 0 {
 			return nil, r.Errorf(`expected a path, a name and a time, as in: mail/solver.zip,greedy,"2027-03-03 21:15"`)
 		}

@@ -23,6 +23,8 @@ type Upload struct {
 	At string
 	// Authors, if any, take the place of those in entry.yaml.
 	Authors []string
+	// AuthorsInDoubt says that one of them may be two people.
+	AuthorsInDoubt bool
 	// Line is its place in a list, if it comes from one.
 	Line text.Line
 }
@@ -48,6 +50,9 @@ func Submit(contest *config.Contest, uploads []Upload, now time.Time, meter huma
 			receipt, err := l.keep(upload, now)
 			if err != nil {
 				return err
+			}
+			if upload.AuthorsInDoubt {
+				meter.Warn("%v", upload.Line.Errorf("%s", config.AuthorsDoubt))
 			}
 			receipts = append(receipts, receipt)
 		}
