@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -43,7 +44,7 @@ func examineMachine(c *cli.Context) error {
 	}
 	report, err := setup.Doctor(c.Context, box)
 	if err == nil {
-		report.Toolchains, err = build.New(build.Options{Sandbox: box}).ProveToolchains(c.Context, eventLanguages(c))
+		report.Toolchains, err = build.New(build.Options{Sandbox: box}).ProveToolchains(c.Context, contestPolicies(c))
 	}
 	if err := errors.Join(err, box.Close()); err != nil {
 		return err
@@ -54,15 +55,20 @@ func examineMachine(c *cli.Context) error {
 	if failures := report.Failures(); failures > 0 {
 		return checkFailed("%d of the sandbox's guards failed: do not run strangers' entries on this machine", failures)
 	}
+	if languages := report.Unusable(); len(languages) > 0 {
+		return checkFailed("this machine cannot judge entries in %s; fix what is named above, or leave it out of each contest's `languages`", strings.Join(languages, ", "))
+	}
 	return nil
 }
 
-// eventLanguages returns the languages of the config, if there is one that can be read.
-func eventLanguages(c *cli.Context) map[string]build.Language {
-	if event, err := loadEvent(c); err == nil && len(event.Contests) > 0 {
-		return event.Contests[0].Policy.Defined
+// contestPolicies returns those of the config, if there is one that can be read.
+func contestPolicies(c *cli.Context) (policies []build.Policy) {
+	if event, err := loadEvent(c); err == nil {
+		for _, contest := range event.Contests {
+			policies = append(policies, contest.Policy)
+		}
 	}
-	return nil
+	return policies
 }
 
 func examineTask(c *cli.Context) error {

@@ -23,7 +23,7 @@ type cBuild struct {
 	flags []string
 	// units are compiled, in this order.
 	units []*source.File
-	// standard is the flag that picks the version of the language, if one does.
+	// standard has the flags that pick the version of the language, if any do.
 	standard string
 }
 
@@ -42,7 +42,7 @@ func (j *job) buildC(p plan) error {
 	for i, b := range builds {
 		b.units = units
 		output := binary(fmt.Sprint("entry", i))
-		if err := b.link(output); isFault(err) {
+		if err := b.linkWithModules(output); isFault(err) {
 			j.noCache = j.noCache || lacksSomething.MatchString(j.result.Log)
 			refusal = cmp.Or(refusal, err)
 			j.result.Notes = append(j.result.Notes, b.name+" did not accept it")
@@ -64,7 +64,7 @@ func (j *job) findCompilers(p plan) ([]cBuild, error) {
 	var builds []cBuild
 	for _, compiler := range j.req.Policy.Compilers {
 		if argv := compiler.argv(); compiler.language() == p.language.name && len(argv) > 0 {
-			tool, err := j.find(requirement{toolQuery{Commands: argv[:1], Family: familyC}, "install it, or take it out of the contest's `compilers`"})
+			tool, err := j.find(compiler.requirement())
 			if err != nil {
 				return nil, err
 			}
@@ -81,12 +81,44 @@ func (j *job) findCompilers(p plan) ([]cBuild, error) {
 // standards lists the versions of each language in the order in which they are tried: the
 // newest finished one, the draft, and then older ones, such as the last with `register`.
 var standards = map[string][]string{
-	"c":   {"-std=gnu2x", "-std=gnu17"},
+	"c":   {"-std=gnu2x", "-std=gnu17 " + oldC},
 	"cpp": {"-std=gnu++2b", "-std=gnu++2c", "-std=gnu++2a", "-std=gnu++17", "-std=gnu++14"},
 }
 
+// oldC lets pass what compilers only warned of before gcc 14 and clang 16.
+const oldC = "-Wno-error=implicit-int -Wno-error=implicit-function-declaration -Wno-error=int-conversion -Wno-error=incompatible-pointer-types"
+
 // unknownStandard is how gcc and clang refuse one that is too new for them.
 var unknownStandard = regexp.MustCompile(`\A\S+: error: (unrecognized|invalid value).*-std=`)
+
+// linkWithModules is [cBuild.link]. If a symbol is missing, it tries again with the sources
+// that were passed over for a main under #if, but in which the preprocessor leaves none.
+func (b *cBuild) linkWithModules(output string) error {
+	log := b.result.Log
+	failure := b.link(output)
+	if !isFault(failure) || !linkerSummary.MatchString(b.result.Log[len(log):]) {
+		return failure
+	}
+	known := len(b.units)
+	for _, file := range b.tree.Sources(slices.Concat(b.language.extensions, []string{".c"})...) {
+		if slices.Contains(b.units, file) || mainOf(file) != mainUnderIf {
+			continue
+		}
+		// This name for main is a syntax error.
+		end, err := b.attempt(b.command([]*source.File{file}, "-fsyntax-only", "-Umain", "-Dmain=@"))
+		if err != nil {
+			return err
+		} else if end.ok() {
+			b.units = append(slices.Clip(b.units), file)
+			b.usage.add(file)
+		}
+	}
+	if len(b.units) == known {
+		return failure
+	}
+	b.result.Log = log
+	return b.link(output)
+}
 
 // link builds the program under the first standard that accepts it. If none does,
 // the message is that of the one that came furthest, or else of the first.
@@ -133,9 +165,7 @@ func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
 		}
 	}
 	command = append(command, "-I", source.Reserved)
-	if b.standard != "" {
-		command = append(command, b.standard)
-	}
+	command = append(command, strings.Fields(b.standard)...)
 	for _, unit := range units {
 		command = append(command, "-x", b.dialect(unit), unit.Arg())
 	}

@@ -30,14 +30,26 @@ var (
 	classHead        = regexp.MustCompile(`\b(?:struct|class|union)\b[^()]*$`)
 )
 
-func definesMain(file *source.File) bool {
+// A cMain says whether code defines the main that starts a program.
+type cMain int
+
+const (
+	mainAbsent cMain = iota
+	// mainUnderIf is often a module's own test, which the preprocessor leaves out.
+	mainUnderIf
+	mainPresent
+)
+
+func mainOf(file *source.File) cMain {
 	defined, _ := scanMain(file.Code())
 	return defined
 }
 
+func definesMain(file *source.File) bool { return mainOf(file) != mainAbsent }
+
 // scanMain says whether C or C++ code defines the main that starts a program, which one
 // in a namespace or a class does not. The edits make a `void main` return 0.
-func scanMain(code string) (defined bool, edits []edit) {
+func scanMain(code string) (defined cMain, edits []edit) {
 	current := &scope{global: true}
 	var atIf []*scope
 	var named, void, nested bool // the first two hold from a main's name to its body
@@ -64,7 +76,12 @@ func scanMain(code string) (defined bool, edits []edit) {
 				outer: current, global: current.global && strings.HasSuffix(head, "extern"),
 				inVoidMain: void || current.inVoidMain && !opensOtherFunctions(head),
 			}
-			defined, named, void, statement = defined || named, false, false, end
+			if named && len(atIf) == 0 {
+				defined = mainPresent
+			} else if named {
+				defined = max(defined, mainUnderIf)
+			}
+			named, void, statement = false, false, end
 		case "}":
 			if statement = end; current.outer != nil {
 				current = current.outer
@@ -96,8 +113,10 @@ func scanMain(code string) (defined bool, edits []edit) {
 			}
 		}
 	}
-	// Where a brace is missing, only the compiler can tell.
-	return defined || nested && current.outer != nil, edits
+	if nested && current.outer != nil { // where a brace is missing, only the compiler can tell
+		defined = mainPresent
+	}
+	return defined, edits
 }
 
 // opensOtherFunctions says that a brace after this text, inside a function, opens a lambda or a class.

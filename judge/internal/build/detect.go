@@ -26,6 +26,8 @@ type plan struct {
 
 func (p plan) driven() bool { return p.kind != KindProgram }
 
+func (p plan) inC() bool { return p.language.name == "c" || p.language.name == "cpp" }
+
 // compiled says that the sources become one executable.
 func (p plan) compiled() bool {
 	return slices.Contains([]string{"go", "c", "cpp", "rust"}, p.language.name)
@@ -58,10 +60,12 @@ func (j *job) build() error {
 
 func (j *job) buildDetected(p plan) error {
 	if len(p.definers)+len(p.mains) == 0 {
-		if prebuilt := source.Filter(j.tree.Files, j.runnable); len(prebuilt) > 0 {
+		if prebuilt := source.Filter(j.tree.Files, j.runnable); len(prebuilt) > 0 && !p.mayStart() {
 			return j.usePrebuilt(prebuilt)
+		} else if len(p.sources) == 0 {
+			return j.nothingToStart(p)
 		}
-		return j.nothingToBuild(p)
+		p.kind = j.likelyKind(p)
 	}
 	return j.buildSources(p, "main")
 }
@@ -75,18 +79,24 @@ func (j *job) buildSources(p plan, preferred string) (err error) {
 	case p.start != nil:
 	case j.req.Settings.Main != "":
 		return faultf("no source has the entry point %s", j.req.Settings.Main)
-	case p.driven() && len(p.definers) == 0:
-		return j.nothingToBuild(p)
+	case p.driven() && len(p.definers) == 0, !p.driven() && len(p.mains) == 0:
+		return j.buildUndetected(p, preferred)
 	case p.driven():
 		p.start, err = choose(p.definers, preferred, "define "+p.function.Name)
-	case len(p.mains) == 0:
-		return fault("the entry must be a program, but its sources have no main")
 	default:
-		p.start, err = choose(p.mains, preferred, "could start the program")
+		if p.start, err = choose(p.mains, preferred, "could start the program"); err != nil && p.inC() {
+			certain := source.Prefer(p.mains, func(f *source.File) bool { return mainOf(f) == mainPresent })
+			p.start, err = choose(certain, preferred, "could start the program")
+		}
 	}
 	if err != nil {
 		return err
 	}
+	return j.buildFrom(p)
+}
+
+// buildFrom builds a plan that has its start.
+func (j *job) buildFrom(p plan) error {
 	j.usage.add(p.start)
 	if err := j.tree.Remove(stale); err != nil {
 		return err
@@ -112,7 +122,8 @@ func stale(file *source.File) bool {
 }
 
 // detect finds the entry's language: the first that defines the game's function,
-// else the first with a main, else the first with any sources.
+// else the first with a main, else the first with any sources. Any file in Python
+// can start a program, so it counts for less than a main with a syntax error.
 func (j *job) detect() plan {
 	best, bestScore := plan{kind: cmp.Or(j.req.Settings.Kind, KindProgram)}, 0
 	for _, language := range j.req.Policy.table() {
@@ -135,10 +146,15 @@ func (j *job) detect() plan {
 		}
 		p.kind = j.kindOf(p)
 		score := 1
-		if p.driven() && len(p.definers) > 0 {
-			score = 3
-		} else if len(p.mains)+len(p.definers) > 0 {
+		switch found := len(p.mains)+len(p.definers) > 0; {
+		case p.driven() && len(p.definers) > 0:
+			score = 5
+		case found && language.name != "python":
+			score = 4
+		case found:
 			score = 2
+		case p.mayStart():
+			score = 3
 		}
 		if score > bestScore {
 			best, bestScore = p, score
@@ -194,26 +210,6 @@ func (j *job) checkPolicy(kind Kind, language string) error {
 		return fault("only an entry in Go can be a plugin; write `kind: function`, or leave the kind out")
 	}
 	return nil
-}
-
-func (j *job) nothingToBuild(p plan) error {
-	switch {
-	case len(p.sources) == 0:
-		return faultf("the entry has no sources in a known language (%s) and no executable; `build` and `run` in entry.yaml can say how to start it",
-			strings.Join(LanguageNames(), ", "))
-	case p.function.Name == "" && p.driven():
-		return faultf("this game takes only programs in %s", p.language.name)
-	case p.function.Name == "":
-		return fault("the sources have no main")
-	case p.driven():
-		return faultf("the sources do not define `%s`", p.function.Signature)
-	}
-	// A syntax error or a missing import hides a definition from the scan.
-	name := p.function.Name[strings.LastIndex(p.function.Name, ".")+1:]
-	if near := source.Filter(p.sources, func(f *source.File) bool { return source.Mentions(f.Code(), name) }); len(near) > 0 {
-		return faultf("%s names %s, but does not define `%s`; check its brackets and its imports", near[0].Path, name, p.function.Signature)
-	}
-	return faultf("the sources define neither a main nor `%s`", p.function.Signature)
 }
 
 var testName = regexp.MustCompile(`(?i:(^|[/_.-])(test|bench))|(Test|Bench)`)

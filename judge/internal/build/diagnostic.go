@@ -26,7 +26,7 @@ var (
 	// Rust gives the position after the message, and Python before it.
 	position = regexp.MustCompile(`--> (.+)|File "(.+)", line (\d+)`)
 	// located matches a message that begins with a file and a line.
-	located = regexp.MustCompile(`^([^:]+):\d+:`)
+	located = regexp.MustCompile(`^([^:]+):(\d+):`)
 	// temporaryObject is a name that differs in each build, and tells the entrant nothing.
 	temporaryObject = regexp.MustCompile(`^(= note: )?(\S*/ld(\.\w+)?: )?(\S+\.o: ?)?`)
 )

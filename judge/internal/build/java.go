@@ -96,7 +96,9 @@ func javaOwners(sources []*source.File, name string) []javaClass {
 }
 
 func withoutJavaTests(sources []*source.File) []*source.File {
-	return source.Filter(sources, func(f *source.File) bool { return !javaTest.MatchString(f.Code()) && f.Stem() != "module-info" })
+	return source.Filter(sources, func(f *source.File) bool {
+		return !javaTest.MatchString(f.Code()) && f.Stem() != "module-info" && !strings.Contains("/"+f.Path, "/src/test/java/")
+	})
 }
 
 func scanJava(_ *source.Tree, sources []*source.File, function Function) (definers, mains []*source.File) {
@@ -165,6 +167,9 @@ func (j *job) buildJava(p plan) error {
 func javaStart(p plan, sources []*source.File) ([]string, error) {
 	if p.driven() {
 		owners := javaOwners(sources, p.function.Name)
+		if len(owners) == 0 {
+			return nil, faultf("no class has `%s`", p.function.Signature)
+		}
 		return []string{"podium.Driver", owners[max(slices.IndexFunc(owners, func(c javaClass) bool { return c.file == p.start }), 0)].name}, nil
 	}
 	for _, file := range slices.Concat([]*source.File{p.start}, javaMains(sources)) {
@@ -217,7 +222,7 @@ func isUnusedJava(p plan, file *source.File) bool {
 		return false
 	}
 	classes, started := classesOf(file), classesOf(p.start)
-	if len(classes) > 0 && classes[0].name == started[0].name {
+	if len(classes) > 0 && len(started) > 0 && classes[0].name == started[0].name {
 		return true
 	}
 	return p.driven() && slices.Contains(p.mains, file) && !slices.ContainsFunc(classes, func(c javaClass) bool {

@@ -45,6 +45,8 @@ type job struct {
 	built bool
 	// calledTools are those that they needed beyond the toolchains.
 	calledTools []Tool
+	// wrapped maps the names that stand for compilers in those commands to the compilers' paths.
+	wrapped map[string]string
 	// noCache says that a step failed which might not fail again, so that the result serves only once.
 	noCache bool
 }

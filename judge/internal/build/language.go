@@ -3,6 +3,7 @@ package build
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -107,8 +108,10 @@ type Toolchain struct {
 	Found    bool
 	// Version is its name and version, and Install says how to get one that was not found.
 	Version, Install string
-	// Problem says why one that was found does not work in the sandbox. Only [Builder.ProveToolchains] tries that.
+	// Problem says why one that was found does not work in the sandbox, and Needed that the
+	// contests cannot do without it. Only [Builder.ProveToolchains] sets these two.
 	Problem string
+	Needed  bool
 }
 
 // Toolchains asks the machine for the toolchain of each built-in language.
@@ -117,9 +120,16 @@ func Toolchains(ctx context.Context) []Toolchain { return Policy{}.toolchains(ct
 func (p Policy) toolchains(ctx context.Context, finder *toolFinder) []Toolchain {
 	var all []Toolchain
 	for _, name := range LanguageNames() {
-		needed := p.language(name).tool
-		tool, err := finder.find(ctx, needed.toolQuery)
-		all = append(all, Toolchain{Language: name, Found: err == nil, Version: tool.Version, Install: needed.install})
+		all = append(all, finder.toolchain(ctx, name, p.language(name).tool))
 	}
 	return all
+}
+
+func (f *toolFinder) toolchain(ctx context.Context, language string, needed requirement) Toolchain {
+	tool, err := f.find(ctx, needed.toolQuery)
+	found := Toolchain{Language: language, Found: err == nil, Version: tool.Version, Install: needed.install}
+	if broken, ok := errors.AsType[brokenTool](err); ok {
+		found.Problem = broken.Error()
+	}
+	return found
 }

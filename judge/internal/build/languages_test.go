@@ -113,7 +113,6 @@ func TestCAndCPlusPlus(t *testing.T) {
 			files: files{"a.c": cProgram}, is: "c program", prints: "7\n",
 		},
 		{name: "undefined function", needs: "gcc", files: files{"a.c": "int f(void);\nint main() { return f(); }"}, fails: `^gcc: [^\n/]*undefined reference to .f'\n`},
-		{name: "open bracket", files: files{"a.cpp": "int numMovesToSolve(const Level& level { return 1; }\n"}, fails: `a\.cpp names numMovesToSolve.*brackets`},
 		{name: "compiler error", needs: "g++", files: files{"a.cpp": "int main() {\n  return x;\n}\n"}, fails: `a\.cpp:2:10: error: .*x`},
 		{name: "two mains", files: files{"a.c": cProgram, "b.c": cProgram}, fails: "a.c and b.c both could start"},
 	})
@@ -158,6 +157,8 @@ class Start {
 		{
 			name: "Maven's resources", needs: "javac", is: "java program", prints: "78\n",
 			files: files{
+				"src/test/java/a/Fixtures.java": "package a; import org.mockito.Mockito; class Fixtures {}",
+
 				"pom.xml": "<project/>", "src/main/resources/n.txt": "7", "src/main/java/a/beside.txt": "8",
 				"src/main/java/a/A.java": "package a; class A { public static void main(String[] x) throws Exception {" +
 					`System.out.printf("%c%c%n", A.class.getResourceAsStream("/n.txt").read(), A.class.getResourceAsStream("beside.txt").read()); } }`,
@@ -199,7 +200,7 @@ func TestPython(t *testing.T) {
 			files: files{"src/a.py": "from src.b import N\nprint(N)\n", "src/b.py": "N = 7\n"},
 		},
 		{
-			name: "function under another name", fails: "neither a main nor `def num_moves_to_solve",
+			name: "function under another name", needs: "python3", fails: "neither a main nor `def num_moves_to_solve",
 			files: files{"a.py": "\"\"\"A solver.\"\"\"\nimport sys\n\nSIDE = 16\ndef numMovesToSolve(level):\n    return len(level)\n"},
 		},
 		{

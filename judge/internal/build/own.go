@@ -75,6 +75,9 @@ func (j *job) buildByCommand(p plan) error {
 		j.usage.add(j.makefile(p))
 	}
 	j.usage.addOwnBuild(p)
+	if err := j.nameCompilersInFiles(); err != nil {
+		return err
+	}
 	before, err := j.listTree()
 	if err != nil {
 		return err
@@ -177,6 +180,9 @@ func (j *job) runBuild(name, command string, argv []string, tools []Tool, instal
 		}
 	}
 	j.built = true
+	for i := 1; i < len(argv); i++ {
+		argv[i] = j.nameCompilers(argv[i])
+	}
 	for log := j.result.Log; ; j.result.Log = log {
 		spec := j.spec(slices.Clone(argv), slices.Concat(tools, j.calledTools)...)
 		spec.Env = append(spec.Env, goOffline...)
@@ -210,9 +216,7 @@ const mostCalledTools = 4
 func (j *job) lackingTools(command, log string) (names []string) {
 	for _, match := range notFound.FindAllStringSubmatch(log, 100) {
 		name := match[1] + match[2]
-		calls := func(f *source.File) bool {
-			return (f.IsMakefile() || f.Form == source.Script) && source.Mentions(f.Text, name)
-		}
+		calls := func(f *source.File) bool { return holdsCommands(f) && source.Mentions(f.Text, name) }
 		if source.Mentions(command+" cc g++", name) || slices.ContainsFunc(j.tree.Files, calls) {
 			names = append(names, name)
 		}
@@ -222,7 +226,7 @@ func (j *job) lackingTools(command, log string) (names []string) {
 
 // runNeedsCompiler says that `run` names what the sources become, and nothing builds it.
 func (j *job) runNeedsCompiler(p plan, run []string) bool {
-	if len(run) == 0 || len(p.mains) == 0 {
+	if len(run) == 0 || len(p.mains) == 0 && !slices.ContainsFunc(p.sources, namesMain) {
 		return false
 	}
 	if p.language.name == "java" {

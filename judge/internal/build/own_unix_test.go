@@ -55,6 +55,18 @@ func TestOwnBuilds(t *testing.T) {
 			files: files{"README.md": "", "my src/Makefile": "x: a.c\n\tcc -DN='\"7\"' -o x a.c\n", "my src/a.c": strings.Replace(cProgram, `"7"`, "N", 1)},
 		},
 		{
+			name: "Makefile whose empty folders got lost", needs: "gcc make", is: "c program", prints: "7\n",
+			files: files{"a.c": cProgram, "Makefile": "bin/a: a.c\n\tcc -MMD -c -o obj/a.o a.c\n\tcc -o $@ obj/a.o\n"},
+		},
+		{
+			name: "Makefile that makes a folder which is there", needs: "gcc make", is: "c program", prints: "7\n",
+			files: files{"a.c": cProgram, "bin/.gitkeep": "", "Makefile": "bin/a: a.c | bin\n\tcc -o $@ a.c\nbin:\n\tmkdir bin\n"},
+		},
+		{
+			name: "Makefile of a report at the top", needs: "gcc", is: "c program", prints: "7\n",
+			files: files{"Makefile": "report.pdf:\n\tabsent-latex report.tex\n", "a.c": cProgram},
+		},
+		{
 			name: "Makefile of a report", needs: "gcc", is: "c program", prints: "7\n",
 			files: files{"doc/Makefile": "all:\n\tfalse\n", "a.c": cProgram},
 		},

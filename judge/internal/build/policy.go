@@ -111,6 +111,10 @@ func (c Compiler) argv() []string {
 	return append(words(cmp.Or(c.Command, c.Name)), c.Flags.words()...)
 }
 
+func (c Compiler) requirement() requirement {
+	return requirement{toolQuery{Commands: c.argv()[:1], Family: familyC}, "install it, or take it out of the contest's `compilers`"}
+}
+
 func (c Compiler) language() string {
 	switch argv := c.argv(); {
 	case c.Language != "":

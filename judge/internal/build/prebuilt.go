@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"debug/elf"
 	"io"
-	"os"
 	"path"
 	"runtime"
 	"slices"
@@ -121,18 +120,22 @@ func (j *job) checkBinary(file *source.File) error {
 	if native, known := machines[runtime.GOARCH]; known && program.Machine != native {
 		return faultf("%s was built for another processor (%v) than the judge's (%s); %s", file.Path, program.Machine, runtime.GOARCH, advice)
 	}
-	for _, segment := range program.Progs {
-		if segment.Type != elf.PT_INTERP {
-			continue
-		}
-		loader, _ := io.ReadAll(io.LimitReader(segment.Open(), source.HeadSize))
-		name := string(bytes.TrimRight(loader, "\x00"))
-		if _, err := os.Stat(name); err != nil || !inSystemFolder(name) && !j.built {
-			return faultf("%s needs a system loader that the judge's machine lacks; link it statically, or %s", file.Path, advice)
-		}
+	if loader := loaderOf(program); loader != "" && (!exists(loader) || !inSystemFolder(loader) && !j.built) {
+		return faultf("%s needs a system loader that the judge's machine lacks; link it statically, or %s", file.Path, advice)
 	}
 	if info, err := opened.Stat(); err != nil || info.Mode().Perm()&0o555 == 0o555 {
 		return err
 	}
 	return opened.Chmod(0o755)
+}
+
+// loaderOf returns the path of the program that links another at its start, if it needs one.
+func loaderOf(program *elf.File) string {
+	for _, segment := range program.Progs {
+		if segment.Type == elf.PT_INTERP {
+			name, _ := io.ReadAll(io.LimitReader(segment.Open(), source.HeadSize))
+			return string(bytes.TrimRight(name, "\x00"))
+		}
+	}
+	return ""
 }

@@ -128,17 +128,42 @@ func (j *job) runSample(language string, spec sandbox.Spec) error {
 	return nil
 }
 
-// ProveToolchains is [Toolchains], and also builds and runs a small program with each.
-// It uses the commands and flags that an event defines.
-func (b *Builder) ProveToolchains(ctx context.Context, defined map[string]Language) ([]Toolchain, error) {
-	policy := builtInOnly(defined)
-	all := policy.toolchains(ctx, b.finder)
-	for i, toolchain := range all {
-		if !toolchain.Found {
-			continue
+// ProveToolchains is [Toolchains] with the contests' own compilers, and also builds and runs a small
+// program with each. It uses the commands and flags that their event defines. A missing toolchain is
+// needed only where a contest names it. Without a contest, entries may come in any language.
+func (b *Builder) ProveToolchains(ctx context.Context, contests []Policy) ([]Toolchain, error) {
+	if len(contests) == 0 {
+		contests = []Policy{{}}
+	}
+	try := func(t *Toolchain, policy Policy, language string) {
+		if !t.Found {
+			return
 		}
-		if err := b.prove(ctx, policy, toolchain.Language, true); err != nil {
-			all[i].Problem = err.Error()
+		if err := b.prove(ctx, policy, language, true); err != nil {
+			t.Problem = err.Error()
+		}
+	}
+	policy := builtInOnly(contests[0].Defined)
+	all := policy.toolchains(ctx, b.finder)
+	for i := range all {
+		t := &all[i]
+		try(t, policy, t.Language)
+		t.Needed = slices.ContainsFunc(contests, func(contest Policy) bool {
+			replaced := slices.ContainsFunc(contest.Compilers, func(c Compiler) bool { return c.language() == t.Language })
+			return contest.allowsLanguage(t.Language) && !replaced && (t.Found || t.Problem != "" || len(contest.Languages) > 0)
+		})
+	}
+	tried := map[string]bool{}
+	for _, contest := range contests {
+		for _, compiler := range contest.Compilers {
+			language := compiler.language()
+			if key := fmt.Sprint(language, compiler.argv()); !tried[key] && contest.allowsLanguage(language) {
+				tried[key] = true
+				t := b.finder.toolchain(ctx, fmt.Sprintf("%s (%s)", language, compiler.title()), compiler.requirement())
+				t.Needed, policy.Compilers = true, []Compiler{compiler}
+				try(&t, policy, language)
+				all = append(all, t)
+			}
 		}
 	}
 	return all, ctx.Err()

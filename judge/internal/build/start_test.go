@@ -60,7 +60,44 @@ void after() { return; }`}),
 			"b.c": stdio + "int main();\nint say() { return puts(\"7\"); }",
 		}),
 		printsSeven("main from a macro", "gcc", "c", files{"a.c": stdio + "#define START(name) int name(void)\nSTART(main) { puts(\"7\"); }"}),
+		printsSeven("modules with test mains under #if", "gcc", "c", files{
+			"app.c":  stdio + "int seven(void);\nint main(void) { printf(\"%d\\n\", seven()); }",
+			"list.c": "int seven(void) { return 7; }\n#ifdef TEST\nint main(void) { return 1; }\n#endif\n",
+			"tool.c": "#ifndef LIBRARY\nint main(void) { return 1; }\n#endif\n",
+		}),
+		printsSeven("main from a macro in a header", "gcc", "c", files{
+			"a.c": stdio + "#include \"b.h\"\nSTART { puts(\"7\"); }", "b.h": "#define JOIN(a, b) a##b\n#define START int JOIN(ma, in)(void)\n", "b.c": "int b;",
+		}),
 		{name: "missing brace", needs: "gcc", files: files{"a.c": "void f(void) {\nint main() { return 0; }\n"}, fails: `a\.c:\d+:\d+: error`},
+	})
+}
+
+func TestTheScanHidesNoCompilerError(t *testing.T) {
+	t.Parallel()
+	const broken, inC = "int main( {\n", `^g(cc|\+\+): a\.c(pp)?:1:\d+: error`
+	programs := &build.Interface{}
+	try(t, []example{
+		{name: "main", needs: "g++", files: files{"a.cpp": broken}, fails: inC},
+		{name: "main beside a module", needs: "gcc", iface: programs, files: files{"a.c": broken, "b.c": "int b;"}, fails: inC},
+		{name: "main beside a script in Python", needs: "gcc", files: files{"a.c": broken, "plot.py": "print(7)"}, fails: inC},
+		{name: "main beside an old program", needs: "gcc", files: files{"a.c": broken, "old": "#!/bin/sh\necho 7\n"}, fails: inC},
+		{name: "main that run names", needs: "gcc", settings: build.Settings{Run: "./a"}, files: files{"a.c": broken}, fails: inC},
+		{name: "open comment", needs: "gcc", iface: programs, files: files{"a.c": "/* " + cProgram}, fails: inC},
+		{
+			name: "function", needs: "g++", policy: build.Policy{Kinds: []build.Kind{build.KindFunction}},
+			files: files{"a.cpp": "int numMovesToSolve(const Level& level { return 1; }\n"}, fails: inC,
+		},
+		{name: "Java's main", needs: "javac", files: files{"A.java": "class A { public static void main(String[] x { } }", "B.java": "class B {}"}, fails: `^javac: A\.java:1: error`},
+		{name: "Java's class", needs: "javac", iface: programs, files: files{"A.java": "clas A { }", "B.java": "class B {}"}, fails: `^javac: A\.java:1: error`},
+		{name: "Java's function", needs: "javac", files: files{"A.java": "class A { static int numMovesToSolve(char[][] l { } }"}, fails: `^javac: A\.java:1: error`},
+		{name: "Rust", needs: "rustc gcc", files: files{"a.rs": "fn main( {\n}\n"}, fails: `^rustc: a\.rs:\d+:\d+: error`},
+		{name: "Python", needs: "python3", files: files{"a.py": "def num_moves_to_solve level:\n    return 1\n"}, fails: `^python: a\.py:1: SyntaxError`},
+
+		{name: "no main in C", needs: "gcc", iface: programs, files: files{"a.c": "int mian(void) { return 0; }"}, fails: "^the sources have no main"},
+		{name: "no main in Rust", needs: "rustc gcc", iface: programs, files: files{"a.rs": "fn mian() {}"}, fails: "^the sources have no main"},
+		{name: "no function in C", needs: "gcc", files: files{"a.c": "int solve(const Level l) { return 0; }\n"}, fails: "^the sources define neither"},
+		{name: "no function in Rust", needs: "rustc gcc", files: files{"a.rs": "fn solve() {}\n"}, fails: "^the sources define neither"},
+		{name: "no function in Java", needs: "javac", files: files{"A.java": "class A {}"}, fails: "^the sources define neither"},
 	})
 }
 
@@ -101,6 +138,12 @@ func TestOwnBuildsDefineOnlineJudge(t *testing.T) {
 		printsSeven("Makefile that names its compiler", "clang++ make", "cpp", files{
 			"a.cpp": judged, "Makefile": "a: a.o\n\tclang++ -Werror -o a a.o\na.o:\n\tclang++ -c a.cpp\n",
 		}),
+		printsSeven("Makefile with a compiler's path", "/usr/bin/gcc make", "c", files{"a.c": judged, "Makefile": "include tools.mk\na: a.c\n", "tools.mk": "CC=/usr/bin/gcc\n"}),
+		printsSeven("Makefile with a path from another machine", "gcc make", "c", files{
+			"a.c": judged, "Makefile": "B = /absent\na: a.c\n\t@/opt/absent/bin/gcc -c a.c\n\t$(B)/bin/gcc -o a a.o\n",
+		}),
+		with(build.Settings{Build: "make CC=/usr/bin/gcc a"}, printsSeven("path in an argument", "/usr/bin/gcc make", "c", files{"a.c": judged})),
+		with(build.Settings{Build: "sh make.sh"}, printsSeven("path in a script", "/usr/bin/gcc", "c", files{"a.c": judged, "make.sh": `CC="/usr/bin/gcc"; "$CC" -o a a.c`})),
 		with(build.Settings{Build: "gcc -o a a.c"}, printsSeven("command", "gcc", "c", files{"a.c": judged})),
 		with(build.Settings{Build: "rustc a.rs"}, printsSeven("rustc", "rustc gcc", "rust", files{"a.rs": `fn main() { if cfg!(ONLINE_JUDGE) { println!("7") } }`})),
 		with(build.Settings{Run: "java -Xss8m A"}, printsSeven("tuned JVM", "javac", "java", files{

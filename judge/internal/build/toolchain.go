@@ -15,6 +15,9 @@ import (
 // errMissingTool marks a tool that is not installed, or does not work.
 var errMissingTool = errors.New("not found")
 
+// A brokenTool is the cause for one that is installed.
+type brokenTool struct{ error }
+
 // A toolQuery names a tool.
 type toolQuery struct {
 	// Commands are tried in order.
@@ -70,7 +73,7 @@ func (f *toolFinder) find(ctx context.Context, query toolQuery) (Tool, error) {
 		if err == nil {
 			return tool, nil
 		}
-		missing = fmt.Errorf("%w: %s does not work: %w", errMissingTool, found, err)
+		missing = fmt.Errorf("%w: %w", errMissingTool, brokenTool{fmt.Errorf("%s does not work: %w", found, err)})
 	}
 	if err := ctx.Err(); err != nil {
 		return Tool{}, err
@@ -79,7 +82,7 @@ func (f *toolFinder) find(ctx context.Context, query toolQuery) (Tool, error) {
 }
 
 // format is the version of a kept answer. It is part of the file's name.
-const format = 3
+const format = 4
 
 func (f *toolFinder) lookup(ctx context.Context, found string, family compilerFamily) (Tool, error) {
 	key := fmt.Sprint(format, family, stamp(found))

@@ -1,9 +1,11 @@
 package build
 
 import (
+	"debug/elf"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // inSystemFolder says whether a path lies among the programs and libraries that every
@@ -101,7 +103,7 @@ func (t *Tool) addDependencies() {
 	if fromDistribution(t.Path) {
 		return
 	}
-	t.Read = append(t.Read, packageFolders(followLinks(t.Path))...)
+	t.Read = append(t.Read, dependenciesOf(t.Path)...)
 	for _, key := range searchVariables {
 		for _, folder := range filepath.SplitList(os.Getenv(key)) {
 			t.addSearchFolder(key, folder)
@@ -126,6 +128,39 @@ func (t *Tool) search(key string, folders ...string) {
 	}
 }
 
+// dependenciesOf returns the folders of other packages that a program is linked against. Its own
+// place does not tell them all: Spack copies programs into views, and chains several installations.
+func dependenciesOf(program string) []string {
+	program = followLinks(program)
+	folders := packageFolders(program)
+	for _, folder := range linkedFolders(program) {
+		if filepath.IsAbs(folder) && !personal(folder) && !personal(followLinks(folder)) {
+			folders = slices.Concat(folders, existingOutsideSystem(folder), packageFolders(followLinks(folder)))
+		}
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
+}
+
+// linkedFolders returns where a program for Linux says that its loader and its libraries are.
+func linkedFolders(program string) (folders []string) {
+	file, err := elf.Open(program)
+	if err != nil {
+		return nil
+	}
+	defer closeQuietly(file)
+	if loader := loaderOf(file); loader != "" {
+		folders = append(folders, filepath.Dir(loader))
+	}
+	for _, tag := range []elf.DynTag{elf.DT_RPATH, elf.DT_RUNPATH} {
+		lists, _ := file.DynString(tag) // a static program has none
+		for _, folder := range filepath.SplitList(strings.Join(lists, ":")) {
+			folders = append(folders, filepath.Clean(strings.ReplaceAll(folder, "$ORIGIN", filepath.Dir(program))))
+		}
+	}
+	return folders
+}
+
 // packageFolders returns where Homebrew, Spack or conda keep their packages, if one of
 // them installed a program. Its libraries and its loader may lie in any of those.
 func packageFolders(program string) []string {
@@ -138,7 +173,7 @@ func packageFolders(program string) []string {
 	for folder := filepath.Dir(program); !personal(folder); folder = filepath.Dir(folder) {
 		switch {
 		case filepath.Base(folder) == "Cellar":
-			return inside(filepath.Dir(folder), "Cellar", "opt", "bin", "include", "lib", "libexec", "share")
+			return inside(filepath.Dir(folder), "Cellar", "opt", "bin", "include", "lib", "libexec", "share", "etc/ld.so.cache", "etc/clang")
 		case exists(filepath.Join(folder, ".spack-db")):
 			return existingOutsideSystem(folder)
 		case exists(filepath.Join(folder, "conda-meta")):

@@ -157,7 +157,7 @@ func (t *Tool) addCompilerParts(ctx context.Context) {
 			continue
 		}
 		if part, err := exec.LookPath(said[0]); err == nil && filepath.IsAbs(part) && !fromDistribution(part) {
-			t.Read = slices.Concat(t.Read, withLibraries(part), packageFolders(followLinks(part)))
+			t.Read = slices.Concat(t.Read, withLibraries(part), dependenciesOf(part))
 			t.search("PATH", filepath.Dir(part))
 		}
 	}

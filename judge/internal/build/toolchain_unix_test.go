@@ -5,7 +5,9 @@ package build
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -93,6 +95,26 @@ func TestAToolBringsItsPackagesAndSearchFolders(t *testing.T) {
 			if shown := slices.ContainsFunc(tool.Read, func(folder string) bool { return within(home+"/"+file, folder) }); shown != want {
 				t.Errorf("%s: %s is shown: %v", program, file, shown)
 			}
+		}
+	}
+}
+
+func TestAToolBringsWhatItIsLinkedAgainst(t *testing.T) {
+	gcc, err := exec.LookPath("gcc")
+	if err != nil || runtime.GOOS != "linux" {
+		t.Skip("needs gcc on Linux: it links the tool")
+	}
+	search := os.Getenv("PATH")
+	home := newHome(t, map[string]string{"view/bin/x": "", "upstream/.spack-db/index": "", "upstream/gmp-6/lib/a": "", "upstream/zlib-1/lib/a": "", "beside/a": "", "diary": ""})
+	link := exec.Command(gcc, "-x", "c", "-", "-o", home+"/view/bin/x", "-Wl,-rpath,"+home+"/upstream/gmp-6/lib:$ORIGIN/../../beside:.:"+home)
+	link.Stdin, link.Env = strings.NewReader("int main(void) { return 0; }"), []string{"PATH=" + search}
+	if output, err := link.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	tool, err := new(toolFinder).find(t.Context(), toolQuery{Commands: []string{home + "/view/bin/x"}})
+	for file, want := range map[string]bool{"upstream/zlib-1/lib/a": true, "beside/a": true, "diary": false} {
+		if shown := slices.ContainsFunc(tool.Read, func(folder string) bool { return within(home+"/"+file, folder) }); shown != want {
+			t.Errorf("%s is shown: %v, %v", file, shown, err)
 		}
 	}
 }

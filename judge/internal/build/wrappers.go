@@ -2,6 +2,7 @@ package build
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -12,7 +13,6 @@ import (
 
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/sandbox"
-	"github.com/podium/podium/judge/internal/source"
 )
 
 // compilerWrapper takes its own folder out of the PATH, and calls a compiler with further flags.
@@ -39,7 +39,7 @@ func (j *job) compilerNames(command string) []string {
 		names = append(names, "rustc")
 	}
 	for _, file := range j.tree.Files {
-		if file.IsMakefile() || file.Form == source.Script {
+		if holdsCommands(file) {
 			texts = append(texts, file.Text)
 		}
 	}
@@ -51,34 +51,42 @@ func (j *job) compilerNames(command string) []string {
 	return names
 }
 
+func (j *job) wrapsCompilers() bool {
+	return (len(j.req.DebugFlags) > 0 || j.iface.OnlineJudge) && runtime.GOOS != "windows"
+}
+
 // wrapCompilers brings [onlineJudge] and the request's debug flags into an entry's own build,
 // whose Makefile may overrule any variable: wrappers come first in the command's PATH.
 func (j *job) wrapCompilers(spec *sandbox.Spec, command string) error {
-	if len(j.req.DebugFlags) == 0 && !j.iface.OnlineJudge || runtime.GOOS == "windows" {
+	if !j.wrapsCompilers() {
 		return nil
 	}
 	bin := filepath.Join(j.dir, "wrappers")
 	if err := os.MkdirAll(bin, 0o755); err != nil {
 		return err
 	}
+	compilers := map[string]string{}
+	maps.Copy(compilers, j.wrapped)
 	for _, name := range j.compilerNames(command) {
 		tool, err := j.findProgram(name, "")
 		if err != nil {
 			continue // the build finds out itself that this one is missing
 		}
+		// Called by name, a compiler that the sandbox hides is reported as it would be without a wrapper.
+		compilers[name] = name
+		if path.Base(spec.Command[0]) == name || spec.Command[0] == tool.Path {
+			spec.Command[0], compilers[name] = filepath.Join(bin, name), spec.Command[0]
+		}
+	}
+	for name, compiler := range compilers {
 		flags, filter := slices.Concat(j.define("-D"+onlineJudge), j.req.DebugFlags), ""
-		if name == "rustc" {
+		if strings.HasSuffix(name, "rustc") {
 			flags = j.define("--cfg=" + onlineJudge)
 		} else if len(j.req.DebugFlags) > 0 {
 			filter = keepSymbols
 		}
-		// Called by name, a compiler that the sandbox hides is reported as it would be without a wrapper.
-		wrapper, compiler := filepath.Join(bin, name), name
-		if path.Base(spec.Command[0]) == name || spec.Command[0] == tool.Path {
-			spec.Command[0], compiler = wrapper, tool.Path
-		}
 		script := fmt.Sprintf(compilerWrapper, human.ShellCommand(bin), filter, human.ShellCommand(compiler), human.ShellCommand(flags...))
-		if err := os.WriteFile(wrapper, []byte(script), 0o755); err != nil {
+		if err := os.WriteFile(filepath.Join(bin, name), []byte(script), 0o755); err != nil {
 			return err
 		}
 	}

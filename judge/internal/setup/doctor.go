@@ -90,3 +90,13 @@ func (r Report) Failures() (count int) {
 	}
 	return count
 }
+
+// Unusable names the languages that are needed, and in which no entry can be judged.
+func (r Report) Unusable() (languages []string) {
+	for _, tool := range r.Toolchains {
+		if tool.Needed && (!tool.Found || tool.Problem != "") {
+			languages = append(languages, tool.Language)
+		}
+	}
+	return languages
+}

@@ -30,12 +30,12 @@ func (r Report) Write(w io.Writer) error {
 	advice := slices.Clone(r.Warnings)
 	fmt.Fprintln(out, "\nToolchains")
 	for _, tool := range r.Toolchains {
-		if !tool.Found {
+		if tool.Problem != "" {
+			tool.Version = strings.TrimSpace(tool.Version + " (does not work)")
+			advice = append(advice, fmt.Sprintf("for entries in %s: %s", tool.Language, human.SafeLine(tool.Problem)))
+		} else if !tool.Found {
 			tool.Version = "not found"
 			advice = append(advice, fmt.Sprintf("for entries in %s: %s", tool.Language, tool.Install))
-		} else if tool.Problem != "" {
-			tool.Version += " (does not work)"
-			advice = append(advice, fmt.Sprintf("for entries in %s: %s", tool.Language, human.SafeLine(tool.Problem)))
 		}
 		fmt.Fprintf(out, "  %s\t%s\n", tool.Language, human.SafeLine(tool.Version))
 	}
