@@ -39,8 +39,8 @@ type Conn struct {
 	build             string
 	meter             human.Meter
 
-	// chunks bounds what all transfers together have on the wire.
-	chunks *semaphore.Weighted
+	// chunks bounds what all transfers together have on the wire, and singleChunk those that have failed once.
+	chunks, singleChunk *semaphore.Weighted
 	// open ends, with the cause, when the connection is given up for good.
 	open context.Context
 	fail context.CancelCauseFunc

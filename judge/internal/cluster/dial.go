@@ -27,13 +27,16 @@ func Dial(ctx context.Context, server Server, meter human.Meter) (*Conn, error) 
 	if err != nil {
 		return nil, SetupError{err}
 	}
-	c := &Conn{Address: address, meter: meter, chunks: semaphore.NewWeighted(chunksInFlight), refusalLimit: time.Minute}
+	c := &Conn{
+		Address: address, meter: meter, refusalLimit: time.Minute,
+		chunks: semaphore.NewWeighted(chunksInFlight), singleChunk: semaphore.NewWeighted(1),
+	}
 	if c.build, err = job.BinaryID(); err != nil {
 		return nil, err
 	}
 	c.open, c.fail = context.WithCancelCause(context.Background())
 	c.connected, c.disconnect = context.WithCancel(c.open)
-	c.nc, err = connect(address, append(options,
+	c.nc, err = connect(ctx, address, append(options,
 		nats.Name("podium"), nats.Timeout(requestTime), nats.PingInterval(requestTime), nats.NoCallbacksAfterClientClose(),
 		nats.MaxReconnects(-1), nats.ReconnectWait(retryPause), nats.ReconnectJitter(retryPause, retryPause), nats.IgnoreAuthErrorAbort(),
 		nats.DisconnectErrHandler(c.onDisconnect), nats.ReconnectErrHandler(c.onReconnectError), nats.ErrorHandler(c.onError),
@@ -58,9 +61,15 @@ func Dial(ctx context.Context, server Server, meter human.Meter) (*Conn, error) 
 	return c, nil
 }
 
+// serverStartTime is how long a closed port is tried, since a script may have only just started the server.
+const serverStartTime = 3 * time.Second
+
 // connect starts with the TLS handshake if the server sends no greeting, as one with handshake_first does.
-func connect(address string, options []nats.Option) (*nats.Conn, error) {
+func connect(ctx context.Context, address string, options []nats.Option) (*nats.Conn, error) {
 	nc, err := nats.Connect(address, options...)
+	for began := time.Now(); errors.Is(err, nats.ErrNoServers) && time.Since(began) < serverStartTime && sleep(ctx, retryPause) == nil; {
+		nc, err = nats.Connect(address, options...)
+	}
 	if isDialError(err) || !errors.Is(err, io.EOF) && !isOp(err, "read") {
 		return nc, err
 	}

@@ -58,6 +58,26 @@ func TestALimitThatCannotWorkIsNamed(t *testing.T) {
 	}
 }
 
+func TestAServerThatIsStillStartingIsWaitedFor(t *testing.T) {
+	r := newFixture(t)
+	r.server.Stop(os.Kill)
+	url, ended := r.server.URL(), make(chan error)
+	began := time.Now()
+	go func() {
+		c, err := Dial(r.ctx, Server{URL: url}, human.Silent)
+		if err == nil {
+			c.Close()
+		}
+		ended <- err
+	}()
+	time.Sleep(retryPause)
+	r.server.Resume()
+	inTime := time.Since(began) < serverStartTime-2*retryPause // a busy machine may be slower
+	if err := <-ended; err != nil && inTime {
+		t.Error(err)
+	}
+}
+
 func TestAWorkerThatARestartedServerRefusesEndsWithTheCause(t *testing.T) {
 	r := newFixtureWith(t, plainConfig+"authorization { token: first }")
 	c := r.dialAt("nats://first@" + r.server.Host)
@@ -106,6 +126,18 @@ func TestAFileGetsThroughALinkThatNeverCarriesTheWhole(t *testing.T) {
 	}
 	if got, err := q.download(r.ctx, "large"); err != nil || !bytes.Equal(got, sent) {
 		t.Errorf("got %d of %d bytes: %v", len(got), len(sent), err)
+	}
+}
+
+func TestAFileGetsThroughAServerThatBuffersLittle(t *testing.T) {
+	r := newFixtureWith(t, plainConfig+"max_payload: 65536\nmax_pending: 65536")
+	q, sent := r.queue(), must(io.ReadAll(io.LimitReader(rand.Reader, 8<<20)))
+	if err := errors.Join(q.Open(r.ctx), q.upload(r.ctx, "large", sent)); err != nil {
+		t.Fatal(err)
+	}
+	got, err := q.download(r.ctx, "large")
+	if breaks := q.nc.Stats().Reconnects; err != nil || !bytes.Equal(got, sent) || breaks > 2 {
+		t.Errorf("got %d of %d bytes after %d breaks: %v", len(got), len(sent), breaks, err)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -19,8 +20,7 @@ import (
 const (
 	largestChunk   = 64 << 10
 	chunksInFlight = 4
-	// headerRoom is left for headers in a message, and leastPayload is the lowest max_payload that works.
-	headerRoom   = 1 << 10
+	// leastPayload is the lowest max_payload that works.
 	leastPayload = 4 << 10
 
 	// The head of a file is stored last. It holds a small file, or else these two headers.
@@ -47,8 +47,9 @@ func (c *Conn) openStreams(ctx context.Context, n notice) (s roundStreams, err e
 	return s, err
 }
 
+// chunkSize leaves room for headers, and for other messages where max_pending is no more than max_payload.
 func (c *Conn) chunkSize() int {
-	return int(min(largestChunk, max(c.nc.MaxPayload(), leastPayload)-headerRoom))
+	return int(min(largestChunk, max(c.nc.MaxPayload(), leastPayload)/2))
 }
 
 // send stores a value as a task or a reply. Of several with one id, the server keeps the first.
@@ -138,9 +139,20 @@ func (s roundStreams) upload(ctx context.Context, name string, data []byte) erro
 }
 
 func (s roundStreams) download(ctx context.Context, name string) ([]byte, error) {
+	// A server hangs up on a client for which more than its max_pending is waiting.
+	// So after one failure, the rest of the file comes a chunk at a time.
+	var failed atomic.Bool
 	get := func(ctx context.Context, part string) (msg *jetstream.RawStreamMsg, err error) {
 		err = s.retry(ctx, chunkTime, func(ctx context.Context) (err error) {
-			msg, err = s.files.GetLastMsgForSubject(ctx, s.names.subject(files, name, part))
+			if failed.Load() {
+				if err := s.singleChunk.Acquire(ctx, 1); err != nil {
+					return err
+				}
+				defer s.singleChunk.Release(1)
+			}
+			if msg, err = s.files.GetLastMsgForSubject(ctx, s.names.subject(files, name, part)); err != nil {
+				failed.Store(true)
+			}
 			return err
 		})
 		return msg, err
