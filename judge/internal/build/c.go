@@ -25,6 +25,8 @@ type cBuild struct {
 	units []*source.File
 	// standard has the flags that pick the version of the language, if any do.
 	standard string
+	// searchAll lets an include in angle brackets find a header in any of the entry's folders.
+	searchAll bool
 }
 
 func (j *job) buildC(p plan) error {
@@ -42,7 +44,7 @@ func (j *job) buildC(p plan) error {
 	for i, b := range builds {
 		b.units = units
 		output := binary(fmt.Sprint("entry", i))
-		if err := b.linkWithModules(output); isFault(err) {
+		if err := b.linkProject(output); isFault(err) {
 			j.noCache = j.noCache || lacksSomething.MatchString(j.result.Log)
 			refusal = cmp.Or(refusal, err)
 			j.result.Notes = append(j.result.Notes, b.name+" did not accept it")
@@ -91,35 +93,6 @@ const oldC = "-Wno-error=implicit-int -Wno-error=implicit-function-declaration -
 // unknownStandard is how gcc and clang refuse one that is too new for them.
 var unknownStandard = regexp.MustCompile(`\A\S+: error: (unrecognized|invalid value).*-std=`)
 
-// linkWithModules is [cBuild.link]. If a symbol is missing, it tries again with the sources
-// that were passed over for a main under #if, but in which the preprocessor leaves none.
-func (b *cBuild) linkWithModules(output string) error {
-	log := b.result.Log
-	failure := b.link(output)
-	if !isFault(failure) || !linkerSummary.MatchString(b.result.Log[len(log):]) {
-		return failure
-	}
-	known := len(b.units)
-	for _, file := range b.tree.Sources(slices.Concat(b.language.extensions, []string{".c"})...) {
-		if slices.Contains(b.units, file) || mainOf(file) != mainUnderIf {
-			continue
-		}
-		// This name for main is a syntax error.
-		end, err := b.attempt(b.command([]*source.File{file}, "-fsyntax-only", "-Umain", "-Dmain=@"))
-		if err != nil {
-			return err
-		} else if end.ok() {
-			b.units = append(slices.Clip(b.units), file)
-			b.usage.add(file)
-		}
-	}
-	if len(b.units) == known {
-		return failure
-	}
-	b.result.Log = log
-	return b.link(output)
-}
-
 // link builds the program under the first standard that accepts it. If none does,
 // the message is that of the one that came furthest, or else of the first.
 func (b *cBuild) link(output string) error {
@@ -160,7 +133,7 @@ func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
 		command = append(command, "-include", reservedPath("podium.h"), "-Dmain="+OwnMain)
 	}
 	for _, folder := range includeFolders(b.tree) {
-		if command = append(command, "-iquote", "./"+folder); path.Base(folder) == "include" {
+		if command = append(command, "-iquote", "./"+folder); b.searchAll || path.Base(folder) == "include" {
 			command = append(command, "-I", "./"+folder)
 		}
 	}

@@ -28,7 +28,9 @@ var (
 	// located matches a message that begins with a file and a line.
 	located = regexp.MustCompile(`^([^:]+):(\d+):`)
 	// temporaryObject is a name that differs in each build, and tells the entrant nothing.
-	temporaryObject = regexp.MustCompile(`^(= note: )?(\S*/ld(\.\w+)?: )?(\S+\.o: ?)?`)
+	temporaryObject = regexp.MustCompile(`^(= note: )?(\S*[/-]ld(\.\w+)?: )?(\S+\.o: ?)?(\(\.\S+\): )?|; \S+\.o:.*first defined here`)
+	// refusedArgument is a compiler's message about its command line, such as a flag that only another one has.
+	refusedArgument = regexp.MustCompile(`^[\w+.-]+: (fatal )?error: (unrecognized command.line option|unknown argument|unsupported option|no such file or directory:|\S+: No such file)`)
 )
 
 // diagnostics returns the lines of a log that name the cause of an error.
@@ -73,16 +75,16 @@ func firstDiagnostic(log string) string {
 }
 
 // causeIn returns the line of a failed step's log that may be published. The entry's own commands may
-// print anything, so of theirs only a message of the linker or make counts, or one about a file of the entry.
+// print anything, so of theirs only a message of the linker or make counts, or one about an argument or a file of the entry.
 func (j *job) causeIn(log string) string {
 	if !j.own {
 		return firstDiagnostic(log)
 	}
 	for _, line := range diagnostics(log) {
 		at := located.FindStringSubmatch(line)
-		if linkerCause.MatchString(line) || strings.Contains(line, ": *** No rule to make") ||
+		if linkerCause.MatchString(line) || refusedArgument.MatchString(line) || strings.Contains(line, ": *** No rule to make") ||
 			at != nil && slices.ContainsFunc(j.tree.Files, func(f *source.File) bool { return path.Base(f.Path) == path.Base(at[1]) }) {
-			return line
+			return strings.TrimPrefix(line, "make: ")
 		}
 	}
 	return ""

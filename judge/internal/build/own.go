@@ -119,9 +119,16 @@ func (j *job) madeSince(before map[string]fs.FileInfo) ([]*source.File, error) {
 	return made, err
 }
 
+// checkName matches the further names that a build gives to its tests.
+var checkName = regexp.MustCompile(`(?i)(^|[/_.-])(check|unit|spec|verify)|(?-i:Check)`)
+
 // useMade takes the one program or plugin among the files that a build made.
 func (j *job) useMade(made []*source.File) error {
-	file, err := choose(source.Prefer(made, func(f *source.File) bool { return f.Ext() != ".so" }), "main", "")
+	made = source.Prefer(made, func(f *source.File) bool { return f.Ext() != ".so" })
+	file, err := choose(made, "main", "")
+	if err != nil {
+		file, err = choose(source.Prefer(made, func(f *source.File) bool { return !checkName.MatchString(f.Path) }), "main", "")
+	}
 	if err != nil { // its message would publish names that the entry's code chose
 		return fault("the build made several programs; say in entry.yaml which to `run`")
 	}

@@ -51,6 +51,14 @@ func TestOwnBuilds(t *testing.T) {
 			},
 		},
 		{
+			name: "Makefile whose unit tests fail", needs: "gcc make", is: "c program", prints: "7\n",
+			files: files{"Makefile": "all: solver unit\n\t./unit\n", "solver.c": cProgram, "unit.c": "int main(void) { return 1; }"},
+		},
+		{
+			name: "Makefile for another compiler", needs: "gcc make", fails: `^make: gcc: error: .*--absent`,
+			files: files{"Makefile": "a: a.c\n\tgcc --absent -o a a.c\n", "a.c": cProgram},
+		},
+		{
 			name: "Makefile in a subfolder", needs: "gcc make", is: "c program", prints: "7\n",
 			files: files{"README.md": "", "my src/Makefile": "x: a.c\n\tcc -DN='\"7\"' -o x a.c\n", "my src/a.c": strings.Replace(cProgram, `"7"`, "N", 1)},
 		},

@@ -68,6 +68,8 @@ void after() { return; }`}),
 		printsSeven("main from a macro in a header", "gcc", "c", files{
 			"a.c": stdio + "#include \"b.h\"\nSTART { puts(\"7\"); }", "b.h": "#define JOIN(a, b) a##b\n#define START int JOIN(ma, in)(void)\n", "b.c": "int b;",
 		}),
+		printsSeven("own header in angle brackets", "gcc", "c", files{"src/a.c": "#include <say.h>\nint main(void) { puts(\"7\"); }", "lib/say.h": stdio}),
+		{name: "defined twice", needs: "gcc", files: files{"a.c": "int n = 1; int main(void) {}", "b.c": "int n = 2;"}, fails: "^gcc: multiple definition of .n'\n"},
 		{name: "missing brace", needs: "gcc", files: files{"a.c": "void f(void) {\nint main() { return 0; }\n"}, fails: `a\.c:\d+:\d+: error`},
 	})
 }
