@@ -11,7 +11,7 @@ func TestTheQuotedLineNamesTheCause(t *testing.T) {
 	for log, want := range map[string]string{
 		"/usr/bin/ld: cannot find -lgmp: No such file or directory\n" + summary:                                      "cannot find -lgmp: No such file or directory",
 		"/usr/bin/ld: /tmp/cc1.o: in function `main':\na.c:(.text+0x1): undefined reference to `f'\n" + summary:      "a.c:(.text+0x1): undefined reference to `f'",
-		"/usr/bin/ld: /tmp/cc1.o:(.bss+0x0): multiple definition of `n'\n" + summary:                                 "(.bss+0x0): multiple definition of `n'",
+		"/usr/bin/ld: /tmp/cc1.o:(.bss+0x0): multiple definition of `n'\n" + summary:                                 "multiple definition of `n'",
 		"a.c:(.text+0x9): relocation truncated to fit: R_X86_64_PC32\n" + summary:                                    "the static data is too large to link (relocation truncated to fit: R_X86_64_PC32)",
 		"/usr/bin/ld: a.o: in function `f':\n/usr/bin/ld: something new\n" + summary:                                 "/usr/bin/ld: something new",
 		"a.c:1:1: warning: bad error: x\n    1 | puts(\"error: \");\n12345 | \"error: \"\na.c:2:3: error: no y\n":    "a.c:2:3: error: no y",

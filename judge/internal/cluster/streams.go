@@ -49,7 +49,7 @@ func (c *Conn) openStreams(ctx context.Context, n notice) (s roundStreams, err e
 
 // chunkSize leaves room for headers, and for other messages where max_pending is no more than max_payload.
 func (c *Conn) chunkSize() int {
-	return int(min(largestChunk, max(c.nc.MaxPayload(), leastPayload)/2))
+	return int(min(largestChunk, max(c.nc.MaxPayload(), leastPayload)/4))
 }
 
 // send stores a value as a task or a reply. Of several with one id, the server keeps the first.

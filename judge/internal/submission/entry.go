@@ -135,7 +135,7 @@ func (s Submission) authors(contest *config.Contest, keys config.Entry) []string
 	return keys.Authors
 }
 
-var packed = regexp.MustCompile(`(?i)\.(zip|tar|tar\.gz|tgz)$`)
+var packed = regexp.MustCompile(`(?i)\.(zip|tar|tar\.(gz|xz|bz2|zst)|tgz|rar|7z)$`)
 
 // Describe returns the entry of a submission with its tree. An error is the judge's.
 func Describe(contest *config.Contest, s Submission, tree store.Tree) (Entry, error) {

@@ -117,6 +117,10 @@ func TestUnwrap(t *testing.T) {
 		"code.ZIP entry.yaml":                  {archive, {Path: "entry.yaml", Data: []byte("build: unzip code.ZIP")}},
 		"report.pdf beside-b.zip.d/report.pdf": {{Path: "b.zip", Data: zipped(report)}, report},
 		`"a.zip": `:                            {{Path: "a.zip", Data: []byte("PK")}},
+		"main.c AUTHORS report.tex":            {archive, {Path: "AUTHORS"}, {Path: "report.tex"}},
+		"code.ZIP run":                         {archive, {Path: "run", Data: []byte("#!/bin/sh")}},
+		"code.ZIP Makefile":                    {archive, {Path: "Makefile"}},
+		`"code.7z": podium unpacks zip`:        {{Path: "code.7z"}, report},
 		"it holds the archives":                {archive, {Path: "b.zip"}},
 	} {
 		unwrapped, err := Unwrap(tree)

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/source"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/reference/text"
 )
@@ -50,7 +51,16 @@ func Read(path string) (store.Tree, error) {
 const maxNesting = 4
 
 // documentExtensions are those of files that people hand in beside their program.
-var documentExtensions = strings.Fields(".pdf .doc .docx .odt .rtf .md .txt .html .png .jpg .jpeg .pptx .xlsx .csv")
+var documentExtensions = strings.Fields(`.pdf .doc .docx .odt .rtf .pages .md .rst .txt .tex .bib .html .htm .eml .url .log
+	.png .jpg .jpeg .gif .svg .heic .webp .bmp .mp4 .mov .ppt .pptx .odp .xls .xlsx .ods .numbers .csv`)
+
+// isDocument also takes a text without an ending, such as AUTHORS.
+func isDocument(file store.File) bool {
+	if ext := strings.ToLower(path.Ext(file.Path)); ext != "" {
+		return slices.Contains(documentExtensions, ext)
+	}
+	return source.FormOf(file.Data[:min(len(file.Data), source.HeadSize)]) == source.Data && !(&source.File{Path: file.Path}).IsMakefile()
+}
 
 // Unwrap takes a hand-in out of the folders and archives that it is wrapped in. An
 // archive is opened if nothing but documents and an entry.yaml lie beside it.
@@ -68,7 +78,7 @@ func UnwrapWithin(tree store.Tree, limit int64) (store.Tree, error) {
 				archives = append(archives, file)
 			case describes(file.Path) && ownCommands.Match(file.Data):
 				return tree, nil
-			case describes(file.Path) || disk.Ignored(path.Base(file.Path)) || slices.Contains(documentExtensions, strings.ToLower(path.Ext(file.Path))):
+			case describes(file.Path) || disk.Ignored(path.Base(file.Path)) || isDocument(file):
 				beside = append(beside, file)
 			default:
 				return tree, nil
