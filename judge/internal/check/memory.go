@@ -122,13 +122,14 @@ func ownFiles(dir string) (paths []string) {
 func (r Runner) runLevel(ctx context.Context, spec Spec, level Level, program build.Program, tool memoryTool) (sandbox.Usage, LevelResult, error) {
 	var usage sandbox.Usage
 	start := func(ctx context.Context, run sandbox.Spec) (sandbox.Process, error) {
-		if run.Dir != program.Spec.Dir { // the task's validator
+		own := program.Spec.Command
+		if run.Dir != program.Spec.Dir || !slices.Equal(run.Command[:min(len(own), len(run.Command))], own) { // the task's validator
 			return r.Sandbox.Start(ctx, run)
 		}
 		if run = tool.wrap(run); run.Limits.Memory > 0 {
 			run.Limits.Memory += MemoryLimit
 		}
-		run.Limits.CPU = spec.timeLimit()
+		run.Limits.CPU, run.ReadOnly, run.CountWritten = spec.timeLimit(), false, false // the tool writes its report
 		process, err := r.Sandbox.Start(ctx, run)
 		return watched{process, &usage}, err
 	}

@@ -20,6 +20,8 @@ type Level struct {
 	Hidden bool   `json:"hidden"`
 	// FullFeedback says that a hidden level is shown to an entrant who fails on it.
 	FullFeedback bool `json:"full_feedback,omitempty"`
+	// PrivateMessage says that a run's message may tell what is kept from entrants even of a public level.
+	PrivateMessage bool `json:"private_message,omitempty"`
 	// Origin is the file and line that it came from, for messages.
 	Origin string `json:"origin,omitempty"`
 	// Form is one of [Rules.Forms].
@@ -41,6 +43,14 @@ func (l Level) Load(s store.Store) (Level, error) {
 	var err error
 	l.Data, err = s.Get(l.Hash)
 	return l, err
+}
+
+// MessageForEntrant returns the words on a run that an entrant who may see the level may read.
+func (l Level) MessageForEntrant(result RunResult) string {
+	if l.Hidden || l.PrivateMessage {
+		return string(result.Feedback[TeamMessage])
+	}
+	return result.Message
 }
 
 // Location says in a message which level is meant.

@@ -77,7 +77,12 @@ type Statement struct {
 	// Main is the one of Files to show: Markdown, else PDF, else any other. It is empty if there is none.
 	Main  string
 	Files map[string][]byte
+	// Samples are the first few that are short enough to show below it.
+	Samples []Sample
 }
+
+// A Sample has an input and an answer, or else a dialogue.
+type Sample struct{ Name, Input, Answer, Dialogue string }
 
 // A Handout is a task's part of a kit.
 type Handout struct {
@@ -150,4 +155,6 @@ const (
 // A CaseReader is a game whose levels hold more than their input.
 type CaseReader interface {
 	ReadCase(level Level) (input, answer []byte, err error)
+	// Downloads returns, by plain file names, what an entrant gets of a level with full feedback.
+	Downloads(level Level) (map[string][]byte, error)
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/podium/podium/judge/internal/disk"
@@ -27,9 +29,8 @@ func (e EntryResult) ForEntrant(index int) (result game.RunResult, seen bool, er
 	if run.Verdict == results.JudgeError || !e.Round.MaySee(Owner, Log, e.Contest, run.Hidden && !e.FullFeedback(index)) {
 		return result, false, nil
 	}
-	if result, err = e.Round.RunResult(run, e.Trace(index)); run.Hidden {
-		result.Message = string(result.Feedback[game.TeamMessage])
-	}
+	result, err = e.Round.RunResult(run, e.Trace(index))
+	result.Message = e.Contest.Levels[index].MessageForEntrant(result)
 	for _, picture := range result.Pictures() {
 		if !picture.ForEntrant {
 			delete(result.Feedback, picture.Name)
@@ -52,13 +53,28 @@ func (e EntryResult) WriteForEntrant(ctx context.Context, w io.Writer, index int
 		_, err = fmt.Fprintf(w, "\n%s: %s\n", human.SafeLine(level.Name), result.Verdict)
 	}
 	if err == nil && level.Hidden {
-		level, err = level.Load(e.Round.Store)
-		pictures = append(pictures, game.Picture{Name: "level.case", Data: level.Data})
+		var files map[string][]byte
+		files, err = e.downloads(level)
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			pictures = append(pictures, game.Picture{Name: name, Data: files[name]})
+		}
 	}
 	if err != nil {
 		return err
 	}
 	return saveFiles(w, dir, filepath.Base(dir), level.Name, pictures)
+}
+
+func (e EntryResult) downloads(level game.Level) (map[string][]byte, error) {
+	g, err := e.Round.Games.Open(e.Contest.Game)
+	reader, isTask := g.(game.CaseReader)
+	if !isTask {
+		return nil, err
+	}
+	if level, err = level.Load(e.Round.Store); err != nil {
+		return nil, err
+	}
+	return reader.Downloads(level)
 }
 
 // SavePictures writes all pictures of a run into a folder, and names them.

@@ -30,6 +30,9 @@ type populator struct {
 
 // populate makes the working folder, unless that is Dir, and puts the spec's files into it.
 func populate(spec Spec, work string, chown func(string) error) error {
+	if spec.ReadOnly {
+		chown = func(string) error { return nil }
+	}
 	f := populator{spec: spec, work: work, chown: chown}
 	for _, name := range spec.ownNames() {
 		f.own = append(f.own, filepath.Clean(name))
@@ -39,7 +42,10 @@ func populate(spec Spec, work string, chown func(string) error) error {
 			return err
 		}
 	}
-	return f.writeFiles()
+	if err := f.writeFiles(); err != nil || !spec.ReadOnly {
+		return err
+	}
+	return makeReadOnly(work)
 }
 
 // mirror goes breadth first, so that the names nearest the top are the real ones.
@@ -120,6 +126,9 @@ func (f *populator) writeFiles() error {
 // is no regular file, or is reached through a link, counts as not left.
 func collect(spec Spec, work string, usage *Usage) error {
 	usage.Files = map[string][]byte{}
+	if spec.CountWritten {
+		usage.Written = writtenSize(spec, work)
+	}
 	for _, name := range expand(spec.Collect, work) {
 		size, left := regularSize(work, filepath.Clean(name))
 		if !left {

@@ -36,6 +36,11 @@ type Spec struct {
 	Input []byte `json:"-"`
 	// Files are written into the working folder before the start.
 	Files map[string][]byte
+	// ReadOnly takes the right to write from the working folder's modes, so that an attempt fails as
+	// it would anywhere. That is no guard: the program still has its TMPDIR.
+	ReadOnly bool
+	// CountWritten asks for [Usage.Written].
+	CountWritten bool
 	// Collect names files of the working folder to return in [Usage.Files].
 	// A name that ends in a slash stands for all files in that folder.
 	Collect []string
@@ -136,6 +141,8 @@ type Usage struct {
 	Log []byte
 	// Logged is the number of bytes that it wrote there.
 	Logged int64
+	// Written is the size of the files in the working folder that it made or changed.
+	Written int64
 	// Files holds those of [Spec.Collect] that it left as regular files.
 	Files map[string][]byte
 }

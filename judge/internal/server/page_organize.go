@@ -93,7 +93,7 @@ func (s *Server) organizePage(r *request) error {
 		if st, err := t.statement(); err != nil {
 			view.Problems = append(view.Problems, "The statement of "+t.Name+" cannot be read: "+err.Error())
 		} else if st.NoKit != nil {
-			view.Problems = append(view.Problems, t.Name+" has no kit, and its page no samples: "+st.NoKit.Error())
+			view.Problems = append(view.Problems, t.Name+" has no kit: "+st.NoKit.Error())
 		}
 	}
 	for _, u := range s.uploads.where(func(*upload) bool { return true }) {

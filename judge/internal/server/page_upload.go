@@ -3,7 +3,9 @@ package server
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -140,7 +142,7 @@ func (s *Server) fillRuns(r *request, view *uploadView) {
 	}
 	view.Table = &report.TableView{Table: report.RunsTable(setting, standing), Label: "Runs", Hrefs: make([]string, len(standing.Runs))}
 	for i, run := range standing.Runs {
-		if !s.mayRead(r, run) {
+		if !s.mayRead(r, view.Report, i) {
 			continue
 		}
 		view.Table.Hrefs[i], view.Hint = href("submissions", view.ID, "runs", strconv.Itoa(i+1)), "A level's link opens the run, with its replay and its whole log."
@@ -172,7 +174,7 @@ func (s *Server) runPage(r *request) error {
 		return err
 	}
 	number, _ := strconv.Atoi(r.PathValue("run")) // 0 is no run
-	if told.Standing == nil || number < 1 || number > len(told.Standing.Runs) || !s.mayRead(r, told.Standing.Runs[number-1]) {
+	if told.Standing == nil || number < 1 || number > len(told.Standing.Runs) || !s.mayRead(r, told, number-1) {
 		return errNotFound
 	}
 	run := told.Standing.Runs[number-1]
@@ -184,6 +186,7 @@ func (s *Server) runPage(r *request) error {
 		report.ReplayView
 		Verdict                   report.Cell
 		Message, Explanation, Log string
+		Downloads                 []report.Link
 	}{Verdict: report.Verdict(run.Verdict), Message: run.Message, Log: human.SafeText(string(result.Log))}
 	view.Parent, view.Level = report.Link{Text: u.Contest, Href: href("submissions", u.ID)}, report.Line(run.Level)
 	// A run under earlier settings may have been on another level of this name.
@@ -191,6 +194,20 @@ func (s *Server) runPage(r *request) error {
 		level, err := told.contest.Levels[number-1].Load(s.stored.Store)
 		if err != nil {
 			return err
+		}
+		var files map[string][]byte
+		if reader, isTask := told.contest.Game.(game.CaseReader); isTask && level.FullFeedback {
+			if files, err = reader.Downloads(level); err != nil {
+				return err
+			}
+		}
+		if name := r.URL.Query().Get("file"); files[name] != nil {
+			r.attach(name)
+			r.send(http.StatusOK, "application/octet-stream", files[name])
+			return nil
+		}
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			view.Downloads = append(view.Downloads, report.Link{Text: name, Href: "?file=" + url.QueryEscape(name)})
 		}
 		if view.Runs, err = replayOf(r, told, run, level, result); err != nil {
 			return err

@@ -130,10 +130,16 @@ func (s *Server) report(r *request, u upload) (Report, error) {
 		}
 	}
 	traces := told.evaluation.Entry.Traces[told.Standing.Compiler]
-	for i, run := range told.Standing.Runs {
-		if s.mayRead(r, run) && i < len(traces) {
-			told.Standing.Runs[i].Message = human.SafeText(traces[i].Message)
+	for i := range told.Standing.Runs {
+		if !s.mayRead(r, told, i) || i >= len(traces) {
+			continue
 		}
+		message := traces[i].Message
+		if level := told.contest.Levels[i]; !r.organizer() && (level.Hidden || level.PrivateMessage) {
+			result, _ := s.runResult(told, i) // the verdict stands without words, and the run's own page tells the error
+			message = level.MessageForEntrant(result)
+		}
+		told.Standing.Runs[i].Message = human.SafeText(message)
 	}
 	return told, nil
 }
@@ -148,8 +154,11 @@ func (r *request) viewer() round.Viewer {
 
 // mayRead says that the reader of an upload may see more of a run than its verdict and score.
 // The cause of a judge error may name the judge's files, so it counts as hidden.
-func (s *Server) mayRead(r *request, run results.Run) bool {
-	return run.Verdict != "" && run.Verdict != results.Skipped && s.stored.MaySee(r.viewer(), round.Log, nil, run.Hidden || run.Verdict == results.JudgeError)
+func (s *Server) mayRead(r *request, told Report, level int) bool {
+	run := told.Standing.Runs[level]
+	// A run under earlier settings may have been on another level of this name.
+	shared := told.contest.Levels[level].FullFeedback && isFault(run) && told.evaluation.Basis == told.contest.Basis
+	return run.Verdict != "" && run.Verdict != results.Skipped && s.stored.MaySee(r.viewer(), round.Log, nil, run.Hidden && !shared || run.Verdict == results.JudgeError)
 }
 
 func (s *Server) reportOn(r *request, u upload, e *round.Evaluation) Report {

@@ -10,7 +10,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark"
@@ -30,15 +29,13 @@ import (
 type statement struct {
 	HTML      template.HTML
 	PDF, Text string
-	Samples   []sample
+	Samples   []game.Sample
 	// NoKit is why the task has no kit, for the organizer to read.
 	NoKit error
 
 	// files are those that the page may ask for.
 	files map[string][]byte
 }
-
-type sample struct{ Name, Input, Answer string }
 
 var statementTypes = map[string]string{
 	".pdf": "application/pdf", ".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg",
@@ -48,6 +45,14 @@ var statementTypes = map[string]string{
 // readStatement takes the file that the key `statement` names, else a package's own, else the game's rules.
 func readStatement(contest *config.Contest) (_ *statement, err error) {
 	st, main := &statement{files: map[string][]byte{}}, contest.GameName+".md"
+	var own game.Statement
+	if contest.Task != nil {
+		if own, err = contest.Task.Statement(); err != nil {
+			return nil, err
+		}
+		_, st.NoKit = contest.Task.Handout()
+		st.Samples = own.Samples
+	}
 	// Of the organizer's own folder, only what the statement shows is served.
 	picture := func(name string) bool { return st.files[name] != nil }
 	switch file := contest.Live.Statement; {
@@ -61,10 +66,6 @@ func readStatement(contest *config.Contest) (_ *statement, err error) {
 			return true
 		}
 	case contest.Task != nil:
-		own, err := contest.Task.Statement()
-		if err != nil {
-			return nil, err
-		}
 		maps.Copy(st.files, own.Files)
 		main = own.Main
 	default:
@@ -93,24 +94,7 @@ func readStatement(contest *config.Contest) (_ *statement, err error) {
 	default:
 		st.Text = text.Decode(st.files[main])
 	}
-	if contest.Task != nil {
-		handout, fault := contest.Task.Handout()
-		st.Samples, st.NoKit = samplesOf(handout), fault
-	}
 	return st, err
-}
-
-// samplesOf returns the first short samples of those that the kit holds.
-func samplesOf(handout game.Handout) (samples []sample) {
-	const most, longest = 5, 4 << 10
-	for _, name := range slices.Sorted(maps.Keys(handout.Files)) {
-		stem, isInput := strings.CutSuffix(name, ".in")
-		input, answer := handout.Files[name], handout.Files[stem+".ans"]
-		if isInput && strings.Contains(name, "/data/sample/") && len(answer) > 0 && len(input)+len(answer) < longest && len(samples) < most {
-			samples = append(samples, sample{"Sample " + path.Base(stem), text.Decode(input), text.Decode(answer)})
-		}
-	}
-	return samples
 }
 
 // renderMarkdown leaves raw HTML out. locate returns the address of a file beside the text, or none.

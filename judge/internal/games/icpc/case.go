@@ -16,8 +16,12 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-// caseHead opens a stored case, and states its format.
-const caseHead = "podium-case 1"
+// A head opens a stored case, and states its format. Only a case with stand-ins
+// has the second, so that all others keep the hashes that seals commit to.
+const (
+	caseHead    = "podium-case 1"
+	standInHead = "podium-case 2"
+)
 
 // A testCase is all about one test case. As a file it is the line [caseHead], the
 // settings as a line of JSON, and the parts, each after a line with its size and name.
@@ -26,6 +30,8 @@ type testCase struct {
 	Input, Answer []byte
 	// Files are put into the entry's folder.
 	Files map[string][]byte
+	// StandIns are what entrants see in the place of the input or the answer, by their endings.
+	StandIns map[string][]byte
 }
 
 // caseSettings are what a case takes from its groups and its own YAML file.
@@ -45,9 +51,10 @@ type caseSettings struct {
 
 // The names of a case's parts.
 const (
-	inputPart  = "input"
-	answerPart = "answer"
-	filePart   = "file "
+	inputPart   = "input"
+	answerPart  = "answer"
+	filePart    = "file "
+	standInPart = "stand-in "
 )
 
 // Encode returns the case as a file.
@@ -55,7 +62,11 @@ func (c testCase) Encode() ([]byte, error) {
 	settings, err := json.Marshal(c.caseSettings)
 	const headroom = 4 << 10
 	out := buffer(int64(len(c.Input) + len(c.Answer) + headroom))
-	fmt.Fprintf(out, "%s\n%s\n", caseHead, settings)
+	head := caseHead
+	if len(c.StandIns) > 0 {
+		head = standInHead
+	}
+	fmt.Fprintf(out, "%s\n%s\n", head, settings)
 	part := func(name string, data []byte) {
 		fmt.Fprintf(out, "== %d bytes: %s\n", len(data), name)
 		out.Write(data)
@@ -66,6 +77,9 @@ func (c testCase) Encode() ([]byte, error) {
 	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
 		part(filePart+name, c.Files[name])
 	}
+	for _, ending := range slices.Sorted(maps.Keys(c.StandIns)) {
+		part(standInPart+ending, c.StandIns[ending])
+	}
 	return out.Bytes(), err
 }
 
@@ -75,7 +89,7 @@ func decodeCase(data []byte) (testCase, error) {
 	newline := []byte("\n")
 	head, rest, _ := bytes.Cut(data, newline)
 	settings, rest, _ := bytes.Cut(rest, newline)
-	if string(head) != caseHead || json.Unmarshal(settings, &c.caseSettings) != nil {
+	if string(head) != caseHead && string(head) != standInHead || json.Unmarshal(settings, &c.caseSettings) != nil {
 		return c, fmt.Errorf("expected the line %q and then the settings, as `podium reveal` writes them", caseHead)
 	}
 	for len(rest) > 0 {
@@ -85,17 +99,18 @@ func decodeCase(data []byte) (testCase, error) {
 		if err != nil || size < 0 || size >= len(rest) || rest[size] != '\n' {
 			return c, fmt.Errorf("the part %s does not have its stated size; were the line ends changed?", text.Quote(string(head)))
 		}
+		ending, isStandIn := strings.CutPrefix(name, standInPart)
 		switch file, isFile := strings.CutPrefix(name, filePart); {
 		case name == inputPart:
 			c.Input = rest[:size:size]
 		case name == answerPart:
 			c.Answer = rest[:size:size]
-		case !isFile || !fs.ValidPath(file):
-			return c, fmt.Errorf("a case has no part %s", text.Quote(name))
-		case c.Files == nil:
-			c.Files = map[string][]byte{file: rest[:size:size]}
+		case isStandIn && slices.Contains(standInEndings, ending):
+			c.StandIns = withPart(c.StandIns, ending, rest[:size:size])
+		case isFile && fs.ValidPath(file):
+			c.Files = withPart(c.Files, file, rest[:size:size])
 		default:
-			c.Files[file] = rest[:size:size]
+			return c, fmt.Errorf("a case has no part %s", text.Quote(name))
 		}
 		rest = rest[size+1:]
 	}
@@ -103,6 +118,14 @@ func decodeCase(data []byte) (testCase, error) {
 		return c, errors.New("a case needs an input and an answer")
 	}
 	return c, nil
+}
+
+func withPart(parts map[string][]byte, name string, data []byte) map[string][]byte {
+	if parts == nil {
+		parts = map[string][]byte{}
+	}
+	parts[name] = data
+	return parts
 }
 
 // newCase returns the case of an input and an answer as they were saved.

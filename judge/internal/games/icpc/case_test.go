@@ -28,6 +28,23 @@ func TestTheStoredFormatStaysAsItIs(t *testing.T) {
 	}
 }
 
+func TestTheFormatWithStandInsStaysAsItIs(t *testing.T) {
+	fixture, err := os.ReadFile("testdata/format-2.case")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := testCase{
+		caseSettings: caseSettings{Group: "sample", Worth: scoreRule{Kind: kindUnscored, Accepted: 1}, Hint: "Add."},
+		Input:        []byte("1 2\n"), Answer: []byte("any\n"), StandIns: map[string][]byte{".out": []byte("3\n")},
+	}
+	if got, err := decodeCase(fixture); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if written, err := want.Encode(); err != nil || !bytes.Equal(written, fixture) {
+		t.Errorf("wrote %q, %v", written, err)
+	}
+}
+
 func FuzzCase(f *testing.F) {
 	f.Add([]byte("1 2\n"), []byte("\n== 1 bytes: answer\n"))
 	f.Add([]byte("podium-case 1\n{}\n== 1 bytes: input\nx\n== 9 bytes: answer\n"), []byte{})

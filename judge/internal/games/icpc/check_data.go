@@ -15,7 +15,6 @@ import (
 
 	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/game"
-	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -76,53 +75,6 @@ func unbuilt(subject string, err error) game.Finding {
 		return game.Finding{Subject: subject, Status: game.Skipped, Detail: "it needs " + missing.Command + ", which is not installed"}
 	}
 	return game.Finding{Subject: subject, Status: game.Missed, Detail: err.Error()}
-}
-
-// An inputValidator is built and ready.
-type inputValidator struct {
-	ownProgram
-	built build.Program
-}
-
-// interpreters run the input validators that are descriptions of an input, by their endings.
-var interpreters = map[string]string{".ctd": "checktestdata", ".viva": "viva"}
-
-// inputValidators returns those that can run here, and a finding on each other.
-func (l localRunner) inputValidators(ctx context.Context) (validators []inputValidator, findings []game.Finding, err error) {
-	for _, top := range slices.Concat(l.pack.programsIn("input_validators"), l.pack.programsIn("input_format_validators")) {
-		program, err := l.pack.program(top)
-		if err != nil {
-			findings = append(findings, game.Finding{Subject: top, Status: game.Skipped, Detail: err.Error()})
-			continue
-		}
-		settings := program.settings()
-		if interpreter := interpreters[path.Ext(top)]; interpreter != "" {
-			settings.Run = human.ShellCommand(interpreter, path.Base(top), inputFile)
-		}
-		if built, err := l.build(ctx, "it", program.Files, settings, build.Interface{}); err != nil {
-			findings = append(findings, unbuilt(top, err))
-		} else {
-			validators = append(validators, inputValidator{program, built})
-		}
-	}
-	return validators, findings, ctx.Err()
-}
-
-// validateInput returns the validator's objection, if it has one.
-func (l localRunner) validateInput(ctx context.Context, validator inputValidator, c testCase, args inputArgs) (string, error) {
-	spec, described := validator.built.Spec, interpreters[path.Ext(validator.Path)] != ""
-	if described {
-		spec.Files = map[string][]byte{inputFile: c.Input}
-	} else {
-		spec.Command, spec.Files = slices.Concat(spec.Command, args.of(validator.ownProgram), c.Args), c.Files
-	}
-	limits := l.ToolLimits // those of the output validator do not apply
-	limits.Time, limits.Memory, limits.Output = max(limits.Time, game.DefaultTime), max(limits.Memory, int64(usualMemory)), game.MaxLevelSize
-	said, usage, err := l.start.run(ctx, limits.bound(spec), c.Input, limits.Output)
-	if usage.Log = append(usage.Log, said...); err != nil || usage.Exceeded == "" && (usage.Exit == exitAccepted || described && usage.Exit == 0) {
-		return "", err
-	}
-	return limits.failure(usage, fmt.Sprintf("is not %d", exitAccepted)), nil
 }
 
 func (l localRunner) checkInputs(ctx context.Context) ([]game.Finding, error) {

@@ -51,8 +51,9 @@ func (t *task) checkExample(ctx context.Context, run game.RunExample, example ex
 		finding.Status, finding.Detail = status, detail
 		return finding, ctx.Err()
 	}
+	kept, unbuilt, unpromised := game.Kept, game.Missed, ""
 	if len(example.Promises) == 0 {
-		return with(game.Skipped, "its folder promises no verdict")
+		kept, unbuilt, unpromised = game.Noted, game.Noted, "its folder promises no verdict; "
 	}
 	result, err := judgeExample(run, example, 0, nil)
 	switch failed := firstWith(result.Runs, results.JudgeError); {
@@ -61,7 +62,7 @@ func (t *task) checkExample(ctx context.Context, run game.RunExample, example ex
 	case result.Skipped != "":
 		return with(game.Skipped, result.Skipped)
 	case result.Failure != "":
-		return with(game.Missed, "it does not build: "+result.Failure)
+		return with(unbuilt, unpromised+"it does not build: "+result.Failure)
 	case failed != nil:
 		return with(game.Unjudged, fmt.Sprintf("on %s: %s", failed.Level, failed.Message))
 	}
@@ -74,7 +75,7 @@ func (t *task) checkExample(ctx context.Context, run game.RunExample, example ex
 		return with(game.Unjudged, scores.RangeError.Cause)
 	}
 	finding.Groups, finding.Slowest = t.byGroup(result.Runs, scores), slowest(result.Runs, expectation{})
-	detail := t.summary(result.Runs, scores)
+	detail := unpromised + t.summary(result.Runs, scores)
 	for _, promise := range example.Promises {
 		switch missed := cmp.Or(missedVerdict(promise, result.Runs), t.missedScore(promise, scores)); {
 		case missed != "" && promise.Overall != "" && promise.Overall == verdicts[scores.Verdict]:
@@ -91,7 +92,7 @@ func (t *task) checkExample(ctx context.Context, run game.RunExample, example ex
 	} else if fast {
 		detail += fmt.Sprintf("; but it is too slow by less than the package's margin of %g times", t.pack.Limits.Margin)
 	}
-	return with(game.Kept, detail)
+	return with(kept, detail)
 }
 
 func slowest(runs []results.Run, promise expectation) (longest time.Duration) {

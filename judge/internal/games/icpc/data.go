@@ -50,7 +50,10 @@ func (p *problemPackage) Case(l listedCase) (testCase, error) {
 			return testCase{}, err
 		}
 	}
-	return c, nil
+	if l.FullFeedback || inside(l.base(), sampleDir) {
+		c.StandIns, err = p.standIns(l.base())
+	}
+	return c, err
 }
 
 // readData may be called again, once more cases are to be generated.
@@ -108,6 +111,9 @@ func (p *problemPackage) checkCase(l listedCase) error {
 	for _, name := range append(p.under(l.base()+filesSuffix), l.input, l.answer) {
 		size += p.byName[name].size
 	}
+	for _, ending := range standInEndings {
+		size += p.byName[l.base()+ending].size
+	}
 	switch {
 	case l.input == "":
 		return p.errorf(l.answer, "this answer has no .in file beside it; add that, or remove this")
@@ -130,10 +136,6 @@ func (p *problemPackage) scored(l listedCase) listedCase {
 // list adds a case with the settings of another, whose validator arguments come from a file.
 func (p *problemPackage) list(l, like listedCase, from string) error {
 	like.Name, like.Origin, like.input, like.answer = l.Name, l.Origin, l.input, l.answer
-	standsIn := func(ending string) bool { return p.has(l.base() + ending) }
-	if like.FullFeedback && slices.ContainsFunc([]string{".interaction", ".in.statement", ".ans.statement", ".out"}, standsIn) {
-		like.FullFeedback, p.Unused[l.base()+": full_feedback"] = false, "another file stands in for its input or its answer, so these stay hidden"
-	}
 	if err := p.checkSettings(p.scored(like), from); err != nil {
 		return err
 	}

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/podium/podium/judge/internal/game"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -29,22 +32,56 @@ func (t *task) Explain(_ context.Context, level game.Level, o game.RunResult) st
 	if c.Static {
 		return "The static validator judges the entry's sources, and runs nothing.\n"
 	}
-	if t.Interactive || t.Passes > 0 {
-		last := bytes.Count(bytes.TrimSuffix(o.Transcript, []byte("\n")), []byte("\n")) + 1
-		dialogue := window("The dialogue (< to the entry, > from it)", o.Transcript, last)
-		// The input may give the validator's strategy away, so the setter must have asked to show it.
-		if t.Interactive && level.FullFeedback && inside(level.Name, groupName(secretDir)) {
-			return window("The validator's input", c.Input, 0) + dialogue
-		}
-		return dialogue
+	var out strings.Builder
+	if len(c.Args) > 0 {
+		fmt.Fprintf(&out, "Its arguments: %s\n\n", human.ShellCommand(c.Args...))
 	}
+	for _, name := range slices.Sorted(maps.Keys(c.Files)) {
+		out.WriteString(window("The file "+name, c.Files[name], 0))
+	}
+	if t.Interactive || t.Passes > 0 {
+		out.WriteString(t.explainDialogue(level, c, o))
+	} else {
+		out.WriteString(t.explainOutput(c, o))
+	}
+	if dialogue, found := c.StandIns[interaction]; found {
+		out.WriteString(window("The statement's dialogue", dialogue, 0))
+	}
+	if c.Hint != "" && o.Verdict != results.OK {
+		fmt.Fprintf(&out, "Hint: %s\n", c.Hint)
+	}
+	return out.String()
+}
+
+func (t *task) explainDialogue(level game.Level, c testCase, o game.RunResult) string {
+	last := bytes.Count(bytes.TrimSuffix(o.Transcript, []byte("\n")), []byte("\n")) + 1
+	dialogue := window("The dialogue (< to the entry, > from it)", o.Transcript, last)
+	// The input may give the validator's strategy away, so the setter must have asked to show it.
+	if t.Interactive && level.FullFeedback && inside(level.Name, groupName(secretDir)) {
+		return c.shown("The validator's input", c.Input, shownInputs, 0) + dialogue
+	}
+	return dialogue
+}
+
+func (t *task) explainOutput(c testCase, o game.RunResult) string {
 	line, answerLine := 0, 0
 	if t.Custom == nil && o.Verdict == results.WrongAnswer {
 		if difference, _ := firstDifference(c, o.Transcript); difference != nil { // the referee has read the same flags
 			line, answerLine = difference.Line, difference.AnswerLine
 		}
 	}
-	return window("The input", c.Input, 0) + window("Its output", o.Transcript, line) + window("The answer file", c.Answer, answerLine)
+	return c.shown("The input", c.Input, shownInputs, 0) + window("Its output", o.Transcript, line) + c.shown("The answer file", c.Answer, shownAnswers, answerLine)
+}
+
+// shown is the window on the input or the answer, or on what stands in for it.
+func (c testCase) shown(title string, own []byte, endings []string, marked int) string {
+	switch data, found := c.seen(own, endings); {
+	case !found:
+		return ""
+	case c.standIn(endings) != "":
+		return window(title+" as the task shows it", data, 0)
+	}
+	return window(title, own, marked)
 }
 
 // window shows a few numbered lines: up to a marked one, or from the top if that is 0.

@@ -32,6 +32,8 @@ const (
 	revision = 2
 	// usualMemory is what the format calls typical, and what packages are written for.
 	usualMemory = 2 * game.GiB
+	// largestStack is the most that Java takes. The format itself bounds the stack only by the memory.
+	largestStack = game.GiB
 )
 
 // task has the contest's keys, which stay at home, and what a referee must know, which travels.
@@ -51,6 +53,11 @@ type task struct {
 	Passes int `json:"passes,omitempty"`
 	// LogCounts says that standard error counts towards the output limit.
 	LogCounts bool `json:"log_counts,omitempty"`
+	// FilesCount says that the files which an entry writes do so too, and ReadOnly that it may write none.
+	FilesCount bool `json:"files_count,omitempty"`
+	ReadOnly   bool `json:"read_only,omitempty"`
+	// AmongEntry says that output validators and the visualizer work among the entry's files.
+	AmongEntry bool `json:"among_entry,omitempty"`
 	// Custom is nil for the default validator.
 	Custom *customValidators `json:"validator,omitempty"`
 	// Tools are the package's own programs that a run needs.
@@ -109,6 +116,7 @@ func (t *task) Load(dir string, languages map[string]build.Language) (path strin
 	}
 	t.pack, t.languages = pack, languages
 	t.Interactive, t.Answers, t.Passes, t.LogCounts = pack.Interactive, pack.SubmitAnswer, pack.Limits.Passes, !pack.Legacy
+	t.FilesCount, t.ReadOnly, t.AmongEntry = !pack.Legacy, pack.ReadOnly, !pack.Legacy
 	if t.Answers {
 		t.Folders = pack.caseFolders()
 	}
@@ -126,7 +134,7 @@ func (t *task) Rules() game.Rules {
 			Time:   cmp.Or(limits.Time, game.DefaultTime),
 			Memory: cmp.Or(game.Size(limits.Memory), usualMemory),
 			Output: cmp.Or(game.Size(limits.Output), game.DefaultOutput),
-			Stack:  game.DefaultStack,
+			Stack:  min(cmp.Or(game.Size(limits.Memory), usualMemory), largestStack),
 		},
 		OpenTime:   limits.Time == 0 && !t.Answers,
 		Extensions: []string{".case", ".in"},
@@ -136,9 +144,9 @@ func (t *task) Rules() game.Rules {
 			Bounds:    build.Bounds{Size: limits.Code, Time: limits.CompileTime, Memory: limits.CompileMemory},
 		},
 		Programs:     t.programs(),
+		ReadsSources: t.Answers,
 		NewGenerator: func() game.Generator { return &generator{task: t} },
 	}
-	_, rules.ReadsSources = rules.Programs[staticTool]
 	// An entry with its own commands could go round both.
 	if t.Include != "" || t.pack.StaticValidator != nil {
 		rules.Policy.OwnBuild = new(false)
@@ -179,13 +187,15 @@ func (t *task) Levels(hidden bool) ([]game.Level, error) {
 	}
 	var levels []game.Level
 	for _, l := range listed {
-		levels = append(levels, game.Level{Name: l.Name, Origin: l.Origin, FullFeedback: l.FullFeedback, Fetch: func() ([]byte, error) {
+		level := game.Level{Name: l.Name, Origin: l.Origin, FullFeedback: l.FullFeedback, PrivateMessage: !hidden && !t.shares() && t.pack.hidesFiles(l)}
+		level.Fetch = func() ([]byte, error) {
 			c, err := t.pack.Case(l)
 			if err != nil {
 				return nil, err
 			}
 			return c.Encode()
-		}})
+		}
+		levels = append(levels, level)
 	}
 	return levels, nil
 }

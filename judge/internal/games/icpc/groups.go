@@ -82,7 +82,9 @@ func (p *problemPackage) readCurrentGroups() error {
 		return err
 	}
 	p.Root = rank.Group{}
-	sample, err := p.readGroup(sampleDir, top, groupKeys{})
+	shared := top
+	shared.FullFeedback = true
+	sample, err := p.readGroup(sampleDir, shared, groupKeys{})
 	if err == nil {
 		err = p.listCases(sample)
 	}
@@ -285,8 +287,8 @@ func (p *problemPackage) listing(group string, keys caseKeys, worth scoreRule) l
 	if p.Visualizer != nil {
 		l.VisualizerArgs = keys.VisualizerArgs
 	}
-	if keys.FullFeedback && group != groupName(sampleDir) {
-		l.FullFeedback, l.Hint = true, keys.Hint
+	if keys.FullFeedback {
+		l.FullFeedback, l.Hint = !inside(group+"/", groupName(sampleDir)), keys.Hint
 	}
 	return l
 }

@@ -29,18 +29,21 @@ func (t *task) Handout() (game.Handout, error) {
 	if len(t.pack.Include) > 0 {
 		needed = append(needed, includeDir)
 	}
+	if at := slices.IndexFunc(t.pack.under(sampleDir), t.pack.forJudging); at >= 0 {
+		needed = append(needed, t.pack.under(sampleDir)[at])
+	}
 	if len(needed) > 0 && t.ShareValidator == nil {
 		return game.Handout{}, t.pack.errorf(needed[0], "a kit can test entries only if it holds this, which may give the solution away. Choose in contests.yaml:\n"+
-			"  share-validator: true    contestants get its source, and can run `podium test`\n"+
-			"  share-validator: false   it stays with you, and they get the statement and the samples")
+			"  share-validator: true    contestants get the validators and each sample's .in and .ans, and can run `podium test`\n"+
+			"  share-validator: false   they get the statement, and the samples as it shows them")
 	}
-	share := t.ShareValidator != nil && *t.ShareValidator
+	share := t.shares()
 	handout := game.Handout{Files: map[string][]byte{"rules.md": t.rulesPage()}, Keys: map[string]any{"path": kitDir}}
 	judging := len(needed) == 0 || share
 	if !t.pack.hasSamples() {
 		handout.Untestable = "This task has no samples, so `podium test` has nothing to run. Try your entry on inputs of your own."
 	} else if !judging {
-		handout.Untestable = "The organizer keeps the program that judges this task, so `podium test` cannot run here. Try your entry on the samples by hand."
+		handout.Untestable = "The organizer keeps what judges this task, so `podium test` cannot run here. Try your entry on the samples by hand."
 	} else if len(t.pack.Samples) == 0 {
 		handout.Untestable = "This task has no samples that `podium test` can run. Try your entry on them by hand."
 	}
@@ -69,6 +72,9 @@ func (t *task) Handout() (game.Handout, error) {
 	return handout, err
 }
 
+// shares says that contestants get all that it takes to judge the samples.
+func (t *task) shares() bool { return t.ShareValidator != nil && *t.ShareValidator }
+
 // hasSamples counts one that is only shown, such as an interaction.
 func (p *problemPackage) hasSamples() bool {
 	return slices.ContainsFunc(p.under(sampleDir), func(name string) bool { return slices.Contains(sampleEndings, strings.ToLower(path.Ext(name))) })
@@ -78,17 +84,14 @@ func (p *problemPackage) hasSamples() bool {
 func (t *task) addInputs(files map[string][]byte) error {
 	for _, l := range slices.Concat(t.pack.Samples, t.pack.Secrets) {
 		c, err := t.pack.Case(l)
-		if err != nil {
-			return err
-		}
-		if files["inputs/"+l.Name+".in"] = c.Input; inside(l.base(), sampleDir) {
-			if out := l.base() + ".out"; t.pack.has(out) {
-				c.Answer, err = t.pack.read(out)
-			}
-			files[kitAnswers+"/"+l.Name+".out"] = c.Answer
+		if err == nil {
+			c.StandIns, err = t.pack.standIns(l.base())
 		}
 		if err != nil {
 			return err
+		}
+		if files["inputs/"+l.Name+".in"], _ = c.seen(c.Input, downloadedInputs); inside(l.base(), sampleDir) {
+			files[kitAnswers+"/"+l.Name+".out"], _ = c.seen(c.Answer, downloadedAnswers)
 		}
 	}
 	return nil
@@ -96,12 +99,13 @@ func (t *task) addInputs(files map[string][]byte) error {
 
 func (t *task) Statement() (game.Statement, error) {
 	files, err := t.pack.statement()
-	statement := game.Statement{Title: t.pack.Title, Files: map[string][]byte{}}
+	samples, samplesErr := t.pack.shownSamples()
+	statement := game.Statement{Title: t.pack.Title, Files: map[string][]byte{}, Samples: samples}
 	for name, data := range files {
 		statement.Files[strings.TrimPrefix(name, t.pack.statementDir()+"/")] = data
 	}
 	statement.Main = mainStatement(slices.Sorted(maps.Keys(statement.Files)))
-	return statement, err
+	return statement, cmp.Or(err, samplesErr)
 }
 
 // mainStatement prefers English, and then the form that a browser shows best.

@@ -71,10 +71,27 @@ func (p *problemPackage) checkLayout() error {
 		case !p.Legacy && !validPath.MatchString(name) && inside(name, secretDir) && !noCase(name):
 			return p.errorf(name, "the format ignores this file, since a name has only a-z, A-Z, 0-9 and _.- and starts with no dash; rename or remove it")
 		case !p.Legacy && !validPath.MatchString(name):
-			misnamed, p.Unused[name] = append(misnamed, name), "the format ignores a name with more than a-z, A-Z, 0-9 and _.-"
+			misnamed, p.Unused[name] = append(misnamed, name), misnamedCause
 		default:
 			if err := p.checkDataFile(name); err != nil {
 				return err
+			}
+		}
+	}
+	p.drop(misnamed)
+	return nil
+}
+
+const misnamedCause = "the format ignores a name with more than a-z, A-Z, 0-9 and _.-"
+
+// dropMisnamed takes such files as "validate (copy).cpp" out of the programs that judge.
+func (p *problemPackage) dropMisnamed() error {
+	var misnamed []string
+	for _, dir := range []string{"output_validator", staticTool, visualizerTool, includeDir} {
+		for _, name := range p.under(dir) {
+			// The format's own list of languages has an ending with pluses.
+			if !p.Legacy && !validPath.MatchString(strings.TrimSuffix(name, "++")) {
+				misnamed, p.Unused[name] = append(misnamed, name), misnamedCause
 			}
 		}
 	}
@@ -107,7 +124,7 @@ func (p *problemPackage) checkDataFile(name string) error {
 }
 
 // caseEndings are those of the further files that the format gives a case.
-var caseEndings = []string{".yaml", ".out", ".interaction", ".in.statement", ".ans.statement", ".in.download", ".ans.download"}
+var caseEndings = append([]string{".yaml"}, standInEndings...)
 
 // ofACase says that a file is one of those, beside an input of its name.
 func (p *problemPackage) ofACase(name string) bool {

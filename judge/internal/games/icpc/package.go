@@ -28,6 +28,8 @@ type problemPackage struct {
 	// Legacy and Draft are both false for the version 2025-09.
 	Legacy, Draft                                 bool
 	Interactive, Scoring, MultiPass, SubmitAnswer bool
+	// ReadOnly says that entries may not write to their working folder.
+	ReadOnly bool
 	// Minimize says that the lower score is the better.
 	Minimize bool
 	Limits   statedLimits
@@ -70,7 +72,7 @@ func openPackage(path string) (*problemPackage, error) {
 		files: listed, constants: strings.NewReplacer(), latexConstants: strings.NewReplacer(),
 		Unused: map[string]string{}, generated: map[string]int{},
 	}
-	steps := []func() error{p.readProblem, p.readTimeLimitFiles, p.checkLinks, p.readPrograms, p.readInclude, p.checkLayout, p.readData}
+	steps := []func() error{p.readProblem, p.readTimeLimitFiles, p.checkLinks, p.dropMisnamed, p.readPrograms, p.readInclude, p.checkLayout, p.readData}
 	for _, step := range steps {
 		if err := step(); err != nil {
 			return nil, err

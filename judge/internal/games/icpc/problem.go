@@ -40,7 +40,7 @@ type legacyKeys struct {
 
 type currentKeys struct {
 	Constants   map[string]constant `yaml:"constants"`
-	FileWriting bool                `yaml:"allow_file_writing"`
+	FileWriting *bool               `yaml:"allow_file_writing"`
 	Version     strictyaml.Node     `yaml:"version"`
 	Credits     strictyaml.Node     `yaml:"credits"`
 	Embargo     strictyaml.Node     `yaml:"embargo_until"`
@@ -105,6 +105,8 @@ func (p *problemPackage) readProblem() error {
 		return err
 	}
 	p.Title, p.flags = title(shared.Name), legacy.Flags
+	// A draft may date from before the key, and a legacy package has none.
+	p.ReadOnly = current.FileWriting != nil && !*current.FileWriting || current.FileWriting == nil && !p.Legacy && !p.Draft
 	p.setConstants(current.Constants)
 	for _, code := range strings.Fields(strings.Join(shared.Languages, " ")) {
 		if !strings.EqualFold(code, "all") && !slices.Contains(p.Languages, languageOf(code)) {

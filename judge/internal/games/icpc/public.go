@@ -21,16 +21,6 @@ var spoilers = []string{"constants", "keywords", "description", "hint"}
 // its illustration are for the judges.
 var sampleEndings = []string{".in", ".ans", ".out", ".interaction", ".statement", ".download"}
 
-// forJudging says that a sample's file is not meant to be seen, since another stands in for it.
-func (p *problemPackage) forJudging(name string) bool {
-	ext := strings.ToLower(path.Ext(name))
-	if ext != ".in" && ext != ".ans" {
-		return false
-	}
-	base := name[:len(name)-len(ext)]
-	return p.Interactive && p.Legacy || p.has(base+".interaction") || p.has(name+".download") || ext == ".ans" && p.has(base+".out")
-}
-
 // public returns the files that contestants may have: the statement, the attachments
 // and the samples. With judging, and with its programs, they make a package of their own.
 func (p *problemPackage) public(judging bool) (map[string][]byte, error) {
@@ -39,7 +29,7 @@ func (p *problemPackage) public(judging bool) (map[string][]byte, error) {
 		switch ext := strings.ToLower(path.Ext(name)); {
 		case err != nil:
 			return nil, err
-		case p.broken(name), !judging && inside(name, sampleDir) && !strings.Contains(name, filesSuffix+"/") && p.forJudging(name):
+		case p.broken(name), !judging && inside(name, sampleDir) && p.forJudging(name):
 		case inside(name, attachmentsDir),
 			inside(name, sampleDir) && (slices.Contains(sampleEndings, ext) || strings.Contains(name, filesSuffix+"/")):
 			public[name], err = p.read(name)

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/sandbox"
@@ -16,6 +16,9 @@ import (
 
 // onlineJudge is in the environment of every entry and example.
 const onlineJudge = "ONLINE_JUDGE=1"
+
+// deniedWrite matches what languages say of a file that they may not write.
+var deniedWrite = regexp.MustCompile(`(?i)permission ?denied|AccessDenied`)
 
 // A caseRun is one entry on one case, in all its passes.
 type caseRun struct {
@@ -40,6 +43,7 @@ func (t *task) Referee(ctx context.Context, run game.Run) (game.RunResult, error
 	}
 	spec := &run.Program.Spec
 	spec.Command, spec.Env = slices.Concat(spec.Command, c.Args), append(slices.Clip(spec.Env), onlineJudge)
+	spec.ReadOnly, spec.CountWritten = t.ReadOnly, t.FilesCount
 	r := &caseRun{task: t, Run: run, testCase: c, feedback: map[string][]byte{}}
 	result, err := r.allPasses(ctx)
 	if err != nil {
@@ -118,10 +122,15 @@ func (r *caseRun) runOnce(ctx context.Context, input []byte) (game.RunResult, er
 	return r.countLog(reply.Result, reply.Usage, int64(len(reply.Output))), err
 }
 
-// countLog holds standard output and standard error to the output limit together, where the version does.
+// countLog holds standard output, standard error and written files to the output limit together, where the version does.
 func (r *caseRun) countLog(result game.RunResult, usage sandbox.Usage, printed int64) game.RunResult {
-	if limit := r.Limits.Output; r.LogCounts && usage.Logged > 0 && printed+usage.Logged > int64(limit) {
+	switch limit := r.Limits.Output; {
+	case r.LogCounts && usage.Logged > 0 && printed+usage.Logged > int64(limit):
 		return result.Fail(results.OutputLimit, "it printed more than the output limit of %v, which counts standard error too", limit)
+	case usage.Written > 0 && printed+usage.Logged+usage.Written > int64(limit):
+		return result.Fail(results.OutputLimit, "it wrote more than the output limit of %v, which counts its files too", limit)
+	case r.ReadOnly && result.Verdict == results.Crash && deniedWrite.Match(usage.Log):
+		result.Message += "; this task lets no entry write to its working folder"
 	}
 	return result
 }
@@ -161,13 +170,9 @@ func (r *caseRun) kept(result game.RunResult) map[string][]byte {
 		}
 	}
 	said := excerpt(r.feedback[game.TeamMessage])
-	if result.Verdict != results.OK && r.Level.FullFeedback {
-		if r.Custom == nil || !r.validated { // these words are podium's own, on what the entrant may see
-			said = cmp.Or(said, result.Message)
-		}
-		if r.Hint != "" {
-			said = strings.TrimSpace(said + "\nHint: " + r.Hint)
-		}
+	// These words are podium's own. Those of the default validator quote the answer file.
+	if result.Verdict != results.OK && (!r.validated || r.Custom == nil && !r.Static && r.answerStandIn() == "") {
+		said = cmp.Or(said, result.Message)
 	}
 	if said != "" {
 		kept[game.TeamMessage] = []byte(said)

@@ -127,13 +127,38 @@ func TestTheStatementIsHandedOutWithItsConstants(t *testing.T) {
 
 func TestWithoutJudgingASampleShowsOnlyWhatStandsInForIt(t *testing.T) {
 	for want, files := range map[string]content{
-		"1.interaction":       {problemFile: "validation: custom interactive", "output_validators/v.py": "", "data/sample/1.interaction": ""},
-		"1.in 1.out":          {problemFile: current, "data/sample/1.out": ""},
-		"1.ans 1.in.download": {problemFile: current, "data/sample/1.in.download": ""},
+		"1.interaction":        {problemFile: "validation: custom interactive", "output_validators/v.py": "", "data/sample/1.interaction": ""},
+		"1.in 1.out":           {problemFile: current, "data/sample/1.out": ""},
+		"1.ans 1.in.statement": {problemFile: current, "data/sample/1.in.statement": ""},
+		"1.ans 1.in.download":  {problemFile: current, "data/sample/1.in.download": ""},
 	} {
 		public, err := open(t, folder(t, with(files, "sample/1", "secret/1"))).public(false)
 		if got := strings.ReplaceAll(strings.Join(slices.Sorted(maps.Keys(public)), " "), sampleDir+"/", ""); err != nil || got != want {
 			t.Errorf("got %q, %v; want %q", got, err, want)
 		}
+	}
+}
+
+func TestOnlyTheCurrentVersionForbidsWritingByDefault(t *testing.T) {
+	const draft = "problem_format_version: 2023-07-draft\n"
+	for problem, want := range map[string]bool{
+		"": false, draft: false, draft + "allow_file_writing: false": true, current: true, current + "allow_file_writing: true": false,
+	} {
+		if got := loaded(t, with(content{problemFile: problem}, "secret/1")).ReadOnly; got != want {
+			t.Errorf("%q: got %v", problem, got)
+		}
+	}
+}
+
+func TestAMisnamedFileIsNoPartOfAValidator(t *testing.T) {
+	p := open(t, folder(t, with(content{problemFile: current, "output_validator/v.c++": "", "output_validator/v (copy).cpp": ""}, "secret/1")))
+	if files := p.Validators[0].Files; len(files) != 1 || files[0].Path != "v.c++" {
+		t.Errorf("got %+v", files)
+	}
+}
+
+func TestTheStackMayFillTheStatedMemory(t *testing.T) {
+	if limits := loaded(t, with(content{problemFile: "limits: {memory: 512}"}, "secret/1")).Rules().Limits; limits.Stack != limits.Memory {
+		t.Errorf("got %+v", limits)
 	}
 }

@@ -1,7 +1,6 @@
 package icpc
 
 import (
-	"context"
 	"io/fs"
 	"os"
 	"path"
@@ -22,46 +21,6 @@ func (r *caseRun) entryFiles() (names []string, err error) {
 		return err
 	})
 	return names, err
-}
-
-// sourcesDir is the static validator's working folder. Its own files lie elsewhere,
-// so that an entry cannot put one of its own in their place.
-const (
-	sourcesDir  = caseDir + "entry/"
-	fromSources = "../../"
-)
-
-// validateSources has the static validator judge what was handed in.
-func (r *caseRun) validateSources(ctx context.Context) (game.RunResult, error) {
-	names, err := r.entryFiles()
-	files := map[string][]byte{}
-	for _, name := range names {
-		if files[sourcesDir+name], err = os.ReadFile(filepath.Join(r.Sources, name)); err != nil {
-			break
-		}
-	}
-	if err != nil {
-		return game.RunResult{}, err
-	}
-	spec := r.Programs[staticTool].Spec
-	command := []string{"sh", "-c", `cd ` + sourcesDir + ` && exec "$@"`, "sh"}
-	for _, word := range spec.Command {
-		if _, err := os.Stat(filepath.Join(spec.Dir, word)); err == nil && filepath.IsLocal(word) {
-			word = fromSources + word
-		}
-		command = append(command, word)
-	}
-	start := r.Main
-	if r.Language == "java" {
-		start = strings.TrimSuffix(path.Base(start), ".java")
-	}
-	spec.Command = slices.Concat(command, []string{codeOf(r.Language), start, fromSources + feedbackDir}, r.ValidatorArgs)
-	spec.Env = slices.DeleteFunc(slices.Clone(spec.Env), func(pair string) bool { return strings.HasPrefix(pair, "PYTHONPATH=") })
-	usage, err := r.runTool(ctx, r.withFeedback(spec, files), nil)
-	if err != nil {
-		return game.RunResult{}, err
-	}
-	return r.rule(game.RunResult{Verdict: results.OK}, usage)
 }
 
 // handedIn returns an entry's answer to a submit-answer case, as if a program had printed it.

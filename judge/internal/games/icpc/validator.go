@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,9 +32,9 @@ const (
 	exitRejected = 43
 )
 
-// The files in a validator's folder.
+// The files in a validator's working folder. The dot keeps them out of a listing of the entry's.
 const (
-	caseDir      = "podium-case/"
+	caseDir      = ".podium-case/"
 	inputFile    = caseDir + "input"
 	answerFile   = caseDir + "answer"
 	feedbackDir  = caseDir + "feedback/"
@@ -45,16 +46,21 @@ const (
 var pictureName = regexp.MustCompile(`^(team|judge)image(-[\w.-]+)?\.(png|jpe?g|svg)$`)
 
 // withFullPaths starts a run script, which may well change its folder before it opens the files.
-const withFullPaths = `exec ./run "$PWD/` + inputFile + `" "$PWD/` + answerFile + `" "$PWD/` + feedbackDir + `" "$@"`
+const withFullPaths = `exec "$0" "$PWD/` + inputFile + `" "$PWD/` + answerFile + `" "$PWD/` + feedbackDir + `" "$@"`
 
 // longestMessage bounds the bytes that are kept of what a validator says.
 const longestMessage = 2000
 
 // onCase returns the command of a validator or the visualizer.
 func (r *caseRun) onCase(name string, input []byte, args []string) sandbox.Spec {
-	spec := r.Programs[name].Spec
+	spec, script := r.Programs[name].Spec, runScript
+	if r.AmongEntry {
+		if moved, can := r.amongEntry(name); can {
+			spec, script = moved, filepath.Join(spec.Dir, runScript)
+		}
+	}
 	if r.Tools[name].Settings.Run == runScript {
-		spec.Command = slices.Concat([]string{"sh", "-c", withFullPaths, "sh"}, args)
+		spec.Command = slices.Concat([]string{"sh", "-c", withFullPaths, script}, args)
 	} else {
 		spec.Command = slices.Concat(spec.Command, []string{inputFile, answerFile, feedbackDir}, args)
 	}
