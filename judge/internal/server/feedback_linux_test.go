@@ -6,7 +6,7 @@ import (
 )
 
 func TestAFailedCaseWithFullFeedbackIsShownThroughItsStandIns(t *testing.T) {
-	s := unstartedSite(t, eventFile("", ""))
+	s := unstartedSite(t, eventFile("live: hidden", ""))
 	for name, content := range map[string]string{
 		"problem.yaml": "problem_format_version: 2025-09", "data/secret/" + hiddenName + ".yaml": "{full_feedback: true, hint: Add them.}",
 		"data/secret/" + hiddenName + ".out": "a large sum", "data/sample/1.ans.statement": "a small sum", "data/sample/1.ans": "SPOILER",

@@ -28,7 +28,11 @@ func WriteExamples(w io.Writer, limits game.Limits, findings []game.Finding) (ma
 		counts[finding.Status]++
 		fmt.Fprintf(out, "  %s\t%s\t%s\n", finding.Status, human.SafeLine(finding.Subject), human.SafeLine(finding.Detail))
 	}
-	fmt.Fprintf(out, "\n%d as promised, %d missed, %d skipped\n", counts[game.Kept], counts[game.Missed], counts[game.Skipped])
+	fmt.Fprintf(out, "\n%d as promised, %d missed, %d skipped", counts[game.Kept], counts[game.Missed], counts[game.Skipped])
+	if counts[game.Unjudged] > 0 {
+		fmt.Fprintf(out, ", %d not judged", counts[game.Unjudged])
+	}
+	fmt.Fprintln(out)
 	return counts, out.Flush()
 }
 
@@ -36,6 +40,26 @@ func WriteExamples(w io.Writer, limits game.Limits, findings []game.Finding) (ma
 var shortVerdicts = map[results.Verdict]string{
 	results.OK: "AC", results.WrongAnswer: "WA", results.TimeLimit: "TLE",
 	results.Crash: "RTE", results.MemoryLimit: "MLE", results.OutputLimit: "OLE",
+}
+
+// mostGroupColumns is as many as fit a terminal.
+const mostGroupColumns = 10
+
+// groupColumns gives each group a column. Too many share one, with a letter for each that is not accepted.
+func groupColumns(groups []game.GroupResult) (titles, cells []string) {
+	var letters strings.Builder
+	for _, group := range groups {
+		cell := cmp.Or(shortVerdicts[group.Verdict], string(group.Verdict))
+		letters.WriteString(strings.Replace(cell[:1], "A", ".", 1))
+		if group.Score != nil {
+			cell += fmt.Sprintf(" %.10g", *group.Score)
+		}
+		titles, cells = append(titles, strings.TrimPrefix(group.Name, "secret/")), append(cells, cell)
+	}
+	if len(groups) > mostGroupColumns {
+		return []string{titles[0] + " to " + titles[len(titles)-1] + " (. is AC)"}, []string{letters.String()}
+	}
+	return titles, cells
 }
 
 // writeGroups prints a table of the examples against the groups.
@@ -46,15 +70,9 @@ func writeGroups(w io.Writer, limit time.Duration, findings []game.Finding) erro
 		if len(finding.Groups) == 0 {
 			continue
 		}
-		header = []string{"Example"} // all examples have the same groups
-		row := []string{finding.Subject}
-		for _, group := range finding.Groups {
-			cell := cmp.Or(shortVerdicts[group.Verdict], string(group.Verdict))
-			if group.Score != nil {
-				cell += fmt.Sprintf(" %.10g", *group.Score)
-			}
-			header, row = append(header, strings.TrimPrefix(group.Name, "secret/")), append(row, cell)
-		}
+		titles, cells := groupColumns(finding.Groups)
+		header = append([]string{"Example"}, titles...) // all examples have the same groups
+		row := append([]string{finding.Subject}, cells...)
 		share := fmt.Sprintf("%.0f%%", 100*finding.Slowest.Seconds()/limit.Seconds())
 		if slices.ContainsFunc(finding.Groups, func(g game.GroupResult) bool { return g.Verdict == results.TimeLimit }) {
 			share = "over"
