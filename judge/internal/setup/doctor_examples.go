@@ -26,7 +26,13 @@ func WriteExamples(w io.Writer, limits game.Limits, findings []game.Finding) (ma
 	out, counts := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0), map[game.Status]int{}
 	for _, finding := range findings {
 		counts[finding.Status]++
-		fmt.Fprintf(out, "  %s\t%s\t%s\n", finding.Status, human.SafeLine(finding.Subject), human.SafeLine(finding.Detail))
+		head := fmt.Sprintf("%s\t%s", finding.Status, human.SafeLine(finding.Subject))
+		for line := range strings.SplitSeq(finding.Detail, "\n") {
+			if line = strings.TrimSpace(line); line != "" || head != "\t" {
+				fmt.Fprintf(out, "  %s\t%s\n", head, human.SafeLine(line))
+			}
+			head = "\t"
+		}
 	}
 	fmt.Fprintf(out, "\n%d as promised, %d missed, %d skipped", counts[game.Kept], counts[game.Missed], counts[game.Skipped])
 	if counts[game.Unjudged] > 0 {

@@ -17,8 +17,8 @@ func TestManyGroupsShareAColumnAndJudgeErrorsAreCounted(t *testing.T) {
 	}
 	example.Groups[2].Verdict, example.Groups[11].Verdict = results.WrongAnswer, results.TimeLimit
 	var out strings.Builder
-	_, err := WriteExamples(&out, game.Limits{Time: time.Second}, []game.Finding{example, {Subject: "other.py", Status: game.Unjudged}})
-	for _, want := range []string{"g1 to g12", " ..W........T ", "0 skipped, 1 not judged\n"} {
+	_, err := WriteExamples(&out, game.Limits{Time: time.Second}, []game.Finding{example, {Subject: "other.py", Status: game.Unjudged, Detail: "one\n\ntwo"}})
+	for _, want := range []string{"g1 to g12", " one\n     ", " two\n", " ..W........T ", "0 skipped, 1 not judged\n"} {
 		if err != nil || !strings.Contains(out.String(), want) {
 			t.Errorf("%v; no %q in:\n%s", err, want, &out)
 		}

@@ -113,7 +113,7 @@ func (l localRunner) checkInputs(ctx context.Context) ([]game.Finding, error) {
 		return "no input validator rejects it", err
 	})
 	if len(found) > 0 && found[0].Status == game.Missed && someDoNotRun { // one of those might
-		found[0].Status = game.Skipped
+		found[0].Status, found[0].Detail = game.Skipped, "some input validators do not run here; "+found[0].Detail
 	}
 	return append(findings, found...), err
 }

@@ -29,7 +29,7 @@ type interpreter struct {
 // interpreters are listed by the endings of their files. problemtools installs viva.sh.
 var interpreters = map[string]*interpreter{
 	".ctd":  {[]string{"checktestdata"}, "INT(1,1) NEWLINE\n"},
-	".viva": {[]string{"viva", "viva.sh"}, "<x>;\n"},
+	".viva": {[]string{"viva.sh", "viva"}, "<x>;\n"},
 }
 
 // inputValidators returns those that can run here, and a finding on each other.
@@ -97,6 +97,9 @@ func (l localRunner) runInputValidator(ctx context.Context, validator inputValid
 	said, usage, err := l.start.run(ctx, limits.bound(spec), c.Input, limits.Output)
 	if usage.Log = append(usage.Log, said...); err != nil || usage.Exceeded == "" && (usage.Exit == valid || usage.Exit == exitAccepted) {
 		return "", err
+	}
+	if reason := excerpt(usage.Log); reason != "" && usage.Exceeded == "" && (usage.Exit == exitRejected || valid == 0 && usage.Exit > 0) {
+		return reason, nil
 	}
 	return limits.failure(usage, fmt.Sprintf("is not %d", valid)), nil
 }
