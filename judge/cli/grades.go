@@ -14,7 +14,6 @@ import (
 	"github.com/podium/podium/judge/internal/games"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/report"
-	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/tui"
 )
 
@@ -119,28 +118,4 @@ func loadGrades(c *cli.Context, sheets ...*course.Roster) (*config.Event, *cours
 	}
 	graded, err := course.LoadTotal(event, sheets...)
 	return event, graded, event.Private(), err
-}
-
-// printChecks sums up a round's checks, which are not published.
-func printChecks(c *cli.Context, stored *round.Round) {
-	for _, contest := range stored.Contests {
-		var names []string
-		passed := map[string]int{}
-		for _, entry := range contest.Entries {
-			for _, result := range entry.Checks {
-				if _, known := passed[result.Name]; !known {
-					names, passed[result.Name] = append(names, result.Name), 0
-				}
-				if result.Passed {
-					passed[result.Name]++
-				}
-			}
-		}
-		for i, name := range names {
-			if i == 0 {
-				fmt.Fprintln(aside(c))
-			}
-			fmt.Fprintf(aside(c), "%s: %d of %d entries pass the check %s.\n", contest.Results.Name, passed[name], len(contest.Entries), name)
-		}
-	}
 }

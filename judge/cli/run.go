@@ -88,7 +88,7 @@ func runRound(c *cli.Context) error {
 		if err := printRound(c, event, result.Round); err != nil {
 			return err
 		}
-		printChecks(c, result.Round)
+		printChecks(aside(c), options.Meter, result.Round)
 	}
 	if options.Preview {
 		if err := printChanges(aside(c), result.Changes, options.Fresh); err != nil {

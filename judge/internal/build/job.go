@@ -172,7 +172,7 @@ func (j *job) spec(command []string, tools ...Tool) sandbox.Spec {
 	return spec
 }
 
-// noLeakCheck lets a program with a sanitizer end well. Its search for leaks traces the program, which the sandbox refuses.
+// noLeakCheck keeps a leak from failing a run of a program with a sanitizer. Only a check looks for leaks.
 const noLeakCheck = "LSAN_OPTIONS=detect_leaks=0"
 
 // nativeSpec is the command of a program that these compilers may have linked.

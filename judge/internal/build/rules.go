@@ -9,7 +9,7 @@ import (
 	"github.com/podium/podium/judge/internal/source"
 )
 
-// OwnMain is what the build renames a function entry's main to. It never runs, and so may do as it likes.
+// OwnMain is what the build renames a function entry's main to. Unless the entry calls it, it never runs, and may do as it likes.
 const OwnMain = "podium_own_main"
 
 // A SourceChecker holds an entry to a game's source rules, with what only its

@@ -84,6 +84,50 @@ int main() { static Level sample; asm("nop"); return numMovesToSolve(sample); }
 	}
 }
 
+func TestRulesExemptOnlyAMainThatNeverRuns(t *testing.T) {
+	for name, entry := range map[string]string{
+		"members": `namespace inner {
+int main() {
+	static int calls; // finds static variable calls
+	asm("nop"); // finds inline assembler
+	return ++calls;
+}
+}
+struct Solver { int main(); static int main(int n) { asm("nop"); return n; } }; // finds inline assembler
+int Solver :: main() {
+	static int kept; // finds static variable kept
+	asm("nop"); // finds inline assembler
+	return ++kept;
+}
+int numMovesToSolve(const Level&) { Solver s; return inner::main() + s.main() + (&s)->main() + Solver::main(1); }
+int main() { static Level sample; asm("nop"); return numMovesToSolve(sample); }
+`,
+		"called": `int main() {
+	static int calls; // finds static variable calls
+	asm("nop"); // finds inline assembler
+	return ++calls;
+}
+int numMovesToSolve(const Level&) { return main(); }
+`,
+	} {
+		for _, compiler := range []string{"g++", "clang++"} {
+			t.Run(name+" "+compiler, func(t *testing.T) {
+				wantFindings(t, files{"a.cpp": entry}, build.Policy{Compilers: []build.Compiler{{Command: compiler}}}, compiler)
+			})
+		}
+	}
+	t.Run("go", func(t *testing.T) {
+		wantFindings(t, files{"a.go": `package main
+
+func main() {
+	go func() {}() // finds threads
+}
+
+func NumMovesToSolve(level [16][16]byte) int { main(); return 0 }
+`}, build.Policy{}, "go")
+	})
+}
+
 func TestRulesInC(t *testing.T) {
 	wantFindings(t, files{"a.c": `#include <assert.h>
 #include <errno.h>

@@ -3,10 +3,9 @@ package build
 import (
 	"context"
 	"errors"
-	"go/version"
 	"os"
-	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +17,12 @@ import (
 // run with the tools that a build has. Nothing of it is cached.
 type Workspace struct {
 	Tree *source.Tree
-	job  *job
+	// Tools has what the last [Workspace.Command] calls, with the toolchains of the entry's languages.
+	Tools []ToolUse
+
+	job *job
+	// outer has the folders that [Workspace.Enter] has left.
+	outer []string
 }
 
 // Workspace copies the entry in dir as a build would. The caller closes it.
@@ -39,7 +43,14 @@ func (b *Builder) Workspace(ctx context.Context, dir string, policy Policy) (*Wo
 	if err != nil {
 		return nil, errors.Join(err, removeAll(own))
 	}
-	return &Workspace{j.tree, j}, nil
+	return &Workspace{Tree: j.tree, job: j}, nil
+}
+
+// Enter makes a folder of the copy the tree. Commands can still read the rest.
+func (w *Workspace) Enter(folder string) {
+	w.outer = append(w.outer, w.Tree.Dir)
+	w.Tree = w.Tree.Inside(folder)
+	w.job.tree = w.Tree
 }
 
 // Close removes the copy.
@@ -59,24 +70,39 @@ func (w *Workspace) Command(line string) (sandbox.Spec, error) {
 	for _, file := range source.Filter(j.tree.Files, (*source.File).IsMakefile) {
 		tools = append(tools, j.toolsOf(file.Text)...)
 	}
-	isModule := func(f *source.File) bool { return path.Base(f.Path) == "go.mod" }
-	if len(j.tree.Sources(".go")) > 0 && !slices.ContainsFunc(j.tree.Files, isModule) { // as a build does without one
-		g, err := j.findGo()
-		if err == nil {
-			err = j.tree.Write("go.mod", "module entry\n\ngo "+strings.TrimPrefix(version.Lang(g.goTool.Version), "go")+"\n")
-		}
-		if err != nil {
-			return sandbox.Spec{}, err
-		}
-	}
+	called := slices.Clone(j.tools)
 	for _, language := range j.req.Policy.table() {
-		if tool, err := j.find(language.tool); err == nil {
-			tools = append(tools, tool)
+		tool, err := j.find(language.tool)
+		if err != nil {
+			continue
+		}
+		if tools = append(tools, tool); len(j.tree.Sources(language.extensions...)) > 0 {
+			called = append(called, usedTool{language.tool.toolQuery, tool.Stamp})
 		}
 	}
+	w.Tools = j.uses(called)
 	spec := j.spec(argv, tools...)
-	spec.Env, spec.InPlace = append(spec.Env, goOffline...), true
-	return spec, nil
+	spec.Env, spec.Read, spec.InPlace = append(spec.Env, goOffline...), append(spec.Read, w.outer...), true
+	if len(j.tree.Sources(".go")) == 0 {
+		return spec, nil
+	}
+	if err = j.addGoModule(); err == nil && goCompiles.MatchString(w.Scripts(line)) {
+		err = j.copyGoCache(&spec, w.Scripts(line))
+	}
+	return spec, err
+}
+
+var goCompiles = regexp.MustCompile(`(?i)\bgo\)? +(test|vet|build|run)\b|gotestsum`)
+
+// Scripts returns a command line with the text of the Makefiles and scripts that it may run.
+func (w *Workspace) Scripts(line string) string {
+	texts := []string{line}
+	for _, file := range w.Tree.Files {
+		if file.IsMakefile() || file.Form == source.Script || file.Ext() == ".sh" {
+			texts = append(texts, file.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
 }
 
 // FindTool returns an installed program, or a [*MissingToolchain] with the advice how to install it.

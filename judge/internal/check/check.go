@@ -24,7 +24,7 @@ import (
 )
 
 // Revision changes whenever a check could get another result, so that recorded checks are redone.
-const Revision = 2
+const Revision = 3
 
 const (
 	// commandTime and levelTime are the defaults of the key `time`.
@@ -34,12 +34,14 @@ const (
 	MemoryLimit = 2 << 30
 )
 
-// A Spec says what a check does. Exactly one of Run, Valgrind and Sanitizers is set.
+// A Spec says what a check does. Exactly one of Run, Valgrind, Sanitizers and Rules is set.
 type Spec struct {
 	Name       string `json:"name"`
 	Run        string `yaml:"run" json:"run,omitempty"`
 	Valgrind   bool   `yaml:"valgrind" json:"valgrind,omitempty"`
 	Sanitizers bool   `yaml:"sanitizers" json:"sanitizers,omitempty"`
+	// Rules marks the check that a game with source rules brings by itself.
+	Rules bool `yaml:"-" json:"rules,omitempty"`
 	// Tests is the number of tests that the command must run. With 0 it need not
 	// run any, and without a value that follows from the name and the command.
 	Tests *uint `yaml:"tests" json:"tests,omitempty"`
@@ -131,6 +133,8 @@ type Runner struct {
 // Run checks an entry, with the organizer's files laid over it.
 func (r Runner) Run(ctx context.Context, spec Spec, files store.Tree, entry Entry) (result Result, err error) {
 	switch {
+	case spec.Rules:
+		result, err = r.runRules(ctx, entry)
 	case spec.Valgrind:
 		result, err = r.runValgrind(ctx, spec, entry)
 	case spec.Sanitizers:

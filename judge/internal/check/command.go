@@ -9,12 +9,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
-	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/sandbox"
 	"github.com/podium/podium/judge/internal/source"
@@ -37,6 +35,10 @@ func (r Runner) runCommand(ctx context.Context, spec Spec, files store.Tree, ent
 		return Result{}, err
 	}
 	defer func() { err = errors.Join(err, workspace.Close()) }()
+	folder := projectFolder(workspace.Tree, spec.Run, files)
+	if folder != "" {
+		workspace.Enter(folder)
+	}
 	tree := workspace.Tree
 	if spec.leastTests() == 0 {
 		if lintsNothing(spec.Run, tree) {
@@ -56,10 +58,25 @@ func (r Runner) runCommand(ctx context.Context, spec Spec, files store.Tree, ent
 	if len(command.Command) == 0 {
 		return spec.NotRun("the command names a file that the entry lacks"), nil
 	}
+	if !ownValgrindOutput.MatchString(workspace.Scripts(spec.Run)) {
+		command.Env = append(command.Env, valgrindReports)
+	}
 	run, err := r.execute(ctx, spec, command)
 	if err != nil {
 		return Result{}, err
 	}
+	result, err = r.conclude(ctx, spec, tree, run)
+	for i, finding := range result.Findings {
+		if finding.File != "" {
+			result.Findings[i].File = path.Join(folder, finding.File)
+		}
+	}
+	result.Tools = append(workspace.Tools, r.libraries(ctx, spec, workspace)...)
+	return result, err
+}
+
+// conclude reads what a command printed and left in the tree.
+func (r Runner) conclude(ctx context.Context, spec Spec, tree *source.Tree, run execution) (Result, error) {
 	known := knownFiles{root: tree.Dir}
 	for _, file := range tree.Files {
 		known.paths = append(known.paths, file.Path)
@@ -75,9 +92,11 @@ func (r Runner) runCommand(ctx context.Context, spec Spec, files store.Tree, ent
 	}
 	reports.addUnfinishedGTests(run.output)
 	reports.addUnstartedGoTests(run.output, tree.Files)
-	if run.Exit != 0 || reports.tests == 0 { // a pipe hides the status of a checker that is missing
+	faults, err := known.sanitizerFindings(run.output)
+	if err == nil && (run.Exit != 0 || reports.tests == 0) { // a pipe hides the status of a checker that is missing
 		err = r.missingTool(ctx, spec, tree, run.output)
 	}
+	reports.findings = append(reports.findings, faults...)
 	return spec.judge(run, reports, known), err
 }
 
@@ -90,8 +109,11 @@ func (r Runner) execute(ctx context.Context, spec Spec, command sandbox.Spec) (e
 		"GTEST_OUTPUT=xml:"+reports+string(filepath.Separator),
 		"PYTEST_ADDOPTS="+human.ShellCommand("--junitxml", filepath.Join(reports, "pytest.xml")),
 		"MAKEFLAGS=-B", // a hand-in keeps no times, so nothing in it is up to date
-		"ASAN_OPTIONS=detect_leaks=0",
+		"PODIUM_REPORTS="+reports,
 	)
+	if runtime.GOOS == "linux" { // where it is the sanitizers' default
+		command.Env = append(command.Env, findLeaks)
+	}
 	if runtime.GOOS != "windows" { // the sandbox keeps only the ends of standard error
 		command.Command = append([]string{"/bin/sh", "-c", `exec "$@" 2>&1`, "sh"}, command.Command...)
 	}
@@ -120,60 +142,6 @@ func machineFault(usage sandbox.Usage) error {
 		return errors.New(usage.Shortfall)
 	}
 	return nil
-}
-
-var (
-	missingProgram = regexp.MustCompile(`(?m)(?:^make.*: ([\w+.-]+): No such file or directory|: ([\w+.-]+): (?:[cC]ommand )?not found)$`)
-	missingModule  = regexp.MustCompile(`(?m)python[\d.]*: No module named ([\w.]+)$`)
-	missingGTest   = regexp.MustCompile(`(gtest|gmock)/\w+\.h(: No such file|' file not found)`)
-)
-
-// missingTool returns the judge's error if the command failed for lack of a tool. The
-// output is the entry's word, so it counts only for what the commands really call.
-func (r Runner) missingTool(ctx context.Context, spec Spec, tree *source.Tree, output string) error {
-	called := func(name string) bool {
-		return source.Mentions(spec.Run+" cc g++", name) || slices.ContainsFunc(tree.Files, func(f *source.File) bool {
-			return (f.IsMakefile() || f.Form == source.Script || f.Ext() == ".sh") && source.Mentions(f.Text, name)
-		})
-	}
-	for _, match := range missingProgram.FindAllStringSubmatch(output, mostFindings) {
-		if name := match[1] + match[2]; called(name) && tree.Find(name) == nil && !strings.Contains(output, "No rule to make target '"+name) {
-			if _, err := r.Builder.FindTool(ctx, name, ""); err != nil {
-				return toolError(err)
-			}
-		}
-	}
-	if match := missingModule.FindStringSubmatch(output); match != nil && called("-m "+match[1]) && slices.Contains(pythonTools, match[1]) {
-		return fmt.Errorf("the check needs the Python module %s on this machine; install it", match[1])
-	}
-	if match := missingGTest.FindStringSubmatch(output); match != nil {
-		installed := func(prefix string) bool {
-			_, err := os.Stat(filepath.Join(prefix, "include", match[1]))
-			return err == nil
-		}
-		if !slices.ContainsFunc([]string{"/usr", "/usr/local"}, installed) {
-			return fmt.Errorf("the check needs GoogleTest on this machine; install it, as with `apt install lib%s-dev`", match[1])
-		}
-	}
-	return nil
-}
-
-// pythonTools are modules that no entrant is asked to write.
-var pythonTools = []string{"pytest", "flake8", "pylint", "mypy", "ruff", "pycodestyle", "cpplint", "coverage"}
-
-// A MissingTool is the error for a check that needs a program which the machine lacks.
-type MissingTool struct{ Command, Install string }
-
-func (m *MissingTool) Error() string {
-	return fmt.Sprintf("the check needs %s on this machine; %s", m.Command, m.Install)
-}
-
-// toolError words a missing program as the check's need, and not the entry's.
-func toolError(err error) error {
-	if missing, ok := errors.AsType[*build.MissingToolchain](err); ok {
-		return &MissingTool{missing.Command, missing.Install}
-	}
-	return err
 }
 
 func mayBeReport(name string) bool {
@@ -231,7 +199,7 @@ func (s Spec) judge(run execution, found report, known knownFiles) Result {
 		if !result.Passed {
 			result.Log = plainOutput(run.output)
 		}
-		if found.tests == 0 { // the compiler's errors are the best hint
+		if result.NoTest = found.tests == 0; result.NoTest { // the compiler's errors are the best hint
 			result.Findings = append(result.Findings, known.lineFindings(run.output)...)
 		}
 		return result

@@ -22,6 +22,28 @@ var (
 	testFile = regexp.MustCompile(`_test\.(go|py)$|^test_.*\.py$|\wTests?\.java$`)
 )
 
+// projectFile matches the files that mark the top of a project.
+var projectFile = regexp.MustCompile(`(?i)^((gnu)?makefile|cmakelists\.txt|go\.mod|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|pyproject\.toml)$`)
+
+// projectFolder returns the subfolder that holds an entry's project with all of its sources, as
+// a src/ beside a README may. It returns "" if there is none, or if the organizer's check names it.
+func projectFolder(tree *source.Tree, command string, files store.Tree) string {
+	marks := source.Filter(tree.Files, func(f *source.File) bool { return projectFile.MatchString(path.Base(f.Path)) })
+	if len(marks) == 0 {
+		return ""
+	}
+	folder := path.Dir(slices.MinFunc(marks, func(a, b *source.File) int { return strings.Count(a.Path, "/") - strings.Count(b.Path, "/") }).Path)
+	first, _, _ := strings.Cut(folder, "/")
+	outside := func(f *source.File) bool {
+		return f.Text != "" && f.Form != source.Script && f.Ext() != ".sh" && !strings.HasPrefix(f.Path, folder+"/")
+	}
+	namesIt := func(f store.File) bool { return source.Mentions(f.Path+" "+string(f.Data), first) }
+	if folder == "." || slices.ContainsFunc(tree.Files, outside) || source.Mentions(command, first) || slices.ContainsFunc(files, namesIt) {
+		return ""
+	}
+	return folder
+}
+
 // layOver puts the organizer's files and folders in the place of the entry's of the
 // same name, and removes what could pass for the outcome of the command.
 func layOver(tree *source.Tree, files store.Tree) error {

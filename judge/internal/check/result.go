@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/human"
 )
 
@@ -31,6 +31,12 @@ type Result struct {
 	Secret   bool      `json:"secret,omitempty"`
 	// Error is the cause of the judge's failure. Nothing else then counts.
 	Error string `json:"error,omitempty"`
+	// Unchecked says that the judge has no means to do the check on such an entry. It neither passes nor fails.
+	Unchecked bool `json:"unchecked,omitempty"`
+	// NoTest says that the check wants tests, and that none ran.
+	NoTest bool `json:"no_test,omitempty"`
+	// Tools has what the result depends on beside its job. Only the journal keeps it.
+	Tools []build.ToolUse `json:"-"`
 }
 
 // A Finding is one fault. File is empty and Line is 0 where they are not known.
@@ -57,33 +63,21 @@ func (s Spec) Failed(cause string) Result {
 
 // NotRun is the result of a check of an entry that gives it nothing to work on.
 func (s Spec) NotRun(why string) Result {
-	return Result{Name: s.Name, Secret: s.Secret, Summary: "not run: " + why}
+	return Result{Name: s.Name, Secret: s.Secret, Summary: notRun + why}
 }
 
-// RulesName is the name of the check that a game's source rules are.
-const RulesName = "rules"
+const notRun = "not run: "
 
-// OfRules turns the findings of [SourceRules], which are made during the build, into a result.
-func OfRules(lines []string) Result {
-	var findings []Finding
-	for _, line := range lines {
-		finding := Finding{Text: line}
-		if match := findingPlace.FindStringSubmatch(line); match != nil {
-			finding.Line, _ = strconv.Atoi(match[2])
-			finding.File, finding.Text = match[1], line[len(match[0]):]
-		}
-		findings = append(findings, finding)
-	}
-	result := Spec{}.byFindings(findings)
-	result.Name = RulesName
-	return result
-}
+// Skipped says that the entry gave the check nothing to work on.
+func (r Result) Skipped() bool { return strings.HasPrefix(r.Summary, notRun) }
 
-// Verdict is pass, fail or judge-error.
+// Verdict is pass, fail, unchecked or judge-error.
 func (r Result) Verdict() string {
 	switch {
 	case r.Error != "":
 		return "judge-error"
+	case r.Unchecked:
+		return "unchecked"
 	case r.Passed:
 		return "pass"
 	}

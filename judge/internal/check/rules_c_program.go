@@ -30,7 +30,7 @@ func (c *cCheck) readProgram(file io.ReaderAt) (err error) {
 	if err != nil {
 		return err
 	}
-	variables, err := staticVariables(data)
+	variables, err := staticVariables(data, c.mainRuns)
 	for _, v := range variables {
 		if own := c.own(v.file); own != nil {
 			c.checkVariable(place{own.Path, v.line}, v, sectionOf(program, v))
@@ -109,7 +109,7 @@ const (
 	opGNUThreadAddress = 0xe0
 )
 
-func staticVariables(data *dwarf.Data) ([]variable, error) {
+func staticVariables(data *dwarf.Data, mainRuns bool) ([]variable, error) {
 	var variables []variable
 	var parents []*dwarf.Entry
 	var files []*dwarf.LineFile
@@ -125,7 +125,8 @@ func staticVariables(data *dwarf.Data) ([]variable, error) {
 			if files, err = filesOf(data, entry); err != nil {
 				return nil, err
 			}
-		case entry.Tag == dwarf.TagSubprogram && attributeOf(data, entry, dwarf.AttrName) == build.OwnMain:
+		// A member of a class or a namespace lies deeper, or has its name in a declaration that does.
+		case !mainRuns && entry.Tag == dwarf.TagSubprogram && len(parents) == 1 && entry.Val(dwarf.AttrName) == build.OwnMain:
 			reader.SkipChildren()
 			continue
 		case entry.Tag == dwarf.TagVariable:

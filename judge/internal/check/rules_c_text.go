@@ -19,6 +19,10 @@ func (SourceRules) C(tree *source.Tree, tolerated []string, compilers []build.CC
 	for _, compiler := range compilers {
 		c := cCheck{tree: tree, tolerated: tolerated}
 		done, err := c.read(compiler)
+		if c.callsMain && err == nil {
+			c = cCheck{tree: tree, tolerated: tolerated, mainRuns: true}
+			done, err = c.read(compiler)
+		}
 		if err != nil {
 			return nil, false, err
 		}
@@ -33,8 +37,12 @@ type cCheck struct {
 	tree *source.Tree
 	// tolerated lists the headers that count as standard, beside those that are.
 	tolerated []string
+	// mainRuns holds the entry's own main to the rules too.
+	mainRuns bool
 
 	findings []string
+	// callsMain says that code outside of that main refers to it.
+	callsMain bool
 	// suspects holds where each name stands that may be a call of the system's.
 	suspects map[string][]place
 }
@@ -125,7 +133,12 @@ func (c *cCheck) firstFile(preprocessed string) []*source.File {
 // checkText reads the preprocessed lines of one file, which have these numbers.
 func (c *cCheck) checkText(file *source.File, text string, numbers []int) {
 	expanded := &source.File{Path: file.Path, Text: text}
-	code := strings.Split(withoutOwnMain(expanded), "\n")
+	checked := expanded.Code()
+	if !c.mainRuns {
+		checked = withoutOwnMain(expanded)
+		c.callsMain = c.callsMain || useOfMain.MatchString(checked)
+	}
+	code := strings.Split(checked, "\n")
 	for i, line := range strings.Split(text, "\n")[:len(numbers)] {
 		at := place{file.Path, numbers[i]}
 		if named := include.FindStringSubmatch(line); named != nil && strings.HasPrefix(code[i], "#") {
@@ -136,19 +149,27 @@ func (c *cCheck) checkText(file *source.File, text string, numbers []int) {
 	}
 }
 
+// useOfMain matches a call of the entry's own main, or its address, but no declaration and no member of that name.
+var useOfMain = regexp.MustCompile(`(?:[^\w\s.>:]|[^-]>|[^:]:|\b(?:return|else|do)\s)\s*(?:::\s*)?` + build.OwnMain + `\b`)
+
+// withoutOwnMain blanks the main that would start a program, which one in a namespace or a class does not.
 func withoutOwnMain(file *source.File) string {
+	before := func(offset int) string { return strings.TrimSpace(file.Code()[:offset]) }
+	isScope := func(brace int) bool { return !strings.HasSuffix(before(brace), "extern") }
 	code := []byte(file.Code())
 	for _, definition := range file.Definitions(build.OwnMain) {
-		for i, depth := definition.Offset, 0; i < len(code); i++ {
+		if slices.ContainsFunc(definition.Blocks, isScope) || strings.HasSuffix(before(definition.Offset), "::") {
+			continue
+		}
+		for i, depth, ended := definition.Offset, 0, false; i < len(code) && !ended; i++ {
 			switch code[i] {
 			case '\n':
 				continue
 			case '{':
 				depth++
 			case '}':
-				if depth--; depth == 0 {
-					return string(code)
-				}
+				depth--
+				ended = depth == 0
 			}
 			code[i] = ' '
 		}

@@ -14,7 +14,7 @@ import (
 )
 
 // Go checks the package root, and those of the entry's that it imports. Packages
-// maps their import paths to their files. A driven entry's own main never runs.
+// maps their import paths to their files. A driven entry's own main runs only if the entry calls it.
 func (SourceRules) Go(packages map[string][]*source.File, root string, driven bool) []string {
 	g := &goCheck{
 		packages: packages, driven: driven, set: token.NewFileSet(), checked: map[string]*types.Package{},
@@ -183,8 +183,18 @@ func (g *goCheck) inspect(file *ast.File, visit func(ast.Node)) {
 	ast.Inspect(file, func(node ast.Node) bool {
 		visit(node)
 		function, ok := node.(*ast.FuncDecl)
-		return !ok || !g.driven || function.Recv != nil || function.Name.Name != "main"
+		return !ok || !g.driven || function.Recv != nil || function.Name.Name != "main" || g.isUsed(function)
 	})
+}
+
+// isUsed says that code outside of a function refers to it.
+func (g *goCheck) isUsed(function *ast.FuncDecl) bool {
+	for use, object := range g.info.Uses {
+		if object == g.info.Defs[function.Name] && (use.Pos() < function.Pos() || use.Pos() >= function.End()) {
+			return true
+		}
+	}
+	return false
 }
 
 func (g *goCheck) checkStatement(node ast.Node) {

@@ -59,6 +59,32 @@ int main(void) {
 	return 0;
 }
 `
+	// untraceable refuses ptrace to itself, as a weaker sandbox does.
+	untraceable = `#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+int main(void) {
+	struct sock_filter rules[] = {
+		BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_ptrace, 0, 1),
+		BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | 1), BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+	};
+	struct sock_fprog filter = {4, rules};
+	prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+	printf("%d\n", prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter));
+}
+`
+	leakedRing = `#include <iostream>
+struct Node { Node* next; };
+void lose(Node* a, Node* b) { a->next = b; b->next = a; }
+int main() {
+	Node* ring = new Node;
+	lose(ring, ring);
+	ring = nullptr;
+	std::cout << "done" << std::endl;
+}
+`
 	oneFailed = `<testsuite><testcase name="c"/><testcase name="d"><failure/></testcase></testsuite>`
 	twoPassed = `<testsuite><testcase name="a"/><testcase name="b"/></testsuite>`
 )
@@ -124,7 +150,25 @@ func TestChecksWithRealTools(t *testing.T) {
 		{name: "valgrind on a clean entry", needs: "gcc valgrind", spec: Spec{Valgrind: true}, entry: files{"a.c": cleanC}, share: 1, says: "pass: no findings on 2 levels"},
 		{name: "valgrind on an entry that does nothing", needs: "gcc valgrind", spec: Spec{Valgrind: true}, entry: files{"a.c": "int main(void) { return 0; }\n"}, says: "answered no public level"},
 		{name: "valgrind on a script", needs: "valgrind", spec: Spec{Valgrind: true}, entry: files{"a.sh": "#!/bin/sh\necho 1\n"}, says: "not run: it takes a program in C"},
-		{name: "a bad access under the sanitizers", needs: "gcc", spec: Spec{Sanitizers: true}, entry: files{"a.c": faultyC}, says: `a.c:6: heap-buffer-overflow \(on large\)`},
+		{
+			name: "a leak and a bad access under the sanitizers", needs: "gcc", spec: Spec{Sanitizers: true, PerFinding: 25}, entry: files{"a.c": faultyC},
+			share: 0.5, says: `2 findings\n  a.c:4: 16 bytes in 1 blocks are allocated and never freed \(on small\)\n  a.c:6: heap-buffer-overflow \(on large\)`,
+		},
+		{name: "the sanitizers where they cannot look for leaks", needs: "gcc", spec: Spec{Sanitizers: true}, entry: files{"a.c": untraceable}, says: "^the check needs LeakSanitizer"},
+		{
+			name: "a project in a subfolder", needs: "make", spec: Spec{Run: "make style"}, given: files{"rules.txt": "a.c:2: seen\n"},
+			entry: files{"README.md": "", "data.txt": "", "src/a.c": "int a;\n", "src/Makefile": "style:\n\t@cat ../data.txt && cat rules.txt | tee out\n"}, says: `1 finding\n  src/a.c:2: seen`,
+		},
+		{name: "a subfolder that the command names", spec: Spec{Run: "ls src/a.c"}, entry: files{"src/a.c": "int a;\n", "src/Makefile": "a:\n"}, share: 1, says: "pass"},
+		{name: "a leaked ring under the sanitizers", needs: "g++", spec: Spec{Sanitizers: true}, entry: files{"a.cpp": leakedRing}, says: `1 finding\n  a.cpp:5: 8 bytes in 1 blocks`},
+		{
+			name: "a leak in a command with the sanitizers", needs: "gcc", spec: Spec{Run: "gcc -g -fsanitize=address a.c && echo 1 | ./a.out; true"},
+			entry: files{"a.c": faultyC}, says: `1 finding\n  a.c:4: 16 bytes`,
+		},
+		{
+			name: "a leak in a command with valgrind", needs: "gcc valgrind", spec: Spec{Run: "gcc -g a.c && echo 1 | valgrind ./a.out"},
+			entry: files{"a.c": faultyC}, says: `1 finding\n  a.c:4: 16 bytes`,
+		},
 		{
 			name: "undefined behavior under the sanitizers", needs: "gcc", spec: Spec{Sanitizers: true},
 			entry: files{"a.c": strings.Replace(cleanC, "list[n] = 1", "list[n] = n * 1000000000", 1)}, says: `a.c:6: signed integer overflow`,
@@ -157,6 +201,11 @@ func TestChecksWithRealTools(t *testing.T) {
 
 func runCheck(t *testing.T, spec Spec, entry, given files) (Result, error) {
 	t.Helper()
+	return runCheckWith(t, t.TempDir()+"/größer cache", spec, entry, given)
+}
+
+func runCheckWith(t *testing.T, cache string, spec Spec, entry, given files) (Result, error) {
+	t.Helper()
 	box, err := sandbox.Open(sandbox.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -166,6 +215,22 @@ func runCheck(t *testing.T, spec Spec, entry, given files) (Result, error) {
 	if err := entry.tree().Write(dir); err != nil {
 		t.Fatal(err)
 	}
-	runner := Runner{Builder: build.New(build.Options{Cache: t.TempDir() + "/größer cache", Sandbox: box}), Sandbox: box}
+	runner := Runner{Builder: build.New(build.Options{Cache: cache, Sandbox: box}), Sandbox: box}
 	return runner.Run(t.Context(), spec, given.tree(), Entry{Dir: dir, Levels: []Level{echoLevel("small", "1\n"), echoLevel("large", "4\n")}})
+}
+
+func TestGoTestsStartFromACacheThatNoEntryCanSpoil(t *testing.T) {
+	t.Parallel()
+	entry := files{
+		"twice.go":      "package twice\n\nfunc Twice(n int) int { return 2 * n }\n",
+		"twice_test.go": "package twice\n\nimport \"testing\"\n\nfunc TestTwice(t *testing.T) {\n\tif Twice(2) != 4 {\n\t\tt.Fail()\n\t}\n}\n",
+	}
+	// With -v, `go build` names each package that it has to compile.
+	const command = `test -z "$(go build -v testing 2>&1)" && go test -json && for f in "$GOCACHE"/*/*; do : >"$f"; done`
+	for range 2 { // the machine's cache spares later tests the filling
+		result, err := runCheckWith(t, build.DefaultCache(), Spec{Run: command}, entry, nil)
+		if err != nil || !result.Passed {
+			t.Fatalf("got %+v and %v", result, err)
+		}
+	}
 }

@@ -15,6 +15,12 @@ import (
 
 const valgrindReport = "podium-valgrind.xml"
 
+// valgrindReports has a valgrind that a command calls write its XML, without which its findings would pass unseen.
+const valgrindReports = "VALGRIND_OPTS=--vgdb=no --memcheck:xml=yes --memcheck:xml-file=%q{PODIUM_REPORTS}/valgrind-%p.xml"
+
+// ownValgrindOutput matches a call that reads valgrind's text itself, which XML would replace, or that wants no leaks.
+var ownValgrindOutput = regexp.MustCompile(`(?i)valgrind.*(2>|&>|\|&|--log-|--xml|--leak-check=no)`)
+
 type valgrind struct{ build.Tool }
 
 func (r Runner) runValgrind(ctx context.Context, spec Spec, entry Entry) (Result, error) {
@@ -22,7 +28,9 @@ func (r Runner) runValgrind(ctx context.Context, spec Spec, entry Entry) (Result
 	if err != nil {
 		return Result{}, toolError(err)
 	}
-	return r.runLevels(ctx, spec, entry, valgrind{tool})
+	result, err := r.runLevels(ctx, spec, entry, valgrind{tool})
+	result.Tools = r.Builder.Uses(ctx, "valgrind")
+	return result, err
 }
 
 func (valgrind) flags() []string { return nil }

@@ -112,7 +112,7 @@ func placeOf(j job.Job) string {
 		place = append(place, j.Level.Name, j.Level.Form)
 	}
 	if j.Check != nil {
-		place = append(place, j.Check.Name)
+		place = append(place, j.Check.Name, len(j.Check.Ask) > 0)
 	}
 	return shortHash(place)
 }

@@ -31,7 +31,7 @@ func replyWith(report job.Report) reply {
 func (r reply) report(j job.Job) job.Report {
 	report := *r.Report
 	if j.Level != nil && len(report.Results) != len(j.Programs) || len(r.Attached) != len(report.Results) ||
-		j.Check != nil && report.Check == nil && report.Failure == "" {
+		j.Check != nil && report.Check == nil && report.Tools == nil && report.Failure == "" {
 		return j.Failed("the worker's report does not fit the job", report.Host)
 	}
 	for i, attached := range r.Attached {

@@ -166,11 +166,13 @@ func (a assignment) works() (works []work) {
 func (a assignment) judgedWork(standing *results.Standing, entry round.Entry) work {
 	w := work{entry: entry.Name, status: string(standing.Status), standing: standing, source: entry.Source, missing: entry.Missing, submission: entry.Submission, checks: entry.Checks, late: -1}
 	w.brokeRule = standing.Status == results.Disqualified && len(entry.Findings) > 0 && strings.HasSuffix(standing.Reason, entry.Findings[0])
-	rules := check.OfRules(entry.Findings)
-	if len(entry.Findings) == 0 && (standing.Unchecked || len(standing.Runs) == 0) {
-		rules = check.Spec{Name: check.RulesName}.NotRun("the entry's sources could not be checked")
+	if !slices.ContainsFunc(w.checks, func(r check.Result) bool { return r.Name == check.RulesName }) { // an older round has only the findings
+		rules := check.OfRules(entry.Findings, standing.Unchecked)
+		if len(entry.Findings) == 0 && len(standing.Runs) == 0 {
+			rules = check.Rules.NotRun("the entry does not build")
+		}
+		w.checks = append(slices.Clone(w.checks), rules)
 	}
-	w.checks = append(slices.Clone(w.checks), rules)
 	if at := entry.Submission.At; !entry.Deadline.IsZero() && !at.IsZero() {
 		w.late = at.Sub(entry.Deadline)
 	}

@@ -153,6 +153,8 @@ func (a assignment) partGrade(part config.Part, w work) PartGrade {
 		p.Open = "the check " + part.Name + " has not run yet"
 	case w.checks[at].Error != "":
 		p.Open = "the judge failed on the check " + part.Name
+	case w.checks[at].Unchecked:
+		p.Open = w.checks[at].Summary + ", so " + part.Name + " needs a mark"
 	default:
 		p.Points, p.Reason = part.Points*w.checks[at].Share, w.checks[at].Summary
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/job"
@@ -15,6 +16,7 @@ import (
 
 // prepareChecks puts the files of a contest's checks into the store.
 func (j *Judge) prepareChecks(c *Contest) error {
+	var own []job.Check
 	for _, item := range c.Checks {
 		prepared := job.Check{Spec: item.Spec, Files: item.Kept}
 		if len(item.Paths) > 0 {
@@ -29,11 +31,12 @@ func (j *Judge) prepareChecks(c *Contest) error {
 		if item.UsesLevels() {
 			prepared.Levels = slices.DeleteFunc(slices.Clone(c.Levels), isHidden)
 		}
-		c.checks = append(c.checks, prepared)
+		own = append(own, prepared)
 	}
-	if len(c.checks) > 0 {
-		c.Basis = store.HashOf(c.Basis, c.checks)[:len(c.Basis)]
+	if len(own) > 0 {
+		c.Basis = store.HashOf(c.Basis, own)[:len(c.Basis)]
 	}
+	c.checks = append(c.checks, own...)
 	return nil
 }
 
@@ -41,73 +44,158 @@ func (j *Judge) prepareChecks(c *Contest) error {
 func (c *Contest) keptChecks() map[string]config.KeptCheck {
 	kept := map[string]config.KeptCheck{}
 	for _, item := range c.checks {
-		kept[item.Name] = config.KeptCheck{Files: item.Files, Secret: item.Secret}
+		if !item.Rules {
+			kept[item.Name] = config.KeptCheck{Files: item.Files, Secret: item.Secret}
+		}
 	}
 	return kept
 }
 
-// checkKey is the hash of all that a check's result depends on.
+// checkKey is the hash of all that a check's result depends on, but for the tools that its record names.
 func (c *Contest) checkKey(item job.Check, e *round.Evaluation) string {
-	entry, levels := e.Job, []string(nil)
+	var levels []string
 	for _, level := range item.Levels {
 		levels = append(levels, store.HashOf(c.shared, level.Name, level.Hash, level.Form))
 	}
-	return store.HashOf(check.Revision, c.Name, item.Spec, item.Files, levels, entry.Name, entry.Build.Source, e.Program, e.Toolchains)
+	return store.HashOf(check.Revision, c.Name, item.Spec, item.Files, levels, e.Job, e.Program, e.Toolchains)
 }
 
-// check does the contest's checks on each evaluation. A command also runs on an entry
-// that does not build, since its tests may need no main, and its style can be read.
+// An entryCheck is one check on one evaluation, by its index.
+type entryCheck struct {
+	*round.Evaluation
+	index int
+	key   string
+	job   job.Job
+	// record is what the journal has of it, or nil.
+	record *journal.Record
+}
+
+// check does the contest's checks on each evaluation.
 func (j *Judge) check(ctx context.Context, c *Contest, evaluations []round.Evaluation) error {
 	if len(c.checks) == 0 {
 		return nil
 	}
-	type pending struct {
-		*round.Evaluation
-		index int
-		key   string
+	due := j.dueChecks(c, evaluations)
+	present, err := j.presentTools(ctx, due)
+	if err != nil {
+		return err
 	}
 	var jobs []job.Job
-	var open []pending
+	var open []entryCheck
+	for _, d := range due {
+		if d.record == nil || toolsChanged(d.record, present) {
+			jobs, open = append(jobs, d.job), append(open, d)
+			continue
+		}
+		c.setCheck(d, *d.record.Check, d.record.Host)
+	}
+	return j.do(ctx, c, "checks", job.Batch{
+		Jobs: jobs, Wanted: func(int) bool { return true },
+		Done: func(at int, report job.Report) error {
+			d := open[at]
+			defer j.report(d.Evaluation)
+			if report.Failure != "" { // it is not recorded, and so is tried again
+				c.setCheck(d, c.checks[d.index].Failed(report.Failure), job.Host{})
+				return nil
+			}
+			if c.setCheck(d, *report.Check, report.Host); j.Journal == nil {
+				return nil
+			}
+			return j.Journal.Append(&journal.Record{
+				RunID: journal.RunID{Contest: c.Name, Entry: d.Entry.Name}, Key: d.key, Host: report.Host, Check: report.Check, Tools: report.Tools,
+			})
+		},
+	})
+}
+
+// dueChecks settles the checks that have nothing to work on, and returns the others. A command also
+// runs on an entry that does not build, since its tests may need no main, and its style can be read.
+func (j *Judge) dueChecks(c *Contest, evaluations []round.Evaluation) (due []entryCheck) {
 	for i := range evaluations {
 		e := &evaluations[i]
 		e.Entry.Checks = make([]check.Result, len(c.checks))
 		for index, item := range c.checks {
-			standing, key, built := e.Result.Standing, c.checkKey(item, e), len(e.Result.Attempts) > 0
-			switch record := j.lookup(key); {
+			switch standing, built := e.Result.Standing, len(e.Result.Attempts) > 0; {
 			case standing.Status == results.Unjudged:
 				e.Entry.Checks[index] = item.Failed("the judge could not build the entry")
 			case !built && standing.Language == "":
 				e.Entry.Checks[index] = item.NotRun("the entry has no sources that can be built")
-			case !built && item.UsesLevels():
+			case !built && item.Run == "":
 				e.Entry.Checks[index] = item.NotRun("the entry does not build")
-			case record != nil && record.Check != nil:
-				e.Entry.Checks[index] = *record.Check
-				addHost(e, record.Host)
 			default:
 				program := c.program(e, "")
 				if built {
 					program.Compiler = e.Result.Attempts[0].Compiler
 				}
-				jobs, open = append(jobs, job.Job{Contest: c.shared, Programs: []job.Program{program}, Check: &item}), append(open, pending{e, index, key})
+				d := entryCheck{Evaluation: e, index: index, key: c.checkKey(item, e), job: job.Job{Contest: c.shared, Programs: []job.Program{program}, Check: &item}}
+				if j.Journal != nil {
+					d.record = j.lookup(d.key)
+				}
+				due = append(due, d)
 			}
 		}
 	}
-	return j.do(ctx, c, "checks", job.Batch{
-		Jobs: jobs, Wanted: func(int) bool { return true },
-		Done: func(at int, report job.Report) error {
-			p := open[at]
-			defer j.report(p.Evaluation)
-			if report.Failure != "" { // it is not recorded, and so is tried again
-				p.Entry.Checks[p.index] = c.checks[p.index].Failed(report.Failure)
-				return nil
+	return due
+}
+
+// presentTools asks a machine that does checks what it now has of the tools that the records name.
+func (j *Judge) presentTools(ctx context.Context, due []entryCheck) (present job.Report, err error) {
+	var tools []build.ToolUse
+	var asking job.Job
+	for _, d := range due {
+		if d.record == nil {
+			continue
+		}
+		for _, use := range d.record.Tools {
+			if !slices.ContainsFunc(tools, use.SameTool) {
+				tools, asking = append(tools, use), d.job
 			}
-			p.Entry.Checks[p.index] = *report.Check
-			addHost(p.Evaluation, report.Host)
-			return j.Journal.Append(&journal.Record{
-				RunID: journal.RunID{Contest: c.Name, Entry: p.Entry.Name}, Key: p.key, Host: report.Host, Check: report.Check,
-			})
+		}
+	}
+	if len(tools) == 0 {
+		return job.Report{}, nil
+	}
+	asking.Check = &job.Check{Spec: asking.Check.Spec, Ask: tools}
+	err = j.Executor.Do(ctx, job.Batch{
+		Jobs: []job.Job{asking}, Wanted: func(int) bool { return true },
+		Done: func(_ int, report job.Report) error {
+			present = report
+			return nil
 		},
 	})
+	return present, err
+}
+
+// toolsChanged says that a check would now be done with other tools. A tool that is gone changes no result.
+func toolsChanged(record *journal.Record, present job.Report) bool {
+	return present.Failure != "" || slices.ContainsFunc(record.Tools, func(used build.ToolUse) bool {
+		at := slices.IndexFunc(present.Tools, used.SameTool)
+		if at < 0 || present.Tools[at].Edition == "" {
+			return false
+		}
+		now := present.Tools[at]
+		return now.Edition != used.Edition || record.Worker == present.Host.Worker && now.Installation != used.Installation
+	})
+}
+
+// setCheck enters a result. That of the source rules also bears on the standing.
+func (c *Contest) setCheck(d entryCheck, result check.Result, host job.Host) {
+	d.Entry.Checks[d.index] = result
+	if addHost(d.Evaluation, host); !c.checks[d.index].Rules {
+		return
+	}
+	standing := &d.Result.Standing
+	for _, finding := range result.Findings {
+		d.Entry.Findings = append(d.Entry.Findings, finding.String())
+	}
+	standing.Notes = slices.Concat(standing.Notes, d.Entry.Findings)
+	switch {
+	case c.SourceRules != config.Enforce:
+	case result.Error != "":
+		standing.Status, standing.Reason, d.Entry.BuildLog = results.Unjudged, "the judge could not check its sources", result.Error
+	case len(d.Entry.Findings) > 0:
+		standing.Status, standing.Reason = results.Disqualified, "breaks a source rule: "+d.Entry.Findings[0]
+	}
 }
 
 // checkFailure is the cause of the judge's first failure on one of an entry's checks, or "".

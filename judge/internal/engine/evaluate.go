@@ -50,13 +50,18 @@ func (j *Judge) save(c *Contest, evaluations []round.Evaluation) error {
 	return group.Wait()
 }
 
-// Build builds entries, and runs none of them. It needs no journal.
+// Build builds entries and holds them to the source rules, but runs none of them. It needs no journal.
 func (j *Judge) Build(ctx context.Context, settings *config.Contest, entries ...submission.Entry) ([]round.Evaluation, error) {
 	spec, err := game.Describe(settings.GameName, settings.Game)
 	if err != nil {
 		return nil, err
 	}
-	return j.build(ctx, newContest(settings, spec, nil), entries)
+	c := newContest(settings, spec, nil)
+	evaluations, err := j.build(ctx, c, entries)
+	if err != nil {
+		return nil, err
+	}
+	return evaluations, j.check(ctx, c, evaluations)
 }
 
 func (j *Judge) build(ctx context.Context, c *Contest, entries []submission.Entry) ([]round.Evaluation, error) {
@@ -125,16 +130,14 @@ func (c *Contest) addBuild(e *round.Evaluation, report job.Report) {
 	addHost(e, report.Host)
 	result, standing := report.Build, &e.Result.Standing
 	standing.Kind, standing.Language, standing.Unchecked = string(result.Kind), result.Language, result.Unchecked
-	standing.Notes = slices.Concat(standing.Notes, result.Notes, result.Findings)
-	e.Program, e.Entry.BuildLog, e.Entry.Findings, e.Entry.Used = result.ID, result.Log, result.Findings, result.Used
+	standing.Notes = slices.Concat(standing.Notes, result.Notes)
+	e.Program, e.Entry.BuildLog, e.Entry.Used = result.ID, result.Log, result.Used
 	switch {
 	case report.Failure != "":
 		// The cause may name the judge's paths, so it stays out of what is published.
 		standing.Status, standing.Reason, e.Entry.BuildLog = results.Unjudged, "the judge could not build it", report.Failure
 	case len(result.Programs) == 0:
 		standing.Status, standing.Reason = results.BuildError, result.Failure
-	case len(result.Findings) > 0 && c.SourceRules == config.Enforce:
-		standing.Status, standing.Reason = results.Disqualified, "breaks a source rule: "+result.Findings[0]
 	}
 	e.Entry.Traces = map[string][]round.Trace{}
 	for _, program := range result.Programs {

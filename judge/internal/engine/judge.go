@@ -12,6 +12,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/human"
@@ -97,6 +98,9 @@ func (j *Judge) describe(settings *config.Contest) (game.Spec, error) {
 
 func newContest(settings *config.Contest, spec game.Spec, levels []game.Level) *Contest {
 	c := &Contest{Contest: settings, Levels: levels, shared: &job.Contest{Name: settings.Name, Game: spec, Limits: settings.Limits}}
+	if settings.Game.Rules().Build.SourceRules != nil {
+		c.checks = []job.Check{{Spec: check.Rules}}
+	}
 	c.readsSources = settings.Game.Rules().ReadsSources
 	rules, copies := store.HashOf(c.shared), map[string]int{}
 	var names []string

@@ -19,11 +19,16 @@ type Check struct {
 	Files string `json:"files,omitempty"`
 	// Levels has the public levels, if the check uses them.
 	Levels []game.Level `json:"levels,omitempty"`
+	// Ask, if it is set, takes the place of the check: the job only reports the machine's editions of these tools.
+	Ask []build.ToolUse `json:"ask,omitempty"`
 }
 
 // check does a job's check on its one entry.
 func (r *Runner) check(ctx context.Context, job Job, g game.Game) (Report, error) {
 	c, program := job.Check, job.Programs[0]
+	if len(c.Ask) > 0 {
+		return Report{Tools: r.builder.Present(ctx, c.Ask...)}, nil
+	}
 	if c.UsesLevels() && len(c.Levels) == 0 {
 		return Report{}, errors.New("the check runs entries on the public levels, and there are none; add some")
 	}
@@ -42,7 +47,7 @@ func (r *Runner) check(ctx context.Context, job Job, g game.Game) (Report, error
 	if missing, ok := errors.AsType[*check.MissingTool](err); ok {
 		return Report{Failure: err.Error(), Lacks: missing.Command}, nil
 	}
-	return Report{Check: &result}, err
+	return Report{Check: &result, Tools: result.Tools}, err
 }
 
 // watchedRun returns a function that has the referee run a check's build of the entry on a level.

@@ -68,6 +68,8 @@ type Report struct {
 	Build build.Result `json:"build,omitzero"`
 	// Check is the result of a job with a check.
 	Check *check.Result `json:"check,omitempty"`
+	// Tools has what a check used, or what the machine has of those that [Check.Ask] names.
+	Tools []build.ToolUse `json:"tools,omitempty"`
 	// Failure says why the judge could not build, or check.
 	Failure string `json:"failure,omitempty"`
 	// Lacks names the program for want of which a check failed, so that another machine may do it.

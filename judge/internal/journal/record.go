@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"github.com/podium/podium/judge/internal/build"
 	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/job"
@@ -15,6 +16,8 @@ type Record struct {
 	Result game.RunResult `json:"outcome"`
 	// Check is set in the record of a check, which has no level and no other result.
 	Check *check.Result `json:"check,omitempty"`
+	// Tools has what that check used. The record counts for as long as they stay the same.
+	Tools []build.ToolUse `json:"tools,omitempty"`
 	// Attached locates the result's transcript and log.
 	Attached Attachment `json:"attached,omitzero"`
 	Timed    Timed      `json:"timed,omitzero"`

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/round"
@@ -29,7 +30,7 @@ func (r SelfTest) Passed() bool {
 
 func (r SelfTest) failedChecks() (names []string) {
 	for _, result := range r.Own.Stored.Checks {
-		if !result.Passed {
+		if !result.Passed && result.Name != check.RulesName { // the status says what follows from those
 			names = append(names, result.Name)
 		}
 	}

@@ -157,6 +157,17 @@ func normalize(data []byte) string {
 	return strings.TrimRight(strings.ReplaceAll(decoded, "\r\n", "\n"), dosEnd)
 }
 
+// Inside returns the part of the tree that lies in a folder.
+func (t *Tree) Inside(folder string) *Tree {
+	part := &Tree{Dir: t.Abs(folder), imported: map[string]bool{}}
+	for _, file := range t.Files {
+		if rest, inside := strings.CutPrefix(file.Path, folder+"/"); inside {
+			part.Files = append(part.Files, &File{Path: rest, Origin: file.Origin, Form: file.Form, Text: file.Text})
+		}
+	}
+	return part
+}
+
 // Rewrite gives a file new text.
 func (t *Tree) Rewrite(file *File, content string) error {
 	file.Text, file.code = content, ""
