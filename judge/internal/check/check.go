@@ -84,8 +84,8 @@ func (s Spec) leastTests() int {
 	return 0
 }
 
-// linterCommand keeps `flake8 src tests` from being taken for tests.
-var linterCommand = regexp.MustCompile(`lint|tidy|style|format|flake8|ruff|mypy|cppcheck|\bvet\b`)
+// linterCommand keeps `flake8 src tests` and `valgrind ./test` from being taken for tests.
+var linterCommand = regexp.MustCompile(`lint|tidy|style|format|flake8|ruff|mypy|cppcheck|valgrind|\bvet\b`)
 
 func (s Spec) timeLimit() time.Duration {
 	if s.UsesLevels() {

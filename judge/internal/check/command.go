@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -58,6 +59,7 @@ func (r Runner) runCommand(ctx context.Context, spec Spec, files store.Tree, ent
 	if len(command.Command) == 0 {
 		return spec.NotRun("the command names a file that the entry lacks"), nil
 	}
+	command.Read = append(command.Read, toolSettings()...)
 	if !ownValgrindOutput.MatchString(workspace.Scripts(spec.Run)) {
 		command.Env = append(command.Env, valgrindReports)
 	}
@@ -96,7 +98,9 @@ func (r Runner) conclude(ctx context.Context, spec Spec, tree *source.Tree, run 
 	if err == nil && (run.Exit != 0 || reports.tests == 0) { // a pipe hides the status of a checker that is missing
 		err = r.missingTool(ctx, spec, tree, run.output)
 	}
-	reports.findings = append(reports.findings, faults...)
+	for _, fault := range faults {
+		reports.addFault(fault)
+	}
 	return spec.judge(run, reports, known), err
 }
 
@@ -129,9 +133,13 @@ func (r Runner) execute(ctx context.Context, spec Spec, command sandbox.Spec) (e
 		process.Stop()
 	}
 	usage, err := process.Wait()
-	printed := strings.ReplaceAll(string(output)+string(usage.Log), command.Dir+string(filepath.Separator), "")
+	relative := strings.NewReplacer(command.Dir+string(filepath.Separator), "", command.Dir, ".")
+	printed := relative.Replace(color.ReplaceAllString(string(output)+string(usage.Log), ""))
 	return execution{usage, printed, flooded}, errors.Join(err, readErr, machineFault(usage))
 }
+
+// color matches what tools that take every output for a terminal color it with.
+var color = regexp.MustCompile(`\x1b\[[\d;]*[mK]`)
 
 // machineFault is an error if the machine, and not the entry, may have made a program fail.
 func machineFault(usage sandbox.Usage) error {
@@ -220,9 +228,9 @@ func (s Spec) byTests(found report, failure string) Result {
 	result := Result{Findings: found.findings, Summary: fmt.Sprintf("%d of %s passed", found.passed, count(total, "test"))}
 	switch {
 	case found.tests == 0 && failure != "":
-		result.Summary = "no test ran to its end: " + failure
+		result.Summary = failure + " before any test had ended"
 	case found.tests == 0:
-		result.Summary = "no test ran"
+		result.Summary = "no test ran, or none wrote a report"
 	case found.passed < total:
 		result.Share = float64(found.passed) / float64(total)
 	case failure == "" && len(found.findings) == 0:

@@ -38,7 +38,7 @@ func (r Runner) runLevels(ctx context.Context, spec Spec, entry Entry, tool memo
 	}
 	known := knownFiles{root: program.Spec.Dir, paths: ownFiles(program.Spec.Dir)}
 	var findings []Finding
-	seen, answered := map[string]bool{}, 0
+	seen, answered, faults := map[string]bool{}, 0, 0
 	for _, level := range entry.Levels {
 		usage, ending, err := r.runLevel(ctx, spec, level, program, tool)
 		if err != nil {
@@ -48,8 +48,8 @@ func (r Runner) runLevels(ctx context.Context, spec Spec, entry Entry, tool memo
 		if err != nil {
 			return Result{}, err
 		}
-		if len(found) == 0 && ending.Crash != "" {
-			found = []Finding{{Text: ending.Crash}}
+		if faults += len(found); len(found) == 0 && ending.Crash != "" {
+			found = []Finding{{Text: "the run failed: " + ending.Crash}}
 		}
 		for _, finding := range found {
 			if key := finding.kind(); !seen[key] {
@@ -65,7 +65,7 @@ func (r Runner) runLevels(ctx context.Context, spec Spec, entry Entry, tool memo
 		}
 	}
 	result := spec.byFindings(findings)
-	if answered == 0 && result.Share > 0 {
+	if answered == 0 && (result.Share > 0 || faults == 0) {
 		return Result{Summary: "the entry answered no public level within the limits", Findings: findings}, nil
 	}
 	if result.Passed {

@@ -21,6 +21,15 @@ type report struct {
 	findings      []Finding
 }
 
+// addFault adds a memory checker's finding, unless the report has it with other amounts or addresses.
+func (r *report) addFault(fault Finding) {
+	// No result keeps more, and a search through all would make a flood of them slow.
+	known := r.findings[:min(len(r.findings), mostFindings)]
+	if !slices.ContainsFunc(known, func(f Finding) bool { return f.File == fault.File && f.Line == fault.Line && f.kind() == fault.kind() }) {
+		r.findings = append(r.findings, fault)
+	}
+}
+
 // knownFiles are the files that a finding can lie in.
 type knownFiles struct {
 	root  string
@@ -128,7 +137,7 @@ func (k knownFiles) readXML(text string, found *report) {
 		case inValgrind && (name == "error" || name == "fatal_signal"):
 			var fault valgrindError
 			if decoder.DecodeElement(&fault, &start) == nil && fault.counts() {
-				found.findings = append(found.findings, k.valgrindFinding(fault))
+				found.addFault(k.valgrindFinding(fault))
 			}
 		}
 	}

@@ -127,6 +127,7 @@ func TestChecksWithRealTools(t *testing.T) {
 		{name: "a failure after the report", spec: Spec{Run: "echo '" + twoPassed + "'; exit 1"}, entry: files{"a.c": ""}, says: "2 of 2 tests passed, but then"},
 		{name: "fewer tests than stated", spec: Spec{Run: "echo '" + twoPassed + "'", Tests: new(uint(8))}, entry: files{"a.c": ""}, share: 0.25, says: "2 of 8"},
 		{name: "the exit status alone", spec: Spec{Run: "test -f a.c", Tests: new(uint(0))}, entry: files{"a.c": ""}, share: 1, says: "pass"},
+		{name: "colors and the judge's folder", spec: Spec{Run: `printf '\033[1ma.c:1:\033[0m in %s\n' "$PWD"`}, entry: files{"a.c": ""}, says: `a.c:1: in \.\n`},
 		{name: "a missing script", spec: Spec{Run: "./check.sh"}, entry: files{"a.c": ""}, says: "fail: not run"},
 		{name: "a missing tool", spec: Spec{Run: "no-such-linter ."}, entry: files{"a.c": ""}, says: "^the check needs no-such-linter"},
 		{name: "a tool that make lacks", needs: "make", spec: Spec{Run: "make style"}, entry: files{"a.c": ""}, given: files{"Makefile": "style:\n\tno-such-linter .\n"}, says: "^the check needs no-such-linter"},
@@ -166,7 +167,7 @@ func TestChecksWithRealTools(t *testing.T) {
 			entry: files{"a.c": faultyC}, says: `1 finding\n  a.c:4: 16 bytes`,
 		},
 		{
-			name: "a leak in a command with valgrind", needs: "gcc valgrind", spec: Spec{Run: "gcc -g a.c && echo 1 | valgrind ./a.out"},
+			name: "a leak in a command with valgrind", needs: "gcc valgrind", spec: Spec{Run: "gcc -g -o test a.c && for n in 1 2; do echo $n | valgrind ./test; done"},
 			entry: files{"a.c": faultyC}, says: `1 finding\n  a.c:4: 16 bytes`,
 		},
 		{

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -17,6 +18,7 @@ import (
 var (
 	missingProgram = regexp.MustCompile(`(?m)(?:^make.*: ([\w+.-]+): No such file or directory|: ([\w+.-]+): (?:[cC]ommand )?not found)$`)
 	missingModule  = regexp.MustCompile(`(?m)python[\d.]*: No module named ([\w.]+)$`)
+	missingPlugin  = regexp.MustCompile(`Plugin (org\.apache\.maven\.plugins:[\w.:-]+) or one of its dependencies could not be resolved`)
 	missingGTest   = regexp.MustCompile(`(gtest|gmock)/\w+\.h(: No such file|' file not found)`)
 )
 
@@ -38,12 +40,25 @@ func (r Runner) missingTool(ctx context.Context, spec Spec, tree *source.Tree, o
 	if match := missingModule.FindStringSubmatch(output); match != nil && called("-m "+match[1]) && slices.Contains(pythonTools, match[1]) {
 		return fmt.Errorf("the check needs the Python module %s on this machine; install it", match[1])
 	}
+	if match := missingPlugin.FindStringSubmatch(output); match != nil && called("mvn") {
+		return fmt.Errorf("the check needs Maven's plugin %s, and the sandbox has no network; keep a filled repository under /usr/local, "+
+			"and name it with `mvn -o -Dmaven.repo.local=FOLDER`", match[1])
+	}
 	if match := missingGTest.FindStringSubmatch(output); match != nil {
 		if len(installedHeaders(match[1])) == 0 {
 			return fmt.Errorf("the check needs GoogleTest on this machine; install it, as with `apt install lib%s-dev`", match[1])
 		}
 	}
 	return nil
+}
+
+// toolSettings returns the files in /etc without which a distribution's tools do not start.
+// Maven's settings.xml is not among them, since it may hold passwords.
+func toolSettings() []string {
+	return slices.DeleteFunc([]string{"/etc/maven/m2.conf", "/etc/maven/logging"}, func(name string) bool {
+		_, err := os.Stat(name)
+		return err != nil
+	})
 }
 
 // installedHeaders returns the machine's main headers of gtest or gmock.

@@ -171,6 +171,7 @@ func (k *kit) readme() []byte {
 		{"starters/", "Small entries to copy and improve"},
 		{"levels/", "The public levels, whose answers are in answers.txt"},
 		{"task/", "The statement, and the public levels with their answers"},
+		{"checks/", "Files that take the place of yours in a check"},
 		{"inputs/", "The inputs to answer"},
 		{"answers/", "An entry that answers the samples"},
 		{config.DefaultFile, "The limits, compilers and pass mark that the judge uses"},
@@ -210,6 +211,26 @@ func (k *kit) writeFirstSteps(out io.Writer) {
 	fmt.Fprintf(out, "Then, in this folder:\n\n    %s\n\n", strings.Join(commands, "\n    "))
 	if k.contest.Task != nil && len(k.languages) > 0 {
 		fmt.Fprint(out, "The new entry shows how to read and to write. It may fail the test until you have solved the task.\n\n")
+	}
+	k.writeChecks(out)
+}
+
+// writeChecks names what the self-test does beside the levels, since a contestant must install its tools.
+func (k *kit) writeChecks(out io.Writer) {
+	var lines []string
+	for _, item := range k.contest.Checks {
+		switch {
+		case item.Secret:
+		case item.Valgrind:
+			lines = append(lines, item.Name+": valgrind, on the public levels")
+		case item.Sanitizers:
+			lines = append(lines, item.Name+": the compiler's sanitizers, on the public levels")
+		default:
+			lines = append(lines, item.Name+": "+strings.ReplaceAll(strings.TrimSpace(item.Run), "\n", "\n      "))
+		}
+	}
+	if len(lines) > 0 {
+		fmt.Fprintf(out, "The test also does these checks, whose tools must be installed:\n\n    %s\n\n", strings.Join(lines, "\n    "))
 	}
 }
 

@@ -30,7 +30,10 @@ func (r SelfTest) Passed() bool {
 
 func (r SelfTest) failedChecks() (names []string) {
 	for _, result := range r.Own.Stored.Checks {
-		if !result.Passed && result.Name != check.RulesName { // the status says what follows from those
+		switch {
+		case result.Error != "":
+			names = append(names, result.Name+" (the judge's error)")
+		case !result.Passed && result.Name != check.RulesName: // the status says what follows from those
 			names = append(names, result.Name)
 		}
 	}
