@@ -35,6 +35,7 @@ func (j *job) execute(spec sandbox.Spec) (stepResult, error) {
 	output, readErr := io.ReadAll(io.LimitReader(process, longestOutput))
 	_, drainErr := io.Copy(io.Discard, process)
 	usage, err := process.Wait()
+	usage.Shortfall = usage.ShortfallIn(output)
 	log := strings.ReplaceAll(string(output)+string(usage.Log), spec.Dir+string(filepath.Separator), "")
 	return stepResult{usage, strings.ToValidUTF8(log, "\uFFFD")}, errors.Join(err, readErr, drainErr)
 }

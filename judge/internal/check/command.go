@@ -135,6 +135,7 @@ func (r Runner) execute(ctx context.Context, spec Spec, command sandbox.Spec) (e
 	usage, err := process.Wait()
 	relative := strings.NewReplacer(command.Dir+string(filepath.Separator), "", command.Dir, ".")
 	printed := relative.Replace(color.ReplaceAllString(string(output)+string(usage.Log), ""))
+	usage.Shortfall = usage.ShortfallIn(output)
 	return execution{usage, printed, flooded}, errors.Join(err, readErr, machineFault(usage))
 }
 

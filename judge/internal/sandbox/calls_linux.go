@@ -11,6 +11,9 @@ import (
 // lastKnownCall is the newest that these rules were written for. Later ones are absent.
 const lastKnownCall = unix.SYS_MSEAL
 
+// statAtCall has another name on other processors.
+const statAtCall = unix.SYS_NEWFSTATAT
+
 func each(verdict uint32, calls ...uint32) (rules []rule) {
 	for _, call := range calls {
 		rules = append(rules, rule{call: call, verdict: verdict})
@@ -39,9 +42,22 @@ func (p policy) rules() []rule {
 
 // askedCalls has all but those that send a signal, whose description is the zero one.
 var askedCalls = withOldPathCalls(map[uint32]askedCall{
-	unix.SYS_MMAP: {kind: mapCall}, unix.SYS_CONNECT: {kind: connectCall}, unix.SYS_LISTEN: {kind: listenCall},
-	unix.SYS_OPENAT: {openCall, []int{1}, true}, unix.SYS_LINKAT: {linkCall, []int{1, 3}, true}, unix.SYS_UNLINKAT: {unlinkCall, []int{1}, true},
-	unix.SYS_RENAMEAT: {renameCall, []int{1, 3}, true}, unix.SYS_RENAMEAT2: {renameWithFlagsCall, []int{1, 3}, true},
+	unix.SYS_MMAP:       {kind: mapCall},
+	unix.SYS_CONNECT:    {kind: connectCall},
+	unix.SYS_BIND:       {kind: bindCall},
+	unix.SYS_LISTEN:     {kind: listenCall},
+	unix.SYS_OPENAT:     {kind: openCall, paths: []int{1}, relative: true},
+	unix.SYS_LINKAT:     {kind: linkCall, paths: []int{1, 3}, relative: true},
+	unix.SYS_UNLINKAT:   {kind: unlinkCall, paths: []int{1}, relative: true},
+	unix.SYS_RENAMEAT:   {kind: renameCall, paths: []int{1, 3}, relative: true},
+	unix.SYS_RENAMEAT2:  {kind: renameWithFlagsCall, paths: []int{1, 3}, relative: true},
+	unix.SYS_FSTAT:      {kind: statCall, data: 1, impliedFlags: unix.AT_EMPTY_PATH},
+	unix.SYS_NEWFSTATAT: {kind: statCall, paths: []int{1}, relative: true, data: 2, flags: 3},
+	unix.SYS_STATX:      {kind: statxCall, paths: []int{1}, relative: true, data: 4, flags: 2},
+	unix.SYS_FCHMOD:     {kind: modeCall, data: 1, impliedFlags: unix.AT_EMPTY_PATH},
+	unix.SYS_FCHMODAT:   {kind: modeCall, paths: []int{1}, relative: true, data: 2},
+	unix.SYS_FCHMODAT2:  {kind: modeCall, paths: []int{1}, relative: true, data: 2, flags: 3},
+	unix.SYS_UTIMENSAT:  {kind: timesCall, paths: []int{1}, relative: true, data: 2, flags: 3},
 })
 
 // keyRules let through the supervisor's own calls on the confined thread.
@@ -50,7 +66,8 @@ func (p policy) keyRules() (rules []rule) {
 	if p.Isolation == Full {
 		calls = append(calls, unix.SYS_IOCTL, unix.SYS_KCMP, unix.SYS_CONNECT, unix.SYS_LISTEN, unix.SYS_SETSOCKOPT, unix.SYS_PIDFD_OPEN, unix.SYS_PIDFD_GETFD)
 	} else {
-		calls = append(calls, unix.SYS_OPENAT, unix.SYS_LINKAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT2)
+		calls = append(calls, unix.SYS_OPENAT, unix.SYS_LINKAT, unix.SYS_UNLINKAT, unix.SYS_RENAMEAT2,
+			unix.SYS_NEWFSTATAT, unix.SYS_UTIMENSAT, unix.SYS_BIND, unix.SYS_LISTEN)
 	}
 	for _, call := range calls {
 		rules = append(rules, when(call, allow, isWhole(5, uint64(p.key))...)...)
@@ -78,10 +95,18 @@ func escapeRules() []rule {
 func (p policy) networkRules() (rules []rule) {
 	const typeBits = 0xf
 	makers := []uint32{unix.SYS_SOCKETPAIR}
-	// A descriptor on its way is held by no process. Only a run in a namespace has its sockets and files counted all the same.
-	if p.Isolation == Full && !p.builds && !p.NoListener {
+	switch {
+	case p.builds: // a descriptor on its way is held by no process, and its file would not be counted
+	case p.Isolation == Full:
 		makers = append(makers, unix.SYS_SOCKET)
-		rules = slices.Concat(each(allow, unix.SYS_BIND, unix.SYS_SENDMSG), each(askSupervisor, unix.SYS_CONNECT, unix.SYS_LISTEN))
+		verdict := uint32(askSupervisor)
+		if p.NoListener { // the view hides the host's sockets
+			verdict = allow
+		}
+		rules = slices.Concat(each(allow, unix.SYS_BIND, unix.SYS_SENDMSG), each(verdict, unix.SYS_CONNECT, unix.SYS_LISTEN))
+	case !p.NoListener:
+		rules = slices.Concat(when(unix.SYS_SOCKET, allow, is(0, unix.AF_UNIX), masked(1, typeBits, unix.SOCK_STREAM)),
+			each(allow, unix.SYS_SENDMSG), each(askSupervisor, unix.SYS_BIND, unix.SYS_CONNECT), each(fakeSuccess, unix.SYS_LISTEN))
 	}
 	for _, call := range makers {
 		for _, connected := range []uint32{unix.SOCK_STREAM, unix.SOCK_SEQPACKET} { // the others can send to any address
@@ -97,13 +122,13 @@ func (p policy) networkRules() (rules []rule) {
 // memoryRules refuse the kinds of memory that can be held without being resident, unless the supervisor counts them.
 func (p policy) memoryRules() []rule {
 	const sharedAnonymous, huge = unix.MAP_SHARED | unix.MAP_ANONYMOUS, unix.MAP_HUGETLB
-	var counted []rule
-	if !p.NoListener {
-		counted = when(unix.SYS_MMAP, askSupervisor, masked(3, sharedAnonymous|huge, sharedAnonymous))
+	counted := uint32(askSupervisor)
+	if p.NoListener { // the samples find them
+		counted = allow
 	}
 	return slices.Concat(
 		each(absent, unix.SYS_MEMFD_CREATE, unix.SYS_MEMFD_SECRET, unix.SYS_VMSPLICE),
-		counted,
+		when(unix.SYS_MMAP, counted, masked(3, sharedAnonymous|huge, sharedAnonymous)),
 		when(unix.SYS_MMAP, refuse, masked(3, sharedAnonymous, sharedAnonymous)),
 		when(unix.SYS_FALLOCATE, unsupported, not(is(1, 0))), // other modes pass the cap on a file's size
 		fcntls(refuse, unix.F_SETPIPE_SZ),
@@ -184,23 +209,25 @@ func (p policy) hostFileRules() []rule {
 		}
 		if !p.NoListener {
 			rules = append(rules, p.pathRules(call, asked)...)
+		} else if asked.kind == timesCall || asked.kind == modeCall && (!p.builds || p.ignoresModes()) {
+			rules = append(rules, when(call, fakeSuccess)...)
 		}
 	}
-	if p.builds { // linkers mark their output as executable, and make sets times
-		return rules
-	}
-	// A refusal would stop touch, and whatever copies a file with its mode.
-	return append(rules, each(fakeSuccess, append(oldAttributeCalls,
-		unix.SYS_FCHMOD, unix.SYS_FCHMODAT, unix.SYS_FCHMODAT2, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT, unix.SYS_UTIMENSAT)...)...)
+	return slices.Concat(rules,
+		// A refusal would stop whatever copies a file with its owner.
+		each(fakeSuccess, append(oldAttributeCalls, unix.SYS_FCHOWN, unix.SYS_FCHOWNAT)...),
+		when(unix.SYS_PRCTL, fakeSuccess, is(0, unix.PR_SET_DUMPABLE)), // it would hide a process from the supervisor
+	)
 }
 
-// pathRules leave a call to the supervisor where it may have to stand in for a file or a move.
+// pathRules leave a call to the supervisor where it guards the attributes of a file, or may have
+// to stand in for a file or a move.
 func (p policy) pathRules(call uint32, asked askedCall) []rule {
 	switch asked.kind {
 	case openCall: // as the C library opens a semaphore, and as a sanitizer reads /proc
 		flags := uint32(asked.paths[0] + 1)
 		return slices.Concat(when(call, askSupervisor, masked(flags, unix.O_ACCMODE, unix.O_RDWR)), when(call, askSupervisor, is(flags, unix.O_RDONLY)))
-	case linkCall, unlinkCall:
+	case linkCall, unlinkCall, statCall, statxCall, modeCall, timesCall:
 		return when(call, askSupervisor)
 	case renameCall, renameWithFlagsCall:
 		if p.MoveByCopy {

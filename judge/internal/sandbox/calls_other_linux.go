@@ -3,7 +3,7 @@
 package sandbox
 
 // Other processors have no filter, and so no level but None.
-const auditArch, lastKnownCall = 0, 0
+const auditArch, lastKnownCall, statAtCall = 0, 0, 0
 
 func (policy) rules() []rule { return nil }
 

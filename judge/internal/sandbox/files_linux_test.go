@@ -37,10 +37,7 @@ func TestOnlyGrantedFoldersAreWritable(t *testing.T) {
 }
 
 func TestFirstLandlockKeepsFilesToo(t *testing.T) {
-	s, dir := openAt(t, Landlock), folderWith(t, "file")
-	first := newPool(Landlock, s.runner.(*pool).baseView)
-	t.Cleanup(func() { must(first.close()) })
-	first.config.LandlockABI, first.config.MoveByCopy, s.runner = 1, true, first
+	s, dir := openChanged(t, Landlock, firstLandlock), folderWith(t, "file")
 	for _, name := range []string{"truncate", "open-trunc"} {
 		spec := act("try", name, "", "", "", dir+"/file")
 		spec.Dir = dir
@@ -52,6 +49,13 @@ func TestFirstLandlockKeepsFilesToo(t *testing.T) {
 	for _, spec := range []Spec{act(moves...), building(t, moves...)} {
 		expect(t, s, spec, refused, refused, "renamed", "renamed", refused, "moved")
 	}
+}
+
+func TestFirstLandlockMovesFolders(t *testing.T) {
+	s, shown := openChanged(t, Landlock, firstLandlock), folderWith(t, "kept")
+	spec := act("move", shown, "b/taken", "a", "a/inner", "a/file", "a/last", "b", "a/b", "a", "../a", "../a/b", "a", "../a", "b")
+	spec.Read = append(spec.Read, shown)
+	expect(t, s, spec, refused, refused, "renamed", "renamed", "renamed", "renamed", "renamed", refused, "moved")
 }
 
 func TestHiddenPathsInsideReadableOnes(t *testing.T) {

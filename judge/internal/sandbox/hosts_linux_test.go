@@ -30,11 +30,12 @@ type host struct {
 
 var noNamespaces = when(unix.SYS_CLONE, refuse, masked(0, unix.CLONE_NEWUSER, unix.CLONE_NEWUSER))
 
-const withoutListener = "TestLevelOfHost|TestCallsAreRefused|TestSupervisorSurvives"
+const withoutListener = "TestLevelOfHost|TestCallsAreRefused|TestSupervisorSurvives|TestSocketsReach|TestSharedMappings|TestBuildCannotChange"
 
 var hosts = map[string]host{
 	"open":                   {level: Full},
 	"no-namespaces":          {rules: noNamespaces, level: Landlock},
+	"docker":                 {rules: slices.Concat(noNamespaces, each(refuse, unix.SYS_PIDFD_GETFD)), level: Landlock, tests: "TestLevelOfHost|TestSocketsReach"},
 	"no-mounts":              {rules: each(refuse, unix.SYS_MOUNT), level: Landlock, tests: "TestLevelOfHost|TestOtherFilesAreUnseen"},
 	"listener":               {rules: each(allow, unix.SYS_GETPID), listens: true, level: Full, tests: withoutListener},
 	"no-namespaces-listener": {rules: noNamespaces, listens: true, level: Landlock, tests: withoutListener},

@@ -34,6 +34,7 @@ type run struct {
 	input unix.Stat_t
 	meter meter
 	stall stallMeter
+	bound bool // it has named a socket among the host's
 	ended bool // the main process has been reaped
 	usage Usage
 
@@ -54,6 +55,9 @@ func (r *run) launch(streams []int) (err error) {
 		return fmt.Errorf("fill the working folder: %w", err)
 	}
 	r.meter.filesAtStart = r.fileSize(nil)
+	if r.NoListener {
+		r.meter.mappings.leastOnMachine = machineSharedMemory()
+	}
 	if r.Isolation == Landlock {
 		// The leak check of a sanitizer needs more of /proc, and would fail every program.
 		r.spec.Env = append([]string{"LSAN_OPTIONS=detect_leaks=0"}, r.spec.Env...)
@@ -75,10 +79,19 @@ func (r *run) launch(streams []int) (err error) {
 	if err := r.cpus.avoidPinned(r.key, r.spec.Pin); err != nil {
 		return err
 	}
+	var refusal error
 	r.listener, err = r.backend.confine(r.spec, func() error {
-		return r.asProgram(func() error { return r.explainExec(r.forkExec(attributes)) })
+		return r.asProgram(func() error {
+			if refusal = r.forkExec(attributes); r.Isolation == Landlock {
+				return nil // nobody would answer this thread's questions about the file
+			}
+			return r.explainExec(refusal)
+		})
 	})
-	return err
+	if err != nil {
+		return err
+	}
+	return r.explainExec(refusal)
 }
 
 // asProgram calls fork while the thread has all that a program inherits, and no more.
@@ -110,8 +123,8 @@ func (r *run) forkExec(attributes *syscall.ProcAttr) (err error) {
 	}
 }
 
-// explainExec tells a bad command from a disk on which nothing may be executed. It runs
-// confined, so that its message tells nothing of a file that the program could not see.
+// explainExec tells a bad command from a disk on which nothing may be executed. Its
+// message tells nothing of a file that the program could not see.
 func (r *run) explainExec(err error) error {
 	if err == nil {
 		return nil
@@ -122,6 +135,9 @@ func (r *run) explainExec(err error) error {
 	}
 	// Left to the kernel, a link through /proc/1/root would lead a supervisor to the host's files.
 	path, _ := filepath.EvalSymlinks(r.program)
+	if r.Isolation == Landlock && r.accessTo(path) == hidden {
+		path = ""
+	}
 	return execError(r.spec.Command[0], path, err)
 }
 
@@ -162,6 +178,9 @@ func (r *run) clear() error {
 		}
 	}
 	if r.spec.InPlace {
+		if r.ignoresModes() {
+			markPrograms(r.work)
+		}
 		r.chownTree(r.work, 0)
 	}
 	if err := r.backend.clear(); err != nil {

@@ -25,7 +25,7 @@ func (l Limits) passed(u Usage) Limit {
 }
 
 // passedRunning is passed for a program that has not ended. Only such a one can
-// filterKey the wall limit: an end may be noticed late, which is not its fault.
+// pass the wall limit: an end may be noticed late, which is not its fault.
 func (l Limits) passedRunning(u Usage) Limit {
 	limit := l.passed(u)
 	if limit == "" && l.Wall > 0 && u.Wall-u.Stalled >= l.Wall {

@@ -25,6 +25,11 @@ type sharedMappings struct {
 	// unmatched counts the others by size, and made is the sum of all.
 	unmatched map[int64]int
 	made      int64
+
+	// leastOnMachine is the least shared memory that the whole machine has held during the run.
+	leastOnMachine int64
+	// unexplained says that the machine's has since grown by more than the run may use.
+	unexplained bool
 }
 
 // noteSharedMapping is told of each before it is made.
@@ -52,23 +57,59 @@ func (r *run) noteSharedMapping(n notification) response {
 // sharedSize is the most that the shared anonymous memory of some processes can hold.
 func (r *run) sharedSize(living []snapshot) int64 {
 	m := &r.meter.mappings
-	if m.made == 0 {
+	if m.made == 0 && !r.NoListener {
 		return 0
 	}
-	extents := map[uint64]int64{}
+	extents, complete := r.extents(living)
+	switch {
+	case r.NoListener:
+		return r.sampledSize(extents, complete)
+	case !complete:
+		return m.made
+	}
+	return m.size(extents)
+}
+
+// extents has the end of the last mapped page of each inode.
+func (r *run) extents(living []snapshot) (extents map[uint64]int64, complete bool) {
+	extents, complete = map[uint64]int64{}, true
 	for _, p := range living {
-		var text []byte
-		var complete bool
-		r.asProgramUser(func() { text, complete = readMaps(p.folder + "/maps") })
-		if !complete {
-			return m.made
-		}
-		addExtents(extents, text, r.memoryDevice)
+		r.asProgramUser(func() {
+			text, whole := readMaps(p.folder + "/maps")
+			addExtents(extents, text, r.memoryDevice)
+			complete = complete && whole
+		})
 	}
 	if r.input.Dev == r.memoryDevice {
 		delete(extents, r.input.Ino)
 	}
-	return m.size(extents)
+	return extents, complete
+}
+
+// sampledSize is for a supervisor that is not told of mappings: each counts at the largest
+// size that a sample saw. One that was cut down before shows only in the machine's total.
+func (r *run) sampledSize(extents map[uint64]int64, complete bool) (sum int64) {
+	m := &r.meter.mappings
+	for inode, extent := range extents {
+		extents[inode] = max(extent, m.sizes[inode])
+		sum += extents[inode]
+	}
+	m.sizes = extents
+	r.usage.MappedShared = r.usage.MappedShared || sum > 0
+	now := machineSharedMemory()
+	m.leastOnMachine = min(m.leastOnMachine, now)
+	limit := r.spec.Limits.Memory
+	m.unexplained = (sum > 0 || !complete) && limit > 0 && now-m.leastOnMachine > limit
+	return sum
+}
+
+// errUncounted is no verdict, since other programs may have caused the growth.
+var errUncounted = errors.New("the machine's shared memory grew by more than the run's limit, and whose it is cannot be told since " + listenerTaken)
+
+func machineSharedMemory() int64 {
+	var system unix.Sysinfo_t
+	_ = unix.Sysinfo(&system) // it fails only on a bad address
+	return int64(system.Sharedram) * int64(system.Unit)
 }
 
 // size takes the end of the last mapped page of each inode. One that reaches the

@@ -6,14 +6,15 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strconv"
+	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
-// The first version of Landlock, as in Ubuntu 22.04, refuses to move a file to another
-// folder, which compilers do. There the supervisor copies the file and removes the
-// old one. It does so on the thread that started the program, under the same rules.
+// The first version of Landlock, as in Ubuntu 22.04, refuses to move anything to another
+// folder, which compilers do. There the supervisor makes a copy and removes the
+// original. It does so on the thread that started the program, under the same rules.
 
 // movesBetweenFolders reports false where the judge itself runs under such rules.
 func movesBetweenFolders(temp string) bool {
@@ -27,11 +28,15 @@ func movesBetweenFolders(temp string) bool {
 	return !errors.Is(err, unix.EXDEV)
 }
 
-// errPlainMove says that a rename is none of a regular file to another folder, and so is left to the kernel.
+// errPlainMove says that a rename needs no copy or cannot be done by one, and so is left to the kernel.
 var errPlainMove = errors.New("no copy is needed")
 
 func (r *run) move(n notification, from, to place, flags uintptr) {
-	r.asProgramUser(func() { from.folder, to.folder = n.openFolder(from.folder), n.openFolder(to.folder) })
+	r.asProgramUser(func() {
+		// After a failure its -1 fails all calls but those for an absolute path.
+		from.folder, _ = n.open(from.folder)
+		to.folder, _ = n.open(to.folder)
+	})
 	r.answerLater(n, func() error { return r.key.moveByCopy(from, to, flags) }, func(err error) response {
 		closeFD(from.folder)
 		closeFD(to.folder)
@@ -42,44 +47,71 @@ func (r *run) move(n notification, from, to place, flags uintptr) {
 	})
 }
 
-// openFolder opens one of the caller's. After a failure its -1 fails all calls but those for an absolute path.
-func (n notification) openFolder(descriptor int) int {
-	name := "cwd"
-	if descriptor != unix.AT_FDCWD {
-		name = "fd/" + strconv.Itoa(descriptor)
-	}
-	fd, _ := unix.Open(n.procPath(name), unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-	return fd
+func (k filterKey) stat(file place) (stat unix.Stat_t, err error) {
+	_, err = k.call(statAtCall, uintptr(file.folder), uintptr(file.pointer()), uintptr(unsafe.Pointer(&stat)), unix.AT_SYMLINK_NOFOLLOW, 0)
+	return stat, err
 }
 
-// parent returns the path of the folder that holds the place, with a final slash or empty.
-func (p place) parent() (path string, stat unix.Stat_t) {
-	path, _ = filepath.Split(p.path)
-	_ = unix.Fstatat(p.folder, path+".", &stat, 0) // the kernel reports that to the caller
+// parent returns the path of the folder that holds a place, with a final slash or empty.
+func (k filterKey) parent(p place) (path string, stat unix.Stat_t) {
+	path, _ = filepath.Split(strings.TrimRight(p.path, "/"))
+	stat, _ = k.stat(place{p.folder, path + "."}) // the kernel reports that to the caller
 	return path, stat
 }
 
 func (k filterKey) moveByCopy(from, to place, flags uintptr) error {
-	_, source := from.parent()
-	folder, target := to.parent()
-	var stat unix.Stat_t
-	if source.Dev == target.Dev && source.Ino == target.Ino || flags&^unix.RENAME_NOREPLACE != 0 ||
-		unix.Fstatat(from.folder, from.path, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
+	_, source := k.parent(from)
+	folder, target := k.parent(to)
+	if _, err := k.stat(from); err != nil || source.Dev == target.Dev && source.Ino == target.Ino || flags&^unix.RENAME_NOREPLACE != 0 {
 		return errPlainMove
 	}
-	temporary := place{to.folder, folder + ".podium-" + rand.Text()}
-	err := copyFile(from, temporary, stat)
-	if err == nil {
-		_, err = k.call(unix.SYS_RENAMEAT2, uintptr(temporary.folder), uintptr(temporary.pointer()), uintptr(to.folder), uintptr(to.pointer()), flags)
-	}
-	if err != nil {
-		_ = k.unlink(temporary) // it may not have been made
+	// A rename to its own name changes nothing, and fails where the original could not be removed.
+	if err := k.rename(from, from, 0); err != nil {
 		return err
 	}
-	return k.unlink(from)
+	temporary := place{to.folder, folder + ".podium-" + rand.Text()}
+	err := k.copyAll(from, temporary, temporary, 0)
+	if err == nil {
+		err = k.rename(temporary, to, flags)
+	}
+	if err != nil {
+		_ = k.removeAll(temporary, 0) // it may not have been made
+		return err
+	}
+	return k.removeAll(from, 0)
 }
 
-func copyFile(from, to place, stat unix.Stat_t) error {
+func (k filterKey) rename(from, to place, flags uintptr) error {
+	_, err := k.call(unix.SYS_RENAMEAT2, uintptr(from.folder), uintptr(from.pointer()), uintptr(to.folder), uintptr(to.pointer()), flags)
+	return err
+}
+
+// copyAll copies files with their times, links and folders. Top is the whole copy.
+func (k filterKey) copyAll(from, to, top place, depth int) error {
+	stat, err := k.stat(from)
+	if err != nil {
+		return err
+	}
+	switch kind := stat.Mode & unix.S_IFMT; {
+	case filepath.Base(from.path) == filepath.Base(top.path): // a folder is being moved into itself
+		return unix.EINVAL
+	case kind == unix.S_IFREG:
+		err = k.copyFile(from, to, stat)
+	case kind == unix.S_IFLNK:
+		err = copyLink(from, to)
+	case kind == unix.S_IFDIR && depth < maxDepth:
+		if err = unix.Mkdirat(to.folder, to.path, stat.Mode&0o777|0o700); err == nil {
+			err = eachChild(from, func(child place) error {
+				return k.copyAll(child, place{to.folder, to.path + "/" + child.path}, top, depth+1)
+			})
+		}
+	default:
+		return errPlainMove
+	}
+	return err
+}
+
+func (k filterKey) copyFile(from, to place, stat unix.Stat_t) error {
 	fd, err := unix.Openat(from.folder, from.path, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return err
@@ -92,10 +124,48 @@ func copyFile(from, to place, stat unix.Stat_t) error {
 	target := os.NewFile(uintptr(fd), to.path)
 	// A named pipe that has taken the file's place cannot be read at an offset, and so blocks nothing.
 	_, err = io.Copy(target, io.NewSectionReader(source, 0, stat.Size))
-	return errors.Join(err, target.Close(), unix.UtimesNanoAt(to.folder, to.path, []unix.Timespec{stat.Atim, stat.Mtim}, unix.AT_SYMLINK_NOFOLLOW))
+	// The times are set by descriptor, since the path may lead elsewhere by now.
+	times := [2]unix.Timespec{stat.Atim, stat.Mtim}
+	_, timesErr := k.call(unix.SYS_UTIMENSAT, uintptr(fd), 0, uintptr(unsafe.Pointer(&times)), 0, 0)
+	return errors.Join(err, timesErr, target.Close())
 }
 
-func (k filterKey) unlink(file place) error {
-	_, err := k.call(unix.SYS_UNLINKAT, uintptr(file.folder), uintptr(file.pointer()), 0, 0, 0)
+func copyLink(from, to place) error {
+	target := make([]byte, unix.PathMax)
+	size, err := unix.Readlinkat(from.folder, from.path, target)
+	if err != nil {
+		return err
+	}
+	return unix.Symlinkat(string(target[:size]), to.folder, to.path)
+}
+
+// eachChild visits what a folder holds, up to the first error.
+func eachChild(folder place, visit func(place) error) error {
+	fd, err := unix.Openat(folder.folder, folder.path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	listing := os.NewFile(uintptr(fd), folder.path)
+	defer func() { _ = listing.Close() }()
+	names, err := listing.Readdirnames(0)
+	for i := 0; err == nil && i < len(names); i++ {
+		err = visit(place{fd, names[i]})
+	}
+	return err
+}
+
+func (k filterKey) removeAll(file place, depth int) error {
+	err := k.unlink(file, 0)
+	if !errors.Is(err, unix.EISDIR) || depth == maxDepth {
+		return err
+	}
+	if err := eachChild(file, func(child place) error { return k.removeAll(child, depth+1) }); err != nil {
+		return err
+	}
+	return k.unlink(file, unix.AT_REMOVEDIR)
+}
+
+func (k filterKey) unlink(file place, flags uintptr) error {
+	_, err := k.call(unix.SYS_UNLINKAT, uintptr(file.folder), uintptr(file.pointer()), flags, 0, 0)
 	return err
 }

@@ -1,9 +1,6 @@
 package sandbox
 
 import (
-	"bytes"
-	"fmt"
-	"runtime"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -66,7 +63,15 @@ func (r *run) answerCall() {
 	case mapCall:
 		r.respond(n, r.noteSharedMapping(n))
 	case connectCall:
-		r.respond(n, result(r.connect(n)))
+		if r.Isolation == Full {
+			r.respond(n, result(r.connect(n)))
+		} else {
+			r.respond(n, r.connectAnew(n))
+		}
+	case bindCall:
+		r.bind(n)
+	case statCall, statxCall, modeCall, timesCall:
+		r.respond(n, result(r.onFile(n, call, places)))
 	case listenCall:
 		r.respond(n, result(r.listen(n)))
 	case openCall:
@@ -88,6 +93,9 @@ type askedCall struct {
 	// paths lists the arguments that are paths. Each follows its folder's descriptor if relative is set.
 	paths    []int
 	relative bool
+	// A call on a file's attributes has them in the argument data. Its flags are in
+	// the argument flags, or else implied. Without a path it takes a descriptor.
+	data, flags, impliedFlags int
 }
 
 type callKind int
@@ -96,21 +104,18 @@ const (
 	signalCall callKind = iota
 	mapCall
 	connectCall
+	bindCall
 	listenCall
+	statCall
+	statxCall
+	modeCall
+	timesCall
 	openCall
 	linkCall
 	unlinkCall
 	renameCall
 	renameWithFlagsCall
 )
-
-// A place is a path, with the open folder at which it starts.
-type place struct {
-	folder int
-	path   string
-}
-
-func (p place) pointer() unsafe.Pointer { return unsafe.Pointer(&append([]byte(p.path), 0)[0]) }
 
 func (r *run) respond(n notification, answer response) {
 	answer.id = n.id
@@ -132,40 +137,15 @@ func (r *run) answerLater(n notification, work func() error, answer func(error) 
 	})
 }
 
-func (n notification) intArgument(at int) int { return int(int32(n.arguments[at])) }
-
-// procPath names a file of the caller's in /proc.
-func (n notification) procPath(name string) string { return fmt.Sprintf("/proc/%d/%s", n.thread, name) }
-
-// memory copies what an argument points to, as far as the caller has it mapped.
-func (n notification) memory(argument, size int) []byte {
-	fd, err := unix.Open(n.procPath("mem"), unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return nil
+// addDescriptor gives the caller a copy of the supervisor's descriptor, under a number or, with -1, a new one.
+func (r *run) addDescriptor(n notification, fd, number, flags int) (int, error) {
+	addition := struct { // the kernel's struct seccomp_notif_addfd
+		id                                 uint64
+		flags, source, target, targetFlags uint32
+	}{id: n.id, source: uint32(fd), targetFlags: uint32(flags & unix.O_CLOEXEC)}
+	if number >= 0 {
+		addition.flags, addition.target = unix.SECCOMP_ADDFD_FLAG_SETFD, uint32(number)
 	}
-	defer closeFD(fd)
-	data := make([]byte, size)
-	read, _ := unix.Pread(fd, data, int64(n.arguments[argument]))
-	return data[:max(read, 0)]
-}
-
-func cString(data []byte) string {
-	text, _, _ := bytes.Cut(data, []byte{0})
-	return string(text)
-}
-
-// asProgramUser calls f with the programs' user for the access to files, which
-// opens their part of /proc to a root that may not trace, as in Docker.
-func (w *supervisor) asProgramUser(f func()) {
-	held, err := capabilities()
-	if w.User == 0 || err != nil {
-		f()
-		return
-	}
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	// The capability to change users was checked before this one was chosen.
-	_, _, _ = unix.Setfsgid(w.User), unix.Setfsuid(w.User), held.apply()
-	f()
-	_, _, _ = unix.Setfsuid(0), unix.Setfsgid(unix.Getegid()), held.apply()
+	added, err := r.key.call(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_ADDFD, uintptr(unsafe.Pointer(&addition)), 0, 0)
+	return int(added), err
 }

@@ -23,7 +23,7 @@ func availableMemory() int64 { return 0 }
 
 func newPipe(stream) (r, w *os.File, err error) { return os.Pipe() }
 
-func ulimitShortfall(Spec, Usage) string { return "" }
+func (plainRunner) shortfalls(Spec, Usage) []shortfall { return nil }
 
 // newInputFile returns a temporary file that goes when it is last closed.
 func newInputFile(data []byte) (*os.File, error) {

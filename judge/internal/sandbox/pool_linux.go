@@ -32,6 +32,7 @@ func newPool(level Isolation, s baseView) *pool {
 	}
 	p := &pool{baseView: s, config: config{Isolation: level, User: runUser(), LandlockABI: landlockABI(), TempDir: resolve(temp), CPUs: runtime.GOMAXPROCS(0), StarvedAfter: starvedAfter}}
 	p.config.MoveByCopy = level == Landlock && (p.config.LandlockABI == 1 || !movesBetweenFolders(temp))
+	p.config.NoListener = level == Landlock && memoryIsClosed()
 	return p
 }
 
@@ -40,7 +41,7 @@ func newPool(level Isolation, s baseView) *pool {
 const maxCarried = 1 << 20
 
 func (p *pool) start(spec Spec, child streams) (tree, error) {
-	wanted := viewRequestOf(spec)
+	wanted := p.config.viewRequestOf(spec)
 	conn, err := p.take(wanted, spec.Pin)
 	if err != nil {
 		return nil, err

@@ -19,6 +19,7 @@ func openRunner(options Options) (runner, support, error) {
 	}
 	// A new user namespace keeps these two as the limits on all that is in it.
 	liftSoftLimits(unix.RLIMIT_NPROC, unix.RLIMIT_SIGPENDING)
+	liftSoftLimits(unix.RLIMIT_FSIZE) // the input of a run is a file that the judge writes
 	var advice []string
 	for _, level := range []Isolation{Full, Landlock, None} {
 		p := newPool(level, baseView)
@@ -55,16 +56,7 @@ func (c config) gaps() (gaps []string) {
 	if c.Isolation == Landlock && c.User == 0 && os.Geteuid() == 0 {
 		gaps = append(gaps, "entries run as root, without its capabilities, since there is no other user to change to: judge as an ordinary user")
 	}
-	if c.NoListener {
-		lost := "map shared anonymous memory"
-		if c.Isolation == Full {
-			lost += " or connect Unix sockets, as Python's forkserver does"
-		} else if !c.signalsConfined() {
-			lost += " or signal their own processes"
-		}
-		gaps = append(gaps, listenerTaken+", so entries cannot "+lost+": in WSL2, take networkingMode=mirrored out of .wslconfig")
-	}
-	return gaps
+	return append(gaps, c.lossWarnings()...)
 }
 
 // adviceFor says why a level is not offered, and what would help.

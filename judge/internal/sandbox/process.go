@@ -30,7 +30,7 @@ type process struct {
 	closing sync.Once
 }
 
-func newProcess(ctx context.Context, spec Spec, t tree, ours streams) *process {
+func newProcess(ctx context.Context, r runner, spec Spec, t tree, ours streams) *process {
 	p := &process{input: newInput(ours.in), output: newOutput(ours.out), tree: t, ended: make(chan struct{})}
 	log := drainLog(ours.err)
 	release := context.AfterFunc(ctx, t.stop)
@@ -40,7 +40,10 @@ func newProcess(ctx context.Context, spec Spec, t tree, ours streams) *process {
 		p.drop()
 		p.writersGone()
 		p.usage.Log, p.usage.Logged = log()
-		p.usage.Shortfall = ulimitShortfall(spec, p.usage)
+		if p.usage.Exit != 0 && p.usage.Exceeded != MemoryLimit && p.usage.Exceeded != CPULimit {
+			p.usage.shortfalls = r.shortfalls(spec, p.usage)
+			p.usage.Shortfall = p.usage.ShortfallIn(nil)
+		}
 		if !release() {
 			p.err = ctx.Err()
 		} else if p.err != nil {

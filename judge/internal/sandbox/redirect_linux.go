@@ -3,7 +3,6 @@ package sandbox
 import (
 	"path/filepath"
 	"strings"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -53,7 +52,7 @@ func (r *run) redirectLink(n notification, from, to place) {
 
 func (r *run) redirectUnlink(n notification, file place) {
 	if file, ok := r.inScratch(file); ok {
-		r.answerLater(n, func() error { return r.key.unlink(file) }, result)
+		r.answerLater(n, func() error { return r.key.unlink(file, 0) }, result)
 	} else {
 		r.respond(n, proceed)
 	}
@@ -65,11 +64,7 @@ func (r *run) handDescriptor(n notification, fd, flags int, err error) response 
 		return result(err)
 	}
 	defer closeFD(fd)
-	addition := struct { // the kernel's struct seccomp_notif_addfd
-		id                        uint64
-		_, source, _, targetFlags uint32
-	}{id: n.id, source: uint32(fd), targetFlags: uint32(flags & unix.O_CLOEXEC)}
-	added, err := r.key.call(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_ADDFD, uintptr(unsafe.Pointer(&addition)), 0, 0)
+	added, err := r.addDescriptor(n, fd, -1, flags)
 	if err != nil {
 		return result(err)
 	}

@@ -87,10 +87,14 @@ func (r *run) otherTasks() int {
 	if r.Isolation == Full || r.User >= firstRunUser {
 		return 0
 	}
+	const startedMeanwhile = 1024
+	return machineTasks() + startedMeanwhile
+}
+
+func machineTasks() int {
 	var system unix.Sysinfo_t
 	_ = unix.Sysinfo(&system) // it fails only on a bad address
-	const startedMeanwhile = 1024
-	return int(system.Procs) + startedMeanwhile
+	return int(system.Procs)
 }
 
 func (p filterKey) setLimit(resource int, limit unix.Rlimit) error {

@@ -73,6 +73,8 @@ type support struct {
 // A runner is a system's way to start a process tree.
 type runner interface {
 	start(spec Spec, child streams) (tree, error)
+	// shortfalls lists what the machine may have denied a program that failed.
+	shortfalls(Spec, Usage) []shortfall
 	close() error
 }
 
@@ -140,7 +142,7 @@ func (s *Sandbox) Start(ctx context.Context, spec Spec) (Process, error) {
 		}
 		return nil, fmt.Errorf("sandbox: %w", err)
 	}
-	return newProcess(ctx, spec, tree, ours), nil
+	return newProcess(ctx, s.runner, spec, tree, ours), nil
 }
 
 // Close frees what the sandbox keeps between runs.

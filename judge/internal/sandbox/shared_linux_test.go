@@ -3,11 +3,13 @@
 package sandbox
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 	"unsafe"
@@ -52,11 +54,44 @@ func init() {
 	}
 	acts["talk"] = func(args []string) {
 		for _, address := range args {
+			address = os.ExpandEnv(address)
 			listener, err := net.Listen("unix", address)
 			must(err)
 			tell("connected", errorOf(net.Dial("unix", address)))
 			tell("accepted", errorOf(listener.Accept()))
 		}
+	}
+	acts["serve"] = func([]string) {
+		must(errorOf(net.Listen("unix", os.TempDir()+"/socket")))
+		fmt.Println(os.TempDir() + "/socket")
+		time.Sleep(actTimeout)
+	}
+	// bind names sockets, after making a link to the first argument.
+	acts["bind"] = func(args []string) {
+		must(os.Symlink(args[0], "link"))
+		for _, address := range args[1:] {
+			tell("bound", errorOf(net.Listen("unix", address)))
+		}
+	}
+	acts["leave-connections"] = func([]string) {
+		listener, err := net.Listen("unix", "socket")
+		must(err)
+		for range 120 {
+			connection, err := net.Dial("unix", "socket")
+			must(err)
+			must(connection.Close())
+		}
+		time.Sleep(actTimeout)
+		must(listener.Close())
+	}
+	acts["send-sockets"] = func([]string) {
+		carrier, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+		must(err)
+		for range 60 {
+			ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+			must(errors.Join(err, unix.Sendmsg(carrier[0], []byte("x"), unix.UnixRights(ends[:]...), nil, 0), unix.Close(ends[0]), unix.Close(ends[1])))
+		}
+		time.Sleep(actTimeout)
 	}
 	acts["dial-through-link"] = func(args []string) {
 		for i, target := range args {
@@ -104,9 +139,14 @@ func TestUnreadInputIsNoMemory(t *testing.T) {
 
 func TestSharedMappingsCountWhileAnyPartIsMapped(t *testing.T) {
 	s := guarded(t)
+	sampled := s.runner.(*pool).config.NoListener
 	for _, how := range []string{"keep", "drop", "trim", "undumpable"} {
-		if _, usage := judge(t, s, limited(act("map-shared", how), 100*mib)); usage.Exceeded != MemoryLimit || !usage.MappedShared {
-			t.Errorf("%s: got %+v", how, usage)
+		usage, err := start(t, s, limited(act("map-shared", how), 100*mib)).Wait()
+		if sampled && err != nil && strings.Contains(err.Error(), errUncounted.Error()) {
+			continue
+		}
+		if err != nil || usage.Exceeded != MemoryLimit || !usage.MappedShared {
+			t.Errorf("%s: got %+v, %v", how, usage, err)
 		}
 	}
 	expect(t, s, limited(act("map-shared", "free"), 100*mib))
@@ -128,10 +168,34 @@ func TestSocketsReachOnlyTheRunItself(t *testing.T) {
 	spec.Read = append(spec.Read, dir)
 	expect(t, s, spec, refused, refused)
 	expect(t, s, act("try", "unix", "", abstract), refused)
-	if s.Isolation() == Full {
-		expect(t, s, act("talk", "relative", "/tmp/absolute", "@abstract"), "connected", "accepted", "connected", "accepted", "connected", "accepted")
+	switch {
+	case s.Isolation() == Full:
+		expect(t, s, act("talk", "relative", "$TMPDIR/absolute", "@abstract"), "connected", "accepted", "connected", "accepted", "connected", "accepted")
 		expect(t, s, act("leave-socket", "@note"))
 		expect(t, s, act("try", "unix", "", "@note"), refused)
+	case !s.runner.(*pool).config.NoListener:
+		expect(t, s, act("talk", "relative", "$TMPDIR/absolute"), "connected", "accepted", "connected", "accepted")
+		must(os.Chmod(dir, 0o777))
+		expect(t, s, act("bind", dir, abstract+"-new", dir+"/new", "link/new", "new"), refused, refused, refused, "bound")
+	}
+}
+
+func TestSocketsOfAnotherRunAreOutOfReach(t *testing.T) {
+	s := guarded(t)
+	other := start(t, s, act("serve"))
+	defer finish(t, other)
+	defer other.Stop()
+	address, err := bufio.NewReader(other).ReadString('\n')
+	must(err)
+	expect(t, s, act("try", "unix", "", strings.TrimSpace(address)), refused)
+}
+
+func TestSocketsThatNoProcessHoldsAreCounted(t *testing.T) {
+	s := guarded(t)
+	for _, name := range []string{"leave-connections", "send-sockets"} {
+		if _, usage := judge(t, s, limited(act(name), 60*mib)); usage.Exceeded != MemoryLimit {
+			t.Errorf("%s: got %+v", name, usage)
+		}
 	}
 }
 

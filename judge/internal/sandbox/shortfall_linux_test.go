@@ -31,6 +31,15 @@ func init() {
 		usage, err := p.Wait()
 		fmt.Println(usage.Shortfall, usage.Exceeded, err)
 	}
+	acts["judge-build"] = func(args []string) {
+		s, err := Open(Options{})
+		must(err)
+		p, err := s.Start(context.Background(), Spec{Command: args[1:], Dir: args[0], InPlace: true})
+		must(err)
+		usage, err := p.Wait()
+		fmt.Println(usage.Shortfall, err)
+	}
+	acts["write-too-much"] = func([]string) { must(os.WriteFile("answer", make([]byte, 2*mib), 0o644)) }
 	acts["is-lifted"] = func(args []string) {
 		var limit unix.Rlimit
 		must(unix.Getrlimit(number(args[0]), &limit))
@@ -65,6 +74,9 @@ func TestJudgesUlimitIsNotTheProgramsFault(t *testing.T) {
 		{unix.RLIMIT_STACK, 4 * mib, "hard", "exit 1", "words  <nil>"},
 		{unix.RLIMIT_CPU, 1, "hard", "spin", "`ulimit -Ht`"},
 		{unix.RLIMIT_FSIZE, mib, "hard", "signal-self SIGXFSZ", "`ulimit -Hf`"},
+		{unix.RLIMIT_FSIZE, mib, "hard", "write-too-much", "`ulimit -Hf`"},
+		{unix.RLIMIT_FSIZE, mib, "soft", "write-too-much", "  <nil>"},
+		{unix.RLIMIT_NOFILE, 200, "hard", "exit 1", "`ulimit -Hn`"},
 		{unix.RLIMIT_AS, much, "hard", "exit 1", "`ulimit -Hv`"},
 		{unix.RLIMIT_DATA, much, "hard", "exit 1", "words  <nil>"},
 	} {

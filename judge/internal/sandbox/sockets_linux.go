@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"strconv"
 	"unsafe"
 
@@ -16,21 +15,34 @@ import (
 // of the host's, and a filter cannot read an address. So the supervisor makes each
 // connection itself, from its own copy of the address.
 
+// address copies the one that a call binds or connects to. An abstract one has no path.
+func (n notification) address() (address []byte, path string, err error) {
+	const familySize = 2
+	address = n.memory(1, min(max(n.intArgument(2), 0), unix.SizeofSockaddrUnix))
+	if len(address) <= familySize || binary.NativeEndian.Uint16(address) != unix.AF_UNIX {
+		return nil, "", unix.EINVAL
+	}
+	return address, cString(address[familySize:]), nil
+}
+
+func socketAddress(path string) []byte {
+	return append(binary.NativeEndian.AppendUint16(nil, unix.AF_UNIX), path...)
+}
+
 // connect joins the caller's socket to one in its scratch folder, or to an abstract
 // one, whose names belong to the network namespace.
 func (r *run) connect(n notification) error {
-	const familySize = 2
-	address := n.memory(1, min(max(n.intArgument(2), 0), unix.SizeofSockaddrUnix))
-	if len(address) <= familySize || binary.NativeEndian.Uint16(address) != unix.AF_UNIX {
-		return unix.EINVAL
+	address, path, err := n.address()
+	if err != nil {
+		return err
 	}
-	if path := cString(address[familySize:]); path != "" {
+	if path != "" {
 		target, err := r.openInScratch(n, path)
 		if err != nil {
 			return err
 		}
 		defer closeFD(target)
-		address = fmt.Appendf(address[:familySize], "/proc/self/fd/%d", target)
+		address = socketAddress(linkTo(target))
 	}
 	socket, err := r.callersSocket(n)
 	if err != nil {
@@ -58,12 +70,7 @@ func (r *run) listen(n notification) error {
 
 // openInScratch looks a path up as the caller would, and refuses one that leads out of its scratch folder.
 func (r *run) openInScratch(n notification, path string) (int, error) {
-	folder, err := unix.Open(n.procPath("cwd"), unix.O_PATH|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return -1, err
-	}
-	defer closeFD(folder)
-	fd, err := unix.Openat2(folder, path, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_MAGICLINKS})
+	fd, err := n.lookUp(place{unix.AT_FDCWD, path}, 0)
 	if err != nil {
 		return -1, err
 	}

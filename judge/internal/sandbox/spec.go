@@ -132,7 +132,8 @@ type Usage struct {
 	// Exceeded is then [WallLimit], which is not the program's fault.
 	Starved bool
 	// Shortfall, if the program failed, names a limit of the machine that may be why.
-	Shortfall string
+	Shortfall  string
+	shortfalls []shortfall
 	// Memory is the peak in bytes.
 	Memory int64
 	// MappedShared says that it asked for a shared anonymous mapping, which counts in full.

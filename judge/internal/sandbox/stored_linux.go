@@ -29,7 +29,7 @@ func (r *run) fileSize(living []snapshot) int64 {
 	}
 	var scratch unix.Stat_t
 	_ = unix.Stat(r.scratch, &scratch) // at worst a file counts twice
-	for _, file := range openFiles(living) {
+	for _, file := range r.openFiles(living) {
 		if file.Nlink == 0 && (file.Dev != r.input.Dev || file.Ino != r.input.Ino) && (!known || file.Dev != scratch.Dev) {
 			size += file.Blocks * 512
 		}
@@ -63,27 +63,38 @@ func (r *run) sockets(living []snapshot) (count int64) {
 	if count, known := r.namespaceSockets(); known {
 		return count
 	}
-	for _, file := range openFiles(living) {
+	for _, file := range r.openFiles(living) {
 		if file.Mode&unix.S_IFMT == unix.S_IFSOCK {
-			count++
+			count += 1 + file.inTransit
 		}
 	}
-	return count
+	return count + r.waitingConnections()
+}
+
+type openFile struct {
+	unix.Stat_t
+	// inTransit counts the descriptors that wait in a socket. Each may be another.
+	inTransit int64
 }
 
 // openFiles lists what processes hold open, each file once.
-func openFiles(living []snapshot) (files []unix.Stat_t) {
+func (w *supervisor) openFiles(living []snapshot) (files []openFile) {
 	listed := map[[2]uint64]bool{}
 	for _, p := range living {
-		for _, fd := range listNumbers(p.folder + "/fd") {
-			var stat unix.Stat_t
-			if unix.Stat(fmt.Sprintf("%s/fd/%d", p.folder, fd), &stat) != nil {
-				continue
+		w.asProgramUser(func() {
+			for _, fd := range listNumbers(p.folder + "/fd") {
+				var file openFile
+				if unix.Stat(fmt.Sprintf("%s/fd/%d", p.folder, fd), &file.Stat_t) != nil {
+					continue
+				}
+				if file.Mode&unix.S_IFMT == unix.S_IFSOCK {
+					file.inTransit = field(readProc(fmt.Sprintf("%s/fdinfo/%d", p.folder, fd)), "scm_fds")
+				}
+				if id := [2]uint64{uint64(file.Dev), file.Ino}; !listed[id] { //nolint:unconvert // it is narrower on some processors
+					files, listed[id] = append(files, file), true
+				}
 			}
-			if id := [2]uint64{uint64(stat.Dev), stat.Ino}; !listed[id] { //nolint:unconvert // it is narrower on some processors
-				files, listed[id] = append(files, stat), true
-			}
-		}
+		})
 	}
 	return files
 }

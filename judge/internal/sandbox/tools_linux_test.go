@@ -54,7 +54,7 @@ public class Main { public static void main(String[] x) throws Exception {
 	System.out.println(Files.readAllLines(Path.of("answer")).get(0));
 } }`
 
-const pythonHabits = `import asyncio, getpass, mmap, multiprocessing, resource, shutil, subprocess, sys, threading
+const pythonHabits = `import asyncio, getpass, mmap, multiprocessing, resource, shutil, subprocess, threading
 resource.setrlimit(resource.RLIMIT_STACK, (resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 subprocess.run("ulimit -s unlimited && touch note", shell=True, check=True)
 shutil.copy2("note", "copy")
@@ -65,11 +65,10 @@ forking = multiprocessing.get_context("fork")
 ours, theirs = forking.Pipe()
 forking.Process(target=theirs.send, args=[42]).start()
 multiprocessing.Array("i", 1000)[999] = 1
-for method in multiprocessing.get_all_start_methods() if sys.argv[1] == "full" else ["fork", "spawn"]:
+for method in multiprocessing.get_all_start_methods():
     with multiprocessing.get_context(method).Pool(2) as pool:
         assert pool.map(abs, [1, -2]) == [1, 2]
-if sys.argv[1] == "full":
-    with multiprocessing.Manager() as manager:
+    with multiprocessing.get_context(method).Manager() as manager:
         assert list(manager.list([1])) == [1]
 threading.stack_size(1 << 29)
 threading.Thread(target=print, args=[ours.recv()]).start()
@@ -87,14 +86,21 @@ func TestToolchainsWorkUnder256MiB(t *testing.T) {
 		})
 	})
 	t.Run("python", func(t *testing.T) {
-		where, err := exec.Command(tool(t, "python3"), "-c", "import sys; print(sys.executable, sys.base_prefix, sep='\\n')").Output()
-		must(err)
-		paths := strings.Split(strings.TrimSpace(string(where)), "\n")
-		atEachLevel(t, func(t *testing.T, s *Sandbox) {
-			spec := Spec{Command: []string{resolve(paths[0]), "-c", pythonHabits, string(s.Isolation())}, Read: paths[1:]}
-			expect(t, s, limited(spec, 256*mib), "42")
+		spec := limited(pythonSpec(t)(pythonHabits), 256*mib)
+		atEachLevel(t, func(t *testing.T, s *Sandbox) { expect(t, s, spec, "42") })
+		t.Run("no-listener", func(t *testing.T) {
+			expect(t, openChanged(t, Full, func(c *config) { c.NoListener = true }), spec, "42")
 		})
 	})
+}
+
+// pythonSpec returns the way to run a piece of Python.
+func pythonSpec(t *testing.T) func(code string) Spec {
+	t.Helper()
+	where, err := exec.Command(tool(t, "python3"), "-c", "import sys; print(sys.executable, sys.base_prefix, sep='\\n')").Output()
+	must(err)
+	paths := strings.Split(strings.TrimSpace(string(where)), "\n")
+	return func(code string) Spec { return Spec{Command: []string{resolve(paths[0]), "-c", code}, Read: paths[1:]} }
 }
 
 func TestToolBuildsCannotIncludeSecrets(t *testing.T) {

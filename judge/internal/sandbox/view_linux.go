@@ -59,14 +59,21 @@ type viewRequest struct {
 	dir         string
 	inPlace     bool
 	read, write []string
+	// sockets are the host's, where no supervisor can keep a program from connecting to them.
+	sockets []string
 }
 
-func viewRequestOf(spec Spec) viewRequest {
-	return viewRequest{spec.Dir, spec.InPlace, spec.Read, spec.Write}
+func (c config) viewRequestOf(spec Spec) viewRequest {
+	r := viewRequest{dir: spec.Dir, inPlace: spec.InPlace, read: spec.Read, write: spec.Write}
+	if c.Isolation == Full && c.NoListener && !spec.builds() {
+		r.sockets = hostSockets()
+	}
+	return r
 }
 
 func (r viewRequest) equal(other viewRequest) bool {
-	return r.dir == other.dir && r.inPlace == other.inPlace && slices.Equal(r.read, other.read) && slices.Equal(r.write, other.write)
+	return r.dir == other.dir && r.inPlace == other.inPlace &&
+		slices.Equal(r.read, other.read) && slices.Equal(r.write, other.write) && slices.Equal(r.sockets, other.sockets)
 }
 
 // A stamp tells a file from one that took its place. A missing file has the zero stamp.
@@ -156,6 +163,11 @@ func (s baseView) view(r viewRequest, c config) (*view, error) {
 	}
 	v.Override = c.User != 0 && private
 	v.hide(s.hide)
+	for _, path := range r.sockets {
+		if info, err := os.Stat(path); err == nil && info.Mode().Type() == fs.ModeSocket {
+			v.hide([]string{resolve(path)})
+		}
+	}
 	v.simplify()
 	return v, nil
 }

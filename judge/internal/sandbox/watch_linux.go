@@ -94,6 +94,9 @@ func (r *run) await() (stopped bool, err error) {
 		if monotonic() >= next && r.usage.Exceeded == "" {
 			next = r.check()
 		}
+		if r.meter.mappings.unexplained && r.usage.Exceeded == "" && r.meter.before <= r.spec.Limits.Memory {
+			return false, errUncounted
+		}
 	}
 	return false, nil
 }

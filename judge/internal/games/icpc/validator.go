@@ -148,6 +148,8 @@ func (l toolLimits) failure(usage sandbox.Usage, wrong string) string {
 	switch {
 	case usage.Starved:
 		cause = "the machine was too busy to run it"
+	case usage.Shortfall != "":
+		cause += ", and " + usage.Shortfall
 	case usage.Exceeded == sandbox.CPULimit, usage.Exceeded == sandbox.WallLimit:
 		cause = "it did not finish within the validation_time of " + game.FormatDuration(l.Time)
 	case usage.Exceeded == sandbox.CollectedLimit:
