@@ -80,7 +80,7 @@ func TestOtherHosts(t *testing.T) {
 			}
 			t.Run(user+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				child := exec.Command(filepath.Join(shared, "tests"), "-test.v", "-test.run="+h.tests, "-test.skip=TestOtherHosts|TestTenThousand|TestTool|TestFullDisk|Stall|Starve|Ulimit|LeftOut|Fuzz")
+				child := exec.Command(filepath.Join(shared, "tests"), "-test.v", "-test.run="+h.tests, "-test.skip=TestOtherHosts|TestTenThousand|TestTool|TestFullDisk|Stall|Starve|Ulimit|OtherLoad|LeftOut|Fuzz")
 				child.Dir, child.Env = shared, []string{hostVariable + "=" + name}
 				child.SysProcAttr = &syscall.SysProcAttr{Credential: credential}
 				output, err := child.CombinedOutput()

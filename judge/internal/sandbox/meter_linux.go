@@ -47,7 +47,7 @@ func (r *run) sample() (tasks int) {
 	var living []snapshot
 	cpu := m.reaped
 	stall := stallSample{threads: map[int]threadState{}, processes: map[int]bool{}}
-	runnable := r.runnableTasks()
+	runnable, lastPID := r.machineLoad()
 	for _, pid := range r.backend.processes() {
 		stall.processes[pid] = true
 		p, ok := readSnapshot(pid)
@@ -69,8 +69,7 @@ func (r *run) sample() (tasks int) {
 	// Parents come first, so a child that is reaped meanwhile is missed and not counted twice.
 	m.cpu = max(m.cpu, cpu)
 	stall.cpu = max(m.cpu, m.seenSum)
-	// Any task of the tree may have been among the runnable ones, as the supervisor was.
-	stall.busy = runnable-max(tasks, len(stall.processes))-1 > r.cpus.all.Count()
+	stall.busy = r.stall.othersRunnable(runnable, lastPID, max(tasks, len(stall.processes))) > r.cpus.all.Count()
 	r.sampleStall(stall)
 	r.sampleMemory(living)
 	return tasks

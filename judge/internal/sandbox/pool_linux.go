@@ -145,8 +145,8 @@ func (r *supervisedRun) stalled() time.Duration {
 	if r.ended {
 		return time.Since(r.start) - r.ranFor
 	}
-	// After a suspend the judge may wake before the supervisor has seen it.
-	unseen := significant(monotonic() - time.Duration(r.conn.shared.sampled.Load()) - longestSamplePause)
+	// After a pause of both, the judge may wake before the supervisor has seen it.
+	unseen := unsampled(time.Duration(r.conn.shared.sampled.Load()))
 	return time.Duration(r.conn.shared.stalled.Load()) + unseen
 }
 

@@ -75,9 +75,12 @@ func (r reply) err() error {
 	return nil
 }
 
-func monotonic() time.Duration {
+// monotonic is the clock of Go's own timers too. It stands still while the machine is suspended.
+func monotonic() time.Duration { return clock(unix.CLOCK_MONOTONIC) }
+
+func clock(id int32) time.Duration {
 	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // this clock is always there
+	_ = unix.ClockGettime(id, &now) // the clocks in use are always there
 	return time.Duration(now.Nano())
 }
 

@@ -32,11 +32,14 @@ const (
 type stallMeter struct {
 	// total includes paused, the part that fell into long pauses of the judge.
 	total, paused time.Duration
+	// doubted is not in total: waits that may have been for the tree's own short-lived children.
+	doubted time.Duration
 
 	// The state at the last sample.
 	at, cpu, judgeDelay time.Duration
 	threads             map[int]threadHistory
 	processes           map[int]bool
+	tasks, lastPID      int
 
 	// ran is the CPU time of all threads ever seen, which is finer than that of processes.
 	ran time.Duration
@@ -71,16 +74,21 @@ type stallSample struct {
 
 func (m *stallMeter) add(s stallSample) {
 	interval := s.at - m.at
-	ready := m.readyTimes(s, interval)
+	ready, delay := m.readyTimes(s, interval), max(s.judgeDelay-m.judgeDelay, 0)
+	cpu := max(s.cpu, m.ran, m.cpu)
 	if !maps.Equal(s.processes, m.processes) {
-		// The kernel books the CPU time of an ended child nowhere if its parent ignores
-		// SIGCHLD, so this wait may be the tree's own doing. Only the machine's load can tell.
+		// The kernel books the CPU time of an ended child nowhere if its parent ignores SIGCHLD.
+		// So this wait, and the judge's, may be the tree's own doing. Only the machine's load can tell.
 		ready = []time.Duration{0}
-		if s.busy && slices.ContainsFunc(slices.Collect(maps.Values(s.threads)), func(t threadState) bool { return t.runnable }) {
+		if slices.ContainsFunc(slices.Collect(maps.Values(s.threads)), func(t threadState) bool { return t.runnable }) {
 			ready[0] = interval
 		}
+		if !s.busy && !s.paused {
+			m.doubted += max(min(ready[0]+delay, interval)-(cpu-m.cpu), 0)
+			ready[0], delay = 0, 0
+		}
 	}
-	m.demand += ready[0] + max(s.judgeDelay-m.judgeDelay, 0)
+	m.demand += ready[0] + delay
 	longest := min(m.demand, interval)
 	m.demand = min(m.demand-longest, maxCarry)
 	wanted := longest
@@ -88,7 +96,6 @@ func (m *stallMeter) add(s stallSample) {
 		wanted += min(other, longest)
 	}
 
-	cpu := max(s.cpu, m.ran, m.cpu)
 	lost := wanted - (cpu - m.cpu) - m.surplus
 	if m.surplus = min(max(-lost, 0), maxCarry*time.Duration(s.cpus)); lost > 0 {
 		// Threads that work side by side lose their time side by side.
@@ -153,11 +160,44 @@ func (r *run) answerDelay() time.Duration {
 	return m.answerDelay
 }
 
-// runnableTasks is the number of threads on the whole machine that run or wait for a CPU.
-func (w *supervisor) runnableTasks() (count int) {
+// machineLoad returns the number of threads on the whole machine that run or wait for a CPU, and the newest id.
+func (w *supervisor) machineLoad() (runnable, lastPID int) {
 	var text [128]byte
-	var average float64
+	var other float64
 	n, _ := unix.Pread(w.loadAverage, text[:], 0)
-	_, _ = fmt.Sscanf(string(text[:max(n, 0)]), "%f %f %f %d/", &average, &average, &average, &count) // unknown counts as idle
-	return count
+	_, _ = fmt.Sscanf(string(text[:max(n, 0)]), "%f %f %f %d/%f %d", &other, &other, &other, &runnable, &other, &lastPID) // unknown counts as idle
+	return runnable, lastPID
+}
+
+// othersRunnable is the least number of other programs' threads in a machine's load. The supervisor's is
+// not one, nor any that the tree had at the last sample or may have started since.
+func (m *stallMeter) othersRunnable(runnable, lastPID, tasks int) int {
+	born, before := lastPID-m.lastPID, m.tasks
+	m.tasks, m.lastPID = tasks, lastPID
+	if born < 0 { // the ids have wrapped around
+		return 0
+	}
+	return runnable - before - born - 1
+}
+
+// settleDoubt decides on a run that ran out of time after waits of unknown cause. With the
+// tree gone, the supervisor tries whether the machine would give it a CPU.
+func (r *run) settleDoubt() {
+	const trial = 100 * time.Millisecond // a container's quota is for periods of this length
+	u := &r.usage
+	if u.Starved || u.Exceeded != WallLimit && !(u.Stopped && u.Exceeded == "") || r.stall.doubted < max((u.Wall-u.Stalled)/10, trial) {
+		return
+	}
+	if r.spec.Pin {
+		if undo, err := r.cpus.pin(r.key); err == nil {
+			defer func() { _ = undo() }() // the same call has just worked
+		}
+	}
+	start, ran := monotonic(), clock(unix.CLOCK_THREAD_CPUTIME_ID)
+	for monotonic()-start < trial {
+		continue
+	}
+	if clock(unix.CLOCK_THREAD_CPUTIME_ID)-ran < (monotonic()-start)*2/3 {
+		u.Exceeded, u.Starved, u.Stalled = WallLimit, true, min(u.Stalled+r.stall.doubted, u.Wall)
+	}
 }

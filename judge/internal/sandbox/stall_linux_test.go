@@ -189,10 +189,47 @@ func TestWaitsAmongShortLivedChildrenCountOnlyOnABusyMachine(t *testing.T) {
 		var m stallMeter
 		for i := 1; i <= 100; i++ {
 			now := time.Duration(i) * sampleEvery
-			m.add(stallSample{at: now, cpus: 1, busy: busy, threads: map[int]threadState{0: {waited: now, runnable: true}}, processes: map[int]bool{0: true, i: true}})
+			m.add(stallSample{at: now, cpus: 1, busy: busy, judgeDelay: now, threads: map[int]threadState{0: {waited: now, runnable: true}}, processes: map[int]bool{0: true, i: true}})
 		}
-		if m.total != want {
-			t.Errorf("busy %v: stalled for %v", busy, m.total)
+		if m.total != want || m.doubted != time.Second-want {
+			t.Errorf("busy %v: stalled for %v, and perhaps for %v", busy, m.total, m.doubted)
 		}
+	}
+}
+
+func TestChildrenThatCameAndWentAreNoOtherLoad(t *testing.T) {
+	m := stallMeter{tasks: 1, lastPID: 2}
+	if burst, others := m.othersRunnable(102, 102, 1), m.othersRunnable(9, 102, 1); burst != 0 || others != 7 {
+		t.Errorf("got %d and %d", burst, others)
+	}
+}
+
+// Three rivals on its CPU are too few for the machine's load to tell.
+func TestOtherLoadDoesNotCountAgainstShortLivedChildren(t *testing.T) {
+	s, load := open(t), act("spin")
+	spec := Spec{Command: []string{"sh", "-c", "while :; do (:); done"}, Limits: Limits{Wall: 400 * time.Millisecond}}
+	load.Pin, spec.Pin = true, true
+	for range 3 {
+		other := start(t, s, load)
+		defer finish(t, other)
+		defer other.Stop()
+	}
+	if _, usage := judge(t, s, spec); !usage.Starved && usage.CPU < spec.Limits.Wall/2 {
+		t.Errorf("got %+v", usage)
+	}
+}
+
+func TestEndDuringASupervisorsPauseIsAStall(t *testing.T) {
+	s := open(t)
+	supervisor := s.runner.(*pool).idle[0].cmd.Process
+	p := start(t, s, act("echo"))
+	p.Send([]byte("started\n"))
+	awaitLine(t, p)
+	must(supervisor.Signal(unix.SIGSTOP))
+	p.CloseInput()
+	time.Sleep(time.Second)
+	must(supervisor.Signal(unix.SIGCONT))
+	if _, usage := finish(t, p); usage.Stalled < time.Second/2 {
+		t.Errorf("got %+v", usage)
 	}
 }

@@ -190,7 +190,7 @@ func (w *supervisor) runJob(c backend, j *job) error {
 		closeFD(fd)
 	}
 	if err == nil {
-		r.stall = stallMeter{at: r.start, processes: map[int]bool{r.pid: true}}
+		r.stall = stallMeter{at: r.start, processes: map[int]bool{r.pid: true}, tasks: 1, lastPID: r.pid}
 		w.shared.stalled.Store(0)
 		w.shared.sampled.Store(int64(r.start))
 		// If the judge is gone, watch finds that out and kills the tree.

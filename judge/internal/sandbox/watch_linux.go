@@ -13,6 +13,11 @@ import (
 
 const longestSamplePause = 5 * sampleEvery
 
+// unsampled is for how long a supervisor that took its last sample then has stood still.
+func unsampled(last time.Duration) time.Duration {
+	return significant(monotonic() - last - longestSamplePause)
+}
+
 // watch follows the launched program to its end, and fills in the usage.
 func (r *run) watch() error {
 	static := staticSize(r.program)
@@ -24,7 +29,7 @@ func (r *run) watch() error {
 		_, waited := schedulerTimes(r.pid, r.pid)
 		r.meter.noteWaiting(waited)
 	}
-	r.usage.Stalled = r.stall.total
+	r.usage.Stalled = r.stall.total + unsampled(r.stall.at) // the program may have ended long before
 	r.killTree()
 	if err != nil {
 		return err
@@ -43,6 +48,7 @@ func (r *run) watch() error {
 		r.usage.Exceeded = MemoryLimit
 	}
 	r.usage.Stopped = stopped && r.usage.Signal == "SIGKILL"
+	r.settleDoubt()
 	if err := r.fullDisk(); err != nil && r.usage.Exceeded != MemoryLimit {
 		return err
 	}
