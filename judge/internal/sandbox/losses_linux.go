@@ -23,6 +23,7 @@ var (
 	notPermitted = regexp.MustCompile(`(?i)operation not permitted`)
 	denied       = regexp.MustCompile(`(?i)permission denied|AccessDenied`)
 	crossDevice  = regexp.MustCompile(`(?i)cross-device link|EXDEV`)
+	longAddress  = regexp.MustCompile(`(?i)(AF_UNIX|domain) path too long`)
 	leakChecker  = regexp.MustCompile(`LeakSanitizer has encountered a fatal error`)
 )
 
@@ -91,6 +92,10 @@ func (c config) lossWarnings() (warnings []string) {
 // shortfalls lists what the machine may have denied a program that failed.
 func (p *pool) shortfalls(spec Spec, u Usage) []shortfall {
 	all := ulimitShortfalls(spec, u)
+	const roomySocketFolder = 48 // a socket's whole path has 107 bytes
+	if p.config.Isolation != Full && len(p.config.TempDir) > roomySocketFolder {
+		all = append(all, shortfall{"the judge's TMPDIR is too long a path for sockets: set it to a shorter one", longAddress, false})
+	}
 	lost, cause, remedy := p.config.losses()
 	var program []byte
 	if len(lost) > 0 && !spec.builds() && u.Exceeded == "" && !u.Stopped && strings.HasPrefix(spec.Command[0], "./") {

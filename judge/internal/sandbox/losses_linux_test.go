@@ -49,6 +49,15 @@ func TestToolFailureForWhatTheHostLacksNamesIt(t *testing.T) {
 	}
 }
 
+func TestToolFailureForALongTemporaryFolderNamesIt(t *testing.T) {
+	long := t.TempDir() + "/" + strings.Repeat("x", 80)
+	must(os.Mkdir(long, 0o755))
+	s := openChanged(t, Landlock, func(c *config) { c.TempDir = long })
+	if _, usage := judge(t, s, pythonSpec(t)("import multiprocessing; multiprocessing.Manager()")); !strings.Contains(usage.Shortfall, "TMPDIR") {
+		t.Errorf("got %q, with the log %s", usage.Shortfall, usage.Log)
+	}
+}
+
 func TestToolSilentFailureForWhatTheHostLacksNamesIt(t *testing.T) {
 	const source = "#include <fcntl.h>\n#include <semaphore.h>\nint main(void) { return !sem_open(\"/podium\", O_CREAT, 0600, 1); }"
 	s, dir := openChanged(t, Landlock, leastHost), t.TempDir()
