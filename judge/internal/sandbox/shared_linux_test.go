@@ -29,19 +29,23 @@ func sharedMemory(mebibytes int) []byte {
 }
 
 func init() {
-	// map-shared makes four mappings of 30 MiB, and does with each as it is told.
+	// map-shared makes mappings, and does with each as it is told.
 	acts["map-shared"] = func(args []string) {
 		if args[0] == "undumpable" {
 			must(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0))
 		}
-		for range 4 {
-			memory := sharedMemory(30)
+		count, size := 4, 30
+		if args[0] == "trim-quickly" { // each is cut down before a sample sees it
+			count, size = 500, 1
+		}
+		for range count {
+			memory := sharedMemory(size)
 			switch args[0] {
 			case "free":
 				must(unix.Munmap(memory))
 			case "drop", "undumpable":
 				must(unix.Madvise(memory, unix.MADV_DONTNEED))
-			case "trim":
+			case "trim", "trim-quickly":
 				must(unix.MunmapPtr(unsafe.Pointer(&memory[os.Getpagesize()]), uintptr(len(memory)-os.Getpagesize())))
 			}
 		}
@@ -139,19 +143,24 @@ func TestUnreadInputIsNoMemory(t *testing.T) {
 
 func TestSharedMappingsCountWhileAnyPartIsMapped(t *testing.T) {
 	s := guarded(t)
-	sampled := s.runner.(*pool).config.NoListener
-	for _, how := range []string{"keep", "drop", "trim", "undumpable"} {
-		usage, err := start(t, s, limited(act("map-shared", how), 100*mib)).Wait()
-		if sampled && err != nil && strings.Contains(err.Error(), errUncounted.Error()) {
-			continue
+	// Where samples count them, the memory of other tests can leave a run without a verdict.
+	measure := func(spec Spec) (usage Usage, judged bool) {
+		usage, err := start(t, s, spec).Wait()
+		if err != nil && !(s.runner.(*pool).config.NoListener && strings.Contains(err.Error(), errUncounted.Error())) {
+			t.Fatal(err)
 		}
-		if err != nil || usage.Exceeded != MemoryLimit || !usage.MappedShared {
-			t.Errorf("%s: got %+v, %v", how, usage, err)
+		return usage, err == nil
+	}
+	for _, how := range []string{"keep", "drop", "trim", "undumpable", "trim-quickly"} {
+		if usage, judged := measure(limited(act("map-shared", how), 100*mib)); judged && (usage.Exceeded != MemoryLimit || !usage.MappedShared) {
+			t.Errorf("%s: got %+v", how, usage)
 		}
 	}
-	expect(t, s, limited(act("map-shared", "free"), 100*mib))
-	if usage := expect(t, s, limited(act("share-with-children"), 190*mib)); usage.Memory < 100*mib {
-		t.Errorf("100 MiB are measured as %d", usage.Memory)
+	if usage, judged := measure(limited(act("map-shared", "free"), 100*mib)); judged && (usage.Exit != 0 || usage.Exceeded != "") {
+		t.Errorf("freed mappings: got %+v", usage)
+	}
+	if usage, judged := measure(limited(act("share-with-children"), 190*mib)); judged && (usage.Exit != 0 || usage.Exceeded != "" || usage.Memory < 100*mib) {
+		t.Errorf("100 MiB among three: got %+v", usage)
 	}
 }
 
