@@ -10,7 +10,8 @@ import (
 )
 
 // compilerPath matches a word such as /opt/homebrew/bin/g++-14 or $(TOOLS)/gcc, and what stands on either side.
-var compilerPath = regexp.MustCompile(`(?m)(^|[\s="'(;&|@])((?:(?:/[\w.+@-]+)*/bin|\$[({]\w+[)}](?:/bin)?)/(?:\w+-){0,3}(?:gcc|g\+\+|c\+\+|clang|clang\+\+|rustc)(?:-\d+)?|(?:/[\w.+@-]+)*/bin/cc)($|[\s"');])`)
+var compilerPath = regexp.MustCompile(`(?m)((?:wildcard|-[efx]) +"?|^|[\s="'(;&|@])` +
+	`((?:(?:/[\w.+@-]+)*/bin|\$[({]\w+[)}](?:/bin)?)/(?:\w+-){0,3}(?:gcc|g\+\+|c\+\+|clang|clang\+\+|rustc)(?:-\d+)?|(?:/[\w.+@-]+)*/bin/cc)($|[\s"');])`)
 
 // nameCompilers puts a name in place of each path of a compiler, so that the PATH decides. A path
 // from the entrant's machine becomes the compiler's plain name. One that the sandbox shows stays,
@@ -19,6 +20,9 @@ func (j *job) nameCompilers(text string) string {
 	return compilerPath.ReplaceAllStringFunc(text, func(match string) string {
 		parts := compilerPath.FindStringSubmatch(match)
 		written, name := parts[2], path.Base(parts[2])
+		if testsForFile := len(parts[1]) > 1; testsForFile {
+			return match
+		}
 		if inSystemFolder(written) && exists(written) {
 			if !j.wrapsCompilers() {
 				return match

@@ -145,7 +145,7 @@ func TestOwnBuildsDefineOnlineJudge(t *testing.T) {
 			"a.c": judged, "Makefile": "B = /absent\na: a.c\n\t@/opt/absent/bin/gcc -c a.c\n\t$(B)/bin/gcc -o a a.o\n",
 		}),
 		with(build.Settings{Build: "make CC=/usr/bin/gcc a"}, printsSeven("path in an argument", "/usr/bin/gcc make", "c", files{"a.c": judged})),
-		with(build.Settings{Build: "sh make.sh"}, printsSeven("path in a script", "/usr/bin/gcc", "c", files{"a.c": judged, "make.sh": `CC="/usr/bin/gcc"; "$CC" -o a a.c`})),
+		with(build.Settings{Build: "sh make.sh"}, printsSeven("path in a script", "/usr/bin/gcc", "c", files{"a.c": judged, "make.sh": `CC="/usr/bin/gcc"; [ -x /usr/bin/gcc ] && "$CC" -o a a.c`})),
 		with(build.Settings{Build: "gcc -o a a.c"}, printsSeven("command", "gcc", "c", files{"a.c": judged})),
 		with(build.Settings{Build: "rustc a.rs"}, printsSeven("rustc", "rustc gcc", "rust", files{"a.rs": `fn main() { if cfg!(ONLINE_JUDGE) { println!("7") } }`})),
 		with(build.Settings{Run: "java -Xss8m A"}, printsSeven("tuned JVM", "javac", "java", files{
