@@ -28,6 +28,8 @@ type Grades struct {
 	sources map[string]string
 	// doubts has an entry that each of some people may be an author of.
 	doubts map[int]string
+	// marked has the person of each of the book's marks, or -1, and excused those whom Canvas excuses.
+	marked, excused []int
 }
 
 // includeAll returns the index of each person of one list, and adds those who are
@@ -69,9 +71,14 @@ func (a assignment) gradeClass(class *People) *Grades {
 	g := &Grades{Name: a.Contest.Name, class: class, assignment: a, sources: map[string]string{}, doubts: map[int]string{}}
 	listed, entries := len(class.List) > 0, map[int][]string{}
 	g.Graded = listed || len(a.Book.Marks) > 0 || a.Contest.HasGrading()
-	for _, w := range a.works() {
-		g.sources[w.entry] = w.source
-		members := g.membersOf(w, listed)
+	works := a.works()
+	teams := make([][]int, len(works))
+	for i, w := range works { // this completes the class
+		g.sources[w.entry], teams[i] = w.source, g.membersOf(w, listed)
+	}
+	g.findMarked()
+	for i, w := range works {
+		members := teams[i]
 		for _, person := range members {
 			g.addRow(w, person)
 			entries[person] = append(entries[person], w.entry)
@@ -83,7 +90,7 @@ func (a assignment) gradeClass(class *People) *Grades {
 	}
 	unplaced := g.unplaced()
 	for person, p := range class.List {
-		if teams := entries[person]; len(teams) == 0 {
+		if own := entries[person]; len(own) == 0 {
 			w := work{status: statusMissing, late: -1}
 			if entry := g.doubts[person]; entry != "" {
 				w.unclear = "it is not clear which of several namesakes wrote " + entry
@@ -91,8 +98,8 @@ func (a assignment) gradeClass(class *People) *Grades {
 				w.unclear = partialAdvice
 			}
 			g.addRow(w, person)
-		} else if len(teams) > 1 {
-			g.warn("%s is in %d teams: %s", p.Label(), len(teams), strings.Join(teams, ", "))
+		} else if len(own) > 1 {
+			g.warn("%s is in %d teams: %s", p.Label(), len(own), strings.Join(own, ", "))
 		}
 	}
 	return g
@@ -110,7 +117,7 @@ func (g *Grades) warnOf(w work, members int) {
 	case w.status == statusLate:
 		g.warn("%s has only late submissions, so its authors have no points; extend its deadline to have it judged", w.entry)
 	case record != nil && record.Problem != "":
-		g.warn("the latest hand-in of %s could not be read (%s); import or submit a good copy to have it judged", w.entry, record.Problem)
+		g.warn("the latest hand-in of %s could not be read (%s); import or submit a good copy to have it judged", w.entry, g.Problem(w.entry))
 	case members == 0 && w.status != string(results.OutOfCompetition):
 		g.warn("%s names no authors; they go under `authors` in its entry.yaml, or under `entries` in contests.yaml", w.entry)
 	}
@@ -181,18 +188,26 @@ func (g *Grades) doubt(people []int, entry string) {
 	}
 }
 
+func (g *Grades) findMarked() {
+	for _, mark := range g.assignment.Book.Marks {
+		g.marked = append(g.marked, g.class.find(*cmp.Or(mark.Person, &Person{})))
+	}
+	for _, p := range cmp.Or(g.assignment.gradebook, &Gradebook{}).Excused {
+		g.excused = append(g.excused, g.class.find(p))
+	}
+}
+
 func (g *Grades) addRow(w work, person int) {
 	marks := map[string]Mark{}
-	for _, mark := range g.assignment.Book.Marks {
-		if mark.Person == nil && mark.Entry != w.entry || mark.Person != nil && (person < 0 || g.class.find(*mark.Person) != person) {
+	for i, mark := range g.assignment.Book.Marks {
+		if mark.Person == nil && mark.Entry != w.entry || mark.Person != nil && (person < 0 || g.marked[i] != person) {
 			continue
 		}
 		if marks[mark.Part] = mark; mark.Points == nil {
 			delete(marks, mark.Part)
 		}
 	}
-	if said := g.assignment.gradebook; said != nil && person >= 0 && marks[config.ExcusedMark].Points == nil &&
-		slices.ContainsFunc(said.Excused, func(p Person) bool { return g.class.find(p) == person }) {
+	if person >= 0 && marks[config.ExcusedMark].Points == nil && slices.Contains(g.excused, person) {
 		marks[config.ExcusedMark] = canvasExcuse
 	}
 	for _, part := range slices.Sorted(maps.Keys(marks)) {

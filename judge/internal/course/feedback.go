@@ -59,9 +59,13 @@ func (g *Grades) HasPoints() bool {
 	return g.assignment.Contest.HasGrading() || len(g.Marks()) > 0
 }
 
-// Problem says why an entry's latest hand-in could not be read, or is empty.
+// Problem says why an entry's latest hand-in could not be read, without advice to the organizer, or is empty.
 func (g *Grades) Problem(entry string) string {
-	return cmp.Or(g.assignment.Book.record(entry), &Record{}).Problem
+	problem := cmp.Or(g.assignment.Book.record(entry), &Record{}).Problem
+	if at := strings.LastIndex(problem, "; "); at > strings.LastIndex(problem, `"`) {
+		return problem[:at]
+	}
+	return problem
 }
 
 // Of returns the grades of an entry's people.

@@ -16,7 +16,7 @@ import (
 )
 
 // judged returns an assignment of four levels, in which Student 1, Stüdent 2 and so on have solved so many.
-func judged(t *testing.T, keys string, solved ...int) assignment {
+func judged(t testing.TB, keys string, solved ...int) assignment {
 	t.Helper()
 	a := assignment{Round: "round-1", Contest: newContest(t, keys), Book: &Book{}, Judged: &round.Contest{}}
 	a.Judged.Results.Levels = make([]results.Level, 4)
@@ -117,7 +117,8 @@ func TestSheetsChangeOnlyInTheirGrades(t *testing.T) {
 		canvasSheet: {"CS 1,,9", "CS 1,37.5,9", "CS 1,,\r", "CS 1,0,\r"},
 		scale:       {"1,,", "1,gut,"},
 
-		"Student,ID,Section,Hashi (7)\nPoints Possible,,,\"1,001.00\"\nStudent 1,5,A,\n": {"A,", "A,750.75"},
+		"Student,ID,Section,Hashi (7)\nPoints Possible,,,\"1,001.00\"\nStudent 1,5,A,\n":         {"A,", "A,750.75"},
+		"ID,Section,Student,Hashi (7)\n,,,Manual Posting\n,,Points Possible,8\n5,A,Student 1,\n": {"Student 1,", "Student 1,6"},
 		"name;points\nStudent 1\n": {"Student 1", "Student 1;75"},
 	} {
 		if got, want := fill(t, a, sheet), strings.NewReplacer(changes...).Replace(sheet); got != want {
@@ -178,6 +179,24 @@ func TestDroppingNeverLowersATotal(t *testing.T) {
 			t.Fatalf("dropping %d gives %v, and one more %v", drop, fewer, more)
 		}
 	})
+}
+
+// BenchmarkTotal sums up 12 assignments of 1,000 people, each of whom has a mark.
+func BenchmarkTotal(b *testing.B) {
+	var assignments []assignment
+	for i := range 12 {
+		a := judged(b, "", make([]int, 1000)...)
+		a.Round = fmt.Sprint("round-", i)
+		for _, s := range a.Judged.Results.Standings {
+			a.Book.Marks = append(a.Book.Marks, Mark{Person: &Person{Name: s.Authors[0]}, Part: config.TotalMark, Points: new(50.0)})
+		}
+		assignments = append(assignments, a)
+	}
+	for b.Loop() {
+		if sum := totalOf(assignments, config.Total{}, nil); sum.Rows[999].Points != 50 {
+			b.Fatal(sum.Rows[999])
+		}
+	}
 }
 
 func TestABookOfFormat1Opens(t *testing.T) {

@@ -114,8 +114,12 @@ type People struct {
 // add appends a person, and returns the index.
 func (people *People) add(p Person) int {
 	people.List = append(people.List, p)
-	people.learn(len(people.List)-1, p)
-	return len(people.List) - 1
+	at := len(people.List) - 1
+	people.learn(at, p)
+	if group := heading(p.Group); group != "" {
+		people.index["group:"+group] = append(people.index["group:"+group], at)
+	}
+	return at
 }
 
 // learn lets a person be found by the keys of another record too.
@@ -177,12 +181,4 @@ func (people *People) Find(who string) (Person, bool) {
 }
 
 // inGroup returns the indexes of a group's members.
-func (people *People) inGroup(group string) (members []int) {
-	key := heading(group)
-	for at, p := range people.List {
-		if p.Group != "" && heading(p.Group) == key {
-			members = append(members, at)
-		}
-	}
-	return members
-}
+func (people *People) inGroup(group string) []int { return people.index["group:"+heading(group)] }

@@ -25,6 +25,8 @@ var (
 
 	personHeadings = slices.Concat(nameHeadings, firstHeadings, lastHeadings, numberHeadings, idHeadings, emailHeadings, loginHeadings)
 
+	// wholeNumber matches an id that a spreadsheet has written with decimals.
+	wholeNumber     = regexp.MustCompile(`^(\d+)[.,]0{1,2}$`)
 	participantCell = regexp.MustCompile(`(?i)^(?:participant|teilnehmer\D{0,4})\s*(\d+)$`)
 )
 
@@ -95,7 +97,8 @@ func personReader(t *table, platform Platform) func(row) Person {
 	id, name, first, last := t.column(idHeadings...), t.column(nameHeadings...), t.column(firstHeadings...), t.column(lastHeadings...)
 	number, email, login, group := t.column(numberHeadings...), t.column(emailHeadings...), t.column(loginHeadings...), t.column(groupHeadings...)
 	return func(r row) Person {
-		p := Person{Name: r.cell(name), Number: r.cell(number), Email: r.cell(email), Login: r.cell(login), Group: r.cell(group)}
+		whole := func(column int) string { return wholeNumber.ReplaceAllString(r.cell(column), "$1") }
+		p := Person{Name: r.cell(name), Number: whole(number), Email: r.cell(email), Login: r.cell(login), Group: r.cell(group)}
 		if first >= 0 && last >= 0 {
 			p.Name = r.cell(first) + " " + r.cell(last)
 		} else if family, given, ok := strings.Cut(p.Name, ","); ok && !strings.Contains(given, ",") {
@@ -108,9 +111,9 @@ func personReader(t *table, platform Platform) func(row) Person {
 				p.Participant = match[1]
 			}
 		case platform == Canvas:
-			p.CanvasID = r.cell(id)
+			p.CanvasID = whole(id)
 		case p.Number == "":
-			p.Number = r.cell(id)
+			p.Number = whole(id)
 		case p.Login == "":
 			p.Login = r.cell(id)
 		}

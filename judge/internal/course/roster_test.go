@@ -48,6 +48,7 @@ func TestEveryFormOfARosterHasTheSamePeople(t *testing.T) {
 	for name, content := range map[string]string{
 		"plain": plain, "Moodle": germanSheet, "Canvas": canvasSheet, "UTF-16 with tabs": wide,
 		"Canvas, with two names": strings.NewReplacer("Student,ID", "LastName,FirstName,ID", "Possible,", "Possible,,", `"`, "").Replace(canvasSheet),
+		"rules and decimals":     strings.NewReplacer("email\n", "email\n---,---,---\n", "72,", "72.0,").Replace(plain),
 		"old Mac":                strings.ReplaceAll(plain, "\n", "\r"),
 		"decomposed":             strings.ReplaceAll(plain, "ü", "u\u0308"),
 		"a title": "Course \"C++\";;;\r\n\r\nNAME; Vorname ;E-Mail;Matrikelnummer\r\n1;Student;s1@example.org;71\r\n;;;\r\n" +

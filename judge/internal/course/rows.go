@@ -35,7 +35,7 @@ var (
 		{"rank", ofStanding(func(s results.Standing) string { return map[bool]string{true: strconv.Itoa(s.Rank)}[s.Rank > 0] })},
 	}
 	daysColumn    = column{config.LateMark, func(g Grade) string { return strconv.Itoa(g.DaysLate) }}
-	penaltyColumn = column{"penalty", func(g Grade) string { return FormatPoints(g.Penalty) }}
+	penaltyColumn = column{"penalty", func(g Grade) string { return map[bool]string{true: FormatPoints(g.Penalty)}[g.Final()] }}
 	pointsColumn  = column{"points", func(g Grade) string { return map[bool]string{true: FormatPoints(g.Points)}[g.Final()] }}
 	labelColumn   = column{"grade", func(g Grade) string { return g.Label }}
 	noteColumn    = column{"note", Grade.note}

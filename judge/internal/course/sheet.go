@@ -158,8 +158,10 @@ func (r *Roster) gradeCell(row row, column int, g Grade, warn func(string, ...an
 	}
 	stated := row.cell(t.column("maximumgrade", "bestwertung"))
 	if r.Platform == Canvas {
-		if at := slices.IndexFunc(t.rows, pointsPossible); at >= 0 {
+		if at := r.pointsPossible(column); at >= 0 {
 			row, stated = t.rows[at], t.rows[at].cell(column)
+		} else {
+			warn("%s gives no Points Possible, so the points are out of %s", t.file, FormatPoints(g.Maximum))
 		}
 	}
 	points := g.Points
@@ -187,8 +189,11 @@ func (r *Roster) gradeCell(row row, column int, g Grade, warn func(string, ...an
 	return cell, nil
 }
 
-func pointsPossible(r row) bool {
-	return slices.Contains([]string{"pointspossible", "möglichepunkte"}, heading(r.cell(0)))
+// pointsPossible returns the row of Canvas's maximum, or -1. It has no id, and may follow one that says "Manual Posting".
+func (r *Roster) pointsPossible(column int) int {
+	return slices.IndexFunc(r.table.rows, func(candidate row) bool {
+		return candidate.cell(r.table.column(idHeadings...)) == "" && strings.ContainsAny(candidate.cell(column), "0123456789")
+	})
 }
 
 var pointsCell = regexp.MustCompile(`^(\d{1,9}(?:[.,]\d+)?|\d{1,3}(?:,\d{3})+\.\d+|\d{1,3}(?:\.\d{3})+,\d+)$`)

@@ -115,7 +115,7 @@ func (t *table) parse(content string, offset, linesBefore int) error {
 			t.header = r
 		case len(r.cells) > width && strings.Join(r.cells[width:], "") != "":
 			return text.Errorf(t.file, r.line, "this row has %d cells, and the header %d; put a cell that holds a %q in quotes", len(r.cells), width, t.separator)
-		case strings.Join(r.cells, "") != "":
+		case heading(strings.Join(r.cells, "")) != "": // neither empty nor a rule
 			t.rows = append(t.rows, r)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/mail"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -31,7 +32,7 @@ var momentPattern = regexp.MustCompile(`(?i)^(\d{1,4})([-./]) ?(\d{1,2})[-./] ?(
 	`(?:(?:T|,? +)(\d{1,2}):(\d{2})(?::(\d{2})(?:[.,]\d+)?)? ?([ap]m\b)?)? *(\S*)$`)
 
 // ParseMoment reads a date with or without a time and a zone: 2027-03-03T23:59:59+01:00,
-// "03.03.2027 23:59", "2027-03-03 23:59 Europe/Berlin", or the date line of a mail.
+// "03.03.2027 23:59", "2027-03-03 23:59 Europe/Berlin", "Mittwoch, 3. März 2027, 23:59", or the date line of a mail.
 // The zone applies where the text names none.
 func ParseMoment(s string, zone *time.Location) (Moment, error) {
 	moment, cause := parseMoment(strings.Join(strings.Fields(s), " "), zone)
@@ -44,7 +45,9 @@ func ParseMoment(s string, zone *time.Location) (Moment, error) {
 func parseMoment(s string, zone *time.Location) (moment Moment, cause string) {
 	match := momentPattern.FindStringSubmatch(s)
 	if match == nil {
-		return parseMailDate(s)
+		if match = momentPattern.FindStringSubmatch(withMonthNumber(s)); match == nil {
+			return parseMailDate(s)
+		}
 	}
 	year, month, day, cause := parseDate(match[1], match[2], match[3], match[4])
 	if cause != "" {
@@ -81,6 +84,27 @@ func parseMoment(s string, zone *time.Location) (moment Moment, cause string) {
 		moment.End = moment.Start.Add(time.Second)
 	}
 	return moment, ""
+}
+
+var (
+	// monthNames has the starts of each month's English and German names.
+	monthNames = [][]string{
+		{"jan", "jän"}, {"feb"}, {"mar", "mär", "mrz"}, {"apr"}, {"may", "mai"}, {"jun"},
+		{"jul"}, {"aug"}, {"sep"}, {"oct", "okt"}, {"nov"}, {"dec", "dez"},
+	}
+	longDate = regexp.MustCompile(`^(?:\pL+\.?,? )??(?:(\d+)\.? (\pL+)\.?|(\pL+)\.? (\d+)),? (\d{4}),?(?: (?:um |at )?([\d:]+(?: ?[ap]m)?)(?: uhr)?)?$`)
+)
+
+// withMonthNumber rewrites a date that names its month and no zone. It returns "" for any other text.
+func withMonthNumber(s string) string {
+	if match := longDate.FindStringSubmatch(strings.ToLower(s)); match != nil {
+		for month, starts := range monthNames {
+			if slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(match[2]+match[3], start) }) {
+				return fmt.Sprintf("%s-%d-%s %s", match[5], month+1, match[1]+match[4], match[6])
+			}
+		}
+	}
+	return ""
 }
 
 // startOfDay returns the first instant of a date, also where the clocks skip or repeat midnight.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/course"
@@ -70,7 +71,7 @@ func letter(ctx context.Context, event *config.Event, stored *round.Round, conte
 	}
 	for _, late := range contest.Results.Late {
 		if late.Entry == name {
-			fmt.Fprintf(out, "Your submission of %s came after the deadline, and was not judged.\n", late.At)
+			fmt.Fprintf(out, "Your submission of %s came after the deadline, and was not judged.\n", strings.Replace(late.At, "T", " ", 1))
 		}
 	}
 	if problem := grades.Problem(name); problem != "" {
