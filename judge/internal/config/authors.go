@@ -32,6 +32,7 @@ var betweenAuthors = regexp.MustCompile(`[;\n]|\s(and|und|[&+/])\s`)
 // single word stands between a family name and the given names, as in "Student, First". Those
 // may also be two people, which is in doubt unless a semicolon or a second such name settles it.
 func ParseAuthors(line string) (authors Authors, inDoubt bool) {
+	line = strings.ReplaceAll(line, "\u00a0", " ")
 	parts, settled, inverted := betweenAuthors.Split(line, -1), strings.Contains(line, ";"), 0
 	isEnumeration := !settled && len(strings.Fields(parts[len(parts)-1])) == 1 && len(parts) > 1 && !strings.Contains(parts[len(parts)-1], ",")
 	for _, part := range parts {

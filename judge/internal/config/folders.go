@@ -101,6 +101,9 @@ func beneath(path string, dirs []string) bool {
 	})
 }
 
+// HasClass says that the entrants are students, whose ids must never be published.
+func (e *Event) HasClass() bool { return e.Roster != "" || e.Imported() }
+
 // ImportedFile is an empty file that the first import of a class leaves.
 func (e *Event) ImportedFile() string { return e.Private("course", ".imported") }
 

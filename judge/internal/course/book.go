@@ -21,9 +21,10 @@ const bookFormat = 1
 type Book struct {
 	Format   int      `json:"format"`
 	Platform Platform `json:"platform,omitempty"`
-	// People is the roster of the last import.
-	People  []Person `json:"people,omitempty"`
-	Records []Record `json:"records,omitempty"`
+	// People is the roster of the last import. OwnRoster says that it was named for this assignment.
+	OwnRoster bool     `json:"own_roster,omitempty"`
+	People    []Person `json:"people,omitempty"`
+	Records   []Record `json:"records,omitempty"`
 	// Gradebook is nil until one of Canvas had a column for the assignment.
 	Gradebook *Gradebook `json:"gradebook,omitempty"`
 	// Marks are only ever appended. Of those on one part of one person, the last counts.

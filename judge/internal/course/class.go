@@ -58,6 +58,9 @@ func classOf(assignments []assignment, rosters []*Roster) *People {
 	}
 	for _, a := range assignments {
 		class.includeAll(a.Book.People)
+	}
+	class.listed = len(class.List)
+	for _, a := range assignments {
 		var recorded []Person
 		for _, record := range a.Book.Records {
 			recorded = append(recorded, record.People...)
@@ -147,7 +150,10 @@ func (g *Grades) membersOf(w work, listed bool) (members []int) {
 	}
 	for _, p := range recorded {
 		if !overridden || named(p) || len(authors) == 0 {
-			join(g.class.find(p))
+			at := g.class.find(p)
+			if join(at); g.class.listed > 0 && at >= g.class.listed {
+				g.warn("%s, who handed in %s, is not in the roster; if that is someone who seems to have handed in nothing, correct the roster and import again", p.Label(), w.entry)
+			}
 		}
 		if namesakes := g.class.lookup(p.Name); len(namesakes) > 1 && !slices.Contains(g.assignment.Book.People, p) {
 			g.doubt(namesakes, w.entry)

@@ -73,6 +73,15 @@ func (g *Grades) Of(entry string) []Grade {
 	return slices.DeleteFunc(slices.Clone(g.Rows), func(row Grade) bool { return row.Entry != entry })
 }
 
+// IDs lists the ids, logins and mail addresses of an entry's people, less those so short that they turn up in honest answers.
+func (g *Grades) IDs(entry string) (ids []string) {
+	const shortest = 5
+	for _, row := range g.Of(entry) {
+		ids = append(ids, idKey(row.Person.Number), row.Person.Email, row.Person.Login)
+	}
+	return slices.DeleteFunc(ids, func(id string) bool { return len(id) < shortest })
+}
+
 // A FeedbackZip has a letter for each person, as Moodle or ILIAS takes them back.
 type FeedbackZip struct {
 	Data    []byte

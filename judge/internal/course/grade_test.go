@@ -162,7 +162,8 @@ func TestATotalDropsTheWorstAndLeavesOutTheExcused(t *testing.T) {
 	second.Round, third.Round = "round-2", "round-3"
 	first.Book.Marks = []Mark{{Entry: "e2", Part: config.ExcusedMark, Points: new(1.0)}}
 	total := config.Total{Weights: map[string]float64{"round-2/hashi": 3}, Drop: 1}
-	if got := pointsOf(totalOf([]assignment{first, second, third}, total, nil)); got != `["62.5" "75"]` {
+	sum := totalOf([]assignment{first, second, third}, total, nil)
+	if got := fmt.Sprint(sum.Overview()[1:]); got != "[[Student 1 100 50 (25) 62.5] [Stüdent 2 excused 75 (0) 75]]" {
 		t.Error(got)
 	}
 }

@@ -120,9 +120,9 @@ type arrival struct {
 
 func (im *importer) run(ctx context.Context, book *Book) error {
 	im.book, book.Platform = book, im.download.platform
-	if im.Roster != nil && (im.Named || len(book.People) == 0 || im.Roster.Platform == Moodle || book.People[0].Participant == "") {
-		im.people, book.People = &im.Roster.People, im.Roster.List
-	} else { // the worksheet of the last import still tells who is who
+	if im.Roster != nil && (im.Named || !book.OwnRoster || im.Roster.isWorksheetOf(book)) {
+		im.people, book.People, book.OwnRoster = &im.Roster.People, im.Roster.List, book.OwnRoster || im.Named
+	} else { // the roster that an earlier import named still tells who is who
 		im.people, im.Roster = &People{}, nil
 		im.people.includeAll(book.People)
 	}
@@ -159,6 +159,11 @@ func (im *importer) run(ctx context.Context, book *Book) error {
 	return nil
 }
 
+// isWorksheetOf says that the people have the numbers that Moodle gave those of a book, which hold for one assignment only.
+func (people *People) isWorksheetOf(book *Book) bool {
+	return len(book.People) > 0 && len(people.index["moodle:"+book.People[0].Participant]) > 0
+}
+
 func (im *importer) warn(format string, args ...any) {
 	im.result.Warnings = append(im.result.Warnings, fmt.Sprintf(format, args...))
 }
@@ -176,9 +181,7 @@ func (im *importer) arrivals(others []*Book) (arrivals []*arrival, err error) {
 	}
 	completeTeams(owners, im.people)
 	// The numbers of groups are in no worksheet, so the event's is taken for their own unless another assignment had it.
-	hadIt := func(other *Book) bool {
-		return other.Platform == Moodle && len(other.People) > 0 && len(im.people.index["moodle:"+other.People[0].Participant]) > 0
-	}
+	hadIt := func(other *Book) bool { return other.Platform == Moodle && im.people.isWorksheetOf(other) }
 	ownSheet := byNumber > 0 || singles == 0 && (im.Named || !slices.ContainsFunc(others, hadIt))
 	im.stamped = im.Roster != nil && (im.Roster.Platform == Moodle && d.platform == Moodle && ownSheet || im.Roster.Platform != Moodle && im.Named)
 	if d.platform == Moodle && !im.stamped && !im.Contest.Deadline.IsZero() {

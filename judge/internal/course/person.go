@@ -109,6 +109,8 @@ func (p Person) contradicts(other Person, common string) bool {
 type People struct {
 	List  []Person
 	index map[string][]int
+	// listed counts those at the start of a class who are in a roster.
+	listed int
 }
 
 // add appends a person, and returns the index.

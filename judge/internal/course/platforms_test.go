@@ -5,8 +5,10 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/store"
 )
 
@@ -183,4 +185,16 @@ func TestTheLastOfVersionsWithOneTimeCounts(t *testing.T) {
 		wantLines(t, imported(t, contest, files{"s1/a.c": content}.write(t), roster), "student-1 changed <s1>", "student-1: a.c="+content)
 	}
 	wantLines(t, imported(t, contest, files{"s1/a.c": "0"}.write(t), strings.Replace(roster, "-13", "-12", 1)), "student-1 changed <s1> a newer version was imported before...", "student-1: a.c=1")
+}
+
+func TestImportingAgainKeepsTheRosterThatWasNamed(t *testing.T) {
+	contest, download := newContest(t, ""), files{"s2/a.c": "2", "stranger/a.c": "9"}.write(t)
+	imported(t, contest, download, loginRoster)
+	again, err := Import(t.Context(), ImportOptions{Contest: contest, Path: download, Roster: mustRoster(t, germanSheet), Now: time.Now(), Meter: human.Silent})
+	if err != nil || again.Rows[0].Change != Unchanged || again.Rows[0].People[0].Name != "Stüdent 2" {
+		t.Fatal(again.Rows, err)
+	}
+	if warnings := booked(t, contest).gradeWith().Warnings; len(warnings) != 1 || !strings.HasPrefix(warnings[0], "stranger, who handed in entry-1, is not in the roster") {
+		t.Error(warnings)
+	}
 }

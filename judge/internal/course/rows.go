@@ -90,9 +90,23 @@ func (g *Grades) Table() [][]string {
 	return g.table(columns)
 }
 
-// Overview is a narrower [Grades.Table], for a screen.
+// Overview is a narrower [Grades.Table], for a screen. A dropped result stands in brackets.
 func (g *Grades) Overview() [][]string {
-	columns := slices.Concat([]column{authorColumn, entryColumn}, g.partColumns(), []column{penaltyColumn, pointsColumn, labelColumn})
+	parts := g.partColumns()
+	for i, c := range parts {
+		parts[i].cell = func(row Grade) string {
+			if reason := row.Parts[i].Reason; reason == dropped {
+				return "(" + c.cell(row) + ")"
+			} else if reason == config.ExcusedMark {
+				return reason
+			}
+			return c.cell(row)
+		}
+	}
+	points := column{pointsColumn.title, func(row Grade) string {
+		return map[bool]string{true: config.ExcusedMark, false: pointsColumn.cell(row)}[row.Excused]
+	}}
+	columns := slices.Concat([]column{authorColumn, entryColumn}, parts, []column{penaltyColumn, points, labelColumn})
 	return g.table(slices.DeleteFunc(columns, func(c column) bool {
 		optional := slices.Contains([]string{entryColumn.title, penaltyColumn.title, labelColumn.title}, c.title)
 		return optional && !slices.ContainsFunc(g.Rows, func(row Grade) bool { return c.cell(row) != "" && c.cell(row) != "0" })

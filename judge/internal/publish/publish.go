@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/course"
 	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/level"
@@ -52,12 +53,29 @@ func Round(ctx context.Context, event *config.Event, name string, options Option
 	return writeRound(ctx, event, name, options)
 }
 
+// withholdIDs keeps back the output of a student's program that prints who wrote it.
+func withholdIDs(event *config.Event, stored, public *round.Round) error {
+	for i, contest := range stored.Contests {
+		grades, err := course.LoadGrades(event, stored, contest)
+		if err != nil {
+			return err
+		}
+		for j, entry := range contest.Entries {
+			public.Contests[i].WithholdIDs(j, grades.IDs(entry.Name))
+		}
+	}
+	return nil
+}
+
 func writeRound(ctx context.Context, event *config.Event, name string, options Options) error {
 	stored, err := round.Load(event, name)
 	if err != nil {
 		return err
 	}
 	public, err := stored.Public(event)
+	if err == nil && stored.Revealed && event.HasClass() {
+		err = withholdIDs(event, stored, public)
+	}
 	if err != nil {
 		return err
 	}

@@ -142,7 +142,14 @@ func (p *Pseudonyms) Withhold(standing results.Standing) results.Standing {
 	return standing
 }
 
-// NamedIn says that what an entry printed names it or one of its authors, where those are withheld.
+// WithholdIDs adds the ids and mail addresses of an entry's people, by its index, in a contest that [Round.Public] has copied.
+func (c *Contest) WithholdIDs(index int, ids []string) {
+	for _, id := range ids {
+		c.Entries[index].withheld = append(c.Entries[index].withheld, disk.Fold(id))
+	}
+}
+
+// NamedIn says that what an entry printed has a name or an id that is withheld of it.
 func (e Entry) NamedIn(output []byte) bool {
 	if len(e.withheld) == 0 {
 		return false

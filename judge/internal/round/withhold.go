@@ -14,7 +14,7 @@ import (
 // Public returns the round less what the organizer withholds. Without authors, each
 // entry has a pseudonym that holds for the whole event, and no text names a person.
 func (r *Round) Public(event *config.Event) (*Round, error) {
-	show, class := event.Publish, event.Roster != "" || event.Imported()
+	show, class := event.Publish, event.HasClass()
 	if show.Authors && show.Passed && !class && !slices.ContainsFunc(r.Contests, hasPrivateAuthor) {
 		return r, nil
 	}
@@ -75,7 +75,7 @@ var idPattern = regexp.MustCompile(`\S+@\S+\.\S+|\d{5,}`)
 
 // dropIDs changes a copy of a contest, so that no text quotes a student's id, as the names of their files often do.
 func dropIDs(c *Contest) {
-	c.Input.Entries = slices.Clone(c.Input.Entries)
+	c.Entries, c.Input.Entries = slices.Clone(c.Entries), slices.Clone(c.Input.Entries)
 	for i := range c.Input.Entries {
 		standing := &c.Input.Entries[i].Standing
 		if idPattern.MatchString(standing.Name) {
