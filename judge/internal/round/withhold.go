@@ -60,14 +60,25 @@ func hasPrivateAuthor(c *Contest) bool {
 func dropPrivateAuthors(c *Contest) {
 	c.Input.Entries = slices.Clone(c.Input.Entries)
 	for i, entry := range c.Input.Entries {
-		var names []string
-		for _, author := range entry.Standing.Authors {
-			if name := strings.Trim(strings.Join(strings.Fields(privateWord.ReplaceAllString(author, "")), " "), " ,;"); name != "" {
-				names = append(names, name)
-			}
-		}
-		c.Input.Entries[i].Standing.Authors = names
+		c.Input.Entries[i].Standing.Authors = namesOnly(entry.Standing.Authors)
 	}
+}
+
+func namesOnly(authors []string) (names []string) {
+	for _, author := range authors {
+		if name := strings.Trim(strings.Join(strings.Fields(privateWord.ReplaceAllString(author, "")), " "), " ,;"); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// WithoutIDs returns a standing whose name and authors are as [Round.Public] would leave them.
+func WithoutIDs(event *config.Event, standing results.Standing) results.Standing {
+	if standing.Authors = namesOnly(standing.Authors); idPattern.MatchString(standing.Name) && event.HasClass() {
+		standing.Name = ""
+	}
+	return standing
 }
 
 // idPattern matches a mail address or a student number, also within a word.

@@ -257,6 +257,9 @@ func (b *boards) forBoard(s results.Standing) results.Standing {
 	if !b.staff && !b.event.Publish.Passed {
 		s.Passed = nil
 	}
+	if !b.staff {
+		s = round.WithoutIDs(b.event, s)
+	}
 	name := b.nameOf(s.Entry)
 	if name != s.Entry {
 		s.Name = ""
