@@ -254,6 +254,15 @@ func TestWithheldNamesStayOffTheLiveBoardAndTheResults(t *testing.T) {
 	s.organizer.get("/board/sum?view=all").want(http.StatusOK, "Studentname")
 }
 
+func TestAStudentsIDStaysOffTheLiveBoard(t *testing.T) {
+	s := newSite(t, eventFile("roster: roster.csv", ""), map[string]string{"roster.csv": "id,name\n9000001,Student 1\n"})
+	s.contestant("adder").judged(adder, "@entry.yaml", "name: by 9000001")
+	s.organizer.sees("/board/sum?view=all", "by 9000001")
+	if board := s.contestant("rival").sees("/board/sum", "adder"); strings.Contains(board.body, "9000001") {
+		t.Error(board.body)
+	}
+}
+
 func TestAnOrganizersStatementBringsOnlyTheFilesThatItShows(t *testing.T) {
 	s := newSite(t, "contests: {hashi: {statement: task.md}, hamster: {statement: task.pdf}, sokoslide: {}}", map[string]string{
 		"task.md": "![A bridge](pictures/bridge.png)", "pictures/bridge.png": "a bridge", "solution.png": "secret", "task.pdf": "%PDF-1.4",
