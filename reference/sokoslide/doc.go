@@ -13,8 +13,8 @@
 //
 // [Solve] gives every reference answer. One search runs forward from the start and
 // one backward from the goal, and the one with the smaller frontier takes the next
-// step. They stop at the first state that both have reached, even in the middle of
-// a step. An empty frontier proves the level unsolvable.
+// step. Several times in a step, it looks whether it has reached the other's
+// frontier, and stops if so. An empty frontier proves the level unsolvable.
 //
 //   - States that differ only in one piece share a 64-bit word, called a bundle, so
 //     one OR moves either of the other pieces in all of them. States in which that
@@ -26,11 +26,16 @@
 //     free cells require, so a new one costs little.
 //   - How far a piece can slide is a unary number for each direction, so the walls
 //     and both other pieces combine with two ANDs.
-//   - A step merges all its results in the table. The next frontier is then read
-//     from it in the order of memory.
+//   - A piece that no other is in the way of takes its moves from a list for its cell.
+//   - A move only sets its states' bits in the table, and tests nothing. After the
+//     step, the bits are read in the order of memory, and the states that are new
+//     become the next frontier.
 //
 // No parents are stored. The moves are traced afterwards, through the sorted layers
 // of both sides.
+//
+// Nothing is pruned. The moves that each piece would need if it could stop anywhere
+// are a lower bound, but rule out only 2% of the bundles even when the answer is known.
 //
 // # The generator
 //

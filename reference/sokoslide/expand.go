@@ -1,111 +1,136 @@
 package sokoslide
 
-import "math/bits"
-
 // This file holds the fast search's inner loops. They treat a bundle as a whole
 // while the blue piece is out of the others' sight, and take the few states in
 // which it is not one by one.
 
-// forward adds the states that are one move after the frontier, until the sides meet.
+// forward adds the states that are one move after the frontier.
 func (s *search) forward(frontier []bundle) {
-	for i := 0; i < len(frontier) && !s.met(); i++ {
-		b := &frontier[i]
-		red, green, blue := s.cellOf[b.red], s.cellOf[b.green], b.blue
-		fromRed, fromGreen := &s.views[b.word%words][red], &s.views[b.word%words][green]
+	for _, b := range frontier {
+		redRank, greenRank, word := s.split(b.key)
+		red, green := s.cellOf[redRank], s.cellOf[greenRank]
+		fromRed, fromGreen := &s.views[word][red], &s.views[word][green]
+		noRed, noGreen := b.key-key(redRank)*s.redStride, b.key-key(greenRank)
 
-		// All keys are worked out before the first store, for which later loads might wait.
-		w, noRed := s.beside(red, green), b.key-s.rowOf[red]
-		v, noGreen := s.beside(green, red), b.key-key(b.green)
-		redKeys := [directions]key{s.rowOf[w.end(red, Left)], s.rowOf[w.end(red, Right)], s.rowOf[w.end(red, Up)], s.rowOf[w.end(red, Down)]}
-		greenKeys := [directions]rank{s.rankOf[v.end(green, Left)], s.rankOf[v.end(green, Right)], s.rankOf[v.end(green, Up)], s.rankOf[v.end(green, Down)]}
-		s.add(fromStart, noRed+redKeys[Left], blue&^fromRed.ray[Left])
-		s.add(fromStart, noRed+redKeys[Right], blue&^fromRed.ray[Right])
-		s.add(fromStart, noRed+redKeys[Up], blue&^fromRed.ray[Up])
-		s.add(fromStart, noRed+redKeys[Down], blue&^fromRed.ray[Down])
-		s.add(fromStart, noGreen+key(greenKeys[Left]), blue&^fromGreen.ray[Left])
-		s.add(fromStart, noGreen+key(greenKeys[Right]), blue&^fromGreen.ray[Right])
-		s.add(fromStart, noGreen+key(greenKeys[Up]), blue&^fromGreen.ray[Up])
-		s.add(fromStart, noGreen+key(greenKeys[Down]), blue&^fromGreen.ray[Down])
+		redEnds, greenEnds := s.loneEnds[red], s.loneEnds[green]
+		if w := s.beside(red, green); w != s.walls[red] {
+			redEnds, greenEnds = s.ends(red, w), s.ends(green, s.beside(green, red))
+		}
+		s.push(noRed, s.redStride, redEnds, fromRed, b.blue)
+		s.push(noGreen, 1, greenEnds, fromGreen, b.blue)
 
-		inSight := blue & (fromRed.sight | fromGreen.sight)
+		inSight := b.blue & (fromRed.sight | fromGreen.sight)
 		var moved cellSet
-		moveLoneBlue(&moved, b, blue&^inSight, &s.stops)
+		moveLoneBlue(&moved, word, b.blue&^inSight, &s.stops)
 		for ; inSight != 0; inSight &= inSight - 1 {
-			bit, c := inSight&-inSight, s.cellOf[b.firstBlue(inSight)]
+			bit, c := inSight&-inSight, s.cellOf[firstRank(word, inSight)]
 			if bit&fromRed.sight != 0 {
-				s.add(fromStart, noRed+s.rowOf[s.among(red, green, c).end(red, heading(red, c))], bit)
+				s.add(noRed+s.redStride*key(s.end(red, s.among(red, green, c), heading(red, c))), bit)
 			}
 			if bit&fromGreen.sight != 0 {
-				s.add(fromStart, noGreen+key(s.rankOf[s.among(green, red, c).end(green, heading(green, c))]), bit)
+				s.add(noGreen+key(s.end(green, s.among(green, red, c), heading(green, c))), bit)
 			}
-			w := s.among(c, red, green)
-			left, right, up, down := s.rankOf[w.end(c, Left)], s.rankOf[w.end(c, Right)], s.rankOf[w.end(c, Up)], s.rankOf[w.end(c, Down)]
-			moved.add(left)
-			moved.add(right)
-			moved.add(up)
-			moved.add(down)
+			s.pushBlue(&moved, c, s.among(c, red, green))
 		}
-		s.addSet(fromStart, b, &moved)
+		s.addSet(b.key-key(word)*s.wordStride, &moved)
 	}
 }
 
+// push makes the moves of the red or green piece that blue is not in the way of. Its rank times stride completes the key k.
+func (s *search) push(k, stride key, ends fourRanks, v *view, blue uint64) {
+	left, right, up, down := k+stride*key(ends.of(Left)), k+stride*key(ends.of(Right)), k+stride*key(ends.of(Up)), k+stride*key(ends.of(Down))
+	reached, ray := s.reached, &v.ray
+	reached[left] |= blue &^ ray[Left]
+	reached[right] |= blue &^ ray[Right]
+	reached[up] |= blue &^ ray[Up]
+	reached[down] |= blue &^ ray[Down]
+	s.use(left)
+	s.use(right)
+	s.use(up)
+	s.use(down)
+}
+
+// pushBlue adds to moved the cells on which the blue piece on p, whose range is w, may come to rest.
+func (s *search) pushBlue(moved *cellSet, p cell, w slideRange) {
+	left, right, up, down := &only[s.end(p, w, Left)], &only[s.end(p, w, Right)], &only[s.end(p, w, Up)], &only[s.end(p, w, Down)]
+	moved[0] |= left[0] | right[0] | up[0] | down[0]
+	moved[1] |= left[1] | right[1] | up[1] | down[1]
+	moved[2] |= left[2] | right[2] | up[2] | down[2]
+	moved[3] |= left[3] | right[3] | up[3] | down[3]
+}
+
 // moveLoneBlue sets moved to where a blue piece gets that no other can stop, by a table of the geometry.
-func moveLoneBlue(moved *cellSet, b *bundle, blue uint64, moves *[cells]cellSet) {
+func moveLoneBlue(moved *cellSet, word uint8, blue uint64, moves *[cells]cellSet) {
 	var set0, set1, set2, set3 uint64 // an array would not stay in registers
 	for ; blue != 0; blue &= blue - 1 {
-		set := &moves[b.firstBlue(blue)]
+		set := &moves[firstRank(word, blue)]
 		set0, set1, set2, set3 = set0|set[0], set1|set[1], set2|set[2], set3|set[3]
 	}
 	moved[0], moved[1], moved[2], moved[3] = set0, set1, set2, set3
 }
 
-// backward adds the states that are one move before the frontier, until the sides meet.
+// backward adds the states that are one move before the frontier.
 func (s *search) backward(frontier []bundle) {
-	for i := 0; i < len(frontier) && !s.met(); i++ {
-		b := &frontier[i]
-		red, green, blue := s.cellOf[b.red], s.cellOf[b.green], b.blue
-		fromRed, fromGreen := &s.views[b.word%words][red], &s.views[b.word%words][green]
+	for _, b := range frontier {
+		redRank, greenRank, word := s.split(b.key)
+		red, green := s.cellOf[redRank], s.cellOf[greenRank]
+		fromRed, fromGreen := &s.views[word][red], &s.views[word][green]
 
-		if w := s.beside(red, green); uint64(w.arrivals())|blue&fromRed.next != 0 {
-			s.pull(b, b.key-s.rowOf[red], s.redStride, red, w)
+		if w := s.beside(red, green); w != s.walls[red] || b.blue&fromRed.hinders != 0 {
+			s.pull(b.key-key(redRank)*s.redStride, s.redStride, red, w, word, b.blue)
+		} else {
+			s.pullLone(b.key-key(redRank)*s.redStride, s.redStride, red, b.blue)
 		}
-		if w := s.beside(green, red); uint64(w.arrivals())|blue&fromGreen.next != 0 {
-			s.pull(b, b.key-key(b.green), 1, green, w)
+		if w := s.beside(green, red); w != s.walls[green] || b.blue&fromGreen.hinders != 0 {
+			s.pull(b.key-key(greenRank), 1, green, w, word, b.blue)
+		} else {
+			s.pullLone(b.key-key(greenRank), 1, green, b.blue)
 		}
 
-		if blue &= s.atWall[b.word%words] | fromRed.next | fromGreen.next; blue == 0 {
-			continue
+		if blue := b.blue & (s.atWall[word] | fromRed.next | fromGreen.next); blue != 0 {
+			inSight := blue & (fromRed.sight | fromGreen.sight)
+			var moved cellSet
+			moveLoneBlue(&moved, word, blue&^inSight, &s.origins)
+			for ; inSight != 0; inSight &= inSight - 1 {
+				c := s.cellOf[firstRank(word, inSight)]
+				s.pullBlue(&moved, c, s.among(c, red, green))
+			}
+			s.addSet(b.key-key(word)*s.wordStride, &moved)
 		}
-		inSight := blue & (fromRed.sight | fromGreen.sight)
-		var moved cellSet
-		moveLoneBlue(&moved, b, blue&^inSight, &s.origins)
-		for ; inSight != 0; inSight &= inSight - 1 {
-			c := s.cellOf[b.firstBlue(inSight)]
-			s.pullBlue(&moved, c, s.among(c, red, green))
-		}
-		s.addSet(fromGoal, b, &moved)
 	}
 }
 
 // pull takes back a move of the red or green piece on p, whose range without
 // blue is w. Its rank times stride completes the key k.
-func (s *search) pull(b *bundle, k, stride key, p cell, w slideRange) {
-	views := &s.views[b.word%words]
+func (s *search) pull(k, stride key, p cell, w slideRange, word uint8, blue uint64) {
+	word %= words
+	for open := w.arrivals(); open != 0; open &= open - 1 {
+		d := firstLane(open)
+		s.walkBack(k, stride, s.line[p][d][1:1+w.length(d)], word, blue)
+	}
 	// Where blue is next to the piece, it may be what stopped it.
-	for open, next := w.arrivals(), b.blue&views[p].next; uint64(open)|next != 0; {
-		var d Direction
-		blue := b.blue
-		if open != 0 {
-			d, open = firstLane(open), open&(open-1)
-		} else {
-			d, blue, next = heading(s.cellOf[b.firstBlue(next)], p), next&-next, next&(next-1)
-		}
-		// The piece walks back, and each state is dropped whose blue piece it runs into.
-		for at, step, length := p, d.step(), w.length(d); length > 0; length-- {
-			at += step
-			blue &^= views[at].here
-			s.add(fromGoal, k+stride*key(s.rankOf[at]), blue)
-		}
+	for next := blue & s.views[word][p].next; next != 0; next &= next - 1 {
+		d := heading(s.cellOf[firstRank(word, next)], p)
+		s.walkBack(k, stride, s.line[p][d%directions][1:1+w.length(d)], word, next&-next)
+	}
+}
+
+// pullLone is pull for a piece whose way back no other piece has a part in.
+func (s *search) pullLone(k, stride key, p cell, blue uint64) {
+	reached := s.reached
+	for _, r := range s.originList[p][:s.originCount[p]] {
+		to := k + stride*key(r)
+		reached[to] |= blue
+		s.use(to)
+	}
+}
+
+// walkBack takes a piece over some cells, and drops each state whose blue piece it runs into.
+func (s *search) walkBack(k, stride key, way []rank, word uint8, blue uint64) {
+	word %= words
+	for _, r := range way {
+		blue &^= only[r][word]
+		s.add(k+stride*key(r), blue)
 	}
 }
 
@@ -120,5 +145,5 @@ func (s *search) pullBlue(moved *cellSet, p cell, w slideRange) {
 }
 
 func firstLane(w slideRange) Direction {
-	return Direction(bits.TrailingZeros64(uint64(w))/laneBits) % directions
+	return Direction(lowestBit(uint64(w))/laneBits) % directions
 }

@@ -32,10 +32,10 @@ const (
 
 // A search solves one level after the other.
 type search struct {
-	geometry
-	table
 	// layers holds the states that each side has found, by their distance from its end.
 	layers [sides][][]bundle
+	table
+	geometry
 }
 
 func (s *search) frontier(of side) []bundle { return s.layers[of][len(s.layers[of])-1] }
@@ -47,27 +47,44 @@ func (s *search) solve(ctx context.Context, level *Level) ([]Move, error) {
 	blue := s.pieceToBundle(goal)
 	s.begin(fromStart, start.asBlue(blue))
 	s.begin(fromGoal, goal.asBlue(blue))
-	for !s.met() {
+	for {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		ahead, back := s.frontier(fromStart), s.frontier(fromGoal)
-		switch {
-		case len(ahead) == 0 || len(back) == 0:
+		from := fromStart
+		if len(s.frontier(fromGoal)) < len(s.frontier(fromStart)) {
+			from = fromGoal
+		}
+		if len(s.frontier(from)) == 0 {
 			return nil, ErrUnsolvable
-		case len(back) < len(ahead):
-			s.backward(back)
-			s.endLayer(fromGoal)
-		default:
-			s.forward(ahead)
-			s.endLayer(fromStart)
+		}
+		if meeting, met := s.step(from); met {
+			path := s.path(level, from, meeting)
+			for i := range path {
+				path[i] = path[i].asBlue(blue)
+			}
+			return movesAlong(path), nil
 		}
 	}
-	path := s.path(level)
-	for i := range path {
-		path[i] = path[i].asBlue(blue)
+}
+
+// step gives a side its next layer, unless it meets the other side's frontier.
+// It cannot meet an older layer, or the sides would have met before.
+func (s *search) step(from side) (meeting state, met bool) {
+	move, other := s.forward, s.frontier(from^1)
+	if from == fromGoal {
+		move = s.backward
 	}
-	return movesAlong(path), nil
+	// Smaller parts would end the last step sooner, but each costs a pass over the other frontier.
+	for part := range slices.Chunk(s.frontier(from), 16+len(other)/3) {
+		move(part)
+		if b, met := s.firstReached(other); met {
+			red, green, word := s.split(b.key)
+			return state{s.cellOf[red], s.cellOf[green], s.cellOf[firstRank(word, b.blue)]}, true
+		}
+	}
+	s.layers[from] = append(s.layers[from], s.nextLayer())
+	return state{}, false
 }
 
 // asBlue exchanges a piece with the blue one.
@@ -89,19 +106,9 @@ func (s *search) pieceToBundle(goal state) (best int) {
 }
 
 func (s *search) begin(from side, end state) {
-	s.layers[from] = s.layers[from][:0]
 	b := s.bundleOf(end)
-	s.add(from, b.key, b.blue)
-	s.endLayer(from)
-}
-
-// endLayer makes the new states a side's frontier. Once the sides have met, only the meeting is needed of them.
-func (s *search) endLayer(from side) {
-	var layer []bundle
-	if !s.met() {
-		layer = s.nextLayer(from)
-	}
-	s.layers[from] = append(s.layers[from], layer)
+	s.add(b.key, b.blue)
+	s.layers[from] = append(s.layers[from][:0], s.nextLayer())
 }
 
 func (s *search) bundleOf(one state) bundle {
@@ -109,23 +116,22 @@ func (s *search) bundleOf(one state) bundle {
 	return bundle{key: s.keyOf(s.rankOf[one[0]], s.rankOf[one[1]], blue/wordBits), blue: 1 << (blue % wordBits)}
 }
 
-// path traces a state that both sides have seen back to each end. The sides
-// have only just met, so it lies on both frontiers.
-func (s *search) path(level *Level) []state {
-	b := s.bundleAt(s.meeting.key, s.meeting.blue)
-	meeting := state{s.cellOf[b.red], s.cellOf[b.green], s.cellOf[b.firstBlue(b.blue)]}
-	path := s.trace(fromStart, meeting, level.before)
+// path lists the states from the start to the goal, through the one at which a
+// side's step has met the other's frontier.
+func (s *search) path(level *Level, stepped side, meeting state) []state {
+	nearer := s.layers
+	nearer[stepped^1] = nearer[stepped^1][:len(nearer[stepped^1])-1]
+	path := s.trace(meeting, nearer[fromStart], level.before)
 	slices.Reverse(path)
-	return append(path, s.trace(fromGoal, meeting, level.after)[1:]...)
+	return append(path, s.trace(meeting, nearer[fromGoal], level.after)[1:]...)
 }
 
-// trace lists the states from one in a side's last layer to that of its first.
-func (s *search) trace(of side, from state, neighbours func(state) iter.Seq[state]) []state {
-	layers := s.layers[of]
-	path := append(make([]state, 0, len(layers)), from)
-	for _, layer := range slices.Backward(layers[:len(layers)-1]) {
+// trace lists the states from one that lies just beyond a side's layers to that of the first layer.
+func (s *search) trace(from state, layers [][]bundle, neighbours func(state) iter.Seq[state]) []state {
+	path := append(make([]state, 0, len(layers)+1), from)
+	for _, layer := range slices.Backward(layers) {
 		for next := range neighbours(path[len(path)-1]) {
-			if b := s.bundleOf(next); s.slots[b.key][of]&b.blue != 0 && holds(layer, b) {
+			if b := s.bundleOf(next); s.seen[b.key]&b.blue != 0 && holds(layer, b) {
 				path = append(path, next)
 				break
 			}

@@ -103,10 +103,9 @@ func TestBundlesMoveByTheRules(t *testing.T) {
 		s.reset(s.free)
 		states, frontier := randomBundle(random, s, start)
 		for _, way := range []struct {
-			from  side
 			step  func([]bundle)
 			rules func(state) iter.Seq[state]
-		}{{fromStart, s.forward, level.after}, {fromGoal, s.backward, level.before}} {
+		}{{s.forward, level.after}, {s.backward, level.before}} {
 			want := map[state]bool{}
 			for _, from := range states {
 				for to := range way.rules(from) {
@@ -115,7 +114,7 @@ func TestBundlesMoveByTheRules(t *testing.T) {
 			}
 			s.reset(s.free)
 			way.step(frontier)
-			got := statesOf(s, s.nextLayer(way.from))
+			got := statesOf(s, s.nextLayer())
 			// Whether a push that moves nothing yields its state makes no difference.
 			for _, from := range states {
 				delete(want, from)
@@ -139,7 +138,7 @@ func randomBundle(random *rand.Rand, s *search, start state) (states []state, fr
 		}
 	}
 	for k, blue := range sets {
-		frontier = append(frontier, s.bundleAt(k, blue))
+		frontier = append(frontier, bundle{blue, k})
 	}
 	return states, frontier
 }
@@ -147,8 +146,9 @@ func randomBundle(random *rand.Rand, s *search, start state) (states []state, fr
 func statesOf(s *search, layer []bundle) map[state]bool {
 	states := map[state]bool{}
 	for _, b := range layer {
+		red, green, word := s.split(b.key)
 		for set := b.blue; set != 0; set &= set - 1 {
-			states[state{s.cellOf[b.red], s.cellOf[b.green], s.cellOf[b.firstBlue(set)]}] = true
+			states[state{s.cellOf[red], s.cellOf[green], s.cellOf[firstRank(word, set)]}] = true
 		}
 	}
 	return states
