@@ -9,7 +9,6 @@ import (
 	"runtime"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/sync/errgroup"
 )
 
 // resultsPerCore bounds the results that wait in memory behind a slow item.
@@ -25,23 +24,33 @@ func inOrder[T any](ctx context.Context, items iter.Seq2[int, T], work func(cont
 	}
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	results := make(chan chan result, resultsPerCore*runtime.GOMAXPROCS(0))
+	cores := runtime.GOMAXPROCS(0)
+	results, jobs := make(chan chan result, resultsPerCore*cores), make(chan func(), resultsPerCore*cores)
+	// The workers last, and find their next job waiting, so a quick item wakes no thread.
+	for range cores {
+		go func() {
+			for job := range jobs {
+				job()
+			}
+		}()
+	}
 	var interrupted error
 	go func() {
 		defer close(results)
+		defer close(jobs)
 		for i, item := range items {
 			if interrupted = ctx.Err(); interrupted != nil {
 				break
 			}
 			done := make(chan result, 1)
 			results <- done
-			workers.Go(func() error {
-				output, err := work(ctx, i, item)
-				done <- result{output, err}
-				return nil
-			})
+			jobs <- func() {
+				r := result{err: ctx.Err()}
+				if r.err == nil {
+					r.output, r.err = work(ctx, i, item)
+				}
+				done <- r
+			}
 		}
 	}()
 	var failure error

@@ -167,7 +167,7 @@ func (h head) puzzle(islands []Island) (*Puzzle, error) {
 }
 
 // add appends an island from a line of the file, if it fits the grid.
-func (h head) add(islands []Island, island Island, line text.Line) ([]Island, error) {
+func (h *head) add(islands []Island, island Island, line text.Line) ([]Island, error) {
 	if len(islands) == maxIslands {
 		return nil, at(line, errTooManyIslands)
 	}

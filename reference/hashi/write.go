@@ -37,8 +37,17 @@ func XYSolution(bridges []Bridge) []byte {
 
 // appendTo avoids package fmt, which takes a quarter as long to write a solution as the search takes to find it.
 func (p Point) appendTo(out []byte) []byte {
-	out = append(strconv.AppendInt(out, int64(p.X), 10), ',')
-	return strconv.AppendInt(out, int64(p.Y), 10)
+	return appendCoordinate(append(appendCoordinate(out, p.X), ','), p.Y)
+}
+
+func appendCoordinate(out []byte, n int) []byte {
+	switch {
+	case n < 0 || n >= 100:
+		return strconv.AppendInt(out, int64(n), 10)
+	case n >= 10:
+		return append(out, '0'+byte(n)/10, '0'+byte(n)%10)
+	}
+	return append(out, '0'+byte(n))
 }
 
 // PlainSolution returns bridges as a .plain.solution file. It refuses those that

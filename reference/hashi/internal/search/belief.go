@@ -17,6 +17,7 @@ type beliefs struct {
 	free      []float32
 	crossings []crossing
 	islands   []int32 // those with an open edge
+	grades    []uint8 // by edge: how doubtful its likeliest value is
 }
 
 // Odds weigh no, one and two bridges against each other.
@@ -99,7 +100,8 @@ func (b *beliefs) observe(s *Search) {
 // follow makes the likeliest values the phases, and lists the edges, the surest first.
 func (s *Search) follow(b *beliefs) {
 	var starts [257]int32
-	grades := make([]uint8, len(b.prior))
+	b.grades = zeros(b.grades, len(b.prior))
+	grades := b.grades
 	for e := range grades {
 		o := b.of(int32(e))
 		s.phase[2*e], s.phase[2*e+1] = oneIf(o[0] > o[1]+o[2]), oneIf(o[1] > o[2])

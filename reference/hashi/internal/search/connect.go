@@ -38,13 +38,24 @@ func (s *Search) connected() bool {
 		if s.height[edge.B] > s.height[upper] {
 			upper = edge.B
 		}
-		if s.height[upper] > 0 && !s.findWayDown(upper) {
+		if s.height[upper] > 0 && !s.hasLowerNeighbour(upper) && !s.findWayDown(upper) {
 			s.cut()
 			return false
 		}
 	}
 	s.linked = len(s.trail)
 	return true
+}
+
+// hasLowerNeighbour spares most floods. It has no branch that is hard to guess.
+func (s *Search) hasLowerNeighbour(island int32) bool {
+	heights, beside := s.height, &s.graph.Beside[island]
+	level := heights[island]
+	// A direction without a neighbour is ruled out, so it may look at any island.
+	lower := func(direction int) uint16 {
+		return uint16(oneIf(heights[max(beside[direction], 0)] < level)) << (4*direction + none)
+	}
+	return (lower(Right)|lower(Left)|lower(Down)|lower(Up))&^s.claims[island] != 0
 }
 
 // findWayDown finds a way from an island to a lower one, and lowers the islands on that way.
