@@ -49,6 +49,7 @@ func publishRound(c *cli.Context) error {
 		return err
 	}
 	options.Meter.Say("Wrote %s.", event.Results(stored.Name))
+	sayWhatTheSiteShows(event, stored.Name, options.Meter)
 	if c.Bool("clics") {
 		options.Meter.Say("Wrote %s. It is removed when the round is next published without --clics.", event.Results(stored.Name, feedName))
 	}

@@ -96,6 +96,7 @@ func runRound(c *cli.Context) error {
 		}
 	} else {
 		options.Meter.Say("\nWrote %s. For one entry's runs and logs: podium show CONTEST ENTRY", event.Results(event.Round))
+		sayWhatTheSiteShows(event, event.Round, options.Meter)
 	}
 	return conclude(result)
 }

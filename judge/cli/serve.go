@@ -105,7 +105,11 @@ func serve(c *cli.Context) error {
 		return server.Serve(c.Context, options)
 	}
 	if !c.IsSet("queue") {
-		return withLocal(c, event, meter, run, secretFiles(c, event)...)
+		err := withLocal(c, event, meter, run, secretFiles(c, event)...)
+		if weak, ok := errors.AsType[*sandbox.IsolationError](err); ok {
+			return badInput("strangers upload to a server, so it needs the sandbox %q, and this machine offers only %q: %s; or judge on other machines, with --queue URL", weak.Want, weak.Have, weak.Advice)
+		}
+		return err
 	}
 	const uploadsOnWorkers = 32
 	options.Parallel = uploadsOnWorkers
@@ -127,6 +131,14 @@ func printReady(w io.Writer, url string, organizer *server.Credentials) {
 		next = "Sign in as the organizer with this link, and keep it secret:\n  " + organizer.Link
 	}
 	fmt.Fprintf(w, "Serving on %s\n%s\n", url, next)
+}
+
+func sayWhatTheSiteShows(event *config.Event, round string, meter human.Meter) {
+	if sentence, err := server.WhatTheSiteShows(event, round); err != nil {
+		meter.Warn("%v", err)
+	} else if sentence != "" {
+		meter.Say("%s", sentence)
+	}
 }
 
 // A logMeter writes dated lines, and shows no progress.

@@ -4,9 +4,12 @@ import (
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
+	"io"
 	"math/rand/v2"
 	"net/http"
 	"os"
@@ -132,14 +135,21 @@ func (s *served) client(token string) *server.Client {
 	return client
 }
 
-func (s *served) list(token, collection string) (objects []map[string]any) {
+func (s *served) get(token, path string) []byte {
 	s.tb.Helper()
-	call, err := http.NewRequestWithContext(s.tb.Context(), http.MethodGet, s.url+"/api/contests/round-1/"+collection, nil)
+	call, err := http.NewRequestWithContext(s.tb.Context(), http.MethodGet, s.url+path, nil)
 	must(s.tb, err)
 	call.SetBasicAuth("", token)
 	answer, err := http.DefaultClient.Do(call)
 	must(s.tb, err)
-	must(s.tb, errors.Join(json.NewDecoder(answer.Body).Decode(&objects), answer.Body.Close()))
+	data, err := io.ReadAll(answer.Body)
+	must(s.tb, errors.Join(err, answer.Body.Close()))
+	return data
+}
+
+func (s *served) list(token, collection string) (objects []map[string]any) {
+	s.tb.Helper()
+	must(s.tb, json.Unmarshal(s.get(token, "/api/contests/round-1/"+collection), &objects))
 	return objects
 }
 
@@ -171,7 +181,7 @@ func TestTheServerAndTheCommandsShareAnEvent(t *testing.T) {
 
 	runIn(t, dir, 0, nil, "submit", "sum", "guesser.sh", "--as", "by-mail")
 	wantText(t, runIn(t, dir, 0, nil, "submit", "sum"), `adder .* superseded .*guesser.sh`, `adder .* counts .*adder.sh`)
-	wantText(t, runIn(t, dir, 0, nil, "run"), `1 +adder .*3/3`, `2 +by-mail .*1/3`)
+	wantText(t, runIn(t, dir, 0, nil, "run"), `1 +adder .*3/3`, `2 +by-mail .*1/3`, "does not show these files until you press Publish")
 	eventually(t, "the server's verdict on what came by mail", func() bool { return len(s.list(team.Token, "judgements")) == 3 })
 	runIn(t, dir, 0, nil, "publish", "--clics")
 	feed, err := os.ReadFile(filepath.Join(dir, "results", "round-1", "event-feed.ndjson"))
@@ -214,6 +224,11 @@ func TestTheServerSpeaksTLSAndSetsSecureCookies(t *testing.T) {
 func TestTheServerHandsItsJudgingToWorkers(t *testing.T) {
 	t.Parallel()
 	workers, dir := newLab(t), sumEvent(t, 3, "")
+	const picture = "<svg>drawn on a worker</svg>"
+	writeFiles(t, dir, map[string]string{
+		"sum/problem.yaml":          "problem_format_version: 2025-09\n",
+		"sum/output_visualizer/run": "printf '" + picture + `' | tee "$3/judgeimage.svg" >"$3/teamimage.svg"`,
+	})
 	s := serveIn(t, dir, workers.flags...)
 	client := s.client(addAccount(t, dir, "adder").Token)
 	told, err := client.Submit(t.Context(), "sum", "adder.sh", store.Tree{{Path: "main.sh", Data: []byte(shellAdder)}}, false)
@@ -222,6 +237,10 @@ func TestTheServerHandsItsJudgingToWorkers(t *testing.T) {
 	if told, err = client.Await(t.Context(), told, func(server.Report) {}); err != nil || !told.Accepted || told.Standing.Runs[0].Worker != "lab-1" {
 		t.Errorf("got %+v (%v)", told, err)
 	}
+	organizer := addAccount(t, dir, "tutor", "--organizer")
+	wantText(t, string(s.get(organizer.Token, "/organize")), "lab-1")
+	page := html.UnescapeString(string(s.get(organizer.Token, "/submissions/"+told.ID+"/runs/1")))
+	wantText(t, page, `<option .*data-packed=`, regexp.QuoteMeta(base64.StdEncoding.EncodeToString([]byte(picture))))
 }
 
 func TestAFullDiskRefusesUploadsAndLosesNone(t *testing.T) {

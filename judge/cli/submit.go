@@ -125,6 +125,8 @@ func printReceipt(w io.Writer, contest *config.Contest, receipt submission.Recei
 		fate = fmt.Sprintf("It counts in the next round: %s is revealed, and takes no entries.", contest.Event.Round)
 	case receipt.State == submission.Late:
 		fate = fmt.Sprintf("It is late, and will not be judged: the deadline was %s.", submission.FormatTime(contest.DeadlineOf(s.Owner).Last()))
+	case contest.Event.ByICPC():
+		fate = "It counts, unless an earlier version is accepted."
 	case receipt.Entry.Submission.Fixes != "":
 		fate = fmt.Sprintf("It counts, with the changes that were made by hand in %s.", contest.Event.Submissions(contest.Name, s.Owner))
 	}
@@ -188,7 +190,9 @@ func listVersions(w io.Writer, event *config.Event, contest *config.Contest) err
 	fixes := map[string]submission.Submission{}
 	if stored, err := round.Open(event, event.Round); err == nil && stored.Find(contest.Name) != nil {
 		for _, entry := range stored.Find(contest.Name).Entries {
-			fixes[entry.Submission.Fixes] = entry.Submission
+			if fixes[entry.LastVersion().Fixes] = entry.LastVersion(); entry.Latest.Owner != "" {
+				ignoreAfter(entry.Submission, ledger.All, states)
+			}
 		}
 	}
 	var rows [][]string
@@ -203,4 +207,14 @@ func listVersions(w io.Writer, event *config.Event, contest *config.Contest) err
 		}
 	}
 	return report.WriteTable(w, []string{"Entry", "Handed in", "State", "Hash", "File", "Version", "Judged"}, rows)
+}
+
+// ignoreAfter corrects the states of an entry's versions, of which an accepted one counts in the place of the last.
+func ignoreAfter(accepted submission.Submission, all []submission.Submission, states map[string]submission.State) {
+	for _, s := range all {
+		if s.Owner == accepted.Owner && !s.Void && states[s.ID] != submission.Late && !s.At.Before(accepted.At) {
+			states[s.ID] = submission.Ignored
+		}
+	}
+	states[accepted.Original()] = submission.Counts
 }

@@ -25,6 +25,7 @@ var keyDescriptions = map[string]string{
 
 	"signup":             "Whether people may make their own accounts.",
 	"spectators":         "Whether the tasks and the leaderboard can be seen without an account.",
+	"max-daily-uploads":  "The most versions that a team may hand in within 24 hours, and the most trials. The default is 1000.",
 	"max-upload":         "The largest upload, packed or unpacked. The default is 32 MiB.",
 	"oidc":               "An OpenID Connect provider to sign in with.",
 	"oidc.name":          "What the sign-in button calls the provider.",

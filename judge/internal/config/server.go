@@ -13,7 +13,6 @@ import (
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/strictyaml"
-	"github.com/podium/podium/judge/results"
 )
 
 // Server holds the event's keys that only `podium serve` reads.
@@ -22,11 +21,15 @@ type Server struct {
 	// Spectators is nil unless the file says who may see the board without signing in.
 	Spectators *bool     `yaml:"spectators"`
 	MaxUpload  game.Size `yaml:"max-upload"`
+	MaxDaily   uint      `yaml:"max-daily-uploads"`
 	// OIDC is nil without a provider.
 	OIDC *OIDC `yaml:"oidc"`
 }
 
-const defaultMaxUpload = 32 << 20
+const (
+	defaultMaxUpload = 32 << 20
+	defaultMaxDaily  = 1000
+)
 
 // Public says that the tasks and the board need no account.
 func (s Server) Public() bool {
@@ -40,6 +43,9 @@ func (s Server) Public() bool {
 func (s Server) UploadLimit() int64 {
 	return min(cmp.Or(int64(s.MaxUpload), defaultMaxUpload), store.MaxTreeSize)
 }
+
+// DailyLimit is the most versions that a team may hand in within 24 hours. It may try as many again.
+func (s Server) DailyLimit() int { return cmp.Or(int(s.MaxDaily), defaultMaxDaily) }
 
 // Signup says whether people may make their own accounts.
 type Signup string
@@ -117,7 +123,7 @@ func (c *Contest) readLive(own liveKeys) error {
 		return err
 	}
 	switch c.Live.Start = begins.Start; {
-	case begins.IsZero() && c.Event.Overall == Overall(results.ByICPC):
+	case begins.IsZero() && c.Event.ByICPC():
 		return c.Event.node.Lookup("overall").Errorf("penalty minutes count from the start; add a line such as `start: 2027-03-03 10:00`")
 	case !c.Deadline.IsZero() && !begins.Start.Before(c.Deadline.End):
 		return start.Errorf("%s would start after its deadline; move one of them", c.Name)

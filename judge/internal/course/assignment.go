@@ -177,7 +177,7 @@ func (a assignment) judgedWork(standing *results.Standing, entry round.Entry) wo
 		w.late = at.Sub(entry.Deadline)
 	}
 	if record := a.Book.record(entry.Name); record != nil && len(record.Versions) > 0 && !a.knownLate(*record) {
-		latest, judged := record.Versions[len(record.Versions)-1], entry.Submission
+		latest, judged := record.Versions[len(record.Versions)-1], entry.LastVersion()
 		withdrawn := judged.Round == a.Round && !slices.ContainsFunc(record.Versions, func(v Version) bool { return v.ID == judged.Original() })
 		w.stale = withdrawn || latest.ID != judged.Original() && !latest.At.Before(judged.At) && !latest.Imported.Before(judged.Imported)
 	}

@@ -69,13 +69,20 @@ func (r *roundRun) checkRevealedEntries(f *field) error {
 	r.Meter.Say("%s: %s is revealed, so it keeps its own entries, and leaves out what is new or changed, such as %s.", f.settings.Name, r.stored.Name, name)
 	f.entries, f.earlier, f.late = nil, nil, judged.Results.Late
 	for _, stored := range judged.Entries {
-		entry, err := storedEntry(f.settings, judged, stored.Submission, r.stored.Store)
+		entry, err := storedEntry(f.settings, judged, stored.LastVersion(), r.stored.Store)
 		if err != nil {
 			return err
 		}
 		f.entries = append(f.entries, entry)
 	}
-	return nil
+	if !r.event.ByICPC() {
+		return nil
+	}
+	ledger, err := submission.OpenLedger(f.settings)
+	if err == nil {
+		f.earlier, err = earlierVersions(ledger, *f, r.stored.Store)
+	}
+	return err
 }
 
 // sayIfDeadlineMoved tells the user where a moved deadline lets other versions into a
@@ -164,7 +171,7 @@ func (r *roundRun) loadEntriesFrom(f *field, ledger *submission.Ledger) (err err
 	} else if r.planned.From != "" {
 		err = r.keepFinalists(f)
 	}
-	if err == nil && results.OverallMethod(r.event.Overall) == results.ByICPC {
+	if err == nil && r.event.ByICPC() {
 		f.earlier, err = earlierVersions(ledger, *f, r.stored.Store)
 	}
 	return err

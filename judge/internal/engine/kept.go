@@ -85,8 +85,8 @@ func (f *field) loadKeptEntries(ledger *submission.Ledger, files store.Store) er
 	decides := f.settings.SetsDeadlineInRound
 	counting := map[string]submission.Submission{}
 	for _, entry := range f.kept.Entries {
-		if !entry.Submission.IsLate(f.settings) {
-			counting[entry.Name] = entry.Submission
+		if last := entry.LastVersion(); !last.IsLate(f.settings) {
+			counting[entry.Name] = last
 		}
 	}
 	for _, i := range submission.Counting(f.settings, ledger.All, time.Time{}) {

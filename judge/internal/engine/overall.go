@@ -2,45 +2,61 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
-	"github.com/podium/podium/judge/results"
 )
 
-// history returns the outcome of every submission that came in time, where the
-// overall ranking counts attempts. It evaluates those that no longer count.
-func (r *roundRun) history(ctx context.Context, judge *Judge, c *Contest, f field, judged *round.Contest) (map[string][]rank.Submission, error) {
-	if results.OverallMethod(r.event.Overall) != results.ByICPC {
-		return nil, nil
-	}
-	earlier, err := judge.Evaluate(ctx, c, f.earlier...)
+// judgeAttempts is [Judge.judgeAll] under the ICPC's rules. It evaluates every version that came
+// in time, and ranks each entry by its first accepted one, or else by its last.
+func (j *Judge) judgeAttempts(ctx context.Context, c *Contest, f field) (*round.Contest, error) {
+	competing := slices.DeleteFunc(slices.Concat(f.earlier, f.entries), func(e submission.Entry) bool { return c.Override(e.Name).Disqualified != "" })
+	slices.SortStableFunc(competing, func(a, b submission.Entry) int { return a.Submission.At.Compare(b.Submission.At) })
+	evaluations, err := j.Evaluate(ctx, c, competing...)
 	if err != nil {
 		return nil, err
 	}
-	history := map[string][]rank.Submission{}
-	add := func(s submission.Submission, result rank.Entry) {
-		history[s.Owner] = append(history[s.Owner], rank.Submission{At: s.At, Outcome: result.Outcome()})
+	history, deciding := map[string][]rank.Submission{}, map[string]submission.Entry{}
+	for i, entry := range competing {
+		outcome := evaluations[i].Result.Outcome()
+		history[entry.Name] = append(history[entry.Name], rank.Submission{At: entry.Submission.At, Outcome: outcome})
+		// A version on which the judge failed may be the accepted one, so the round must report it.
+		if _, decided := deciding[entry.Name]; !decided && (outcome == rank.Accepted || outcome == rank.Pending) {
+			deciding[entry.Name] = entry
+		}
 	}
-	for _, e := range earlier {
-		add(e.Entry.Submission, c.Overridden(e))
+	entries := slices.Clone(f.entries)
+	for i, last := range f.entries {
+		if entry, decided := deciding[last.Name]; decided {
+			entries[i] = entry
+		} else if history[last.Name] == nil {
+			history[last.Name] = []rank.Submission{{At: last.Submission.At, Outcome: rank.Rejected}}
+		}
 	}
-	for i, entry := range judged.Entries {
-		add(entry.Submission, judged.Input.Entries[i])
+	judged, err := j.judgeAll(ctx, c, entries, true)
+	if err != nil {
+		return nil, err
 	}
-	return history, nil
+	for i, last := range f.entries {
+		if judged.Entries[i].Submission.ID != last.Submission.ID {
+			judged.Entries[i].Latest = last.Submission
+		}
+	}
+	judged.History = history
+	return judged, nil
 }
 
-// earlierVersions returns the submissions of a field's entries that came before those that count.
+// earlierVersions returns the submissions of a field's entries that came before their last.
 func earlierVersions(ledger *submission.Ledger, f field, files store.Store) (earlier []submission.Entry, err error) {
 	counting := map[string]submission.Submission{}
 	for _, entry := range f.entries {
 		counting[entry.Name] = entry.Submission
 	}
 	for _, s := range ledger.All {
-		if last, counts := counting[s.Owner]; counts && s.ID != last.Original() && !s.At.After(last.At) && f.settings.Override(s.Owner).Disqualified == "" {
+		if last, counts := counting[s.Owner]; counts && !s.Void && s.ID != last.Original() && !s.At.After(last.At) {
 			entry, err := ledger.Fixed(s).Load(f.settings, files)
 			if err != nil {
 				return nil, err

@@ -104,7 +104,7 @@ func changedEntry(judged *round.Contest, entries []submission.Entry) string {
 	sources := map[string]string{}
 	if judged != nil {
 		for _, entry := range judged.Entries {
-			sources[disk.Fold(entry.Name)] = entry.Source
+			sources[disk.Fold(entry.Name)] = entry.LastVersion().Tree
 		}
 	}
 	for _, entry := range entries {

@@ -147,7 +147,12 @@ func (r *roundRun) judgeField(ctx context.Context, judge *Judge, f field) (_ *ro
 		return nil, err
 	}
 	contest.fresh = fresh
-	judged, err := judge.judgeAll(ctx, contest, f.entries, true)
+	var judged *round.Contest
+	if r.event.ByICPC() {
+		judged, err = judge.judgeAttempts(ctx, contest, f)
+	} else {
+		judged, err = judge.judgeAll(ctx, contest, f.entries, true)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -158,9 +163,6 @@ func (r *roundRun) judgeField(ctx context.Context, judge *Judge, f field) (_ *ro
 	}
 	if before := r.stored.Find(contest.Name); before != nil && (f.kept != nil || hasContestant(f.settings, before)) {
 		judged.FirstJudged = before.FirstJudged
-	}
-	if judged.History, err = r.history(ctx, judge, contest, f, judged); err != nil {
-		return nil, err
 	}
 	judged.Settings, err = contest.Snapshot(nil)
 	// A round that is kept stays so, whichever the file names now.

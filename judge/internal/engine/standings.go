@@ -17,18 +17,12 @@ import (
 )
 
 // Standings returns a contest as it stood at a moment, or at its end if that is zero.
-// Of each owner's evaluations the last in time counts, under the organizer's overrides.
+// Of each owner's evaluations the last in time counts, or under `overall: icpc` the first
+// accepted one, with the organizer's overrides.
 // The comparisons must be those that [Judge.Compare] gave for the ones that count; without
 // any, entries of one score tie. It is a pure function, and changes none of its arguments.
 func Standings(c *Contest, evaluations []round.Evaluation, comparisons []rank.Comparison, asOf time.Time) *round.Contest {
-	submissions := make([]submission.Submission, len(evaluations))
-	for i, e := range evaluations {
-		submissions[i] = e.Entry.Submission
-	}
-	var counting []round.Evaluation
-	for _, i := range submission.Counting(c.Contest, submissions, asOf) {
-		counting = append(counting, evaluations[i])
-	}
+	counting := c.counting(evaluations, asOf)
 	stored := &round.Contest{
 		Game: c.shared.Game, Levels: c.Levels, PublishSources: c.PublishSources, Reference: c.reference, Input: c.input(counting),
 		Results: results.Contest{Name: c.Name, Game: c.GameName, Ranking: c.Ranking, Columns: c.Game.Rules().Columns, Limits: c.Limits.Format()},
@@ -46,6 +40,27 @@ func Standings(c *Contest, evaluations []round.Evaluation, comparisons []rank.Co
 	stored.Input.PassMark, stored.Results.PassMark = c.passMark(counting)
 	stored.Input.Fill(&stored.Results)
 	return stored
+}
+
+func (c *Contest) counting(evaluations []round.Evaluation, asOf time.Time) []round.Evaluation {
+	submissions, accepted := make([]submission.Submission, len(evaluations)), map[string]int{}
+	for i, e := range evaluations {
+		submissions[i] = e.Entry.Submission
+		if s := submissions[i]; c.Event.ByICPC() && !s.Void && e.Result.Outcome() == rank.Accepted {
+			if first, found := accepted[s.Owner]; !found || s.At.Before(submissions[first].At) {
+				accepted[s.Owner] = i
+			}
+		}
+	}
+	last := submission.Counting(c.Contest, submissions, asOf)
+	counting := make([]round.Evaluation, len(last))
+	for place, i := range last {
+		if first, found := accepted[submissions[i].Owner]; found && !submissions[first].At.After(submissions[i].At) {
+			i = first
+		}
+		counting[place] = evaluations[i]
+	}
+	return counting
 }
 
 // input returns what ranks follow from. It shares its runs with the evaluations.

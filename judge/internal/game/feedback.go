@@ -1,6 +1,7 @@
 package game
 
 import (
+	"encoding/base64"
 	"maps"
 	"path"
 	"slices"
@@ -20,6 +21,11 @@ type Picture struct {
 	Data            []byte
 	// ForEntrant says that whoever may see the level may see it. Others are for the organizer alone.
 	ForEntrant bool
+}
+
+// DataURL returns the picture as an address that holds it whole.
+func (p Picture) DataURL() string {
+	return "data:" + p.MediaType + ";base64," + base64.StdEncoding.EncodeToString(p.Data)
 }
 
 // Pictures returns those among the run's feedback files, in the order in which they are shown.

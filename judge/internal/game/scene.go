@@ -2,7 +2,6 @@ package game
 
 import (
 	"context"
-	"encoding/base64"
 	"slices"
 )
 
@@ -66,7 +65,7 @@ func DrawRun(ctx context.Context, g Game, load func() (Level, error), result Run
 	}
 	for _, picture := range result.Pictures() {
 		if picture.ForEntrant {
-			scene.Images = append(scene.Images, Image{picture.Name, "data:" + picture.MediaType + ";base64," + base64.StdEncoding.EncodeToString(picture.Data)})
+			scene.Images = append(scene.Images, Image{picture.Name, picture.DataURL()})
 		}
 	}
 	if !draws && len(scene.Images) == 0 {

@@ -48,6 +48,8 @@ type Entry struct {
 	Source string `json:"source,omitempty"`
 	// Submission is the version that was judged. Of format 1 only its owner and its tree are known.
 	Submission submission.Submission `json:"submission,omitzero"`
+	// Latest is its last version in time, where an earlier one was accepted and counts.
+	Latest submission.Submission `json:"latest,omitzero"`
 	// Used lists the files that its build used.
 	Used []string `json:"used,omitempty"`
 	// Missing lists the required files that it lacks.
@@ -64,6 +66,14 @@ type Entry struct {
 
 	// withheld has the folded names that must not be published of it.
 	withheld []string
+}
+
+// LastVersion is the entry's last submission in time, whichever counts.
+func (e Entry) LastVersion() submission.Submission {
+	if e.Latest.Owner != "" {
+		return e.Latest
+	}
+	return e.Submission
 }
 
 // A Trace is the private part of a run.

@@ -3,10 +3,12 @@ package server
 import (
 	"archive/zip"
 	"context"
+	"fmt"
 	"html"
 	"io"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -83,21 +85,32 @@ func where(pages map[string]string, text string) (found []string) {
 }
 
 func TestNoRouteShowsAHiddenLevelARivalsWorkOrAFrozenResult(t *testing.T) {
+	// The one accepted upload comes after the freeze.
+	accepted := []string{`"judgement_type_id":"AC"`, `"num_solved":1`, `"solved":true,"time"`}
+	t.Run("hidden", func(t *testing.T) { crawlAsEveryRole(t, "hidden", append(accepted, "3/3", "3 of 3"), nil) })
+	t.Run("public", func(t *testing.T) {
+		crawlAsEveryRole(t, "public", append(accepted, "1 of 1"), []string{"3/3", "3 of 3"})
+	})
+}
+
+// crawlAsEveryRole takes the texts that tell the frozen result, and those that only the final judging gives.
+func crawlAsEveryRole(t *testing.T, live string, result, final []string) {
+	const wrong = "read a b; echo \"saw $a\" >&2; echo 0\n"
 	const source, log, question, mail = "source-of-the-owner", "log-of-the-owner", "question-of-the-owner", "private@example.org"
-	s := newSite(t, eventFile("signup: open\nlive: hidden\noverall: icpc\nstart: "+inMinutes(-60)+"\nfreeze: "+inMinutes(30), "deadline: "+inMinutes(60)))
+	s := newSite(t, eventFile("signup: open\nlive: "+live+"\noverall: icpc\nstart: "+inMinutes(-60)+"\nfreeze: "+inMinutes(30), "deadline: "+inMinutes(60)))
 	owner, rival := s.contestant("owner"), s.contestant("rival")
 	_, err := s.db.Add(Account{Name: "listed", Mail: mail})
 	s.check(err)
 	own := "# " + source + "\necho log-of-the-own''er >&2\n"
-	early := owner.judged(own + guesser)
+	early := owner.judged(own + wrong)
 	broken := Report{}
 	owner.send("/api/submissions", "problem", "sum", "@main.sh", own, "@entry.yaml", source+": 1").want(http.StatusCreated).decode(&broken)
 	owner.await(broken)
-	rival.judged(guesser)
+	rival.judged(wrong)
 	owner.post("/messages", "text", question).want(http.StatusOK)
 
 	time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
-	s.write("contests.yaml", eventFile("signup: open\nlive: hidden\noverall: icpc\nstart: "+inMinutes(-60)+"\nfreeze: "+inMinutes(0), "deadline: "+inMinutes(60)))
+	s.write("contests.yaml", eventFile("signup: open\nlive: "+live+"\noverall: icpc\nstart: "+inMinutes(-60)+"\nfreeze: "+inMinutes(0), "deadline: "+inMinutes(60)))
 	rival.sees("/board", "Frozen")
 	frozen, trial := owner.judged(own+adder), owner.judged(own+adder, "try", "true")
 	rival.sees("/board/sum", "1 pending")
@@ -108,18 +121,22 @@ func TestNoRouteShowsAHiddenLevelARivalsWorkOrAFrozenResult(t *testing.T) {
 		"path": {"", "results.json", "figure.svg", "..%2fdata%2fsecret%2f" + hiddenName + ".in", "..%2f..%2fsum%2fdata%2fsecret%2f" + hiddenName + ".in"},
 	}
 	hidden, private := []string{hiddenInput, "73310918", hiddenName}, []string{source, log, question}
-	// The one accepted upload came after the freeze.
-	result := []string{`"judgement_type_id":"AC"`, "3/3", "3 of 3", `"num_solved":1`, `"solved":true,"time"`}
 	check := func(when string) {
 		staff := s.organizer.crawl(values)
-		for _, text := range append(append(append([]string{mail}, hidden...), private...), result...) {
+		shown := slices.Concat([]string{mail}, private, result)
+		if live == "hidden" { // otherwise no upload runs on them
+			shown = append(shown, hidden...)
+		} else if when != "while frozen" {
+			shown = append(shown, final[0])
+		}
+		for _, text := range shown {
 			if len(where(staff, text)) == 0 {
 				t.Errorf("%s, not even the organizer sees %q, so the test proves nothing of it", when, text)
 			}
 		}
 		for role, barred := range map[*visitor][][]string{s.visitor(): {hidden, private, result}, rival: {hidden, private, result}, owner: {hidden}} {
 			pages := role.crawl(values)
-			for _, texts := range append(barred, []string{mail}) {
+			for _, texts := range append(barred, final, []string{mail}) {
 				for _, text := range texts {
 					if found := where(pages, text); len(found) > 0 {
 						t.Errorf("%s, %q sees %q at %v", when, role.Team, text, found)
@@ -137,28 +154,101 @@ func TestNoRouteShowsAHiddenLevelARivalsWorkOrAFrozenResult(t *testing.T) {
 	check("after the final judging")
 }
 
-func TestEveryRouteAsksForItsRoleAndRefusesFormsFromOtherSites(t *testing.T) {
-	s := newSite(t, eventFile("", ""))
-	stranger, contestant := s.visitor(), s.contestant("adder")
-	stranger.header.Set("Accept", "application/json")
-	values := map[string][]string{}
-	for _, name := range strings.Fields("contest round entry secret name page id run collection path") {
-		values[name] = []string{"sum"}
+// wantedRoles says who may call each route, as the manual has it. It is written apart from the
+// table of routes, so that a mistake there shows here. A spectator is whoever may see the board.
+var wantedRoles = map[string]string{
+	"anyone": `/, GET /assets/{name}, GET /healthz, GET /manual/{page}, GET /signin, POST /signin, GET /signin/{secret}, POST /signin/{secret},
+		GET /signup, POST /signup, POST /signout, GET /oidc, GET /oidc/callback`,
+	"this machine": `GET /metrics`,
+	"spectator": `GET /{$}, GET /updates, GET /contests/{contest}, GET /contests/{contest}/kit.zip, GET /contests/{contest}/statement/{path...},
+		GET /board, GET /board/{contest}, GET /board/{contest}/{entry}, GET /results/{path...}`,
+	"contestant": `POST /contests/{contest}, GET /submissions/{id}, GET /submissions/{id}/runs/{run}, GET /submissions/{id}/source,
+		GET /submissions/{id}/source.zip, GET /team/submission/{id}, GET /messages, POST /messages,
+		GET /account, POST /account/token, POST /account/password, POST /team/invitation, POST /team/name, POST /team/leave,
+		GET /join/{secret}, POST /join/{secret},
+		GET /api, GET /api/{$}, POST /api/submissions, GET /api/submissions/{id}, GET /api/contests, GET /api/contests/{$},
+		GET /api/contests/{round}, GET /api/contests/{round}/{$}, GET /api/contests/{round}/access, GET /api/contests/{round}/state,
+		GET /api/contests/{round}/scoreboard, GET /api/contests/{round}/event-feed, GET /api/contests/{round}/{collection},
+		GET /api/contests/{round}/{collection}/{id}, POST /api/contests/{round}/submissions, GET /api/contests/{round}/submissions/{id}/files`,
+	"organizer": `GET /organize, GET /organize/submissions, GET /organize/log, GET /organize/projector, GET /organize/projector/{contest},
+		GET /organize/people, POST /organize/people, POST /organize/people/link, POST /organize/people/team,
+		GET /organize/decisions, POST /organize/decisions, GET /organize/grades, POST /organize/grades,
+		POST /organize/messages, POST /organize/messages/{id}, POST /organize/retry, POST /organize/preview, POST /organize/rejudge,
+		POST /organize/seal, POST /organize/close, POST /organize/reopen, POST /organize/judge, POST /organize/thaw,
+		POST /organize/publish, POST /organize/reveal`,
+}
+
+func roleOfEachRoute(t *testing.T) map[string]string {
+	roles, served := map[string]string{}, map[string]bool{}
+	for role, patterns := range wantedRoles {
+		for pattern := range strings.SplitSeq(patterns, ",") {
+			roles[strings.TrimSpace(pattern)] = role
+		}
 	}
 	for _, route := range new(Server).routes() {
-		method, pattern, _ := strings.Cut(route.pattern, " ")
-		if pattern == "" {
-			continue
+		if served[route.pattern] = true; roles[route.pattern] == "" {
+			t.Errorf("wantedRoles does not say who may call %s", route.pattern)
 		}
-		address := addresses(pattern, values)[0]
-		if route.access != anyone {
-			stranger.do(stranger.request(method, address, "", nil)).want(http.StatusUnauthorized)
+	}
+	for pattern := range roles {
+		if !served[pattern] {
+			t.Errorf("wantedRoles has %s, which is no route", pattern)
 		}
-		if strings.HasPrefix(address, "/organize") {
-			contestant.do(contestant.request(method, address, "", nil)).want(http.StatusForbidden, "organizers only")
+	}
+	return roles
+}
+
+// admitted says that a call got past the check of its role, whatever its handler made of it.
+func (v *visitor) admitted(pattern string) bool {
+	v.Helper()
+	method, path, found := strings.Cut(pattern, " ")
+	if !found {
+		method, path = http.MethodGet, "/nothing"
+	}
+	call := v.request(method, regexp.MustCompile(`\{[^}]+\}`).ReplaceAllString(strings.TrimSuffix(path, "{$}"), "sum"), "", nil)
+	call.Header.Set("Accept", "application/json")
+	response, err := v.client.Do(call)
+	v.check(err)
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusUnauthorized && response.StatusCode != http.StatusForbidden {
+		return true // and a stream has no end to read to
+	}
+	said, err := io.ReadAll(response.Body)
+	v.check(err)
+	return !regexp.MustCompile(`Sign in first|organizers only|an organizer's token`).Match(said)
+}
+
+func TestEveryRouteAdmitsJustItsRoles(t *testing.T) {
+	for _, public := range []bool{false, true} {
+		s := unstartedSite(t, eventFile(fmt.Sprint("spectators: ", public), ""))
+		s.network.BehindProxy = public
+		s.start()
+		_, err := s.db.Add(Account{Name: "adder"}, Account{Name: "tutor", Organizer: true})
+		s.check(err)
+		// Some routes end a token, so each call gets a new one.
+		as := func(name string) *visitor {
+			made, err := s.db.Reset(name)
+			s.check(err)
+			v := s.visitor()
+			v.header.Set("Authorization", "Bearer "+made.Token)
+			return v
 		}
-		if method == http.MethodPost {
-			call := s.organizer.request(method, address, "", nil)
+		for pattern, role := range roleOfEachRoute(t) {
+			open := role == "anyone" || role == "spectator" && public || role == "this machine" && !public
+			want := [3]bool{open, open || role == "spectator" || role == "contestant", true}
+			if got := [3]bool{s.visitor().admitted(pattern), as("adder").admitted(pattern), as("tutor").admitted(pattern)}; got != want {
+				t.Errorf("with spectators %t, %s admits a stranger, a contestant and an organizer: %v, want %v", public, pattern, got, want)
+			}
+		}
+	}
+}
+
+func TestFormsFromOtherSitesAndOtherHostNamesAreRefused(t *testing.T) {
+	s := newSite(t, eventFile("", ""))
+	contestant := s.contestant("adder")
+	for pattern := range roleOfEachRoute(t) {
+		if path, posts := strings.CutPrefix(pattern, "POST "); posts {
+			call := s.organizer.request(http.MethodPost, strings.NewReplacer("{", "", "}", "").Replace(path), "", nil)
 			call.Header.Set("Origin", "https://elsewhere.example")
 			s.organizer.do(call).want(http.StatusForbidden, "another site")
 		}

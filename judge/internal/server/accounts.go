@@ -3,8 +3,8 @@ package server
 import (
 	"cmp"
 	"database/sql"
-	"errors"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -29,6 +29,7 @@ type Account struct {
 	login        string
 	passwordHash string
 	oidcSubject  string
+	linkExpires  time.Time
 	// choseTeam says that a contestant chose the team's name.
 	choseTeam bool
 }
@@ -49,11 +50,11 @@ func (c Credentials) Added() string {
 }
 
 const accountQuery = `SELECT a.id, a.name, a.organizer, t.id, t.name, a.full_name, a.mail, a.person,
-	coalesce(a.password_hash, ''), coalesce(a.oidc_subject, ''),
+	coalesce(a.password_hash, ''), coalesce(a.oidc_subject, ''), a.link_expires,
 	EXISTS (SELECT 1 FROM settings WHERE key = 'chosen ' || t.folded) FROM accounts a JOIN teams t ON t.id = a.team `
 
 func accountFields(a *Account) []any {
-	return []any{&a.id, &a.Name, &a.Organizer, &a.teamID, &a.Team, &a.FullName, &a.Mail, &a.Person, &a.passwordHash, &a.oidcSubject, &a.choseTeam}
+	return []any{&a.id, &a.Name, &a.Organizer, &a.teamID, &a.Team, &a.FullName, &a.Mail, &a.Person, &a.passwordHash, &a.oidcSubject, timeColumn{&a.linkExpires}, &a.choseTeam}
 }
 
 // Accounts lists all accounts by name.
@@ -101,7 +102,11 @@ func (db *Database) Add(accounts ...Account) ([]Credentials, error) {
 		return nil, err
 	}
 	made := make([]Credentials, len(accounts))
-	return made, db.change(func(tx *sql.Tx) error {
+	existing, err := rows(db, func(id *int64) []any { return []any{id} }, "SELECT id FROM teams")
+	if err != nil {
+		return nil, err
+	}
+	err = db.change(func(tx *sql.Tx) error {
 		for i, account := range accounts {
 			if err := insertAccount(tx, &account); err != nil {
 				return err
@@ -117,6 +122,13 @@ func (db *Database) Add(accounts ...Account) ([]Credentials, error) {
 		}
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	joined := slices.DeleteFunc(existing, func(id int64) bool {
+		return !slices.ContainsFunc(made, func(c Credentials) bool { return c.teamID == id })
+	})
+	return made, db.credit(db.event.Round, joined...)
 }
 
 func insertAccount(tx *sql.Tx, a *Account) (err error) {
@@ -145,7 +157,8 @@ func nameTaken(name string) error {
 func issue(tx *sql.Tx, account Account, base string) (Credentials, error) {
 	token, tokenHash := newSecret()
 	link, linkHash := newSecret()
-	_, err := tx.Exec("UPDATE accounts SET token_hash = ?, link_hash = ? WHERE id = ?", tokenHash, linkHash, account.id)
+	_, err := tx.Exec("UPDATE accounts SET token_hash = ?, link_hash = ?, link_expires = ? WHERE id = ?",
+		tokenHash, linkHash, time.Now().Add(unusedLinkLife).UnixMilli(), account.id)
 	return Credentials{account, token, base + "/signin/" + link}, err
 }
 
@@ -191,25 +204,4 @@ func (db *Database) setURL(url string) error {
 		return err
 	}
 	return db.setSetting("url", url)
-}
-
-const (
-	sessionLife = 30 * 24 * time.Hour
-	// maxSessions bounds one account's sessions. A new one ends the oldest.
-	maxSessions = 50
-)
-
-func (db *Database) startSession(account *Account) (secret string, err error) {
-	secret, hash := newSecret()
-	now := time.Now()
-	return secret, db.change(func(tx *sql.Tx) error {
-		_, pruneErr := tx.Exec(`DELETE FROM sessions WHERE account = ?1 AND hash NOT IN
-			(SELECT hash FROM sessions WHERE account = ?1 ORDER BY expires DESC LIMIT ?2)`, account.id, maxSessions-1)
-		_, err := tx.Exec("INSERT INTO sessions VALUES (?, ?, ?)", hash, account.id, now.Add(sessionLife).UnixMilli())
-		return errors.Join(pruneErr, err)
-	})
-}
-
-func (db *Database) accountOfSession(secret string) (*Account, error) {
-	return db.findAccount("a.id = (SELECT account FROM sessions WHERE hash = ? AND expires > ?)", hashSecret(secret), time.Now().UnixMilli())
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/oauth2-proxy/mockoidc"
 )
@@ -72,6 +73,45 @@ func TestOnlyHashesAreStoredAndAResetEndsEverything(t *testing.T) {
 	owner.get(made.Link).want(http.StatusOK)
 	s.check(s.db.Remove("owner"))
 	owner.get("/api/contests").want(http.StatusUnauthorized)
+}
+
+// age moves the ends of all links and sessions closer, as if some time had passed.
+func (s *site) age(by time.Duration) {
+	s.Helper()
+	s.check(s.db.exec("UPDATE accounts SET link_expires = link_expires - ?1; UPDATE sessions SET expires = expires - ?1", by.Milliseconds()))
+}
+
+func TestALinkExpiresAfterItsUseAndLocksNobodyOut(t *testing.T) {
+	s := newSite(t, eventFile("", ""))
+	regular, careful, absent := s.contestant("regular"), s.contestant("careful"), s.contestant("absent")
+	unused, err := s.db.Add(Account{Name: "latecomer"}, Account{Name: "never"})
+	s.check(err)
+	regular.get("/").lacks("Set a password")
+	s.organizer.get("/").want(http.StatusOK, "Your sign-in link works until", "Set a password")
+	careful.post("/account/password", "password", "long enough").want(http.StatusOK).lacks("link works until")
+	s.visitor().get(careful.Link).want(http.StatusGone)
+
+	s.age(25 * day)
+	s.visitor().get(s.organizer.Link).want(http.StatusGone, "your password or your token")
+	s.organizer.get(s.organizer.Link).want(http.StatusOK, "Organize", "link has expired")
+	s.visitor().get(regular.Link).want(http.StatusOK, "Set a password")
+	if page := regular.get("/account").want(http.StatusOK, "<h1>regular</h1>"); len(page.Cookies()) != 1 {
+		t.Error("the browser would drop a session that the server has renewed")
+	}
+
+	s.age(25 * day)
+	s.visitor().get(regular.Link).want(http.StatusGone)
+	s.visitor().post(regular.Link).want(http.StatusGone)
+	regular.get("/account").want(http.StatusOK, "<h1>regular</h1>")
+	absent.get("/account").want(http.StatusOK, "<h1>Sign in</h1>")
+	absent.post("/signin", "name", "absent", "password", absent.Token).want(http.StatusOK, "Set a password")
+	s.visitor().get(unused[0].Link).want(http.StatusOK, "Account")
+
+	s.age(131 * day)
+	s.visitor().get(unused[1].Link).want(http.StatusGone)
+	renewed, err := s.db.Reset("never")
+	s.check(err)
+	s.visitor().get(renewed.Link).want(http.StatusOK, "Account")
 }
 
 func TestALinkFromElsewhereAsksBeforeItSignsIn(t *testing.T) {

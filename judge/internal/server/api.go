@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/job"
+	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/results"
 )
 
@@ -101,10 +102,18 @@ func (s *Server) clics(r *request) (*clicsRound, error) {
 		}
 		for entry, versions := range board.versions {
 			c.teams[entry] = entry
+			attempts := b.attempts[board.Name][versions[0].Owner]
 			for _, v := range versions {
 				if v.standing == nil && v.judgement != nil && r.owns(v.upload) {
 					if told := s.summarize(r, *v.upload); told.Standing != nil {
 						v.standing, v.outcome = told.Standing, told.contest.Overridden(*told.evaluation).Outcome()
+					}
+				}
+				// Once the scoreboard is final, the judgements must add up to it.
+				if at := slices.IndexFunc(attempts, func(a rank.Submission) bool { return a.At.Equal(v.At) }); at >= 0 && b.judged() != nil && v.standing != nil {
+					v.outcome, attempts = attempts[at].Outcome, attempts[at+1:]
+					if _, final := b.finalStanding(board.Name, entry); final != nil && v.Last && v.outcome == rank.Rejected && slices.ContainsFunc(final.Runs, isFault) {
+						v.standing = final
 					}
 				}
 				c.submissions = append(c.submissions, clicsVersion(v, c.start))
@@ -209,7 +218,7 @@ func (s *Server) postSubmission(r *request) error {
 		return err
 	}
 	if u.Late {
-		return refuse(http.StatusForbidden, "Your upload is kept as %s. %s", u.ID, Report{Fate: u.fate()}.Meaning())
+		return refuse(http.StatusForbidden, "Your upload is kept as %s. %s", u.ID, Report{Fate: "late"}.Meaning())
 	}
 	c := clicsRound{name: r.round, start: cmp.Or(r.start(), r.stage.Opened)}
 	return r.json(http.StatusCreated, c.submission(clicsVersion(version{upload: &u, entry: r.shownName(u.Owner)}, c.start)))

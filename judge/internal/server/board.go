@@ -96,7 +96,7 @@ func (s *Server) rank() bool {
 	}
 	began, current := time.Now(), s.setup.Load()
 	complete := !current.loading()
-	uploads := s.uploads.where(func(u *upload) bool { return !u.Trial && !u.Late })
+	uploads := s.uploads.where((*upload).competes)
 	next := &rankings{complete, newBoards(current, uploads, false), sync.OnceValue(func() *boards { return newBoards(current, uploads, true) })}
 	if s.hub.audience(topicBoard) > 0 {
 		for _, name := range next.public.names() {
@@ -169,19 +169,19 @@ func (b *boards) newContestBoard(t *task, uploads []upload) *contestBoard {
 	}
 	removed := map[string]bool{}
 	for _, u := range uploads {
-		removed[u.Owner] = removed[u.Owner] || u.Contest == t.Name && u.Counts && u.Removed
+		removed[u.Owner] = removed[u.Owner] || u.Contest == t.Name && u.Last && u.Removed
 	}
 	all, shown := make([]version, 0, len(uploads)), make([]round.Evaluation, 0, len(uploads))
-	var shownAt []int // the index in all of each
-	seconds := map[string]float64{}
+	var shownAt []int               // the index in all of each
+	seconds := map[string]float64{} // by submission
 	for i := range uploads {
 		u := &uploads[i]
 		if u.Contest != t.Name || removed[u.Owner] {
 			continue
 		}
 		if u.judgement != nil && !b.frozen(t, u) {
-			shown, shownAt = append(shown, onLevels(live.Board, u.judgement.Evaluation)), append(shownAt, len(all))
-			seconds[u.Owner] = u.judgement.Seconds
+			shown, shownAt = append(shown, onLevels(live.Board, u.credited(t.Contest, u.judgement.Evaluation))), append(shownAt, len(all))
+			seconds[u.judgement.Evaluation.Entry.Submission.ID] = u.judgement.Seconds
 		}
 		if u.judgement != nil || !u.queued.IsZero() {
 			all = append(all, version{upload: u, entry: b.nameOf(u.Owner), outcome: rank.Pending})
@@ -195,9 +195,14 @@ func (b *boards) newContestBoard(t *task, uploads []upload) *contestBoard {
 	for _, v := range all {
 		board.versions[v.entry] = append(board.versions[v.entry], v)
 	}
-	board.results = engine.Standings(live.Board, shown, nil, time.Time{}).Results
+	ranked := engine.Standings(live.Board, shown, nil, time.Time{})
+	board.results = ranked.Results
+	counting := map[string]string{}
+	for _, entry := range ranked.Entries {
+		counting[entry.Name] = entry.Submission.ID
+	}
 	for i, standing := range board.results.Standings {
-		standing.Seconds = seconds[standing.Entry]
+		standing.Seconds = seconds[counting[standing.Entry]]
 		board.results.Standings[i] = b.forBoard(standing)
 	}
 	if sortTies(board.results.Standings); t.Ranking.Timed {
@@ -303,9 +308,18 @@ func rankByTime(standings []results.Standing) {
 // onSpeed says that all ranked entries are right, so that time alone orders them.
 func onSpeed(ranking results.Ranking) bool { return ranking.Timed && ranking.Strict && !ranking.Points }
 
+// deciding returns an entry's versions up to the first accepted one under `overall: icpc`, and else all of them.
+func (c *contestBoard) deciding(entry string) []version {
+	versions := c.versions[entry]
+	if at := slices.IndexFunc(versions, func(v version) bool { return v.outcome == rank.Accepted }); at >= 0 && c.Event.ByICPC() {
+		return versions[:at+1]
+	}
+	return versions
+}
+
 // history has a point for each version of an entry that could be ranked.
 func (c *contestBoard) history(entry string) (points []point) {
-	for _, v := range c.versions[entry] {
+	for _, v := range c.deciding(entry) {
 		switch s := v.standing; {
 		case s == nil || v.At.IsZero():
 		case !onSpeed(c.Ranking):
@@ -319,7 +333,7 @@ func (c *contestBoard) history(entry string) (points []point) {
 
 // waiting counts an entry's versions since its last shown result.
 func (c *contestBoard) waiting(entry string) (count int) {
-	for _, v := range slices.Backward(c.versions[entry]) {
+	for _, v := range slices.Backward(c.deciding(entry)) {
 		if v.standing != nil {
 			break
 		}

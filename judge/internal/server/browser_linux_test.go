@@ -1,8 +1,11 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"image/png"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -214,15 +217,68 @@ func TestAnOrganizersWayThroughABrowser(t *testing.T) {
 	b.sees(".podium", "adder")
 }
 
-func TestAReplayPlaysInABrowser(t *testing.T) {
-	s := newSite(t, "languages: {sh: {extensions: [.sh], run: 'sh {main}'}}\ncontests: {hashi: {}}")
+func TestAReplayOfEachGamePlaysInABrowser(t *testing.T) {
+	s := newSite(t, "languages: {sh: {extensions: [.sh], run: 'sh {main}'}}\ncontests: {hashi: {}, sokoslide: {}, hamster: {}}")
 	team := s.contestant("silent")
-	var told Report
-	team.send("/api/submissions", "problem", "hashi", "@main.sh", "exit 0").decode(&told)
-	team.await(told)
 	b := s.browser(team.Link)
-	b.open("/submissions/" + told.ID)
-	b.keys("#verdicts td a", kb.Enter)
-	b.until("document.querySelector('#runs:not([aria-busy=true]) canvas.viewport')?.width > 0")
-	b.sees("#runs", "protocol-error")
+	for _, contest := range []string{"hashi", "sokoslide", "hamster"} {
+		var told Report
+		team.send("/api/submissions", "problem", contest, "@main.sh", `printf 'left\nleft\nleft\nstop\n'`).want(http.StatusCreated).decode(&told)
+		told = team.await(told)
+		b.open("/submissions/" + told.ID)
+		b.keys("#verdicts td a", kb.Enter)
+		b.until("document.querySelector('#runs:not([aria-busy=true]) canvas.viewport')?.width > 0")
+		b.sees("#runs", string(told.Standing.Runs[0].Verdict))
+	}
+	b.until("(window.last = Number(document.querySelector('#scrub').max)) > 1")
+	b.keys("#scrub", kb.Home)
+	b.until("document.querySelector('#scrub').value == 0")
+	b.keys("#play", kb.Enter)
+	b.until("document.querySelector('#scrub').value == window.last")
+}
+
+func TestAVisualizersPicturesShowInABrowserToThoseTheyAreFor(t *testing.T) {
+	const draw = `svg() { echo "<svg xmlns='http://www.w3.org/2000/svg' width='$1' height='20'><rect width='9' height='9'/></svg>"; }
+		svg 31 >"$3/teamimage.svg"; svg 47 >"$3/judgeimage.svg"`
+	s := unstartedSite(t, eventFile("live: hidden", ""), map[string]string{"sum/output_visualizer/run": draw})
+	s.write("sum/problem.yaml", "problem_format_version: 2025-09\nname: Sum\n")
+	s.start()
+	team := s.contestant("adder")
+	runs := "/submissions/" + team.judged(adder).ID + "/runs/"
+	team.get(runs + "2").want(http.StatusNotFound)
+	const widths = "[...document.querySelectorAll('main img')].map(picture => picture.naturalWidth).join() == "
+	b := s.browser(team.Link)
+	b.open(runs + "1")
+	b.until(widths + "'31'")
+	b.do(chromedp.Navigate(s.organizer.Link))
+	b.keys("main button", kb.Enter)
+	b.sees("nav", "Organize")
+	b.open(runs + "2")
+	b.until(widths + "'31,47'")
+}
+
+// onePagePDF has no table of offsets, which a reader makes for itself.
+const onePagePDF = `%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]/Contents 4 0 R>> endobj
+4 0 obj <</Length 25>> stream
+1 0 1 rg 0 0 200 200 re f
+endstream endobj
+trailer <</Root 1 0 R>>
+%%EOF
+`
+
+func TestAPDFStatementIsDrawnWithinTheTasksPage(t *testing.T) {
+	s := newSite(t, eventFile("", "statement: task.pdf"), map[string]string{"task.pdf": onePagePDF})
+	b := s.browser(s.contestant("reader").Link)
+	b.open("/contests/sum")
+	eventually(t, "the PDF's magenta page", func() bool {
+		data, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		s.check(err)
+		shot, err := png.Decode(bytes.NewReader(data))
+		s.check(err)
+		red, green, blue, _ := shot.At(400, 500).RGBA()
+		return red > 0xf000 && green < 0x1000 && blue > 0xf000
+	})
 }

@@ -6,6 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/podium/podium/judge/internal/engine"
+	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/publish"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
 )
@@ -41,6 +44,33 @@ func TestAChangeAfterTheFinalJudgingNeedsANewJudgingAndANewThaw(t *testing.T) {
 	lucky.get("/").want(http.StatusOK, "final: rank 2")
 	lucky.get("/submissions/"+told.ID).want(http.StatusOK, "final result", "rank 2", "1 public level")
 	lucky.get("/board/sum/guesser").want(http.StatusOK, "figures above are final")
+}
+
+func TestWhatACommandWritesReachesTheSiteOnlyOnceTheRoundIsPublishedThere(t *testing.T) {
+	s := newSite(t, eventFile("", ""))
+	lucky := s.contestant("guesser")
+	lucky.judged(guesser)
+	run := func(want string) {
+		t.Helper()
+		event := s.event()
+		_, err := engine.Run(t.Context(), event, engine.Options{Contests: event.Contests, Executor: s.executor, Meter: human.Silent})
+		s.check(err)
+		s.check(publish.Round(t.Context(), event, event.Round, publish.Options{Meter: human.Silent}))
+		if said, err := WhatTheSiteShows(event, event.Round); err != nil || !strings.Contains(said, want) {
+			t.Errorf("the command says %q (%v)", said, err)
+		}
+	}
+	run("does not show")
+	s.organizer.get("/organize").want(http.StatusOK, "Contestants see none of it")
+	s.restart()
+	lucky.sees("/board", "1/1").lacks("1/3")
+	lucky.get("/results/results.json").want(http.StatusNotFound)
+	s.act("close")
+	s.act("judge")
+	s.act("publish").lacks("Contestants see none of it")
+	s.byMail("mailed", adder)
+	run("now shows")
+	lucky.sees("/board", "3/3").want(http.StatusOK, "published results")
 }
 
 func TestAChosenNameOwnsNothingThatTheOrganizerFiles(t *testing.T) {
@@ -81,19 +111,45 @@ func TestAnExtensionStaysWithItsTeamAndLateUploadsAreLimited(t *testing.T) {
 	extend().want(http.StatusOK, "reopen the round")
 }
 
-func TestWhoJoinsAfterTheLastUploadIsAnAuthor(t *testing.T) {
-	s := newSite(t, eventFile("", ""))
+func TestAnEntrysAuthorsAreItsTeamsMembersAndItsVersionsStay(t *testing.T) {
+	s := newSite(t, eventFile("overall: icpc\nlive: hidden\nstart: "+inMinutes(-5), "max-team: 3"))
 	first := s.contestant("first")
-	first.judged(adder)
+	told := first.judged(guesser)
+	authors := func(want string) {
+		t.Helper()
+		eventually(t, "the authors "+want, func() bool { return strings.Join(first.await(told).Standing.Authors, " ") == want })
+	}
+	move := func(name, team string) answer {
+		return s.organizer.post("/organize/people/team", "name", name, "team", team)
+	}
 	s.contestant("joiner").post("/join/" + first.post("/team/invitation").between("/join/", `"`)).want(http.StatusOK)
-	s.contestant("moved")
-	s.organizer.post("/organize/people/team", "name", "moved", "team", "first").want(http.StatusOK)
-	for _, step := range []string{"close", "judge", "publish"} {
-		s.act(step)
+	authors("first joiner")
+	move("joiner", "elsewhere").want(http.StatusOK)
+	authors("first")
+	_, err := s.db.Add(Account{Name: "added", Team: "first"})
+	s.check(err)
+	authors("first added")
+	move("joiner", "first").want(http.StatusOK)
+	s.contestant("loner").judged(adder)
+	move("loner", "first").want(http.StatusConflict, "is full")
+	move("loner", "elsewhere").want(http.StatusOK, "Nobody is left")
+	first.sees("/board/sum", "first, joiner, added")
+
+	s.act("close")
+	s.act("judge")
+	move("added", "elsewhere").want(http.StatusOK)
+	s.organizer.post("/organize/publish").want(http.StatusConflict, "Judge the round again")
+	s.restart()
+	authors("first joiner")
+	s.act("judge")
+	s.act("publish")
+	published := strings.Join(strings.Fields(first.get("/results/results.json").body), "")
+	for _, want := range []string{`"authors":["first","joiner"]`, `"authors":["loner"]`, `"rejected":1`} {
+		if !strings.Contains(published, want) {
+			t.Errorf("the results lack %s: %s", want, published)
+		}
 	}
-	if got := first.get("/results/results.json").between(`"authors": [`, "]"); strings.Join(strings.Fields(got), "") != `"first","joiner","moved"` {
-		t.Errorf("the authors are %s", got)
-	}
+	first.get("/contests/sum").want(http.StatusOK, told.ID).lacks("Version 2")
 }
 
 func TestAnEditedPackageComesIntoForceAndAnOldVersionIsNotAccepted(t *testing.T) {
@@ -110,11 +166,53 @@ func TestAnEditedPackageComesIntoForceAndAnOldVersionIsNotAccepted(t *testing.T)
 	}
 }
 
-func TestUnderICPCTheFirstAcceptedVersionSolvesTheTask(t *testing.T) {
+func TestUnderICPCTheFirstAcceptedVersionCountsEverywhere(t *testing.T) {
 	s := newSite(t, eventFile("overall: icpc\nlive: hidden\nstart: "+inMinutes(-5), ""))
 	team := s.contestant("adder")
-	right, wrong := team.judged(adder), team.judged(guesser)
+	s.act("seal")
+	early, right, wrong := team.judged("exit 1"), team.judged(adder), team.judged(guesser)
+	if got := team.await(early).Fate + " " + team.await(right).Fate + " " + wrong.Fate; got != "superseded counts ignored" {
+		t.Errorf("the fates are %s", got)
+	}
 	team.get("/submissions/"+right.ID).want(http.StatusOK, "This version solves the task.")
-	team.get("/submissions/"+wrong.ID).want(http.StatusOK, "Version 1 solves the task.")
+	team.get("/submissions/"+wrong.ID).want(http.StatusOK, "Version 2 solves the task.")
 	team.get("/").want(http.StatusOK, right.ID).lacks(wrong.ID)
+	team.sees("/board/sum/adder", "wrong-answer, 1 of 3")
+	s.gate.Lock()
+	team.upload("exit 2")
+	team.sees("/board/sum/adder", "pending")
+	team.get("/board/sum").want(http.StatusOK, "3/3").lacks("1/3", "pending")
+	s.gate.Unlock()
+	for _, step := range []string{"close", "judge", "publish", "reveal"} {
+		s.act(step)
+		team.sees("/board/sum", "3/3")
+		team.sees("/board", " min &#43;1")
+	}
+}
+
+func TestUnderICPCTheAPIsJudgementsAddUpToItsFinalScoreboard(t *testing.T) {
+	const base = "/api/contests/round-1/"
+	s := newSite(t, eventFile("overall: icpc\nstart: "+inMinutes(-5), ""))
+	team := s.contestant("adder")
+	// All three are right on the public level.
+	ids := []string{team.judged(guesser).ID, team.judged(adder).ID, team.judged(guesser).ID}
+	verdicts := func() (all string) {
+		for _, id := range ids {
+			all += team.sees(base+"judgements?submission_id="+id, id).between(`"judgement_type_id":"`, `"`) + " "
+		}
+		return all
+	}
+	s.act("close")
+	s.act("judge")
+	if got := verdicts(); got != "AC AC AC " {
+		t.Errorf("before the thaw the verdicts are %s", got)
+	}
+	s.act("thaw")
+	team.sees(base+"scoreboard", `"num_judged":2`)
+	if got := verdicts(); got != "WA AC WA " {
+		t.Errorf("after the thaw the verdicts are %s", got)
+	}
+	if team.await(Report{ID: ids[1]}).Fate != "counts" {
+		t.Error("the version that the final judging accepted does not count")
+	}
 }

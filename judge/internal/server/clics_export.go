@@ -38,12 +38,12 @@ func Feed(event *config.Event, stored *round.Round) ([]byte, error) {
 			if !c.passFail() {
 				attempts = []rank.Submission{{At: entry.Submission.At, Outcome: contest.Input.Entries[j].Outcome()}}
 			}
-			for k, attempt := range attempts {
+			for _, attempt := range attempts {
 				if attempt.Outcome == rank.Pending {
 					return nil, text.Errorf(stored.Name, 0, "the judge failed on %s/%s, and the resolver needs every verdict; run the round again first", contest.Results.Name, entry.Name)
 				}
 				s := clicsSubmission{contest: contest.Results.Name, entry: entry.Name, language: cmp.Or(standing.Language, otherLanguage), at: attempt.At}
-				if s.verdict = judgementType(attempt.Outcome, nil); k == len(attempts)-1 {
+				if s.verdict = judgementType(attempt.Outcome, nil); attempt.At.Equal(entry.Submission.At) {
 					s.verdict = judgementType(attempt.Outcome, standing.Runs)
 				}
 				// A tool may count the score of an accepted judgement alone.

@@ -49,19 +49,25 @@ CREATE TABLE judgements (
 	id INTEGER PRIMARY KEY AUTOINCREMENT, round TEXT NOT NULL, upload TEXT NOT NULL,
 	started INTEGER NOT NULL, ended INTEGER NOT NULL, result TEXT NOT NULL);
 CREATE INDEX judgements_by_upload ON judgements (round, upload);
+`, `
+ALTER TABLE accounts ADD COLUMN link_expires INTEGER NOT NULL DEFAULT 0;
+UPDATE accounts SET link_expires = 1000 * unixepoch('now', '+180 days');
 `}
 
 // A Database holds what only the server knows: accounts, teams, messages and the
 // log of the organizers' acts. Several processes may have it open.
 type Database struct {
-	sql *sql.DB
+	sql   *sql.DB
+	event *config.Event
 	// statements maps a query to its *sql.Stmt, since each request looks up its session.
 	statements sync.Map
 }
 
+func databasePath(event *config.Event) string { return event.Private("server", "server.db") }
+
 // OpenDatabase opens an event's database, and makes or upgrades it where needed.
 func OpenDatabase(event *config.Event) (*Database, error) {
-	path, err := filepath.Abs(event.Private("server", "server.db"))
+	path, err := filepath.Abs(databasePath(event))
 	if err := errors.Join(err, event.MakePrivate(), os.MkdirAll(filepath.Dir(path), 0o700)); err != nil {
 		return nil, err
 	}
@@ -76,7 +82,7 @@ func OpenDatabase(event *config.Event) (*Database, error) {
 	const connections = 8
 	pool.SetMaxOpenConns(connections)
 	pool.SetMaxIdleConns(connections)
-	db := &Database{sql: pool}
+	db := &Database{sql: pool, event: event}
 	if err := db.migrate(path); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), pool.Close())
 	}

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/podium/podium/judge/internal/human"
@@ -66,10 +65,31 @@ func (s *Server) mayUpload(r *request, contest string) (err error) {
 	case s.queue.count(r.account.Team) >= maxWaiting:
 		return refuse(http.StatusTooManyRequests, "Your team has %d uploads waiting, which is the limit. Send this one when the next is judged.", maxWaiting)
 	}
+	// Only the form tells which kind it is.
+	if err := s.checkDaily(r, r.account.Organizer); err != nil && s.checkDaily(r, true) != nil {
+		return err
+	}
 	return nil
 }
 
+// checkDaily counts versions and trials apart, so that trials never keep a team from handing in.
+func (s *Server) checkDaily(r *request, trial bool) error {
+	most, since := r.event.Server.DailyLimit(), time.Now().Add(-day)
+	recent := s.uploads.of(r.account.Team, func(u *upload) bool { return u.Trial == trial && u.uploaded() && u.Fixes == "" && u.At.After(since) })
+	if len(recent) < most {
+		return nil
+	}
+	kind, wait := map[bool]string{false: "version", true: "trial"}[trial], recent[len(recent)-most].At.Sub(since)
+	return refuse(http.StatusTooManyRequests, "Your team has sent %s in 24 hours, which is the limit. The next is taken in %d h %d min, or once the organizer raises max-daily-uploads.",
+		report.Count(most, kind, kind+"s"), (wait+time.Minute)/time.Hour, (wait+time.Minute)/time.Minute%60)
+}
+
 func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
+	// A team's uploads are stored in turn, so that none slips past a limit beside another.
+	found, _ := s.usage.LoadOrStore(r.account.teamID, new(teamUsage))
+	usage := found.(*teamUsage)
+	usage.Lock()
+	defer usage.Unlock()
 	s.storing <- struct{}{}
 	defer func() { <-s.storing }()
 	s.unpacking <- struct{}{}
@@ -99,7 +119,10 @@ func (s *Server) keep(r *request, t *task, d *delivery) (upload, error) {
 			return upload{}, err
 		}
 	}
-	if err := cmp.Or(s.adoptSpelling(r.account, t), s.charge(r.account, size)); err != nil {
+	if err := s.checkDaily(r, trial); err != nil {
+		return upload{}, err
+	}
+	if err := cmp.Or(s.adoptSpelling(r.account, t), usage.charge(size)); err != nil {
 		return upload{}, err
 	}
 	const longestTitle = 80
@@ -132,7 +155,7 @@ func (s *Server) mayHandIn(r *request, t *task, at time.Time) error {
 	if !(submission.Submission{Owner: r.account.Team, At: at}).IsLate(t.Contest) {
 		return nil
 	}
-	late := s.uploads.where(func(u *upload) bool {
+	late := s.uploads.of(r.account.Team, func(u *upload) bool {
 		return u.Late && u.Contest == t.Name && u.At.After(r.stage.Opened) && r.owns(u)
 	})
 	if len(late) >= maxWaiting {
@@ -144,7 +167,7 @@ func (s *Server) mayHandIn(r *request, t *task, at time.Time) error {
 // adoptSpelling gives a team the name of its entry as the organizer has spelled it elsewhere,
 // since two entries may not differ in case alone.
 func (s *Server) adoptSpelling(account *Account, t *task) error {
-	others := s.uploads.where(func(u *upload) bool {
+	others := s.uploads.of(account.Team, func(u *upload) bool {
 		return u.Owner != account.Team && !u.Trial && u.Contest == t.Name && strings.EqualFold(u.Owner, account.Team)
 	})
 	if len(others) == 0 {
@@ -155,10 +178,18 @@ func (s *Server) adoptSpelling(account *Account, t *task) error {
 	return err
 }
 
+// A teamUsage has the bytes of a team's large uploads. It is locked while one of any size is stored.
+type teamUsage struct {
+	sync.Mutex
+	bytes int64
+}
+
 // charge keeps one team from filling the disk. A small upload always passes, so that a last version does.
-func (s *Server) charge(account *Account, size int64) error {
-	used, _ := s.volumes.LoadOrStore(account.teamID, new(atomic.Int64))
-	if size > smallUpload && used.(*atomic.Int64).Add(size) > maxVolume {
+func (t *teamUsage) charge(size int64) error {
+	if size <= smallUpload {
+		return nil
+	}
+	if t.bytes += size; t.bytes > maxVolume {
 		return refuse(http.StatusRequestEntityTooLarge, "Your team has uploaded its limit of %s, so only uploads of up to %s are still taken.", formatSize(maxVolume), formatSize(smallUpload))
 	}
 	return nil
@@ -172,10 +203,7 @@ func (s *Server) keepVersion(account *Account, t *task, version submission.Submi
 	if most := int(t.MaxTeam); most > 0 && len(members) > most {
 		return upload{}, refuse(http.StatusConflict, "Your team has %d members, and the most in %s is %d. Ask the organizer.", len(members), t.Name, most)
 	}
-	for _, member := range members {
-		version.Authors = append(version.Authors, cmp.Or(member.FullName, member.Name))
-		version.People = append(version.People, member.Person)
-	}
+	version.Authors, version.People = authorsOf(members)
 	version, err = submission.Add(t.Contest, version, tree)
 	return newUpload(t.Name, version), err
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
 )
@@ -34,6 +35,11 @@ func (j *judgement) brief() *judgement {
 	brief, e := *j, j.Evaluation
 	brief.Evaluation = round.Evaluation{Basis: e.Basis, Result: e.Result, Entry: round.Entry{Name: e.Entry.Name, Submission: e.Entry.Submission}}
 	return &brief
+}
+
+// outcome is what it counts as under a contest's present levels and decisions.
+func (j *judgement) outcome(contest *engine.Contest) rank.Outcome {
+	return contest.Overridden(onLevels(contest, j.Evaluation)).Outcome()
 }
 
 // judgement returns an upload's newest, or nil.

@@ -11,7 +11,6 @@ import (
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
-	"github.com/podium/podium/judge/results"
 )
 
 // restore reads the uploads and their judgements, and queues those that have none.
@@ -62,7 +61,7 @@ func (s *Server) followLedger(t *task) error {
 	if ledger == nil { // followFolder is about to open it
 		return nil
 	}
-	known := len(ledger.All)
+	known, credited := len(ledger.All), len(ledger.Credited)
 	err := ledger.Refresh()
 	for _, added := range ledger.All[known:] {
 		u := newUpload(t.Name, added)
@@ -71,7 +70,25 @@ func (s *Server) followLedger(t *task) error {
 			s.settle(t.Name, u.Owner)
 		}
 	}
+	if len(ledger.Credited) > credited {
+		s.followAuthors(t, ledger)
+	}
 	return err
+}
+
+// followAuthors gives the uploads the authors that the ledger has for them now.
+func (s *Server) followAuthors(t *task, ledger *submission.Ledger) {
+	versions := map[string]*submission.Submission{}
+	for i := range ledger.All {
+		versions[ledger.All[i].ID] = &ledger.All[i]
+	}
+	s.uploads.changeAll(everyOwner, func(u *upload) {
+		if version := versions[u.Original()]; version != nil && u.Contest == t.Name {
+			u.Authors, u.People = version.Authors, version.People
+		}
+	})
+	s.credits.Add(1)
+	s.rerank()
 }
 
 // followFolder also takes in what the organizer has put into submissions/, fixed there or taken out.
@@ -105,7 +122,9 @@ func (s *Server) followFolder(t *task) error {
 		}
 		s.uploads.change(u.ID, func(u *upload) { u.Removed = states[id] == submission.Counts && !judged[id] })
 	}
-	s.ledgers[t.Name] = ledger
+	if s.ledgers[t.Name] = ledger; len(ledger.Credited) > 0 {
+		s.followAuthors(t, ledger)
+	}
 	s.settle(t.Name, everyOwner)
 	return err
 }
@@ -119,8 +138,11 @@ func entriesHash(event *config.Event) (string, error) {
 			for _, entry := range entries {
 				ids = append(ids, contest.Name+" counts "+entry.Submission.ID)
 			}
+			for _, team := range ledger.Credited {
+				ids = append(ids, contest.Name+" credits "+team)
+			}
 			for _, version := range ledger.All {
-				if results.OverallMethod(event.Overall) == results.ByICPC && !version.Void && !version.IsLate(contest) {
+				if event.ByICPC() && !version.Void && !version.IsLate(contest) {
 					ids = append(ids, contest.Name+" has "+version.ID)
 				}
 			}
@@ -150,9 +172,7 @@ func (s *Server) checkJudged() error {
 	})
 }
 
-const everyOwner = ""
-
-// settle notes which of an owner's uploads to a contest count, and queues those that are to be judged. The caller holds s.following.
+// settle notes which of an owner's uploads to a contest is the last, and queues those that are to be judged. The caller holds s.following.
 func (s *Server) settle(contest, owner string) {
 	meant := func(u *upload) bool { return (u.Owner == owner || owner == everyOwner) && u.Contest == contest }
 	current := s.setup.Load()
@@ -162,7 +182,7 @@ func (s *Server) settle(contest, owner string) {
 	}
 	var ids []string
 	var versions []submission.Submission
-	s.uploads.changeAll(func(u *upload) {
+	s.uploads.changeAll(owner, func(u *upload) {
 		if meant(u) && !u.Trial {
 			ids, versions = append(ids, u.ID), append(versions, u.Submission)
 		}
@@ -171,23 +191,23 @@ func (s *Server) settle(contest, owner string) {
 	for _, i := range submission.Counting(t.Contest, versions, time.Time{}) {
 		counts[ids[i]] = true
 	}
-	attempts := results.OverallMethod(current.event.Overall) == results.ByICPC
+	attempts := current.event.ByICPC()
 	topics, since := []string{topicStaff}, t.Live.Start
 	if since.IsZero() && current.hasOtherRounds {
 		since = current.stage.Opened
 	}
-	s.uploads.changeAll(func(u *upload) {
+	s.uploads.changeAll(owner, func(u *upload) {
 		if !meant(u) {
 			return
 		}
 		before := *u
-		u.Counts, u.Late = counts[u.ID], !u.Trial && u.IsLate(t.Contest)
+		u.Last, u.Late = counts[u.ID], !u.Trial && u.IsLate(t.Contest)
 		// An earlier round's old versions are of no interest in this one.
-		wanted := u.Trial || !u.Late && (u.Counts || attempts || !u.At.Before(since))
+		wanted := u.Trial || !u.Late && (u.Last || attempts || !u.At.Before(since))
 		if wanted && u.judgement == nil {
 			s.enqueue(u)
 		}
-		if u.Counts != before.Counts || u.Late != before.Late || u.queued != before.queued {
+		if u.Last != before.Last || u.Late != before.Late || u.queued != before.queued {
 			topics = append(topics, teamTopic(u.Owner))
 		}
 	})
@@ -205,13 +225,10 @@ func (s *Server) enqueue(u *upload) {
 
 // entryExists says that something was handed in, or lies in submissions/, under a name in any spelling.
 func (s *Server) entryExists(name string) bool {
-	name, owners := disk.Fold(name), map[string]bool{}
-	s.uploads.changeAll(func(u *upload) { owners[u.Owner] = owners[u.Owner] || !u.Trial })
-	for owner, handedIn := range owners {
-		if handedIn && disk.Fold(owner) == name {
-			return true
-		}
+	if len(s.uploads.of(name, func(u *upload) bool { return !u.Trial })) > 0 {
+		return true
 	}
+	name = disk.Fold(name)
 	return slices.ContainsFunc(s.setup.Load().tasks, func(t *task) bool {
 		found, _ := os.ReadDir(t.Event.Submissions(t.Name)) // without the folder there are none
 		return slices.ContainsFunc(found, func(file os.DirEntry) bool { return disk.Fold(file.Name()) == name })

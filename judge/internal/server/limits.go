@@ -61,7 +61,7 @@ func (l *attemptLimit) take(key string, now time.Time) (refund func(), err error
 	refund = func() { attempt.CancelAt(now) }
 	if attempt.DelayFrom(now) > 0 {
 		refund()
-		return nil, refuse(http.StatusTooManyRequests, "There were too many attempts: the limit is %d in %d minutes. Wait a minute, or use your personal link.", l.most, attemptWindow/time.Minute)
+		return nil, refuse(http.StatusTooManyRequests, "There were too many attempts: the limit is %d in %d minutes. Wait a minute, or give your token as the password.", l.most, attemptWindow/time.Minute)
 	}
 	return refund, nil
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/crypto/acme"
 	"golang.org/x/crypto/acme/autocert"
 
 	"github.com/podium/podium/judge/internal/config"
@@ -29,6 +30,9 @@ type Network struct {
 	CertFile, KeyFile, Autocert string
 	// BehindProxy says that a reverse proxy does TLS, and names the client in X-Forwarded-For.
 	BehindProxy bool
+
+	// authority is nil for Let's Encrypt.
+	authority *acme.Client
 }
 
 func (n Network) encrypts() bool { return n.CertFile != "" || n.Autocert != "" }
@@ -39,7 +43,7 @@ func (n Network) local() bool { return !n.encrypts() && !n.BehindProxy }
 // Check refuses what would send passwords and entries over a network in the clear.
 func (n Network) Check() error {
 	bad := func(format string, args ...any) error { return refuse(http.StatusBadRequest, format, args...) }
-	host, _, err := net.SplitHostPort(n.Address)
+	host, port, err := net.SplitHostPort(n.Address)
 	public, urlErr := url.Parse(n.URL)
 	switch {
 	case err != nil:
@@ -48,6 +52,10 @@ func (n Network) Check() error {
 		return bad("--tls-cert and --tls-key go together; give both")
 	case n.CertFile != "" && n.Autocert != "":
 		return bad("--autocert cannot be combined with --tls-cert or --tls-key; give one or the other")
+	case n.Autocert != "" && (strings.ContainsAny(n.Autocert, ":/*, ") || !strings.Contains(n.Autocert, ".")):
+		return bad("--autocert takes one domain name, as in judge.example.org")
+	case n.Autocert != "" && n.URL == "" && (port != "443" || isLoopback(host)):
+		return bad("Let's Encrypt connects to port 443 of %s; use --listen :443, or forward that port to %s and add --url https://%[1]s", n.Autocert, n.Address)
 	case n.local() && !isLoopback(host):
 		return bad("on %s other machines reach the server, so it needs TLS; add --tls-cert FILE --tls-key FILE, or --autocert DOMAIN, or --behind-proxy --url https://HOST if a reverse proxy does TLS", n.Address)
 	case n.BehindProxy && n.URL == "":
@@ -77,7 +85,7 @@ func (n Network) listen(event *config.Event) (net.Listener, *tls.Config, string,
 	case n.Autocert != "":
 		host = n.Autocert
 		settings = (&autocert.Manager{
-			Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(n.Autocert), Cache: autocert.DirCache(event.Private("server", "certificates")),
+			Client: n.authority, Prompt: autocert.AcceptTOS, HostPolicy: autocert.HostWhitelist(n.Autocert), Cache: autocert.DirCache(event.Private("server", "certificates")),
 		}).TLSConfig()
 	case n.CertFile != "":
 		first, err := tls.LoadX509KeyPair(n.CertFile, n.KeyFile)

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/submission"
 	"github.com/podium/podium/judge/results"
 )
@@ -258,6 +261,26 @@ func (s *Server) publish(r *request) error {
 		defer s.hub.notify(topicRound)
 		return s.advance(func(stage *stage) { stage.Published = time.Now() })
 	})
+}
+
+// WhatTheSiteShows tells the user of a command that has written a round's results whether
+// the contestants see them. It is empty for a round that no server has served.
+func WhatTheSiteShows(event *config.Event, name string) (sentence string, err error) {
+	if _, err := os.Stat(databasePath(event)); errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	db, err := OpenDatabase(event)
+	if err != nil {
+		return "", err
+	}
+	var stage stage
+	switch err = errors.Join(db.setting("stage "+name, &stage), db.Close()); {
+	case err != nil || stage.Opened.IsZero():
+		return "", err
+	case !stage.Published.IsZero() || round.PublishedAsRevealed(event, name):
+		return "The round is published on the site of `podium serve`, which now shows these results.", nil
+	}
+	return "The site of `podium serve` does not show these files until you press Publish on its page Organize.", nil
 }
 
 func (s *Server) reveal(r *request) error {

@@ -1,10 +1,8 @@
 package server
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/podium/podium/judge/internal/disk"
 )
@@ -29,7 +27,7 @@ func (s *Server) filedUnder(a *Account) []upload {
 	if !a.choseTeam {
 		return nil
 	}
-	return s.uploads.where(func(u *upload) bool { return !u.uploaded() && strings.EqualFold(a.Team, u.Owner) })
+	return s.uploads.of(a.Team, func(u *upload) bool { return !u.uploaded() && strings.EqualFold(a.Team, u.Owner) })
 }
 
 // handedIn says that an account's team has an entry.
@@ -37,7 +35,7 @@ func (s *Server) handedIn(a *Account) bool {
 	if !a.choseTeam {
 		return s.entryExists(a.Team)
 	}
-	return len(s.uploads.where(func(u *upload) bool { return !u.Trial && a.owns(u) })) > 0
+	return len(s.uploads.of(a.Team, func(u *upload) bool { return !u.Trial && a.owns(u) })) > 0
 }
 
 // decidedOn says that a name has a decision, or keys under `entries`.
@@ -66,41 +64,4 @@ func (s *Server) nameClashes() (problems []string, err error) {
 		}
 	}
 	return problems, err
-}
-
-// nameMembers credits a team's present members, after one has come in. Each version
-// that counts is handed in again, with the same files and time. The caller holds s.naming.
-func (s *Server) nameMembers(r *request, member *Account) error {
-	members, err := s.db.members(member.teamID)
-	if err != nil || r.revealed || member.Organizer {
-		return err
-	}
-	var authors []string
-	for _, m := range members {
-		authors = append(authors, cmp.Or(m.FullName, m.Name))
-	}
-	// A new version would undo what the organizer has fixed or removed by hand.
-	outdated := s.uploads.where(func(u *upload) bool {
-		return u.Counts && !u.Removed && u.Fixes == "" && u.uploaded() && member.owns(u) && u.At.After(r.stage.Opened) && !slices.Equal(u.Authors, authors)
-	})
-	for _, u := range outdated {
-		t := r.task(u.Contest)
-		// A second copy of a rejected version would cost penalty minutes.
-		if t == nil || t.MaxTeam > 0 && len(members) > int(t.MaxTeam) || r.byICPC() && !s.summarize(r, u).Accepted {
-			continue
-		}
-		tree, err := s.stored.Store.Tree(u.Tree)
-		if err != nil {
-			return err
-		}
-		version := u.Submission
-		version.Authors, version.People, version.Imported = nil, nil, time.Now().Round(0)
-		if _, err := s.keepVersion(member, t, version, tree); err != nil {
-			return err
-		}
-		if err := s.followLedger(t); err != nil {
-			return err
-		}
-	}
-	return nil
 }

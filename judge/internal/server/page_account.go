@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -17,8 +18,10 @@ type accountView struct {
 	Fixed, Full, HasPassword bool
 	// Token and Invitation are set on the one page that shows them.
 	Token, Invitation string
-	URL               string
-	MinPassword       int
+	// LinkNotice is nil for a person who has another way in.
+	LinkNotice  *linkNotice
+	URL         string
+	MinPassword int
 }
 
 func (s *Server) accountPage(r *request) error { return s.showAccount(r, accountView{}) }
@@ -29,7 +32,21 @@ func (s *Server) showAccount(r *request, view accountView) (err error) {
 	}
 	view.MaxTeam, view.Fixed, view.URL, view.MinPassword = r.maxTeam(), s.handedIn(r.account), s.url, minPassword
 	view.Full, view.HasPassword = view.MaxTeam > 0 && len(view.Members) >= view.MaxTeam, r.account.passwordHash != ""
+	view.LinkNotice = r.linkNotice(unusedLinkLife)
 	return s.show(r, page{Template: "profile", Title: "Account", Section: "account", Body: view})
+}
+
+type linkNotice struct {
+	At    time.Time
+	Ended bool
+}
+
+// linkNotice is nil unless the reader depends on a link that ends within some time.
+func (r *request) linkNotice(within time.Duration) *linkNotice {
+	if left := time.Until(r.account.linkExpires); r.account.needsPassword() && left < within {
+		return &linkNotice{r.account.linkExpires, left < 0}
+	}
+	return nil
 }
 
 // maxTeam is the strictest limit among the contests, since a team is the same in all of them.
@@ -60,7 +77,7 @@ func (s *Server) setPassword(r *request) error {
 	if err != nil {
 		return err
 	}
-	err = s.db.exec("UPDATE accounts SET password_hash = ?1 WHERE id = ?2; DELETE FROM sessions WHERE account = ?2", hash, r.account.id)
+	err = s.db.exec("UPDATE accounts SET password_hash = ?1, link_expires = 0 WHERE id = ?2; DELETE FROM sessions WHERE account = ?2", hash, r.account.id)
 	if err != nil {
 		return err
 	}
@@ -128,11 +145,7 @@ func (s *Server) rename(account *Account, name string) error {
 	if err := s.db.renameTeam(account, name); err != nil {
 		return err
 	}
-	s.uploads.changeAll(func(u *upload) {
-		if u.Trial && u.Owner == account.Team {
-			u.Owner = name
-		}
-	})
+	s.uploads.renameTrials(account.Team, name)
 	return nil
 }
 
@@ -141,7 +154,7 @@ func (s *Server) leaveTeam(r *request) error {
 	if err != nil {
 		return err
 	}
-	return s.db.move(r.account, name, false)
+	return s.db.move(r.account, name, false, 0)
 }
 
 func (s *Server) invitationPage(r *request) error {
@@ -176,9 +189,18 @@ func (s *Server) joinTeam(r *request) error {
 	if err := s.db.join(r.account, t, r.maxTeam()); err != nil {
 		return err
 	}
-	joined, err := s.db.account(r.account.Name)
-	if err != nil {
-		return err
+	return s.credit(r, t.id)
+}
+
+// credit follows a change of teams' members. The caller holds s.naming.
+func (s *Server) credit(r *request, teamIDs ...int64) error {
+	round := r.round
+	if r.revealed { // it no longer changes
+		round = ""
 	}
-	return s.nameMembers(r, joined)
+	err := s.db.credit(round, teamIDs...)
+	for _, t := range r.tasks {
+		err = errors.Join(err, s.followLedger(t))
+	}
+	return err
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"cmp"
 	"net/http"
+	"os"
 	"slices"
 	"strconv"
 	"time"
@@ -77,6 +78,9 @@ func (s *Server) organizePage(r *request) error {
 	}
 	if r.closed() && r.final == nil && r.stage.Entries != "" && !view.Operation.Running {
 		view.Problems = append(view.Problems, judgeAgain)
+	}
+	if _, err := os.Stat(r.event.Results(r.round, "results.json")); err == nil && r.published == nil && !view.Operation.Running {
+		view.Problems = append(view.Problems, "A command has written results/"+r.round+". Contestants see none of it here until you publish.")
 	}
 	clashes, err := s.nameClashes()
 	if err != nil {
@@ -234,7 +238,7 @@ func (s *Server) movePerson(r *request) error {
 	if team == "" {
 		return refuse(http.StatusBadRequest, "Enter a team's name. A new name makes a new team.")
 	}
-	if err := s.db.move(account, team, true); err != nil {
+	if err := s.db.move(account, team, true, r.maxTeam()); err != nil {
 		return err
 	}
 	moved, err := s.db.account(account.Name)
@@ -242,14 +246,24 @@ func (s *Server) movePerson(r *request) error {
 		err = s.db.exec(unmarkChosen, disk.Fold(moved.Team))
 	}
 	if err == nil {
-		err = s.nameMembers(r, moved)
+		err = s.credit(r, slices.Compact([]int64{account.teamID, moved.teamID})...)
 	}
 	if err != nil {
 		return err
 	}
+	left, err := s.db.members(account.teamID)
+	if err != nil {
+		return err
+	}
 	confirmation := "done"
-	if moved.teamID != account.teamID && r.decidedOn(account.Team) {
+	switch filed := func(u *upload) bool { return u.Last && !u.uploaded() }; {
+	case moved.teamID == account.teamID:
+	case len(left) == 0 && s.handedIn(account):
+		confirmation = "moved-last"
+	case r.decidedOn(account.Team):
 		confirmation = "moved-decided"
+	case len(s.uploads.of(account.Team, filed))+len(s.uploads.of(moved.Team, filed)) > 0:
+		confirmation = "moved-filed"
 	}
 	return s.actedWith(r, "/organize/people", "Moved "+account.Name+" from the team "+account.Team+" to "+human.SafeLine(team), confirmation)
 }

@@ -72,14 +72,11 @@ func (s *Server) tasksPage(r *request) error {
 	for _, t := range r.visibleTasks() {
 		card := taskCard{Name: t.Name, About: objective(t.Ranking), Leaders: b.podium(t.Name)}
 		for _, line := range s.ownUploads(r, t) {
-			if line.Counts || r.solves(line) {
+			if line.Counts {
 				card.Own = &line
 			}
-			if r.solves(line) {
-				break
-			}
 		}
-		if card.Own != nil && !r.solves(*card.Own) {
+		if card.Own != nil {
 			if final := b.finalResult(t.Name, card.Own.Entry); final != "" {
 				card.Own.Result = report.Cell{Text: "final: " + final, Tone: accentedTone}
 			}
@@ -165,7 +162,7 @@ func (r *request) rule(t *task) string {
 		return "The deadline has passed. What you hand in now is kept as late, and counts only if the organizer grants an extension."
 	case !deadline.IsZero() && !time.Now().Before(deadline.End):
 		return "The deadline has passed. What you hand in now still counts, with the penalty for being late."
-	case results.OverallMethod(r.event.Overall) == results.ByICPC:
+	case r.event.ByICPC():
 		return "Your first accepted version solves the task, and each rejected one before it costs 20 minutes. A trial runs on the public levels, and costs nothing."
 	}
 	return "Your last version before the deadline counts. A trial runs on the public levels, and is not handed in."
@@ -196,6 +193,7 @@ func (t *task) limits() (list []report.Sentence) {
 	}
 	add("Commands", report.Number(float64(settings.Limits.Commands)))
 	add("Upload", formatSize(t.Event.Server.UploadLimit()))
+	add("Uploads in 24 hours", report.Number(float64(t.Event.Server.DailyLimit())))
 	add("Languages", strings.Join(t.Policy.Languages, ", "))
 	add("Required files", strings.Join(t.Require, ", "))
 	add("Largest team", strconv.Itoa(int(t.MaxTeam)))

@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"fmt"
+	"html/template"
 	"maps"
 	"net/http"
 	"net/url"
@@ -47,14 +48,9 @@ func labels(uploads []upload) []string {
 
 // uploadsOf returns those of an entry's uploads that the reader may see.
 func (s *Server) uploadsOf(r *request, contest, entry string) []upload {
-	return s.uploads.where(func(u *upload) bool {
+	return s.uploads.of(entry, func(u *upload) bool {
 		return u.Contest == contest && strings.EqualFold(u.Owner, entry) && (r.organizer() || r.owns(u))
 	})
-}
-
-// solves says that a version solves its task under `overall: icpc`, whatever comes after it.
-func (u *setup) solves(line uploadLine) bool {
-	return u.byICPC() && line.Result.Tone == report.Good && (line.Counts || line.Fate == "superseded")
 }
 
 func (s *Server) ownUploads(r *request, t *task) (lines []uploadLine) {
@@ -102,13 +98,11 @@ func (s *Server) uploadPage(r *request) error {
 		view.Label = labels(siblings)[at]
 	}
 	view.Meaning = told.Meaning()
-	solves := func(other upload) bool { return r.byICPC() && r.solves(s.line(r, other, "")) }
-	if at := slices.IndexFunc(siblings, solves); at >= 0 && !u.Trial && !u.Late {
-		if siblings[at].ID == u.ID {
-			view.Meaning = "This version solves the task."
-		} else {
-			view.Meaning = labels(siblings)[at] + " solves the task."
-		}
+	solving := s.solving(r, u)
+	if at := slices.IndexFunc(siblings, func(other upload) bool { return other.ID == solving }); solving == u.ID {
+		view.Meaning = "This version solves the task."
+	} else if at >= 0 {
+		view.Meaning = labels(siblings)[at] + " solves the task."
 	}
 	if t := r.task(u.Contest); t != nil && !u.Trial && r.wasJudged() {
 		view.Final, view.Basis = s.boards(r, false).finalResult(t.Name, u.Owner), t.basis()
@@ -187,8 +181,15 @@ func (s *Server) runPage(r *request) error {
 		Verdict                   report.Cell
 		Message, Explanation, Log string
 		Downloads                 []report.Link
+		// JudgePictures are the addresses of those that the replay leaves out.
+		JudgePictures []template.URL
 	}{Verdict: report.Verdict(run.Verdict), Message: run.Message, Log: human.SafeText(string(result.Log))}
 	view.Parent, view.Level = report.Link{Text: u.Contest, Href: href("submissions", u.ID)}, report.Line(run.Level)
+	for _, picture := range result.Pictures() {
+		if !picture.ForEntrant && r.organizer() {
+			view.JudgePictures = append(view.JudgePictures, template.URL(picture.DataURL()))
+		}
+	}
 	// A run under earlier settings may have been on another level of this name.
 	if run.Verdict != results.JudgeError && told.evaluation.Basis == told.contest.Basis {
 		level, err := told.contest.Levels[number-1].Load(s.stored.Store)

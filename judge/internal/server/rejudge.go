@@ -22,7 +22,7 @@ func (s *Server) retry(r *request) error {
 		return refuse(http.StatusConflict, "Fix this first: %v", err)
 	}
 	count := 0
-	s.uploads.changeAll(func(u *upload) {
+	s.uploads.changeAll(everyOwner, func(u *upload) {
 		if u.failed() {
 			count++
 			s.enqueue(u)

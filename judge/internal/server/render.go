@@ -56,6 +56,8 @@ type frame struct {
 	Updates  string
 	Now      int64
 	News     *report.LinkedSentence
+	// LinkNotice is set on the front page, when the reader's link is about to end.
+	LinkNotice *linkNotice
 	// Done confirms the form that led here.
 	Done string
 }
@@ -64,10 +66,12 @@ type frame struct {
 var confirmations = map[string]string{
 	"asked":    "Your question is with the organizer. The answer will appear here.",
 	"team":     "Your team is changed.",
-	"password": "Your password is set, and your other sessions have ended.",
+	"password": "Your password is set. Your sign-in link and your other sessions have ended.",
 	"done":     "That is done, and in the log.",
 
 	"extended-closed": "The extension is in the log, but the round is closed, so it covers only uploads from before that. To take new ones, reopen the round on the tab Round.",
+	"moved-last":      "That is done, and in the log. Nobody is left in the former team, whose entry still competes under its last authors. Disqualify it if it should not.",
+	"moved-filed":     "That is done, and in the log. An entry of one of these teams was not uploaded here, so it keeps its authors. Set them under `entries` in contests.yaml.",
 	"moved-decided":   "That is done, and in the log. The former team has an extension or another decision, which stays with its name. Decide again for the new team if it should hold there.",
 }
 
@@ -84,7 +88,9 @@ func (s *Server) show(r *request, p page) error {
 		f.Updates = "/updates?" + url.Values{"topic": {p.Topic}, "seen": {strconv.FormatInt(r.seen, 10)}}.Encode()
 	}
 	if r.account != nil {
-		f.Team = r.shownName(r.account.Team)
+		if f.Team = r.shownName(r.account.Team); p.Template == "tasks" {
+			f.LinkNotice = r.linkNotice(linkWarning)
+		}
 		if p.Section != "messages" && p.Status == 0 {
 			var err error
 			if f.News, err = s.news(r); err != nil {

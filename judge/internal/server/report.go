@@ -10,6 +10,7 @@ import (
 	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
+	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/report"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
@@ -22,7 +23,7 @@ type Report struct {
 	Entry   string    `json:"entry"`
 	Time    time.Time `json:"time,omitzero"`
 	File    string    `json:"file,omitempty"`
-	// Fate is counts, superseded, late, removed or trial.
+	// Fate is counts, superseded, ignored, late, removed or trial.
 	Fate string `json:"fate"`
 	// State is queued, judging, judged or not-judged.
 	State string `json:"state"`
@@ -57,24 +58,56 @@ func (r Report) Meaning() string {
 	return map[string]string{
 		"counts":     "This version counts.",
 		"superseded": "A later version counts in its place.",
+		"ignored":    "An earlier version solves the task.",
 		"late":       "It came after the deadline, and counts only if the organizer grants an extension.",
 		"removed":    "The organizer has taken this entry out.",
 		"trial":      "This is a trial on the public levels. It is not handed in.",
 	}[r.Fate]
 }
 
-func (u *upload) fate() string {
-	switch {
+func (s *Server) fate(r *request, u upload) string {
+	switch solving := s.solving(r, u); {
 	case u.Trial:
 		return "trial"
 	case u.Late:
 		return "late"
-	case u.Counts && u.Removed:
+	case u.Last && u.Removed:
 		return "removed"
-	case u.Counts:
+	case solving == u.ID, solving == "" && u.Last:
 		return "counts"
+	case solving != "":
+		if first, _ := s.uploads.get(solving); !u.At.Before(first.At) {
+			return "ignored"
+		}
 	}
 	return "superseded"
+}
+
+// solving returns the id of the version that solves an upload's task under `overall: icpc`, if the reader may see one.
+func (s *Server) solving(r *request, u upload) (id string) {
+	t := r.task(u.Contest)
+	if t == nil || u.Trial || u.Late || !r.event.ByICPC() {
+		return ""
+	}
+	live, _ := t.prepared()
+	accepted := func(other *upload) bool {
+		return live != nil && other.judgement != nil && other.judgement.outcome(live.Board) == rank.Accepted
+	}
+	if r.published != nil || r.final != nil && !r.stage.Thawed.IsZero() {
+		accepted = func(other *upload) bool {
+			return slices.ContainsFunc(r.attempts[u.Contest][u.Owner], func(a rank.Submission) bool { return a.Outcome == rank.Accepted && a.At.Equal(other.At) })
+		}
+	}
+	found := false
+	first := s.uploads.of(u.Owner, func(other *upload) bool {
+		first := !found && other.Contest == u.Contest && other.competes() && (r.organizer() || r.owns(other)) && accepted(other)
+		found = found || first
+		return first
+	})
+	if !found {
+		return ""
+	}
+	return first[0].ID
 }
 
 // upload returns the one that an address names, if it is the reader's own or the reader is an organizer.
@@ -162,7 +195,7 @@ func (s *Server) mayRead(r *request, told Report, level int) bool {
 }
 
 func (s *Server) reportOn(r *request, u upload, e *round.Evaluation) Report {
-	told := Report{ID: u.ID, Contest: u.Contest, Entry: u.Owner, Time: u.At.UTC().Truncate(time.Millisecond), File: u.File, Fate: u.fate(), tone: waitingTone}
+	told := Report{ID: u.ID, Contest: u.Contest, Entry: u.Owner, Time: u.At.UTC().Truncate(time.Millisecond), File: u.File, Fate: s.fate(r, u), tone: waitingTone}
 	switch {
 	case u.judgement != nil:
 		told.State, told.Summary = "judged", "judged"
@@ -184,7 +217,7 @@ func (s *Server) reportOn(r *request, u upload, e *round.Evaluation) Report {
 	if told.contest = live.Board; u.Trial && live.Trial != nil {
 		told.contest = live.Trial
 	}
-	told.evaluation = new(onLevels(told.contest, *e))
+	told.evaluation = new(onLevels(told.contest, u.credited(t.Contest, *e)))
 	setting, standing := s.standingOf(r, told.contest, *told.evaluation)
 	if u.judgement != nil && u.judgement.Seconds > 0 {
 		standing.Seconds = u.judgement.Seconds
@@ -213,8 +246,9 @@ func (s *Server) standingOf(r *request, contest *engine.Contest, e round.Evaluat
 	field := []round.Evaluation{e}
 	if contest.Ranking.Relative {
 		if c := s.boards(r, false).contest(contest.Name); c != nil {
-			for _, versions := range c.versions {
-				if v := versions[max(len(versions)-1-c.waiting(versions[0].entry), 0)]; v.standing != nil && v.judgement.Evaluation.Basis == contest.Basis {
+			for entry := range c.versions {
+				versions := c.deciding(entry)
+				if v := versions[max(len(versions)-1-c.waiting(entry), 0)]; v.standing != nil && v.judgement.Evaluation.Basis == contest.Basis {
 					field = append(field, v.judgement.Evaluation)
 				}
 			}

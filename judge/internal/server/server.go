@@ -77,6 +77,8 @@ type Server struct {
 	// following guards the ledgers, and what is derived from them in uploads.
 	following sync.Mutex
 	ledgers   map[string]*submission.Ledger
+	// credits grows when authors change.
+	credits   atomic.Int64
 	queue     *fairQueue[string]
 	ranking   ranking
 	operation operation
@@ -90,8 +92,8 @@ type Server struct {
 	storing, unpacking, drawing chan struct{}
 
 	attemptsByName, attemptsByAddress, signups attemptLimit
-	// volumes maps a team's id to the bytes that it has uploaded, as an *atomic.Int64.
-	volumes                     sync.Map
+	// usage maps a team's id to its *teamUsage.
+	usage                       sync.Map
 	streams, receiving, viewing tally
 	providers                   oidcProviders
 	counters                    counters

@@ -71,13 +71,15 @@ func TestOnlyLoopbackGoesWithoutTLS(t *testing.T) {
 			{Address: DefaultAddress}, {Address: "[::1]:80"}, {Address: "localhost:0"}, {Address: ":443", Autocert: "judge.example"},
 			{Address: ":443", CertFile: "c", KeyFile: "k"}, {Address: ":80", BehindProxy: true, URL: "https://judge.example/"},
 		},
-		"needs TLS":          {{Address: ":8080"}, {Address: "0.0.0.0:80"}, {Address: "192.0.2.1:80", URL: "https://judge.example"}},
-		"needs the address":  {{Address: ":80", BehindProxy: true}},
-		"start with https":   {{Address: ":80", BehindProxy: true, URL: "http://judge.example"}},
-		"without a path":     {{Address: ":80", BehindProxy: true, URL: "https://judge.example/podium"}},
-		"add --behind-proxy": {{Address: DefaultAddress, URL: "https://judge.example"}},
-		"give both":          {{Address: ":443", CertFile: "c"}},
-		"HOST:PORT":          {{Address: "8080"}},
+		"one domain name":      {{Address: ":443", Autocert: "https://judge.example"}, {Address: ":443", Autocert: "localhost"}},
+		"connects to port 443": {{Address: DefaultAddress, Autocert: "judge.example"}, {Address: ":8443", Autocert: "judge.example"}},
+		"needs TLS":            {{Address: ":8080"}, {Address: "0.0.0.0:80"}, {Address: "192.0.2.1:80", URL: "https://judge.example"}},
+		"needs the address":    {{Address: ":80", BehindProxy: true}},
+		"start with https":     {{Address: ":80", BehindProxy: true, URL: "http://judge.example"}},
+		"without a path":       {{Address: ":80", BehindProxy: true, URL: "https://judge.example/podium"}},
+		"add --behind-proxy":   {{Address: DefaultAddress, URL: "https://judge.example"}},
+		"give both":            {{Address: ":443", CertFile: "c"}},
+		"HOST:PORT":            {{Address: "8080"}},
 	} {
 		for _, network := range networks {
 			if err := network.Check(); (err == nil) != (want == "") || err != nil && !strings.Contains(err.Error(), want) {

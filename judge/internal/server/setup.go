@@ -18,6 +18,7 @@ import (
 	"github.com/podium/podium/judge/internal/engine"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/level"
+	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/results"
 )
@@ -34,6 +35,8 @@ type setup struct {
 	// whole is final with nothing withheld, and pseudonyms is nil unless authors are.
 	whole      *results.Round
 	pseudonyms *round.Pseudonyms
+	// attempts has, by contest and entry, the outcomes that the stored round gave under `overall: icpc`.
+	attempts map[string]map[string][]rank.Submission
 	// stamp changes when one of the files that it was read from does.
 	stamp string
 	// taskStamp is the same for the levels, packages and statements.
@@ -136,8 +139,6 @@ func (u *setup) shownName(entry string) string {
 func (u *setup) loading() bool { return slices.ContainsFunc(u.tasks, (*task).loading) }
 
 func (u *setup) closed() bool { return !u.event.Decisions.Closed.IsZero() || u.revealed }
-
-func (u *setup) byICPC() bool { return results.OverallMethod(u.event.Overall) == results.ByICPC }
 
 func (u *setup) wasJudged() bool { return u.final != nil || u.published != nil }
 
@@ -274,6 +275,10 @@ func (u *setup) readResults() error {
 		return err
 	}
 	u.final, u.whole, u.published, u.revealed = nil, nil, nil, stored.Revealed
+	u.attempts = map[string]map[string][]rank.Submission{}
+	for _, contest := range stored.Contests {
+		u.attempts[contest.Results.Name] = contest.History
+	}
 	if !u.stage.Judged.IsZero() && len(stored.Contests) > 0 {
 		public, err := stored.Public(u.event)
 		if err != nil {
@@ -339,7 +344,7 @@ func (s *Server) watchFiles() {
 			}
 		}
 		if judged := s.setup.Load().stage.Judged; !judged.IsZero() {
-			if state := fmt.Sprint(judged, s.uploads.size(), folders); state != checked {
+			if state := fmt.Sprint(judged, s.uploads.size(), s.credits.Load(), folders); state != checked {
 				checked, err = state, errors.Join(err, s.checkJudged())
 			}
 		}

@@ -46,7 +46,7 @@ func (s *Server) identify(r *request) (*Account, error) {
 	}
 	if !given {
 		if session := s.cookie(r, "session"); session != "" {
-			return s.db.accountOfSession(session)
+			return s.accountOfSession(r, session)
 		}
 		return nil, nil
 	}
@@ -156,9 +156,18 @@ func (s *Server) followLink(r *request) error {
 		}
 		return refuse(http.StatusNotFound, "This sign-in link is not valid, or was replaced. Ask the organizer for a new one.")
 	}
+	if time.Now().After(account.linkExpires) {
+		if r.account != nil && r.account.id == account.id {
+			return r.redirect("/")
+		}
+		return refuse(http.StatusGone, "This sign-in link has expired. Sign in with your password or your token, or ask the organizer for a new link.")
+	}
 	from := r.Header.Get("Sec-Fetch-Site")
 	if r.Method != http.MethodPost && (from != "" && from != "none" || r.account != nil && r.account.id != account.id) {
 		return s.show(r, page{Template: "link", Title: "Sign in", Body: account.Name})
+	}
+	if err := s.db.useLink(account); err != nil {
+		return err
 	}
 	return s.startSession(r, account, "/")
 }

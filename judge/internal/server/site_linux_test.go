@@ -71,6 +71,7 @@ type site struct {
 	dir, url string
 	network  Network
 	db       *Database
+	executor job.Executor
 	// organizer is signed in by the link of the first start.
 	organizer *visitor
 	stop      func()
@@ -157,9 +158,10 @@ func (s *site) start() {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	ready, ended := make(chan *Credentials, 1), make(chan error, 1)
+	s.executor = gatedExecutor{job.NewRunner(games.All, store.Store{Dir: event.StoreDir()}, box), &s.gate}
 	options := Options{
 		Load: s.load, Network: s.network, Parallel: 2, Meter: testLog{human.Silent, s.TB},
-		Executor: gatedExecutor{job.NewRunner(games.All, store.Store{Dir: event.StoreDir()}, box), &s.gate},
+		Executor: s.executor,
 		Ready:    func(url string, organizer *Credentials) { s.url = url; ready <- organizer },
 		Kit: func(ctx context.Context, c *config.Contest) ([]byte, error) {
 			return publish.Kit(ctx, engine.SelfTestOptions{Event: c.Event, Contest: c, Games: games.All, Dir: s.TempDir(), Sandbox: box, Meter: human.Silent})

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 )
 
 // The folder testdata/format-1 is never rewritten.
@@ -31,6 +32,9 @@ func TestWhatFormat1StoredIsServedWhole(t *testing.T) {
 	person.get("/contests/sum").want(http.StatusOK, "Version 1", "Trial 1", "The round is closed")
 	person.get("/submissions/6f272720a35e").want(http.StatusOK, "ok, 1 of 1 solved")
 	person.get("/messages").want(http.StatusOK, "May they be negative?", "They may not.")
+	if account, err := s.db.account("adder"); err != nil || time.Until(account.linkExpires) < usedLinkLife {
+		t.Errorf("the upgrade has ended a link: %+v (%v)", account, err)
+	}
 	if acts, err := s.db.acts(); err != nil || len(acts) != 4 || s.event().Contests[0].Override("copier").Disqualified != "copied" {
 		t.Errorf("the log is %v (%v), or a decision is lost", acts, err)
 	}

@@ -1,11 +1,13 @@
 package server
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"net/http"
 
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/submission"
 )
 
 // Every account is in exactly one team, at first alone. A team's name is the
@@ -49,6 +51,30 @@ func (db *Database) members(teamID int64) ([]Account, error) {
 	return rows(db, accountFields, accountQuery+"WHERE a.team = ? ORDER BY a.id", teamID)
 }
 
+// authorsOf returns the names of a team's members, and their ids in the roster.
+func authorsOf(members []Account) (authors, people []string) {
+	for _, member := range members {
+		if !member.Organizer {
+			authors, people = append(authors, cmp.Or(member.FullName, member.Name)), append(people, member.Person)
+		}
+	}
+	return authors, people
+}
+
+// credit makes the present members of teams the authors of what those have handed in. An entry that all have left keeps its last authors.
+func (db *Database) credit(round string, teamIDs ...int64) error {
+	for _, id := range teamIDs {
+		members, err := db.members(id)
+		if authors, people := authorsOf(members); len(authors) > 0 {
+			err = submission.Credit(db.event, round, members[0].Team, authors, people)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // invite returns the secret of a new invitation, which ends the last one.
 func (db *Database) invite(teamID int64) (string, error) {
 	secret, hash := newSecret()
@@ -66,32 +92,30 @@ func (db *Database) invitingTeam(secret string) (team, error) {
 
 // join moves an account into a team of fewer than most members. A most of 0 allows any number.
 func (db *Database) join(account *Account, t team, most int) error {
-	return db.change(func(tx *sql.Tx) error {
-		var members int
-		if err := tx.QueryRow("SELECT count(*) FROM accounts WHERE team = ?", t.id).Scan(&members); err != nil {
-			return err
-		}
-		if most > 0 && members >= most {
-			return refuse(http.StatusConflict, "The team %s is full: the most members that a team may have is %d.", t.Name, most)
-		}
-		return setTeam(tx, account, t.id)
-	})
+	return db.change(func(tx *sql.Tx) error { return setTeam(tx, account, t, most) })
 }
 
-// move puts an account into the team of a name, which is made if there is none.
-func (db *Database) move(account *Account, name string, join bool) error {
+// move is join for the team of a name, which is made if there is none.
+func (db *Database) move(account *Account, name string, join bool, most int) error {
 	return db.change(func(tx *sql.Tx) error {
-		id, _, err := makeTeam(tx, name, join)
+		id, name, err := makeTeam(tx, name, join)
 		if err != nil {
 			return err
 		}
-		return setTeam(tx, account, id)
+		return setTeam(tx, account, team{id, name}, most)
 	})
 }
 
 // setTeam ends the old team's invitation, which would let whoever leaves back in.
-func setTeam(tx *sql.Tx, account *Account, id int64) error {
-	_, err := tx.Exec("UPDATE teams SET invitation_hash = NULL WHERE id = ?1; UPDATE accounts SET team = ?2 WHERE id = ?3", account.teamID, id, account.id)
+func setTeam(tx *sql.Tx, account *Account, t team, most int) error {
+	var members int
+	if err := tx.QueryRow("SELECT count(*) FROM accounts WHERE team = ?", t.id).Scan(&members); err != nil {
+		return err
+	}
+	if most > 0 && members >= most && t.id != account.teamID {
+		return refuse(http.StatusConflict, "The team %s is full: the most members that a team may have is %d.", t.Name, most)
+	}
+	_, err := tx.Exec("UPDATE teams SET invitation_hash = NULL WHERE id = ?1; UPDATE accounts SET team = ?2 WHERE id = ?3", account.teamID, t.id, account.id)
 	return err
 }
 

@@ -7,10 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/internal/submission"
 )
 
 func zipOf(tb testing.TB, name, content string) string {
@@ -65,6 +68,37 @@ func TestABadUploadIsRefusedWithItsCauseAndLeavesNothing(t *testing.T) {
 	if left, err := os.ReadDir(filepath.Join(s.dir, "private", "server", "incoming")); err != nil || len(left) > 0 {
 		t.Errorf("left behind: %v, %v", left, err)
 	}
+}
+
+func TestATeamsVersionsAndTrialsAreLimitedApartForADay(t *testing.T) {
+	s := newSite(t, eventFile("max-daily-uploads: 2", ""))
+	team := s.contestant("eager")
+	yesterday := submission.Submission{Owner: "eager", At: time.Now().Add(-25 * time.Hour), Authors: []string{"eager"}, People: []string{""}}
+	_, err := submission.Add(s.event().Contests[0], yesterday, store.Tree{{Path: "main.sh", Data: []byte(adder)}})
+	s.check(err)
+	team.sees("/contests/sum", "Version 1")
+	var sending sync.WaitGroup
+	var taken atomic.Int64
+	for range 6 {
+		sending.Go(func() {
+			if team.send("/api/submissions", "problem", "sum", "@main.sh", adder, "try", "true").StatusCode == http.StatusCreated {
+				taken.Add(1)
+			}
+		})
+	}
+	if sending.Wait(); taken.Load() != 2 {
+		t.Errorf("%d trials were taken at once", taken.Load())
+	}
+	team.send("/contests/sum", "@main.sh", adder, "try", "true").want(http.StatusTooManyRequests, "2 trials in 24 hours", "taken in 2")
+	team.upload(adder)
+	team.upload(adder)
+	s.restart()
+	// This is no form, so it is refused before it is read.
+	team.post("/contests/sum").want(http.StatusTooManyRequests, "2 versions in 24 hours")
+	s.contestant("other").upload(adder)
+	s.write("contests.yaml", eventFile("", ""))
+	team.sees("/contests/sum", "<dd>1,000</dd>")
+	team.upload(adder)
 }
 
 func TestAnUploadCountsFromItsLastByte(t *testing.T) {

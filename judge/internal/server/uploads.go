@@ -5,6 +5,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/podium/podium/judge/internal/config"
+	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/round"
 	"github.com/podium/podium/judge/internal/store"
 	"github.com/podium/podium/judge/internal/submission"
@@ -16,9 +18,10 @@ type upload struct {
 	// ID is unique in the event, which that of a submission is only within its contest.
 	ID, Contest string
 	// Trial says that it is only tried on the public levels, and was not handed in.
-	Trial        bool
-	Counts, Late bool
-	// Removed says that it would count, but the organizer has taken it out of submissions/.
+	Trial bool
+	// Last says that it is its owner's last version in time.
+	Last, Late bool
+	// Removed says that it is the last, but the organizer has taken it out of submissions/.
 	Removed bool
 
 	// queued is set from when it enters the queue until it is judged, and running while it is judged.
@@ -36,6 +39,17 @@ func newUpload(contest string, s submission.Submission) upload {
 	return upload{Submission: s, ID: store.HashOf(contest, s.ID)[:idLength], Contest: contest}
 }
 
+// credited returns one of the upload's evaluations with its present authors.
+func (u *upload) credited(contest *config.Contest, e round.Evaluation) round.Evaluation {
+	if u.uploaded() && !u.Trial && !contest.Override(u.Owner).SetsAuthors() {
+		e.Result.Standing.Authors = u.Authors
+	}
+	return e
+}
+
+// competes says that it was handed in on time, and not withdrawn.
+func (u *upload) competes() bool { return !u.Trial && !u.Late && !u.Void }
+
 // failure is the cause of the judge's, or empty.
 func (u *upload) failure() string {
 	if u.trouble == "" && u.judgement != nil {
@@ -51,15 +65,29 @@ type uploadList struct {
 	mu     sync.RWMutex
 	sorted []*upload
 	byID   map[string]*upload
+	// byOwner has the same order for each folded name, so that a team's request takes no longer in a large field.
+	byOwner map[string][]*upload
 }
 
-func (l *uploadList) where(keep func(*upload) bool) (found []upload) {
+const everyOwner = ""
+
+func (l *uploadList) within(owner string) []*upload {
+	if owner == everyOwner {
+		return l.sorted
+	}
+	return l.byOwner[disk.Fold(owner)]
+}
+
+func (l *uploadList) where(keep func(*upload) bool) []upload { return l.of(everyOwner, keep) }
+
+// of looks only at the uploads under a name, in any spelling.
+func (l *uploadList) of(owner string, keep func(*upload) bool) []upload {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
-	for _, u := range l.sorted {
-		if keep(u) {
-			found = append(found, *u)
-		}
+	kept := slices.DeleteFunc(slices.Clone(l.within(owner)), func(u *upload) bool { return !keep(u) })
+	found := make([]upload, len(kept))
+	for i, u := range kept {
+		found[i] = *u
 	}
 	return found
 }
@@ -88,34 +116,57 @@ func (l *uploadList) change(id string, change func(*upload)) {
 	}
 }
 
-func (l *uploadList) changeAll(change func(*upload)) {
+// changeAll changes the uploads under a name in any spelling, or those of everyOwner. Their owners must stay.
+func (l *uploadList) changeAll(owner string, change func(*upload)) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for _, u := range l.sorted {
+	for _, u := range l.within(owner) {
 		change(u)
 	}
 }
 
-// add puts an upload after all that are not later, unless it is there already.
+// add does nothing if the upload is there already.
 func (l *uploadList) add(u upload) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.byID[u.ID] != nil {
-		return
+	if l.byID == nil {
+		l.byID, l.byOwner = map[string]*upload{}, map[string][]*upload{}
 	}
-	at := len(l.sorted)
-	for at > 0 && l.sorted[at-1].At.After(u.At) {
+	if owner := disk.Fold(u.Owner); l.byID[u.ID] == nil {
+		l.sorted, l.byOwner[owner], l.byID[u.ID] = insertByTime(l.sorted, &u), insertByTime(l.byOwner[owner], &u), &u
+	}
+}
+
+// insertByTime puts an upload after all that are not later.
+func insertByTime(sorted []*upload, u *upload) []*upload {
+	at := len(sorted)
+	for at > 0 && sorted[at-1].At.After(u.At) {
 		at--
 	}
-	if l.byID == nil {
-		l.byID = map[string]*upload{}
-	}
-	l.sorted, l.byID[u.ID] = slices.Insert(l.sorted, at, &u), &u
+	return slices.Insert(sorted, at, u)
 }
 
 func (l *uploadList) remove(id string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	delete(l.byID, id)
-	l.sorted = slices.DeleteFunc(l.sorted, func(u *upload) bool { return u.ID == id })
+	if u := l.byID[id]; u != nil {
+		owner, same := disk.Fold(u.Owner), func(other *upload) bool { return other == u }
+		l.sorted, l.byOwner[owner] = slices.DeleteFunc(l.sorted, same), slices.DeleteFunc(l.byOwner[owner], same)
+		delete(l.byID, id)
+	}
+}
+
+// renameTrials gives a team's trials its new name.
+func (l *uploadList) renameTrials(from, to string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	old := disk.Fold(from)
+	uploads := l.byOwner[old]
+	delete(l.byOwner, old)
+	for _, u := range uploads {
+		if u.Trial && u.Owner == from {
+			u.Owner = to
+		}
+		l.byOwner[disk.Fold(u.Owner)] = insertByTime(l.byOwner[disk.Fold(u.Owner)], u)
+	}
 }

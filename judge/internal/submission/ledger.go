@@ -27,6 +27,8 @@ const (
 type Ledger struct {
 	// All are in the order in which they were taken in.
 	All []Submission
+	// Credited lists, in their order, the owners whose authors [Credit] has changed.
+	Credited []string
 
 	log       disk.Log[Submission]
 	placement placement
@@ -54,8 +56,8 @@ func ledgerPath(contest *config.Contest, elem ...string) string {
 	return contest.Event.Private(append([]string{"intake", contest.Name}, elem...)...)
 }
 
-func logOf(contest *config.Contest) disk.Log[Submission] {
-	return disk.Log[Submission]{Path: ledgerPath(contest, "versions.log"), Format: logFormat}
+func logOf(event *config.Event, contest string) disk.Log[Submission] {
+	return disk.Log[Submission]{Path: event.Private("intake", contest, "versions.log"), Format: logFormat}
 }
 
 // Add stores a tree, and adds it to the contest's ledger with the owner, the time and
@@ -73,21 +75,24 @@ func Add(contest *config.Contest, s Submission, tree store.Tree) (Submission, er
 	if err != nil {
 		return s, err
 	}
-	s.Tree = hash
+	s.ID, s.Tree = "", hash
 	s = s.withTree(hash)
-	log := logOf(contest)
+	return s, appendTo(logOf(contest.Event, contest.Name), s)
+}
+
+func appendTo(log disk.Log[Submission], s Submission) error {
 	unlock, err := log.Lock()
 	if err != nil {
-		return s, err
+		return err
 	}
 	err = log.Append(s)
 	unlock()
-	return s, errors.Join(err, log.Sync(), log.Close())
+	return errors.Join(err, log.Sync(), log.Close())
 }
 
 // OpenLedger reads a contest's ledger, which is empty if nothing was submitted.
 func OpenLedger(contest *config.Contest) (*Ledger, error) {
-	l := &Ledger{log: logOf(contest), contest: contest, store: store.Store{Dir: contest.Event.StoreDir()}}
+	l := &Ledger{log: logOf(contest.Event, contest.Name), contest: contest, store: store.Store{Dir: contest.Event.StoreDir()}}
 	l.placement = placement{Format: placementFormat, Placed: map[string]string{}, Fixes: map[string]string{}, ByHand: map[string]string{}}
 	if err := disk.ReadJSON(ledgerPath(contest, "versions.json"), placementFormat, &l.placement); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -120,6 +125,10 @@ func (l *Ledger) Refresh() error {
 }
 
 func (l *Ledger) add(s Submission) {
+	if s.Credits {
+		l.credit(s)
+		return
+	}
 	for i := 0; len(s.Withdraws) > 0 && i < len(l.All); i++ {
 		l.All[i].Void = l.All[i].Void || l.All[i].Round == s.Round && slices.Contains(s.Withdraws, l.All[i].ID)
 	}
@@ -179,6 +188,8 @@ const (
 	Counts     State = "counts"
 	Superseded State = "superseded"
 	Late       State = "late"
+	// Ignored is that of a version after the first accepted one, under `overall: icpc`. The ledger knows no verdicts, and never gives it.
+	Ignored State = "ignored"
 )
 
 // States maps each id to what becomes of that submission under the contest's deadlines.

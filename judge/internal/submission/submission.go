@@ -18,7 +18,7 @@ const idLength = 12
 
 // A Submission is one version of an entry.
 type Submission struct {
-	// ID follows from the owner, the time, the files and the authors.
+	// ID follows from the owner, the time, the files and the authors that it came with.
 	ID string `json:"id"`
 	// Owner is the name of the entry.
 	Owner string `json:"entry"`
@@ -40,6 +40,8 @@ type Submission struct {
 	// earlier submissions whose time or authors it corrects.
 	Round     string   `json:"round,omitempty"`
 	Withdraws []string `json:"withdraws,omitempty"`
+	// Credits marks a line of the ledger that is no submission, and that [Credit] wrote.
+	Credits bool `json:"credits,omitempty"`
 	// Void is set by the ledger, in a submission that is withdrawn or is another assignment's.
 	Void bool `json:"-"`
 }
@@ -50,7 +52,9 @@ func New(owner, tree string) Submission { return Submission{Owner: owner}.withTr
 // withTree returns the submission with these files and its id. If it was handed in
 // with other files, the result is its fix.
 func (s Submission) withTree(tree string) Submission {
-	if s.Tree != "" && s.Tree != tree {
+	if s.ID != "" && s.Tree == tree {
+		return s
+	} else if s.Tree != "" && s.Tree != tree {
 		s.Fixes = s.Original()
 	}
 	s.Tree = tree
