@@ -176,7 +176,7 @@ func TestTheServerAndTheCommandsShareAnEvent(t *testing.T) {
 	wantText(t, submit(2, "wrong", "sum", "adder.sh"), "token is wrong")
 	wantText(t, submit(2, team.Token, "summ", "adder.sh"), "did you mean")
 	wantText(t, submit(1, team.Token, "sum", "guesser.sh", "--wait"), `hidden 1 +hidden +wrong-answer`, "Result: wrong-answer, 1 of 3 solved")
-	wantText(t, submit(0, team.Token, "sum", "adder.sh", "--wait"), "This version counts", "Result: ok, 3 of 3 solved")
+	wantText(t, submit(0, team.Token, "sum", "adder.sh", "--wait"), "This version counts", "Result: ok, 3 of 3 solved", s.url+"/submissions/")
 	wantText(t, submit(0, team.Token, "sum", "guesser.sh", "--try"), "It is not handed in", s.url+"/submissions/")
 
 	runIn(t, dir, 0, nil, "submit", "sum", "guesser.sh", "--as", "by-mail")

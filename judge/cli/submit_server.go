@@ -67,6 +67,7 @@ func submitToServer(c *cli.Context) error {
 	if err != nil {
 		return fmt.Errorf("the upload is safe, but its result did not come; see %s: %w", client.Page(told), err)
 	}
+	defer fmt.Fprintf(c.App.ErrWriter, "Its logs and replays are at %s\n", human.SafeLine(client.Page(told)))
 	return printUploadResult(c.App.Writer, told)
 }
 

@@ -28,6 +28,9 @@ func Ignored(name string) bool {
 // Fold returns the same string for names that differ only in case or Unicode
 // form, which some file systems cannot keep apart.
 func Fold(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(name) // the same, and many times as fast
+	}
 	return norm.NFC.String(cases.Fold().String(norm.NFD.String(name)))
 }
 

@@ -363,5 +363,5 @@ func TestAnOrganizersStatementBringsOnlyTheFilesThatItShows(t *testing.T) {
 	if pdf := reader.get(reader.get("/contests/hamster").between(`<iframe src="`, `"`)).want(http.StatusOK, "%PDF"); pdf.Header.Get("Content-Type") != "application/pdf" {
 		t.Errorf("the PDF comes as %s", pdf.Header.Get("Content-Type"))
 	}
-	reader.get("/contests/sokoslide").want(http.StatusOK, "<h1>Sokoslide</h1>")
+	reader.get("/contests/sokoslide").want(http.StatusOK, `<h1 id="sokoslide">Sokoslide</h1>`)
 }

@@ -173,7 +173,7 @@ var limitTitles = [][2]string{
 	{"startup", "Start-up"}, {"memory", "Memory"}, {"stack", "Stack"}, {"output", "Output"},
 }
 
-var beforeUnit = regexp.MustCompile(`^([\d.]+)(\pL+)$`)
+var beforeUnit = regexp.MustCompile(`([\d.]+) ?(\pL+) ?`)
 
 func (t *task) limits() (list []report.Sentence) {
 	settings := t.Contest
@@ -188,7 +188,7 @@ func (t *task) limits() (list []report.Sentence) {
 	values := settings.Limits.Format()
 	for _, limit := range limitTitles {
 		if key := limit[0]; !settings.OpenTime || key != "time" && key != "wall" {
-			add(limit[1], strings.Replace(beforeUnit.ReplaceAllString(values[key], "$1 $2")+" ", " m ", " min ", 1))
+			add(limit[1], strings.Replace(beforeUnit.ReplaceAllString(values[key], "$1 $2 "), " m ", " min ", 1))
 		}
 	}
 	add("Commands", report.Number(float64(settings.Limits.Commands)))

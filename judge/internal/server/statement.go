@@ -101,7 +101,7 @@ func readStatement(contest *config.Contest) (_ *statement, err error) {
 func renderMarkdown(source []byte, locate func(name string) string) (template.HTML, error) {
 	source = []byte(text.Decode(source))
 	markdown := goldmark.New(goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))))
-	markdown.Parser().AddOptions(parser.WithInlineParsers(util.Prioritized(formulaParser{}, 150)))
+	markdown.Parser().AddOptions(parser.WithAutoHeadingID(), parser.WithInlineParsers(util.Prioritized(formulaParser{}, 150)))
 	document := markdown.Parser().Parse(marktext.NewReader(source))
 	relocate := func(destination *[]byte) {
 		if to, err := url.Parse(string(*destination)); err == nil && !to.IsAbs() && to.Path != "" && !path.IsAbs(to.Path) {
