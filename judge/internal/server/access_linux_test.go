@@ -360,7 +360,7 @@ func TestAnOrganizersStatementBringsOnlyTheFilesThatItShows(t *testing.T) {
 	reader := s.contestant("reader")
 	reader.get(reader.get("/contests/hashi").between(`<img src="`, `"`)).want(http.StatusOK, "a bridge")
 	reader.get("/contests/hashi/statement/solution.png").want(http.StatusNotFound)
-	if pdf := reader.get(reader.get("/contests/hamster").between(`<iframe src="`, `"`)).want(http.StatusOK, "%PDF"); pdf.Header.Get("Content-Type") != "application/pdf" {
+	if pdf := reader.get(reader.get("/contests/hamster").between(`<iframe src="`, "#")).want(http.StatusOK, "%PDF"); pdf.Header.Get("Content-Type") != "application/pdf" {
 		t.Errorf("the PDF comes as %s", pdf.Header.Get("Content-Type"))
 	}
 	reader.get("/contests/sokoslide").want(http.StatusOK, `<h1 id="sokoslide">Sokoslide</h1>`)

@@ -49,7 +49,8 @@ type version struct {
 // ranking keeps the boards current. They are computed away from requests, since that takes a while for a large field.
 type ranking struct {
 	mu sync.Mutex
-	// stale is set by whatever changes them, and quick says that computing them last took next to no time.
+	// stale is set by whatever changes them, and quick says that they are so small and so
+	// little read that each request can have them computed anew.
 	stale, quick atomic.Bool
 	current      atomic.Pointer[rankings]
 }
@@ -104,12 +105,13 @@ func (s *Server) rank() bool {
 		}
 	}
 	s.ranking.current.Store(next)
-	s.ranking.quick.Store(time.Since(began) < 25*time.Millisecond)
+	const fewReaders = 20
+	s.ranking.quick.Store(time.Since(began) < 25*time.Millisecond && s.hub.audience(topicBoard) <= fewReaders)
 	s.hub.notify(topicBoard)
 	return true
 }
 
-// boards returns the public ones, or else the organizer's. They lag behind only where ranking is slow.
+// boards returns the public ones, or else the organizer's. They lag behind only where ranking is slow or many watch.
 func (s *Server) boards(r *request, staff bool) *boards {
 	const patience = 2 * time.Second
 	last := s.ranking.current.Load()

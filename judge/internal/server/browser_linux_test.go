@@ -278,7 +278,11 @@ func TestAPDFStatementIsDrawnWithinTheTasksPage(t *testing.T) {
 		s.check(err)
 		shot, err := png.Decode(bytes.NewReader(data))
 		s.check(err)
-		red, green, blue, _ := shot.At(400, 500).RGBA()
-		return red > 0xf000 && green < 0x1000 && blue > 0xf000
+		for x := range shot.Bounds().Dx() {
+			if red, green, blue, _ := shot.At(x, 400).RGBA(); red > 0xf000 && green < 0x1000 && blue > 0xf000 {
+				return true
+			}
+		}
+		return false
 	})
 }

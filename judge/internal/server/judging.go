@@ -121,7 +121,7 @@ func (s *Server) judgeUpload(u upload) {
 		if err.Error() != u.trouble {
 			s.Meter.Warn("%s/%s waits: %s", u.Contest, human.SafeLine(u.Owner), human.SafeLine(err.Error()))
 		}
-		time.AfterFunc(retryPause, func() { s.queue.push(u.Owner, u.ID) })
+		time.AfterFunc(retryPause, func() { s.queue.push(u.queuedAs, u.ID) })
 		return
 	}
 	s.counters.judged.Add(1)

@@ -218,7 +218,7 @@ func (s *Server) settle(contest, owner string) {
 // enqueue is called while the upload may be changed.
 func (s *Server) enqueue(u *upload) {
 	if u.queued.IsZero() {
-		u.queued = time.Now()
+		u.queued, u.queuedAs = time.Now(), u.Owner
 		s.queue.push(u.Owner, u.ID)
 	}
 }

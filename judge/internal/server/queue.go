@@ -82,6 +82,23 @@ func (q *fairQueue[T]) list() []T {
 	return items
 }
 
+// place is an item's in [fairQueue.list], from 1, or 0 if it does not wait. It takes no longer for a longer queue of the same owners.
+func (q *fairQueue[T]) place(owner string, item T) int {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	turn := slices.Index(q.waiting[owner], item)
+	if turn < 0 {
+		return 0
+	}
+	place, turns := 0, turn+1
+	for _, other := range slices.Concat(q.turns, q.busy) {
+		if place += min(len(q.waiting[other]), turns); other == owner {
+			turns = turn
+		}
+	}
+	return place
+}
+
 func (q *fairQueue[T]) count(owner string) int {
 	q.mu.Lock()
 	defer q.mu.Unlock()

@@ -144,7 +144,7 @@ func (s *Server) report(r *request, u upload) (Report, error) {
 	}
 	told := s.reportOn(r, u, e)
 	if told.State == "queued" {
-		if told.Place = slices.Index(s.queue.list(), u.ID) + 1; told.Place > 0 {
+		if told.Place = s.queue.place(u.queuedAs, u.ID); told.Place > 0 {
 			told.Summary = fmt.Sprint("number ", told.Place, " in the queue")
 		}
 	}

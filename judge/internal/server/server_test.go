@@ -25,6 +25,11 @@ func TestTheQueueFollowsItsOwnListAndOwnersTakeTurns(t *testing.T) {
 			queue.push(owner, fmt.Sprintf("%s%02d", owner, i))
 		}
 		listed, served, most := queue.list(), map[byte]int{}, 0
+		for i, item := range listed {
+			if place := queue.place(item[:1], item); place != i+1 {
+				t.Fatalf("seed %d: %s has the place %d in %v", seed, item, place, listed)
+			}
+		}
 		for i, want := range listed {
 			got, done, err := queue.take(t.Context())
 			if err != nil || got != want {

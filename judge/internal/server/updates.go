@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/podium/podium/judge/internal/disk"
@@ -30,23 +31,27 @@ func teamTopic(team string) string { return "team " + disk.Fold(team) }
 // A hub tells listeners that topics changed. Its clock counts changes, from the
 // time of the start, so that what a page saw before a restart is older than all of them.
 type hub struct {
-	mu             sync.Mutex
-	clock, started int64
-	changed        map[string]int64
-	listeners      map[string]map[chan struct{}]bool
+	// clock is read by every request, which must not wait while a thousand listeners are told.
+	clock   atomic.Int64
+	started int64
+
+	mu        sync.Mutex
+	changed   map[string]int64
+	listeners map[string]map[chan struct{}]bool
 }
 
 func newHub() *hub {
-	now := time.Now().UnixMicro()
-	return &hub{clock: now, started: now, changed: map[string]int64{}, listeners: map[string]map[chan struct{}]bool{}}
+	h := &hub{started: time.Now().UnixMicro(), changed: map[string]int64{}, listeners: map[string]map[chan struct{}]bool{}}
+	h.clock.Store(h.started)
+	return h
 }
 
 func (h *hub) notify(topics ...string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.clock++
+	now := h.clock.Add(1)
 	for _, topic := range topics {
-		h.changed[topic] = h.clock
+		h.changed[topic] = now
 		for listener := range h.listeners[topic] {
 			select {
 			case listener <- struct{}{}:
@@ -56,11 +61,7 @@ func (h *hub) notify(topics ...string) {
 	}
 }
 
-func (h *hub) now() int64 {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.clock
-}
+func (h *hub) now() int64 { return h.clock.Load() }
 
 // lastChange is the clock at the last change of any of the topics.
 func (h *hub) lastChange(topics ...string) int64 {

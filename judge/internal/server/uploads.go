@@ -26,6 +26,8 @@ type upload struct {
 
 	// queued is set from when it enters the queue until it is judged, and running while it is judged.
 	queued, running time.Time
+	// queuedAs is the name under which it takes its turn, which its team may have changed since.
+	queuedAs string
 	// judgement is nil until there is one. During a rejudge it is still the old one.
 	judgement *judgement
 	// partial is the evaluation so far, while it is judged.
