@@ -105,7 +105,7 @@ func renderMarkdown(source []byte, locate func(name string) string) (template.HT
 	document := markdown.Parser().Parse(marktext.NewReader(source))
 	relocate := func(destination *[]byte) {
 		if to, err := url.Parse(string(*destination)); err == nil && !to.IsAbs() && to.Path != "" && !path.IsAbs(to.Path) {
-			*destination = []byte(cmp.Or(locate(to.Path), "/manual/"+to.EscapedPath()))
+			*destination = []byte(cmp.Or(locate(to.Path), (&url.URL{Path: "/manual/" + to.Path, Fragment: to.Fragment}).String()))
 		}
 	}
 	err := ast.Walk(document, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
