@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -75,7 +76,7 @@ func (n notification) open(descriptor int) (int, error) {
 		name = "fd/" + strconv.Itoa(descriptor)
 	}
 	fd, err := unix.Open(n.procPath(name), unix.O_PATH|unix.O_CLOEXEC, 0)
-	if err == unix.ENOENT { //nolint:errorlint // it comes straight from the kernel
+	if errors.Is(err, unix.ENOENT) {
 		err = unix.EBADF
 	}
 	return fd, err

@@ -146,7 +146,7 @@ func TestSharedMappingsCountWhileAnyPartIsMapped(t *testing.T) {
 	// Where samples count them, the memory of other tests can leave a run without a verdict.
 	measure := func(spec Spec) (usage Usage, judged bool) {
 		usage, err := start(t, s, spec).Wait()
-		if err != nil && !(s.runner.(*pool).config.NoListener && strings.Contains(err.Error(), errUncounted.Error())) {
+		if err != nil && (!s.runner.(*pool).config.NoListener || !strings.Contains(err.Error(), errUncounted.Error())) {
 			t.Fatal(err)
 		}
 		return usage, err == nil

@@ -185,7 +185,8 @@ func (m *stallMeter) othersRunnable(runnable, lastPID, tasks int) int {
 func (r *run) settleDoubt() {
 	const trial = 100 * time.Millisecond // a container's quota is for periods of this length
 	u := &r.usage
-	if u.Starved || u.Exceeded != WallLimit && !(u.Stopped && u.Exceeded == "") || r.stall.doubted < max((u.Wall-u.Stalled)/10, trial) {
+	cutShort := u.Exceeded == WallLimit || u.Stopped && u.Exceeded == ""
+	if u.Starved || !cutShort || r.stall.doubted < max((u.Wall-u.Stalled)/10, trial) {
 		return
 	}
 	if r.spec.Pin {
