@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/podium/podium/judge/internal/build"
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/games"
@@ -35,6 +36,9 @@ func (s *scripted) Do(_ context.Context, batch job.Batch) error {
 			continue
 		}
 		report := job.Report{Host: job.Host{Sandbox: s.sandbox}, Build: build.Result{ID: j.Programs[0].Entry.Build.Source, Programs: []build.Program{{}}}}
+		if j.Check != nil {
+			report.Check = new(check.OfRules(nil, false))
+		}
 		for _, program := range j.Programs {
 			if j.Level != nil {
 				s.runs[strings.TrimSpace(program.Entry.Name+" "+string(j.Mode))]++
