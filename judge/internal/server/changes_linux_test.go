@@ -13,11 +13,11 @@ import (
 	"github.com/podium/podium/judge/internal/submission"
 )
 
-// byMail takes a version in as another command does.
-func (s *site) byMail(owner, script string) upload {
+// byMail takes a right version in as another command does.
+func (s *site) byMail(owner string) upload {
 	s.Helper()
 	version := submission.Submission{Owner: owner, At: time.Now().Add(-time.Hour)}
-	version, err := submission.Add(s.event().Contests[0], version, store.Tree{{Path: "main.sh", Data: []byte(script)}})
+	version, err := submission.Add(s.event().Contests[0], version, store.Tree{{Path: "main.sh", Data: []byte(adder)}})
 	s.check(err)
 	return newUpload("sum", version)
 }
@@ -30,7 +30,7 @@ func TestAChangeAfterTheFinalJudgingNeedsANewJudgingAndANewThaw(t *testing.T) {
 	s.act("judge")
 	lucky.get("/submissions/" + told.ID).lacks("final result")
 	s.act("thaw")
-	s.byMail("mailed", adder)
+	s.byMail("mailed")
 	s.organizer.post("/organize/publish").want(http.StatusConflict, "Judge the round again")
 	s.organizer.get("/organize").want(http.StatusOK, `id="judge"`, "Judge the round again")
 	s.organizer.post("/organize/reopen").want(http.StatusConflict)
@@ -68,7 +68,7 @@ func TestWhatACommandWritesReachesTheSiteOnlyOnceTheRoundIsPublishedThere(t *tes
 	s.act("close")
 	s.act("judge")
 	s.act("publish").lacks("Contestants see none of it")
-	s.byMail("mailed", adder)
+	s.byMail("mailed")
 	run("now shows")
 	lucky.sees("/board", "3/3").want(http.StatusOK, "published results")
 }
@@ -77,7 +77,7 @@ func TestAChosenNameOwnsNothingThatTheOrganizerFiles(t *testing.T) {
 	s := newSite(t, eventFile("", ""))
 	team := s.contestant("student")
 	team.post("/team/name", "name", "reference").want(http.StatusOK)
-	model := "/submissions/" + s.byMail("reference", adder).ID
+	model := "/submissions/" + s.byMail("reference").ID
 	s.organizer.sees("/organize", "A team has chosen the name reference")
 	team.get(model + "/source").want(http.StatusNotFound)
 	team.get("/contests/sum").want(http.StatusOK, "There are none yet")
@@ -85,7 +85,7 @@ func TestAChosenNameOwnsNothingThatTheOrganizerFiles(t *testing.T) {
 	team.post("/team/name", "name", "Rockets").want(http.StatusOK)
 	team.judged(guesser)
 
-	mailed := "/submissions/" + s.byMail("Rockets", adder).ID
+	mailed := "/submissions/" + s.byMail("Rockets").ID
 	s.organizer.sees("/organize", "A team has chosen the name Rockets")
 	team.get(mailed).want(http.StatusNotFound)
 	s.organizer.post("/organize/people/team", "name", "student", "team", "Rockets").want(http.StatusOK)
