@@ -117,21 +117,21 @@ func fairnessEvent(b *testing.B, entry workload, extraWork []int) (dir string) {
 	return dir
 }
 
-// tableJumps is an entry that fills a table of 4 MiB and follows it from cell to cell,
-// for 2,000 jumps in each unit of work. It knows that every level takes four moves.
-// The filling makes the true gaps a little smaller than stated.
+// tableJumps is an entry that follows a table of 4 MiB from cell to cell. Filling the
+// table takes as long as the jumps, so each unit of work adds to both: 2,000 jumps, and
+// a hundredth of the cells. It knows that every level takes four moves.
 const tableJumps = `#include <stdint.h>
 #include <stdlib.h>
 
 int numMovesToSolve(const Level level) {
-    const uint32_t cells = 1u << 20;
-    volatile uint32_t *table = malloc(cells * sizeof *table);
+    const uint32_t work = %d, cells = 1u << 20, filled = cells * work / 100;
+    volatile uint32_t *table = malloc(filled * sizeof *table);
     uint32_t at = (uint32_t)level[1][1];
-    for (uint32_t i = 0; i < cells; i++) {
+    for (uint32_t i = 0; i < filled; i++) {
         at = at * 1664525u + 1013904223u;
         table[i] = at >> 12;
     }
-    for (uint32_t i = 0; i < %d * 2000u; i++) {
+    for (uint32_t i = 0; i < work * 2000u; i++) {
         at = table[(at + i) & (cells - 1)];
     }
     return 4;
