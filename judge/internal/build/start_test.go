@@ -90,7 +90,7 @@ func TestTheScanHidesNoCompilerError(t *testing.T) {
 			files: files{"a.cpp": "int numMovesToSolve(const Level& level { return 1; }\n"}, fails: inC,
 		},
 		{name: "Java's main", needs: "javac", files: files{"A.java": "class A { public static void main(String[] x { } }", "B.java": "class B {}"}, fails: `^javac: A\.java:1: error`},
-		{name: "Java's class", needs: "javac", iface: programs, files: files{"A.java": "clas A { }", "B.java": "class B {}"}, fails: `^javac: A\.java:1: error`},
+		{name: "Java's class", needs: "javac", iface: programs, files: files{"A.java": "klass A { }", "B.java": "class B {}"}, fails: `^javac: A\.java:1: error`},
 		{name: "Java's function", needs: "javac", files: files{"A.java": "class A { static int numMovesToSolve(char[][] l { } }"}, fails: `^javac: A\.java:1: error`},
 		{name: "Rust", needs: "rustc gcc", files: files{"a.rs": "fn main( {\n}\n"}, fails: `^rustc: a\.rs:\d+:\d+: error`},
 		{name: "Python", needs: "python3", files: files{"a.py": "def num_moves_to_solve level:\n    return 1\n"}, fails: `^python: a\.py:1: SyntaxError`},

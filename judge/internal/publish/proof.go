@@ -8,6 +8,7 @@ import (
 	"github.com/podium/podium/judge/internal/game"
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/report"
+	"github.com/podium/podium/judge/internal/round"
 )
 
 // The proof is what `reveal` publishes and `verify` checks: a round's levels
@@ -16,11 +17,11 @@ import (
 
 const (
 	format   = 1
-	fileName = "proof.json"
+	fileName = round.ProofFile
 	// answersName is the file in which people read the answers.
 	answersName = "answers.txt"
 	// top is the folder of all that is revealed, within the round's.
-	top = "revealed"
+	top = round.RevealedFolder
 )
 
 // A proof is the content of one contest's proof.json.

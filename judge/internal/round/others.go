@@ -46,13 +46,19 @@ func PublishedAsRevealed(event *config.Event, name string) bool {
 	return len(proofsOf(event, name)) > 0
 }
 
+// A revealed round's results have a RevealedFolder, with a folder and a ProofFile for each contest.
+const (
+	RevealedFolder = "revealed"
+	ProofFile      = "proof.json"
+)
+
 // proofsOf maps the name of each revealed contest's folder to the file that lists its levels.
 func proofsOf(event *config.Event, name string) map[string]string {
 	proofs := map[string]string{}
-	folders, _ := os.ReadDir(event.Results(name, "revealed")) // without the folder nothing is revealed
+	folders, _ := os.ReadDir(event.Results(name, RevealedFolder)) // without the folder nothing is revealed
 	for _, folder := range folders {
 		if folder.IsDir() {
-			proofs[folder.Name()] = event.Results(name, "revealed", folder.Name(), "proof.json")
+			proofs[folder.Name()] = event.Results(name, RevealedFolder, folder.Name(), ProofFile)
 		}
 	}
 	return proofs
