@@ -24,7 +24,7 @@ import (
 )
 
 // Revision changes whenever a check could get another result, so that recorded checks are redone.
-const Revision = 3
+const Revision = 4
 
 const (
 	// commandTime and levelTime are the defaults of the key `time`.

@@ -92,6 +92,9 @@ func (r Runner) conclude(ctx context.Context, spec Spec, tree *source.Tree, run 
 		reports.tests, reports.passed = reports.tests+printed.tests, reports.passed+printed.passed
 		reports.findings = append(reports.findings, printed.findings...)
 	}
+	if !reports.hasTests {
+		known.readUnittest(run.output, tree.Files, &reports)
+	}
 	reports.addUnfinishedGTests(run.output)
 	reports.addUnstartedGoTests(run.output, tree.Files)
 	faults, err := known.sanitizerFindings(run.output)

@@ -22,6 +22,12 @@ var (
 	testFile = regexp.MustCompile(`_test\.(go|py)$|^test_.*\.py$|\wTests?\.java$`)
 )
 
+// isTestFile knows that unittest also finds tests.py, a name that need not be a test's.
+func isTestFile(name, text string) bool {
+	base := path.Base(name)
+	return testFile.MatchString(base) || strings.HasPrefix(base, "test") && path.Ext(base) == ".py" && strings.Contains(text, "TestCase")
+}
+
 // projectFile matches the files that mark the top of a project.
 var projectFile = regexp.MustCompile(`(?i)^((gnu)?makefile|cmakelists\.txt|go\.mod|cargo\.toml|pom\.xml|build\.gradle(\.kts)?|pyproject\.toml)$`)
 
@@ -59,9 +65,9 @@ func layOver(tree *source.Tree, files store.Tree) error {
 		replaced[top(file.Path)] = true
 	}
 	// An entry's own tests would dilute the organizer's.
-	ownTest := func(base string) bool {
-		return testFile.MatchString(base) && slices.ContainsFunc(files, func(given store.File) bool {
-			return testFile.MatchString(path.Base(given.Path)) && path.Ext(given.Path) == path.Ext(base)
+	ownTest := func(file *source.File) bool {
+		return isTestFile(file.Path, file.Text) && slices.ContainsFunc(files, func(given store.File) bool {
+			return isTestFile(given.Path, string(given.Data)) && path.Ext(given.Path) == path.Ext(file.Path)
 		})
 	}
 	var emptied []string
@@ -71,7 +77,7 @@ func layOver(tree *source.Tree, files store.Tree) error {
 		}
 		base := path.Base(file.Path)
 		return replaced[top(file.Path)] || file.Form.Binary() || file.Ext() == ".class" ||
-			linterSettings.MatchString(base) || len(files) > 0 && testSettings.MatchString(base) || ownTest(base) ||
+			linterSettings.MatchString(base) || len(files) > 0 && testSettings.MatchString(base) || ownTest(file) ||
 			mayBeReport(file.Path) && isReport(readSmall(os.DirFS(tree.Dir), file.Path, longestOutput))
 	})
 	for _, dir := range emptied {

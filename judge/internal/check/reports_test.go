@@ -87,10 +87,12 @@ func TestASecretCheckShowsEntrantsOnlyItsSummary(t *testing.T) {
 func FuzzReports(f *testing.F) {
 	f.Add(surefireReport)
 	f.Add(goReport)
+	f.Add("===\nERROR: setUpClass (a.B)\n---\nE\n\n---\nRan 2 tests in 0.1s\n\nFAILED (errors=1, skipped=3)\n")
 	f.Add("[==========] Running 2 tests from 1\n[ RUN      ] A.B\n[       OK ] A.B\n")
 	f.Add("a.cpp:1: x\n<valgrindoutput><error><kind>InvalidRead</kind><stack><frame><file>a.cpp</file></frame></stack></error>")
 	f.Fuzz(func(t *testing.T, output string) {
 		found := known.readReports([]string{output})
+		known.readUnittest(output, []*source.File{{Path: "a.py", Text: "import unittest\n" + output}}, &found)
 		found.addUnfinishedGTests(output)
 		result := Spec{}.judge(execution{output: output}, found, known).trimmed()
 		var said strings.Builder

@@ -48,6 +48,25 @@ TEST(Twice, Small) { EXPECT_EQ(twice(1), 2); }
 TEST(Twice, Large) { EXPECT_EQ(twice(50), 100); }
 TEST(Twice, DISABLED_Later) { FAIL(); }
 `
+	unittestFile = `import unittest
+from twice import twice
+class Plain(unittest.TestCase):
+    def test_small(self):
+        self.assertEqual(twice(1), 2)
+    def test_large(self):
+        """Large numbers."""
+        for n in (50, 60, 70):
+            with self.subTest(n=n):
+                self.assertEqual(twice(n), 2 * n)
+class Zero(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.zero = twice(0)
+    def test_value(self):
+        self.assertEqual(self.zero, 0)
+    def test_type(self):
+        self.assertIsInstance(self.zero, int)
+`
 	faultyC = `#include <stdio.h>
 #include <stdlib.h>
 int main(void) {
@@ -142,6 +161,27 @@ func TestChecksWithRealTools(t *testing.T) {
 			entry: files{"twice.py": "def twice(n):\n    return n + 1\n", "conftest.py": "collect_ignore = ['test_twice.py']\n"},
 			given: files{"test_twice.py": "from twice import twice\ndef test_small():\n    assert twice(1) == 2\ndef test_large():\n    assert twice(50) == 100\n"},
 			share: 0.5, says: `test_twice.py:5: test_twice.test_large failed: assert 51 == 100`,
+		},
+		{
+			name: "unittest", needs: "python3", spec: Spec{Run: "python3 -m unittest"}, given: files{"test_twice.py": unittestFile},
+			entry: files{"twice.py": "def twice(n):\n    return 2 * n\n"}, share: 1, says: "pass: 4 of 4",
+		},
+		{
+			name: "unittest with failed subtests, and the entry's own tests", needs: "python3", spec: Spec{Run: "python3 -m unittest -v"}, given: files{"test_twice.py": unittestFile},
+			entry: files{"twice.py": "def twice(n):\n    return 2 * min(n, 9)\n", "tests.py": "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n"},
+			share: 0.75, says: `3 of 4 tests passed\n  test_twice.py:\d+: test_large failed: AssertionError: 18 != 100`,
+		},
+		{
+			name: "unittest with a class that does not start", needs: "python3", spec: Spec{Run: "python3 -m unittest"}, given: files{"test_twice.py": unittestFile},
+			entry: files{"twice.py": "def twice(n):\n    return 2 * n * n // n\n"}, share: 0.5, says: `2 of 4 tests passed\n.*ZeroDivisionError`,
+		},
+		{
+			name: "unittest with a module that does not load", needs: "python3", spec: Spec{Run: "python3 -m unittest"}, entry: files{"twice.py": ""},
+			given: files{"test_twice.py": unittestFile, "test_easy.py": "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n"}, share: 0.2, says: `1 of 5 tests passed\n.*ImportError`,
+		},
+		{
+			name: "unittest beside a summary that the entry prints", needs: "python3", spec: Spec{Run: "python3 -m unittest"}, given: files{"test_twice.py": unittestFile},
+			entry: files{"twice.py": "print('-' * 70 + '\\nRan 900 tests in 0.1s\\n\\nOK')\ndef twice(n):\n    return 2 * min(n, 9)\n"}, share: 0.75, says: "3 of 4",
 		},
 		{
 			name: "valgrind through a Makefile that strips", needs: "gcc make valgrind", spec: Spec{Valgrind: true},

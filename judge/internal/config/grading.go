@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/podium/podium/judge/internal/check"
+	"github.com/podium/podium/judge/internal/disk"
 	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/strictyaml"
 	"github.com/podium/podium/reference/text"
@@ -177,13 +178,37 @@ func (t Total) Validate() error {
 // at a penalty. It is zero if there is no deadline.
 func (c *Contest) Closes(entry string) time.Time {
 	if deadline := c.DeadlineOf(entry); !deadline.IsZero() {
-		closes := deadline.End.Add(c.Grading.Late.Until)
+		closes := c.after(deadline.End, c.Grading.Late.Until)
 		if closed := c.Event.Decisions.Closed; !closed.IsZero() && closed.Before(closes) {
 			return closed
 		}
 		return closes
 	}
 	return time.Time{}
+}
+
+const day = 24 * time.Hour
+
+// after adds a span to a deadline. Where the clocks change, its whole days end by the
+// wall clock or after 24 hours each, whichever is later.
+func (c *Contest) after(deadline time.Time, span time.Duration) time.Time {
+	elapsed := deadline.Add(span)
+	if byClock := deadline.In(c.Zone()).AddDate(0, 0, int(span/day)).Add(span % day); span >= day && byClock.After(elapsed) {
+		return byClock
+	}
+	return elapsed
+}
+
+// DaysLate counts the days that have started since a deadline's end. It is 0 if either time is not known.
+func (c *Contest) DaysLate(deadline, at time.Time) int {
+	if deadline.IsZero() || at.Before(deadline) {
+		return 0
+	}
+	days := int(at.Sub(deadline) / day)
+	if at.Before(c.after(deadline, time.Duration(days)*day)) {
+		return days
+	}
+	return days + 1
 }
 
 // IsAssignment says that the present round takes only the hand-ins that were imported for
@@ -253,22 +278,53 @@ func (e *Event) ContestNames() (names []string) {
 // It has the keys of contests.yaml, so that points can change without judging again. If the
 // file has lost the contest, or has moved on to a later round and does not list this one
 // under `rounds`, it has the keys that were kept.
-func (e *Event) ForGrading(round, name, gameName string, kept Snapshot, superseded bool) (*Contest, error) {
+func (e *Event) ForGrading(round, name, gameName string, kept Snapshot, superseded bool) (_ *Contest, err error) {
 	event := *e
 	event.Round = round
 	pair := strictyaml.Pair{Name: name, Value: e.node.Lookup("contests").Lookup(name)}
 	roundKeys := pair.Value.Lookup("rounds").Lookup(round)
 	if !pair.Value.Given() || superseded && !roundKeys.Given() && kept.Keys != "" {
-		var err error
 		if pair.Value, err = strictyaml.Parse(e.File, []byte(cmp.Or(kept.Keys, "game: "+gameName)), nil); err != nil {
 			return nil, err
 		}
 	}
-	c, _, err := event.readKeys(pair, roundKeys, nil)
+	if event.Decisions, err = event.readDecisions(); err != nil {
+		return nil, err
+	}
+	c, err := event.readWithOverrides(pair, roundKeys)
 	if err != nil {
 		return nil, err
 	}
+	if movedOn := superseded || kept.Default && disk.Fold(round) != disk.Fold(e.defaultRound); movedOn && kept.Keys != "" {
+		if err := c.keepDeadlines(kept); err != nil {
+			return nil, err
+		}
+	}
 	return c, c.checkGrading()
+}
+
+func (e *Event) readWithOverrides(pair strictyaml.Pair, roundKeys strictyaml.Node) (*Contest, error) {
+	c, rest, err := e.readKeys(pair, roundKeys, nil)
+	if err == nil {
+		err = c.readOverrides(rest.Entries)
+	}
+	if err == nil {
+		c.applyDecisions()
+	}
+	return c, err
+}
+
+// keepDeadlines takes the deadlines and the overrides that a kept round would be judged with.
+func (c *Contest) keepDeadlines(kept Snapshot) error {
+	event, pair, err := c.keptKeys(kept)
+	if err != nil {
+		return err
+	}
+	judged, err := event.readWithOverrides(pair, c.roundKeys)
+	if err == nil {
+		c.Deadline, c.Overrides, c.Grading.Late.Until = judged.Deadline, judged.Overrides, judged.Grading.Late.Until
+	}
+	return err
 }
 
 // GradesEachLevel says that every level earns points of its own, so that none may be skipped.

@@ -129,16 +129,22 @@ type Stored struct {
 // the keys of its present round laid over them. A task's files are read only if
 // those keys name them.
 func (c *Contest) Restore(stored Stored) (*Contest, error) {
-	event := *c.Event
-	event.languages, event.timezone, event.Zone = stored.Policy.Defined, stored.Timezone, time.Local
-	node, err := strictyaml.Parse(event.File, []byte(stored.Keys), nil)
-	if err == nil && stored.Timezone != "" {
-		event.Zone, err = human.ParseZone(stored.Timezone)
-	}
+	event, pair, err := c.keptKeys(stored.Snapshot)
 	if err != nil {
 		return nil, err
 	}
-	return event.readContest(strictyaml.Pair{Name: c.Name, Value: node}, c.roundKeys, &stored)
+	return event.readContest(pair, c.roundKeys, &stored)
+}
+
+// keptKeys returns a snapshot's keys, and the event as it was when they were read.
+func (c *Contest) keptKeys(kept Snapshot) (*Event, strictyaml.Pair, error) {
+	event := *c.Event
+	event.languages, event.timezone, event.Zone = kept.Policy.Defined, kept.Timezone, time.Local
+	node, err := strictyaml.Parse(event.File, []byte(kept.Keys), nil)
+	if err == nil && kept.Timezone != "" {
+		event.Zone, err = human.ParseZone(kept.Timezone)
+	}
+	return &event, strictyaml.Pair{Name: c.Name, Value: node}, err
 }
 
 // restoreTask gives a task what it would take from its files.

@@ -152,19 +152,30 @@ func (a assignment) works() (works []work) {
 			status = statusLate
 		}
 		if !seen[record.Entry] && (len(record.Versions) > 0 || record.Problem != "") {
-			works, seen[record.Entry] = append(works, work{entry: record.Entry, status: status, late: -1}), true
+			works, seen[record.Entry] = append(works, work{entry: record.Entry, status: status}), true
 		}
 	}
 	for _, l := range a.Judged.Results.Late {
 		if !seen[l.Entry] {
-			works, seen[l.Entry] = append(works, work{entry: l.Entry, status: statusLate, late: -1}), true
+			works, seen[l.Entry] = append(works, work{entry: l.Entry, status: statusLate}), true
 		}
+	}
+	for i := range works {
+		works[i].moved = works[i].moved || a.nowCounts(works[i].entry)
 	}
 	return works
 }
 
+// nowCounts says that a hand-in of an entry was too late when it was judged, and no longer is.
+func (a assignment) nowCounts(entry string) bool {
+	return !a.Judged.Settings.Deadline.IsZero() && slices.ContainsFunc(a.Judged.Results.Late, func(late results.Late) bool {
+		at, _ := time.Parse(time.RFC3339, late.At) // podium wrote it
+		return late.Entry == entry && at.Before(a.Contest.Closes(entry))
+	})
+}
+
 func (a assignment) judgedWork(standing *results.Standing, entry round.Entry) work {
-	w := work{entry: entry.Name, status: string(standing.Status), standing: standing, source: entry.Source, missing: entry.Missing, submission: entry.Submission, checks: entry.Checks, late: -1}
+	w := work{entry: entry.Name, status: string(standing.Status), standing: standing, source: entry.Source, missing: entry.Missing, submission: entry.Submission, checks: entry.Checks}
 	w.brokeRule = standing.Status == results.Disqualified && len(entry.Findings) > 0 && strings.HasSuffix(standing.Reason, entry.Findings[0])
 	if !slices.ContainsFunc(w.checks, func(r check.Result) bool { return r.Name == check.RulesName }) { // an older round has only the findings
 		rules := check.OfRules(entry.Findings, standing.Unchecked)
@@ -173,8 +184,9 @@ func (a assignment) judgedWork(standing *results.Standing, entry round.Entry) wo
 		}
 		w.checks = append(slices.Clone(w.checks), rules)
 	}
-	if at := entry.Submission.At; !entry.Deadline.IsZero() && !at.IsZero() {
-		w.late = at.Sub(entry.Deadline)
+	if at := entry.Submission.At; !entry.Deadline.IsZero() {
+		w.daysLate = a.Contest.DaysLate(entry.Deadline, at)
+		w.moved = w.daysLate != a.Contest.DaysLate(a.Contest.DeadlineOf(entry.Name).End, at)
 	}
 	if record := a.Book.record(entry.Name); record != nil && len(record.Versions) > 0 && !a.knownLate(*record) {
 		latest, judged := record.Versions[len(record.Versions)-1], entry.LastVersion()

@@ -94,7 +94,7 @@ func (a assignment) gradeClass(class *People) *Grades {
 	unplaced := g.unplaced()
 	for person, p := range class.List {
 		if own := entries[person]; len(own) == 0 {
-			w := work{status: statusMissing, late: -1}
+			w := work{status: statusMissing}
 			if entry := g.doubts[person]; entry != "" {
 				w.unclear = "it is not clear which of several namesakes wrote " + entry
 			} else if unplaced(p) {
@@ -124,7 +124,7 @@ func (g *Grades) warnOf(w work, members int) {
 	case members == 0 && w.status != string(results.OutOfCompetition):
 		g.warn("%s names no authors; they go under `authors` in its entry.yaml, or under `entries` in contests.yaml", w.entry)
 	}
-	if record != nil && len(record.Versions) > 0 && w.late >= 0 && record.Versions[len(record.Versions)-1].Assumed {
+	if record != nil && len(record.Versions) > 0 && w.daysLate > 0 && record.Versions[len(record.Versions)-1].Assumed {
 		g.warn("%s is late by an unknown time, which counts as one day; `podium mark` sets its %s", w.entry, config.LateMark)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/internal/config"
@@ -69,8 +68,9 @@ type work struct {
 	checks     []check.Result
 	// brokeRule says that a source rule disqualified it.
 	brokeRule bool
-	// late is how long after the deadline it came. It is negative if it came in time.
-	late time.Duration
+	daysLate  int
+	// moved says that its deadline has changed since it was judged, and that this bears on its points.
+	moved bool
 	// unclear says why someone who seems to have handed in nothing may have done so.
 	unclear string
 	// stale says that a newer hand-in waits to be judged.
@@ -85,7 +85,7 @@ func FormatPoints(points float64) string { return strconv.FormatFloat(hundredths
 
 // grade turns a work into points. marks has the mark that counts for each part.
 func (a assignment) grade(w work, marks map[string]Mark) Grade {
-	g := Grade{Entry: w.entry, Status: w.status, work: w}
+	g := Grade{Entry: w.entry, Status: w.status, DaysLate: w.daysLate, work: w}
 	earned := 0.0
 	for _, part := range a.Contest.Parts() {
 		p := a.partGrade(part, w)
@@ -102,9 +102,6 @@ func (a assignment) grade(w work, marks map[string]Mark) Grade {
 			g.Open = append(g.Open, p.Open)
 		}
 		g.Parts, g.Maximum, earned = append(g.Parts, p), g.Maximum+p.Maximum, earned+p.Points
-	}
-	if w.late >= 0 {
-		g.DaysLate = int(w.late/(24*time.Hour)) + 1
 	}
 	if mark, marked := marks[config.LateMark]; marked {
 		g.DaysLate, g.Overrides = int(*mark.Points), append(g.Overrides, mark)
@@ -135,6 +132,8 @@ func (a assignment) partGrade(part config.Part, w work) PartGrade {
 	switch s := w.standing; {
 	case w.stale || w.status == statusWaiting:
 		p.Open = "the latest hand-in is not judged yet"
+	case w.moved:
+		p.Open = "the deadline has changed since the hand-in was judged; run again"
 	case w.unclear != "":
 		p.Open = w.unclear
 	case s == nil:

@@ -87,6 +87,24 @@ func TestEachStartedDayCosts(t *testing.T) {
 	}
 }
 
+func TestAChangeOfTheClocksCostsNoDay(t *testing.T) {
+	berlin, err := time.LoadLocation("Europe/Berlin")
+	if err != nil {
+		t.Fatal(err)
+	}
+	contest := newContest(t, "grading: {late: {per-day: 10%, until: 24h}}")
+	contest.Event.Zone = berlin
+	autumn, spring := time.Date(2024, 10, 27, 0, 0, 0, 0, berlin), time.Date(2024, 3, 31, 0, 0, 0, 0, berlin)
+	for deadline, firstDay := range map[time.Time]time.Duration{autumn: 25 * time.Hour, spring: 24 * time.Hour} {
+		contest.Deadline.End = deadline.UTC()
+		end := deadline.Add(firstDay)
+		before, after := contest.DaysLate(deadline.UTC(), end.Add(-time.Second)), contest.DaysLate(deadline.UTC(), end)
+		if closes := contest.Closes(""); before != 1 || after != 2 || !closes.Equal(end) {
+			t.Errorf("%v: got %d and %d days around %v, and a close at %v", deadline, before, after, end, closes)
+		}
+	}
+}
+
 func TestANamesakeGetsNoZeroByChance(t *testing.T) {
 	a, roster := judged(t, "", 4), mustRoster(t, "id,name\n1,Student 1\n2,Student 1\n3,Student 3\n")
 	if got := pointsOf(a.gradeWith(roster)); got != `["100" "" "" "0"]` {

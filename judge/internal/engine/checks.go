@@ -76,18 +76,25 @@ func (j *Judge) check(ctx context.Context, c *Contest, evaluations []round.Evalu
 		return nil
 	}
 	due := j.dueChecks(c, evaluations)
-	present, err := j.presentTools(ctx, due)
+	present, err := j.presentTools(ctx, c, due)
 	if err != nil {
 		return err
 	}
 	var jobs []job.Job
 	var open []entryCheck
+	redone := 0
 	for _, d := range due {
-		if d.record == nil || toolsChanged(d.record, present) {
-			jobs, open = append(jobs, d.job), append(open, d)
-			continue
+		if d.record != nil {
+			if !toolsChanged(d.record, present) {
+				c.setCheck(d, *d.record.Check, d.record.Host)
+				continue
+			}
+			redone++
 		}
-		c.setCheck(d, *d.record.Check, d.record.Host)
+		jobs, open = append(jobs, d.job), append(open, d)
+	}
+	if redone > 0 {
+		j.Meter.Warn("%s: a tool that checks use has changed, so %d of their results are redone, and points may change", c.Name, redone)
 	}
 	return j.do(ctx, c, "checks", job.Batch{
 		Jobs: jobs, Wanted: func(int) bool { return true },
@@ -102,7 +109,8 @@ func (j *Judge) check(ctx context.Context, c *Contest, evaluations []round.Evalu
 				return nil
 			}
 			return j.Journal.Append(&journal.Record{
-				RunID: journal.RunID{Contest: c.Name, Entry: d.Entry.Name}, Key: d.key, Host: report.Host, Check: report.Check, Tools: report.Tools,
+				RunID: journal.RunID{Contest: c.Name, Entry: d.Entry.Name}, Key: d.key, Host: report.Host, Check: report.Check,
+				Tools: report.Tools, Editions: knownEditions(d.record, present),
 			})
 		},
 	})
@@ -139,7 +147,8 @@ func (j *Judge) dueChecks(c *Contest, evaluations []round.Evaluation) (due []ent
 }
 
 // presentTools asks a machine that does checks what it now has of the tools that the records name.
-func (j *Judge) presentTools(ctx context.Context, due []entryCheck) (present job.Report, err error) {
+// A kept round asks nothing, since its results stay.
+func (j *Judge) presentTools(ctx context.Context, c *Contest, due []entryCheck) (present job.Report, err error) {
 	var tools []build.ToolUse
 	var asking job.Job
 	for _, d := range due {
@@ -152,7 +161,7 @@ func (j *Judge) presentTools(ctx context.Context, due []entryCheck) (present job
 			}
 		}
 	}
-	if len(tools) == 0 {
+	if len(tools) == 0 || c.kept {
 		return job.Report{}, nil
 	}
 	asking.Check = &job.Check{Spec: asking.Check.Spec, Ask: tools}
@@ -167,6 +176,7 @@ func (j *Judge) presentTools(ctx context.Context, due []entryCheck) (present job
 }
 
 // toolsChanged says that a check would now be done with other tools. A tool that is gone changes no result.
+// Another worker's edition counts only once, or unequal workers would redo each other's checks for ever.
 func toolsChanged(record *journal.Record, present job.Report) bool {
 	return present.Failure != "" || slices.ContainsFunc(record.Tools, func(used build.ToolUse) bool {
 		at := slices.IndexFunc(present.Tools, used.SameTool)
@@ -174,8 +184,23 @@ func toolsChanged(record *journal.Record, present job.Report) bool {
 			return false
 		}
 		now := present.Tools[at]
-		return now.Edition != used.Edition || record.Worker == present.Host.Worker && now.Installation != used.Installation
+		if record.Worker != present.Host.Worker {
+			return now.Edition != used.Edition && !slices.Contains(record.Editions, now.Edition)
+		}
+		return now.Edition != used.Edition || now.Installation != used.Installation
 	})
+}
+
+// knownEditions returns the [journal.Record.Editions] of the record that replaces an old one, which may be nil.
+func knownEditions(old *journal.Record, present job.Report) []string {
+	if old == nil {
+		return nil
+	}
+	editions := slices.Clone(old.Editions)
+	for _, use := range slices.Concat(old.Tools, present.Tools) {
+		editions = append(editions, use.Edition)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(editions)))
 }
 
 // setCheck enters a result. That of the source rules also bears on the standing.

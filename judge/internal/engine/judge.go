@@ -62,6 +62,8 @@ type Contest struct {
 	readsSources bool
 	// fresh is the token of a fresh start, which every build takes.
 	fresh string
+	// kept says that a later round has taken over contests.yaml.
+	kept bool
 	// optional says that its entries are a task's examples, which may be skipped.
 	optional bool
 }

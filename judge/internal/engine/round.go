@@ -146,7 +146,7 @@ func (r *roundRun) judgeField(ctx context.Context, judge *Judge, f field) (_ *ro
 	if err != nil {
 		return nil, err
 	}
-	contest.fresh = fresh
+	contest.fresh, contest.kept = fresh, f.kept != nil
 	var judged *round.Contest
 	if r.event.ByICPC() {
 		judged, err = judge.judgeAttempts(ctx, contest, f)
@@ -157,6 +157,11 @@ func (r *roundRun) judgeField(ctx context.Context, judge *Judge, f field) (_ *ro
 		return nil, err
 	}
 	judged.Results.Late, judged.Removed, judged.FirstJudged = f.late, f.removed, time.Now()
+	if f.kept != nil && !r.Preview {
+		for _, change := range round.CheckChanges(f.kept, judged) {
+			r.Meter.Warn("%s: in %s, the %s of %s was %s, and is now %s", contest.Name, r.stored.Name, change.What, change.Entry, change.Before, change.After)
+		}
+	}
 	judged.Results.SealedLate = r.sealedLate(f)
 	for _, amendment := range r.stored.Seal.AmendmentsOf(contest.Name) {
 		judged.Results.Amendments = append(judged.Results.Amendments, amendment.Stated())

@@ -18,6 +18,8 @@ type Record struct {
 	Check *check.Result `json:"check,omitempty"`
 	// Tools has what that check used. The record counts for as long as they stay the same.
 	Tools []build.ToolUse `json:"tools,omitempty"`
+	// Editions has those of its tools that the check was done with before, or was redone for.
+	Editions []string `json:"editions,omitempty"`
 	// Attached locates the result's transcript and log.
 	Attached Attachment `json:"attached,omitzero"`
 	Timed    Timed      `json:"timed,omitzero"`

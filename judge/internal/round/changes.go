@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/podium/podium/judge/internal/check"
 	"github.com/podium/podium/judge/results"
 )
 
 // A Change is one difference between two results of a round.
 type Change struct {
 	Contest, Entry string
-	// What is "standing", "score", "pass mark", or the name of a level.
+	// What is "standing", "score", "pass mark", "check NAME", or the name of a level.
 	What          string
 	Before, After string
 }
@@ -23,7 +24,7 @@ func Changes(before, after *Round) []Change {
 	for _, contest := range after.Contests {
 		var old []results.Standing
 		if stored, err := before.Contest(contest.Results.Name); err == nil {
-			old = slices.Clone(stored.Results.Standings)
+			old, changes = slices.Clone(stored.Results.Standings), append(changes, CheckChanges(stored, contest)...)
 		}
 		for _, now := range contest.Results.Standings {
 			var was results.Standing
@@ -35,6 +36,25 @@ func Changes(before, after *Round) []Change {
 		}
 		for _, gone := range old {
 			changes = append(changes, compare(contest.Results, gone, results.Standing{})...)
+		}
+	}
+	return changes
+}
+
+// CheckChanges lists the checks that give an entry of both contests another share of their points.
+func CheckChanges(before, after *Contest) (changes []Change) {
+	outcome := func(r check.Result) string { return fmt.Sprintf("%s, %.4g%%", r.Verdict(), 100*r.Share) }
+	old := map[[2]string]string{}
+	for _, entry := range before.Entries {
+		for _, result := range entry.Checks {
+			old[[2]string{entry.Name, result.Name}] = outcome(result)
+		}
+	}
+	for _, entry := range after.Entries {
+		for _, result := range entry.Checks {
+			if was := old[[2]string{entry.Name, result.Name}]; was != "" && was != outcome(result) {
+				changes = append(changes, Change{after.Results.Name, entry.Name, "check " + result.Name, was, outcome(result)})
+			}
 		}
 	}
 	return changes

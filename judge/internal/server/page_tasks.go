@@ -29,6 +29,14 @@ func (r *request) deadline(t *task) human.Moment {
 	return t.DeadlineOf(r.account.Team)
 }
 
+// closes is when an upload of the reader's team no longer counts, even at a penalty.
+func (r *request) closes(t *task) time.Time {
+	if r.account == nil {
+		return t.Closes("")
+	}
+	return t.Closes(r.account.Team)
+}
+
 // clock shows the next deadline among some contests, or else the last.
 func (r *request) clock(tasks ...*task) clock {
 	var ends []time.Time
@@ -158,7 +166,7 @@ func (r *request) rule(t *task) string {
 		return errClosed.Error()
 	case r.organizer():
 		return "An organizer's upload is always a trial on the public levels, and never competes."
-	case !deadline.IsZero() && !time.Now().Before(deadline.End.Add(t.Grading.Late.Until)):
+	case !deadline.IsZero() && !time.Now().Before(r.closes(t)):
 		return "The deadline has passed. What you hand in now is kept as late, and counts only if the organizer grants an extension."
 	case !deadline.IsZero() && !time.Now().Before(deadline.End):
 		return "The deadline has passed. What you hand in now still counts, with the penalty for being late."
