@@ -248,6 +248,9 @@ func (j *job) javaFlags() []string {
 	flags = append(flags, j.define("-D"+onlineJudge+"=1")...)
 	if j.req.Stack > 0 {
 		flags = append(flags, fmt.Sprintf("-Xss%dk", min(max(j.req.Stack, smallestStack), largestStack)>>10))
+		// Before it uses its reserved stack pages, the JVM inspects every frame.
+		// An endless recursion would then run out of time or memory first. Java 8 lacks the option.
+		flags = append(flags, "-XX:+IgnoreUnrecognizedVMOptions", "-XX:StackReservedPages=0")
 	}
 	// This collector grows the heap only as far as live data needs. So its ceiling
 	// may lie above the limit, and an entry that needs too much gets memory-limit
