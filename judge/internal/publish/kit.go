@@ -192,6 +192,7 @@ func (k *kit) writeFirstSteps(out io.Writer) {
 	fmt.Fprint(out, "## First steps\n\n")
 	name := k.contest.Name
 	var commands []string
+	var remark string // not as a comment, which zsh and Windows would pass on as arguments
 	switch {
 	case k.task.Untestable != "":
 		fmt.Fprintln(out, k.task.Untestable)
@@ -201,14 +202,16 @@ func (k *kit) writeFirstSteps(out io.Writer) {
 		commands = []string{human.ShellCommand("podium", "test", name, "answers")}
 	case len(k.languages) > 0:
 		commands = []string{
-			human.ShellCommand("podium", "new", name, "my-entry", "--lang", k.languages[0]) + "   # in any of: " + strings.Join(k.languages, ", "),
+			human.ShellCommand("podium", "new", name, "my-entry", "--lang", k.languages[0]),
 			human.ShellCommand("podium", "test", name, "my-entry"),
 		}
+		remark = "For `--lang` choose from: " + strings.Join(k.languages, ", ") + ".\n\n"
 	default:
-		commands = []string{"podium --version", human.ShellCommand("podium", "test", name, "FOLDER") + "   # once you have an entry"}
+		commands = []string{"podium --version", human.ShellCommand("podium", "test", name, "FOLDER")}
+		remark = "FOLDER is your entry, once you have one.\n\n"
 	}
 	fmt.Fprintf(out, "The judge is `podium`, one program that also tests entries on your own machine. Get it from <%s>.\n", installPage)
-	fmt.Fprintf(out, "Then, in this folder:\n\n    %s\n\n", strings.Join(commands, "\n    "))
+	fmt.Fprintf(out, "Then, in this folder:\n\n    %s\n\n%s", strings.Join(commands, "\n    "), remark)
 	if k.contest.Task != nil && len(k.languages) > 0 {
 		fmt.Fprint(out, "The new entry shows how to read and to write. It may fail the test until you have solved the task.\n\n")
 	}
