@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/podium/podium/judge/internal/store"
+	"github.com/podium/podium/judge/results"
 	"github.com/podium/podium/reference/text"
 )
 
@@ -20,6 +22,8 @@ type Level struct {
 	Hidden bool   `json:"hidden"`
 	// FullFeedback says that a hidden level is shown to an entrant who fails on it.
 	FullFeedback bool `json:"full_feedback,omitempty"`
+	// Hint is for an entrant who fails on it, even if it stays hidden.
+	Hint string `json:"hint,omitempty"`
 	// PrivateMessage says that a run's message may tell what is kept from entrants even of a public level.
 	PrivateMessage bool `json:"private_message,omitempty"`
 	// Origin is the file and line that it came from, for messages.
@@ -51,6 +55,14 @@ func (l Level) MessageForEntrant(result RunResult) string {
 		return string(result.Feedback[TeamMessage])
 	}
 	return result.Message
+}
+
+// HintAfter returns the line that an entrant reads after a run with this verdict, if there is one.
+func (l Level) HintAfter(verdict results.Verdict) string {
+	if l.Hint == "" || slices.Contains([]results.Verdict{"", results.OK, results.Skipped, results.JudgeError}, verdict) {
+		return ""
+	}
+	return "Hint: " + l.Hint
 }
 
 // Location says in a message which level is meant.

@@ -43,10 +43,14 @@ func (e EntryResult) ForEntrant(index int) (result game.RunResult, seen bool, er
 // pictures of any run that they may see into a folder, and a level with full feedback too.
 func (e EntryResult) WriteForEntrant(ctx context.Context, w io.Writer, index int, dir string) error {
 	result, seen, err := e.ForEntrant(index)
+	level, pictures := e.Contest.Levels[index], result.Pictures()
 	if !seen {
+		verdict := e.Standing.Runs[index].Verdict
+		if hint := level.HintAfter(verdict); hint != "" {
+			section(w, human.SafeLine(level.Name)+": "+string(verdict), hint)
+		}
 		return err
 	}
-	level, pictures := e.Contest.Levels[index], result.Pictures()
 	if Failed(e.Standing.Runs[index]) {
 		err = e.write(ctx, w, index, result, Detail{Picture: true})
 	} else if len(pictures) > 0 {

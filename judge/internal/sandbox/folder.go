@@ -42,6 +42,11 @@ func populate(spec Spec, work string, chown func(string) error) error {
 			return err
 		}
 	}
+	for name, target := range spec.Links {
+		if err := link(target, filepath.Join(work, name)); err != nil {
+			return err
+		}
+	}
 	if err := f.writeFiles(); err != nil || !spec.ReadOnly {
 		return err
 	}

@@ -174,7 +174,7 @@ func (spec Spec) checked() (Spec, error) {
 
 // ownNames lists the files that belong to one run, whatever Dir holds.
 func (spec Spec) ownNames() []string {
-	return slices.AppendSeq(slices.Clone(spec.Collect), maps.Keys(spec.Files))
+	return slices.Concat(spec.Collect, slices.Collect(maps.Keys(spec.Files)), slices.Collect(maps.Keys(spec.Links)))
 }
 
 // builds reports whether the program leaves files on the host, as a build does.

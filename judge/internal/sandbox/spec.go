@@ -36,6 +36,9 @@ type Spec struct {
 	Input []byte `json:"-"`
 	// Files are written into the working folder before the start.
 	Files map[string][]byte
+	// Links maps names at the top of the working folder to host paths, which Read must
+	// cover. They take the place of what Dir holds under those names.
+	Links map[string]string
 	// ReadOnly takes the right to write from the working folder's modes, so that an attempt fails as
 	// it would anywhere. That is no guard: the program still has its TMPDIR.
 	ReadOnly bool

@@ -25,3 +25,14 @@ func TestAFailedCaseWithFullFeedbackIsShownThroughItsStandIns(t *testing.T) {
 	lucky.get(page + "/runs/3").want(http.StatusNotFound)
 	lucky.get("/submissions/" + lucky.judged(adder).ID + "/runs/2?file=case.in").want(http.StatusNotFound)
 }
+
+func TestAHiddenCaseShowsItsHintOnlyAfterAFailure(t *testing.T) {
+	s := unstartedSite(t, eventFile("live: hidden", ""))
+	s.write("sum/data/secret/"+hiddenName+".hint", "Add them.")
+	s.start()
+	lucky := s.contestant("a-guesser")
+	page := "/submissions/" + lucky.judged(guesser).ID
+	lucky.get(page).want(http.StatusOK, "Hint: Add them.").lacks(hiddenInput, "/runs/2")
+	lucky.get(page + "/runs/2").want(http.StatusNotFound)
+	lucky.get("/submissions/" + lucky.judged(adder).ID).want(http.StatusOK).lacks("Add them.")
+}

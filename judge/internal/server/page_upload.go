@@ -137,6 +137,9 @@ func (s *Server) fillRuns(r *request, view *uploadView) {
 	view.Table = &report.TableView{Table: report.RunsTable(setting, standing), Label: "Runs", Hrefs: make([]string, len(standing.Runs))}
 	for i, run := range standing.Runs {
 		if !s.mayRead(r, view.Report, i) {
+			if run.Message != "" && len(view.Told) < mostTold { // a hint
+				view.Told = append(view.Told, toldRun{Run: run})
+			}
 			continue
 		}
 		view.Table.Hrefs[i], view.Hint = href("submissions", view.ID, "runs", strconv.Itoa(i+1)), "A level's link opens the run, with its replay and its whole log."

@@ -164,7 +164,13 @@ func (s *Server) report(r *request, u upload) (Report, error) {
 	}
 	traces := told.evaluation.Entry.Traces[told.Standing.Compiler]
 	for i := range told.Standing.Runs {
-		if !s.mayRead(r, told, i) || i >= len(traces) {
+		if i >= len(traces) {
+			continue
+		}
+		if !s.mayRead(r, told, i) {
+			if told.evaluation.Basis == told.contest.Basis { // or it may have been another level of this name
+				told.Standing.Runs[i].Message = human.SafeText(told.contest.Levels[i].HintAfter(told.Standing.Runs[i].Verdict))
+			}
 			continue
 		}
 		message := traces[i].Message

@@ -21,6 +21,8 @@ type listedCase struct {
 	// input and answer are empty for a static validation case.
 	input, answer string
 	inputArgs     inputArgs
+	// hint is the text of its .hint file. It is no part of the stored case, which a seal commits to.
+	hint string
 }
 
 func (l listedCase) base() string { return dataDir + "/" + l.Name }
@@ -139,6 +141,7 @@ func (p *problemPackage) list(l, like listedCase, from string) error {
 	if err := p.checkSettings(p.scored(like), from); err != nil {
 		return err
 	}
+	like.hint = p.hintOf(l)
 	if inside(l.base(), sampleDir) {
 		p.Samples = append(p.Samples, p.scored(like))
 	} else {

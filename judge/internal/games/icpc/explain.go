@@ -2,6 +2,7 @@ package icpc
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -47,8 +48,8 @@ func (t *task) Explain(_ context.Context, level game.Level, o game.RunResult) st
 	if dialogue, found := c.StandIns[interaction]; found {
 		out.WriteString(window("The statement's dialogue", dialogue, 0))
 	}
-	if c.Hint != "" && o.Verdict != results.OK {
-		fmt.Fprintf(&out, "Hint: %s\n", c.Hint)
+	if hint := cmp.Or(c.Hint, level.Hint); hint != "" && o.Verdict != results.OK {
+		fmt.Fprintf(&out, "Hint: %s\n", hint)
 	}
 	return out.String()
 }

@@ -74,6 +74,8 @@ type task struct {
 	generators []*generator
 	// grades maps the arguments and the input of the grader to its [rank.Grade].
 	grades sync.Map
+	// ownFiles maps the folder of a built tool to its [ownFiles].
+	ownFiles sync.Map
 }
 
 // New returns the game, still without a package.
@@ -187,7 +189,7 @@ func (t *task) Levels(hidden bool) ([]game.Level, error) {
 	}
 	var levels []game.Level
 	for _, l := range listed {
-		level := game.Level{Name: l.Name, Origin: l.Origin, FullFeedback: l.FullFeedback, PrivateMessage: !hidden && !t.shares() && t.pack.hidesFiles(l)}
+		level := game.Level{Name: l.Name, Origin: l.Origin, FullFeedback: l.FullFeedback, Hint: l.hint, PrivateMessage: !hidden && !t.shares() && t.pack.hidesFiles(l)}
 		level.Fetch = func() ([]byte, error) {
 			c, err := t.pack.Case(l)
 			if err != nil {

@@ -123,7 +123,10 @@ func (r *caseRun) interact(ctx context.Context, input []byte) (game.RunResult, e
 
 // talk returns a dialogue that has ended, and what follows from the entry's end alone.
 func (r *caseRun) talk(ctx context.Context, input []byte, c *clock) (*dialogue, game.RunResult, error) {
-	spec := r.onCase(r.validators()[0], input, r.ValidatorArgs)
+	spec, err := r.onCase(r.validators()[0], input, r.ValidatorArgs)
+	if err != nil {
+		return nil, game.RunResult{}, err
+	}
 	spec.Limits.Wall += c.limit + c.patience + reaction + grace // it waits for the entry too
 	judge, err := r.Start(ctx, spec)
 	if err != nil {

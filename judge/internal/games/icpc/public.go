@@ -31,7 +31,7 @@ func (p *problemPackage) public(judging bool) (map[string][]byte, error) {
 			return nil, err
 		case p.broken(name), !judging && inside(name, sampleDir) && p.forJudging(name):
 		case inside(name, attachmentsDir),
-			inside(name, sampleDir) && (slices.Contains(sampleEndings, ext) || strings.Contains(name, filesSuffix+"/")):
+			inside(name, sampleDir) && (slices.Contains(sampleEndings, ext) || ext == hintEnding && (p.Legacy || p.Draft) || strings.Contains(name, filesSuffix+"/")):
 			public[name], err = p.read(name)
 		case judging && ext == ".yaml" && (name == problemFile || name == dataDir+"/"+p.groupFile || inside(name, sampleDir)):
 			public[name], err = p.withoutSpoilers(name)

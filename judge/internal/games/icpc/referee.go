@@ -142,7 +142,7 @@ func (r *caseRun) validate(ctx context.Context, input []byte, result game.RunRes
 		return compare(r.testCase, result)
 	}
 	for _, name := range r.validators() {
-		usage, err := r.runTool(ctx, r.onCase(name, input, r.ValidatorArgs), result.Transcript)
+		usage, err := r.runOnCase(ctx, name, input, r.ValidatorArgs, result.Transcript)
 		if err == nil {
 			result, err = r.rule(result, usage)
 		}

@@ -9,7 +9,10 @@ import (
 	"github.com/podium/podium/reference/text"
 )
 
-const interaction = ".interaction"
+const (
+	interaction = ".interaction"
+	hintEnding  = ".hint"
+)
 
 // The endings of the files that stand in for a case's input or answer, the preferred first. The
 // format wants a stand-in for display and one for download. Where a package has only one, it serves as both.
@@ -34,6 +37,19 @@ func (p *problemPackage) standIns(base string) (files map[string][]byte, err err
 		files = withPart(files, ending, clean(data))
 	}
 	return files, nil
+}
+
+// hintOf reads a case's .hint file, which 2025-09 no longer has. One that cannot be read has no bearing on a verdict.
+func (p *problemPackage) hintOf(l listedCase) string {
+	name := l.base() + hintEnding
+	if !p.has(name) || !p.Legacy && !p.Draft {
+		return ""
+	}
+	data, err := p.read(name)
+	if err != nil {
+		p.Unused[name] = err.Error()
+	}
+	return excerpt(clean(data))
 }
 
 // forJudging says that a case's file is not meant to be seen.
@@ -68,13 +84,15 @@ func (c testCase) seen(own []byte, endings []string) (data []byte, found bool) {
 	return own, true
 }
 
-func (*task) Downloads(level game.Level) (map[string][]byte, error) {
+func (t *task) Downloads(level game.Level) (map[string][]byte, error) {
 	c, err := decodeCase(level.Data)
 	if err != nil || c.Static {
 		return nil, err
 	}
 	files := map[string][]byte{}
-	if len(c.StandIns) == 0 { // with this one, `podium test` repeats the run exactly
+	// With this file, `podium test` repeats the run exactly. But the arguments of
+	// the package's own programs may hold a secret of other cases too.
+	if len(c.StandIns)+len(c.VisualizerArgs) == 0 && (t.Custom == nil || len(c.ValidatorArgs) == 0) {
 		files["level.case"] = level.Data
 	}
 	if input, found := c.seen(c.Input, downloadedInputs); found {

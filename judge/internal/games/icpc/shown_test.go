@@ -60,3 +60,15 @@ func TestADialogueWithoutACaseIsASample(t *testing.T) {
 		t.Errorf("got %+v, %v", statement.Samples, err)
 	}
 }
+
+func TestFullFeedbackWithholdsTheValidatorsArguments(t *testing.T) {
+	task := loaded(t, with(content{
+		problemFile: current, "output_validator/v.py": "",
+		"data/secret/test_group.yaml": "{full_feedback: true, output_validator_args: [SEED-OF-ALL]}",
+	}, "secret/1"))
+	hidden, _ := task.Levels(true)
+	hidden[0].Data, _ = hidden[0].Fetch()
+	if files, err := task.Downloads(hidden[0]); err != nil || files["case.in"] == nil || strings.Contains(fmt.Sprintf("%s", files), "SEED-OF-ALL") {
+		t.Errorf("got %s, %v", files, err)
+	}
+}

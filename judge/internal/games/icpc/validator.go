@@ -52,10 +52,12 @@ const withFullPaths = `exec "$0" "$PWD/` + inputFile + `" "$PWD/` + answerFile +
 const longestMessage = 2000
 
 // onCase returns the command of a validator or the visualizer.
-func (r *caseRun) onCase(name string, input []byte, args []string) sandbox.Spec {
+func (r *caseRun) onCase(name string, input []byte, args []string) (sandbox.Spec, error) {
 	spec, script := r.Programs[name].Spec, runScript
 	if r.AmongEntry {
-		if moved, can := r.amongEntry(name); can {
+		if moved, can, err := r.amongEntry(name); err != nil {
+			return spec, err
+		} else if can {
 			spec, script = moved, filepath.Join(spec.Dir, runScript)
 		}
 	}
@@ -64,7 +66,7 @@ func (r *caseRun) onCase(name string, input []byte, args []string) sandbox.Spec 
 	} else {
 		spec.Command = slices.Concat(spec.Command, []string{inputFile, answerFile, feedbackDir}, args)
 	}
-	return r.withFeedback(spec, map[string][]byte{inputFile: input, answerFile: r.Answer})
+	return r.withFeedback(spec, map[string][]byte{inputFile: input, answerFile: r.Answer}), nil
 }
 
 // withFeedback gives a program its files, the feedback folder as it stands, and its limits.
@@ -115,6 +117,15 @@ func (start starter) run(ctx context.Context, spec sandbox.Spec, input []byte, k
 func (r *caseRun) runTool(ctx context.Context, spec sandbox.Spec, input []byte) (sandbox.Usage, error) {
 	_, usage, err := starter(r.Start).run(ctx, spec, input, 0)
 	return usage, err
+}
+
+// runOnCase runs a validator or the visualizer on a whole output.
+func (r *caseRun) runOnCase(ctx context.Context, name string, input []byte, args []string, output []byte) (sandbox.Usage, error) {
+	spec, err := r.onCase(name, input, args)
+	if err != nil {
+		return sandbox.Usage{}, err
+	}
+	return r.runTool(ctx, spec, output)
 }
 
 func feedbackOf(usage sandbox.Usage) map[string][]byte {
@@ -168,7 +179,7 @@ func (r *caseRun) visualize(ctx context.Context) {
 	if _, built := r.Programs[visualizerTool]; !built {
 		return
 	}
-	usage, err := r.runTool(ctx, r.onCase(visualizerTool, r.Input, r.VisualizerArgs), r.output)
+	usage, err := r.runOnCase(ctx, visualizerTool, r.Input, r.VisualizerArgs, r.output)
 	if err != nil || usage.Exceeded != "" {
 		return
 	}

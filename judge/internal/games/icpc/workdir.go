@@ -3,6 +3,7 @@ package icpc
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -17,9 +18,20 @@ import (
 // amongEntry returns a tool's command in a working folder with the entry's sources, its
 // built program and the included files. The tool's own files are named by their full paths, so
 // that none of the entry's takes their place. That cannot be done for a command that names none.
-func (r *caseRun) amongEntry(name string) (spec sandbox.Spec, can bool) {
+//
+// The format keeps a tool's files out of that folder, yet other judges let it open them by relative
+// paths. So those that it names in this way lie there too, over the entry's. A static validator
+// gets none, since an entry could hide a source under such a name.
+func (r *caseRun) amongEntry(name string) (spec sandbox.Spec, can bool, err error) {
 	spec = r.Programs[name].Spec
 	own := spec.Dir
+	files, err := r.ownFilesIn(own)
+	if err != nil {
+		return spec, false, fmt.Errorf("reading the built %s: %w", name, err)
+	}
+	if name != staticTool {
+		spec.Links = files.relative
+	}
 	spec.Dir, spec.Read, spec.Command = r.Program.Spec.Dir, append(slices.Clip(spec.Read), own), slices.Clone(spec.Command)
 	for i, word := range spec.Command {
 		if _, err := os.Stat(filepath.Join(own, word)); err == nil && filepath.IsLocal(word) {
@@ -27,17 +39,19 @@ func (r *caseRun) amongEntry(name string) (spec sandbox.Spec, can bool) {
 		}
 	}
 	spec.Env = slices.DeleteFunc(slices.Clone(spec.Env), func(pair string) bool { return strings.HasPrefix(pair, "PYTHONPATH=") })
-	spec.Env = append(spec.Env, "PYTHONPATH="+own)
+	spec.Env = append(spec.Env, "PYTHONPATH="+strings.Join(files.modules, string(filepath.ListSeparator)))
 	if r.Tools[name].Settings.Run == runScript { // or a `python3 -c` in it would import the entry's modules
 		spec.Env = append(spec.Env, "PYTHONSAFEPATH=1")
 	}
-	return spec, can
+	return spec, can, nil
 }
 
 // validateSources has the static validator judge what was handed in.
 func (r *caseRun) validateSources(ctx context.Context) (game.RunResult, error) {
-	spec, can := r.amongEntry(staticTool)
-	if !can {
+	spec, can, err := r.amongEntry(staticTool)
+	if err != nil {
+		return game.RunResult{}, err
+	} else if !can {
 		return game.RunResult{}, errors.New("the static validator cannot start among the entry's files; give it a `run` script")
 	}
 	start := r.Main
