@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -82,7 +83,7 @@ func (f *toolFinder) find(ctx context.Context, query toolQuery) (Tool, error) {
 }
 
 // format is the version of a kept answer. It is part of the file's name.
-const format = 4
+const format = 5
 
 func (f *toolFinder) lookup(ctx context.Context, found string, family compilerFamily) (Tool, error) {
 	key := fmt.Sprint(format, family, stamp(found))
@@ -95,7 +96,8 @@ func (f *toolFinder) lookup(ctx context.Context, found string, family compilerFa
 	return f.answers.do(key, memoLife, func() (Tool, error) {
 		file := filepath.Join(f.Dir, fmt.Sprintf("%x.json", sha256.Sum256([]byte(key))))
 		var tool Tool
-		if data, err := os.ReadFile(file); f.Dir != "" && err == nil && json.Unmarshal(data, &tool) == nil && tool.Stamp == tool.stamp() {
+		if data, err := os.ReadFile(file); f.Dir != "" && err == nil && json.Unmarshal(data, &tool) == nil && tool.Stamp == tool.stamp() &&
+			!slices.ContainsFunc(tool.Read, personal) { // a folder may have become an event since
 			return tool, nil
 		}
 		// Others may wait for this answer, so one caller's end must not spoil it.
@@ -113,7 +115,7 @@ func (f *toolFinder) lookup(ctx context.Context, found string, family compilerFa
 	})
 }
 
-func (t Tool) stamp() string { return fmt.Sprint(t.Version, stamp(t.Path), t.Search) }
+func (t Tool) stamp() string { return fmt.Sprint(t.Version, stamp(t.Path), t.Search, t.Read) }
 
 func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)

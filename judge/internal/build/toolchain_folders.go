@@ -4,6 +4,7 @@ import (
 	"debug/elf"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -67,14 +68,37 @@ func withLibraries(path string) []string {
 }
 
 func libraries(prefix string) []string {
-	return existingOutsideSystem(filepath.Join(prefix, "lib"), filepath.Join(prefix, "lib64"), filepath.Join(prefix, "libexec"), filepath.Join(prefix, "include"))
+	return existingOutsideSystem(filepath.Join(prefix, "lib"), filepath.Join(prefix, "lib64"), filepath.Join(prefix, "libexec"), filepath.Join(prefix, "include"),
+		filepath.Join(prefix, "pyvenv.cfg"))
 }
 
+// homes matches the usual places of all users' home folders.
+var homes = regexp.MustCompile(`^/(root|(home|Users)(/[^/]+)?)$`)
+
+// personal says that a folder, by whatever name, holds more than software: it is a home or an event.
 func personal(folder string) bool {
+	target := followLinks(folder)
+	if target == filepath.Dir(target) || within(followLinks(os.TempDir()), target) || homes.MatchString(folder) || homes.MatchString(target) || ofEvent(target) {
+		return true
+	}
 	home, err := os.UserHomeDir()
-	return folder == filepath.Dir(folder) || within(os.TempDir(), folder) ||
-		err == nil && (within(home, folder) || folder == filepath.Join(home, ".local"))
+	return err == nil && (within(home, folder) || within(followLinks(home), target) || target == followLinks(filepath.Join(home, ".local")))
 }
+
+// ofEvent says that a folder is an event's, or lies among its entries and private files.
+// The sandbox hides an event within a folder that it shows, but shows what it is asked for by name.
+func ofEvent(folder string) bool {
+	isEvent := func(dir string) bool { return exists(filepath.Join(dir, EventFile)) }
+	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if name := filepath.Base(dir); (name == "private" || name == "submissions") && isEvent(filepath.Dir(dir)) {
+			return true
+		}
+	}
+	return isEvent(folder)
+}
+
+// EventFile is the file that makes a folder an event.
+const EventFile = "contests.yaml"
 
 func existingOutsideSystem(paths ...string) []string {
 	return slices.DeleteFunc(paths, func(path string) bool { return inSystemFolder(path) || !exists(path) })
@@ -113,7 +137,7 @@ func (t *Tool) addDependencies() {
 
 // addSearchFolder shows a folder and lists it in a variable, unless it is a person's own.
 func (t *Tool) addSearchFolder(key, folder string) {
-	if folder = filepath.Clean(folder); filepath.IsAbs(folder) && exists(folder) && !personal(folder) && !personal(followLinks(folder)) {
+	if folder = filepath.Clean(folder); filepath.IsAbs(folder) && exists(folder) && !personal(folder) {
 		t.Read = append(t.Read, existingOutsideSystem(folder)...)
 		t.search(key, folder)
 	}
@@ -134,12 +158,31 @@ func dependenciesOf(program string) []string {
 	program = followLinks(program)
 	folders := packageFolders(program)
 	for _, folder := range linkedFolders(program) {
-		if filepath.IsAbs(folder) && !personal(folder) && !personal(followLinks(folder)) {
-			folders = slices.Concat(folders, existingOutsideSystem(folder), packageFolders(followLinks(folder)))
+		if filepath.IsAbs(folder) {
+			folders = slices.Concat(folders, sharedLibraries(folder), packageFolders(followLinks(folder)))
 		}
 	}
 	slices.Sort(folders)
 	return slices.Compact(folders)
+}
+
+var (
+	libraryFolder = regexp.MustCompile(`^lib(32|64)?$`)
+	libraryFile   = regexp.MustCompile(`\.so(\.\d+)*$`)
+)
+
+// sharedLibraries returns what a loader needs of a folder. One that is not named for libraries may hold anything else too.
+func sharedLibraries(folder string) (shown []string) {
+	if libraryFolder.MatchString(filepath.Base(followLinks(folder))) && !personal(folder) {
+		return existingOutsideSystem(folder)
+	}
+	entries, _ := os.ReadDir(folder) // a folder of the machine that built the program may be missing
+	for _, entry := range entries {
+		if path := filepath.Join(folder, entry.Name()); libraryFile.MatchString(path) && !entry.IsDir() && !personal(path) {
+			shown = append(shown, path)
+		}
+	}
+	return existingOutsideSystem(shown...)
 }
 
 // linkedFolders returns where a program for Linux says that its loader and its libraries are.

@@ -105,17 +105,43 @@ func TestAToolBringsWhatItIsLinkedAgainst(t *testing.T) {
 		t.Skip("needs gcc on Linux: it links the tool")
 	}
 	search := os.Getenv("PATH")
-	home := newHome(t, map[string]string{"view/bin/x": "", "upstream/.spack-db/index": "", "upstream/gmp-6/lib/a": "", "upstream/zlib-1/lib/a": "", "beside/a": "", "diary": ""})
-	link := exec.Command(gcc, "-x", "c", "-", "-o", home+"/view/bin/x", "-Wl,-rpath,"+home+"/upstream/gmp-6/lib:$ORIGIN/../../beside:.:"+home)
+	home := newHome(t, map[string]string{"view/bin/x": "", "upstream/.spack-db/index": "", "upstream/gmp-6/lib/a": "", "upstream/zlib-1/lib/a": "", "beside/liba.so.1": "", "beside/notes": "", "diary": "",
+		"event/contests.yaml": "", "event/private/lib/level": ""})
+	link := exec.Command(gcc, "-x", "c", "-", "-o", home+"/view/bin/x", "-Wl,-rpath,"+home+"/upstream/gmp-6/lib:$ORIGIN/../../beside:.:"+home+":"+home+"/event:"+home+"/event/private/lib")
 	link.Stdin, link.Env = strings.NewReader("int main(void) { return 0; }"), []string{"PATH=" + search}
 	if output, err := link.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	tool, err := new(toolFinder).find(t.Context(), toolQuery{Commands: []string{home + "/view/bin/x"}})
-	for file, want := range map[string]bool{"upstream/zlib-1/lib/a": true, "beside/a": true, "diary": false} {
+	for file, want := range map[string]bool{"upstream/zlib-1/lib/a": true, "beside/liba.so.1": true, "beside/notes": false, "diary": false, "event/private/lib/level": false} {
 		if shown := slices.ContainsFunc(tool.Read, func(folder string) bool { return within(home+"/"+file, folder) }); shown != want {
 			t.Errorf("%s is shown: %v, %v", file, shown, err)
 		}
+	}
+}
+
+func TestNoToolShowsAnEventOrAHome(t *testing.T) {
+	home := newHome(t, map[string]string{"event/bin/gcc": "echo 'gcc (Own) 12.2.0'", "event/lib/a": "", "event/private/levels/a": "", "diary": ""})
+	link := filepath.Join(t.TempDir(), "home")
+	if err := os.Symlink(home, link); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("HOME", link)
+	t.Setenv(libraryPath, home+":"+home+"/event:"+link+"/event/private/levels")
+	query, kept := toolQuery{Commands: []string{home + "/event/bin/gcc"}, Family: familyC}, t.TempDir()
+	// An answer is kept from before the folder was an event.
+	_, err := (&toolFinder{Dir: kept}).find(t.Context(), query)
+	if err := errors.Join(err, os.WriteFile(filepath.Join(home, "event", EventFile), nil, 0o644)); err != nil {
+		t.Fatal(err)
+	}
+	tool, err := (&toolFinder{Dir: kept}).find(t.Context(), query)
+	for file, want := range map[string]bool{"event/lib/a": true, "event/private/levels/a": false, "diary": false} {
+		if shown := slices.ContainsFunc(tool.Read, func(folder string) bool { return within(home+"/"+file, followLinks(folder)) }); shown != want {
+			t.Errorf("%s is shown: %v, %v", file, shown, err)
+		}
+	}
+	if !personal("/home/other") || personal("/home/linuxbrew/.linuxbrew") {
+		t.Error("another user's home is not told from the software in it")
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 )
 
 // DefaultFile is where an event is described.
-const DefaultFile = "contests.yaml"
+const DefaultFile = build.EventFile
 
 // format is the version of contests.yaml that a file without the key has.
 const format = 1
