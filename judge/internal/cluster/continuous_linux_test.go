@@ -93,6 +93,23 @@ func TestAContinuousQueueKeepsOnlyItsLevels(t *testing.T) {
 	}
 }
 
+func TestAnEntryStaysWhileAnyBatchNeedsIt(t *testing.T) {
+	r := newFixture(t)
+	r.round.Continuous = true
+	q, j := r.queue(), r.job("", job.Shared)
+	first := r.doLater(q, j)
+	_, answerFirst := r.nextTask()
+	second := r.doLater(q, j)
+	_, answerSecond := r.nextTask()
+	answerFirst(job.Report{})
+	first()
+	if q.removeUnused(time.Now().Add(2 * DefaultExpiry)); !must(q.has(r.ctx, "trees/"+j.Programs[0].Entry.Build.Source)) {
+		t.Error("the entry went with the first of two uploads")
+	}
+	answerSecond(job.Report{})
+	second()
+}
+
 func TestAnIdleQueueKeepsItsRoundAlive(t *testing.T) {
 	r := newFixture(t)
 	r.round.Lease = 100 * time.Millisecond
