@@ -27,6 +27,8 @@ type cBuild struct {
 	standard string
 	// searchAll lets an include in angle brackets find a header in any of the entry's folders.
 	searchAll bool
+	// mergeVariables adds [commonFlag].
+	mergeVariables bool
 }
 
 func (j *job) buildC(p plan) error {
@@ -139,6 +141,9 @@ func (b *cBuild) command(units []*source.File, last ...string) sandbox.Spec {
 	}
 	command = append(command, "-I", source.Reserved)
 	command = append(command, strings.Fields(b.standard)...)
+	if b.mergeVariables {
+		command = append(command, commonFlag)
+	}
 	for _, unit := range units {
 		command = append(command, "-x", b.dialect(unit), unit.Arg())
 	}

@@ -10,6 +10,14 @@ import (
 // missingHeader is how gcc and clang name one.
 var missingHeader = regexp.MustCompile(`fatal error: '?([^\s:']+)(?:: No such file|' file not found)`)
 
+// commonFlag lets several files in C define one variable, as compilers did before gcc 10 and
+// clang 11. It is added only after a failure, since a sanitizer does not guard such variables.
+const commonFlag = "-fcommon"
+
+var definedTwice = regexp.MustCompile(`multiple definition of|duplicate symbol`)
+
+func (j *job) mayNeedCommon() bool { return len(j.tree.Sources(".c")) > 1 }
+
 // linkProject is [cBuild.link], which it repeats where a failure shows what the
 // entrant's IDE or CMake must have been told.
 func (b *cBuild) linkProject(output string) error {
@@ -21,6 +29,10 @@ func (b *cBuild) linkProject(output string) error {
 		said, known := b.result.Log[len(log):], len(b.units)
 		if match := missingHeader.FindStringSubmatch(said); match != nil && !b.searchAll && findHeader(b.tree.Files, b.start, match[1]) != nil {
 			b.searchAll = true
+			continue
+		}
+		if !b.mergeVariables && b.mayNeedCommon() && definedTwice.MatchString(said) {
+			b.mergeVariables = true
 			continue
 		}
 		if linkerSummary.MatchString(said) {

@@ -89,3 +89,14 @@ func (j *job) causeIn(log string) string {
 	}
 	return ""
 }
+
+var recipeError = regexp.MustCompile(`(?m)^\S*make\S*: \*\*\* \[([^:\n]+):(\d{1,6}): ([\w./-]+)\] Error (\d{1,3})$`)
+
+// failedRecipe names the line of the entry's Makefile at which make first failed.
+func (j *job) failedRecipe(log string) string {
+	at := recipeError.FindStringSubmatch(log)
+	if at == nil || !slices.ContainsFunc(j.tree.Files, func(f *source.File) bool { return path.Base(f.Path) == at[1] && source.Mentions(f.Text, at[3]) }) {
+		return ""
+	}
+	return at[1] + ":" + at[2] + ": the command for `" + at[3] + "` failed with exit status " + at[4]
+}

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -75,7 +76,7 @@ func (j *job) faultOf(name string, end stepResult) error {
 		return faultf("%s was ended by %s", name, end.Signal)
 	}
 	// Without a sandbox a compiler may be quoting a hidden level.
-	if line := j.causeIn(end.log); line != "" && j.box.Isolation() != sandbox.None {
+	if line := cmp.Or(j.causeIn(end.log), j.failedRecipe(end.log)); line != "" && j.box.Isolation() != sandbox.None {
 		return exitFault{faultf("%s: %s", name, line)}
 	}
 	return exitFault{faultf("%s failed with exit status %d", name, end.Exit)}

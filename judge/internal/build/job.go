@@ -47,6 +47,8 @@ type job struct {
 	calledTools []Tool
 	// wrapped maps the names that stand for compilers in those commands to the compilers' paths.
 	wrapped map[string]string
+	// common says that those commands are repeated with [commonFlag].
+	common bool
 	// noCache says that a step failed which might not fail again, so that the result serves only once.
 	noCache bool
 }

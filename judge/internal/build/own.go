@@ -75,7 +75,8 @@ func (j *job) buildByCommand(p plan) error {
 		j.usage.add(j.makefile(p))
 	}
 	j.usage.addOwnBuild(p)
-	if err := j.nameCompilersInFiles(); err != nil {
+	removed, err := j.clearEarlierBuild(p, command)
+	if err := errors.Join(err, j.nameCompilersInFiles(), j.passOverChores()); err != nil {
 		return err
 	}
 	before, err := j.listTree()
@@ -94,17 +95,26 @@ func (j *job) buildByCommand(p plan) error {
 	if err != nil {
 		return err
 	}
+	run := words(j.req.Settings.Run)
 	if j.req.Settings.Run != "" {
-		return j.useCommand(j.req.Settings.Run, "")
-	}
-	if made = source.Filter(made, j.runnable); len(made) > 0 && (!p.driven() || made[0].Ext() == ".so") {
+		isClass := func(f *source.File) bool { return f.Ext() == ".class" }
+		if !removed || !j.runNeedsCompiler(p, run) || j.inTree(run[0]) || slices.ContainsFunc(made, isClass) {
+			return j.useCommand(j.req.Settings.Run, "")
+		}
+	} else if made = source.Filter(made, j.runnable); len(made) > 0 && (!p.driven() || made[0].Ext() == ".so") {
 		return j.useMade(made)
 	}
-	// The build only prepared the sources.
+	// The build only prepared the sources, or went on after its compiler had failed.
 	if err := j.copyFrom(j.tree.Dir); err != nil {
 		return err
 	}
-	return j.buildDetected(j.detect())
+	switch p = j.detect(); {
+	case len(run) == 0:
+		return j.buildDetected(p)
+	case j.runNeedsCompiler(p, run):
+		return j.compileForRun(p, run)
+	}
+	return j.useCommand(j.req.Settings.Run, "")
 }
 
 // madeSince returns the files that were written after a [job.listTree], in the order of their paths.
@@ -190,15 +200,27 @@ func (j *job) runBuild(name, command string, argv []string, tools []Tool, instal
 	for i := 1; i < len(argv); i++ {
 		argv[i] = j.nameCompilers(argv[i])
 	}
+	var linkFailure error
+	var linkLog string
 	for log := j.result.Log; ; j.result.Log = log {
 		spec := j.spec(slices.Clone(argv), slices.Concat(tools, j.calledTools)...)
 		spec.Env = append(spec.Env, goOffline...)
+		if j.common { // what make has compiled without the flag is of no use
+			spec.Env = append(spec.Env, "MAKEFLAGS=B")
+		}
 		if err := j.wrapCompilers(&spec, command); err != nil {
 			return err
 		}
 		failure := j.compile(name, spec)
 		if !isFault(failure) {
 			return failure
+		}
+		if !j.common && j.mayNeedCommon() && definedTwice.MatchString(j.result.Log[len(log):]) {
+			j.common, linkFailure, linkLog = true, failure, j.result.Log
+			continue
+		} else if linkFailure != nil && j.causeIn(j.result.Log[len(log):]) == "" { // the command cannot be repeated
+			j.result.Log = linkLog
+			return linkFailure
 		}
 		known := len(j.calledTools)
 		for _, lacking := range j.lackingTools(command, j.result.Log[len(log):]) {
@@ -241,7 +263,7 @@ func (j *job) runNeedsCompiler(p plan, run []string) bool {
 	}
 	file := j.tree.Find(path.Clean(run[0]))
 	return p.compiled() && strings.Contains(run[0], "/") && filepath.IsLocal(run[0]) &&
-		(file == nil || file.Form.Binary() && j.checkBinary(file) != nil)
+		(file == nil || file.Form.Binary())
 }
 
 // compileForRun builds the sources as usual, and puts the outcome where `run` looks for it.

@@ -52,10 +52,10 @@ func (j *job) compilerNames(command string) []string {
 }
 
 func (j *job) wrapsCompilers() bool {
-	return (len(j.req.DebugFlags) > 0 || j.iface.OnlineJudge) && runtime.GOOS != "windows"
+	return (len(j.req.DebugFlags) > 0 || j.iface.OnlineJudge || j.mayNeedCommon()) && runtime.GOOS != "windows"
 }
 
-// wrapCompilers brings [onlineJudge] and the request's debug flags into an entry's own build,
+// wrapCompilers brings [onlineJudge], [commonFlag] and the request's debug flags into an entry's own build,
 // whose Makefile may overrule any variable: wrappers come first in the command's PATH.
 func (j *job) wrapCompilers(spec *sandbox.Spec, command string) error {
 	if !j.wrapsCompilers() {
@@ -80,6 +80,9 @@ func (j *job) wrapCompilers(spec *sandbox.Spec, command string) error {
 	}
 	for name, compiler := range compilers {
 		flags, filter := slices.Concat(j.define("-D"+onlineJudge), j.req.DebugFlags), ""
+		if j.common {
+			flags = append(flags, commonFlag)
+		}
 		if strings.HasSuffix(name, "rustc") {
 			flags = j.define("--cfg=" + onlineJudge)
 		} else if len(j.req.DebugFlags) > 0 {

@@ -88,10 +88,10 @@ func commentsAndLiterals(text, extension string) iter.Seq2[int, int] {
 	}
 }
 
-// Mentions says whether the text holds the word.
+// Mentions says whether the text holds the word, which need not be UTF-8.
 func Mentions(text, word string) bool {
 	return strings.Contains(text, word) &&
-		regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(word)+`($|[^\w+])`).MatchString(text)
+		regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(string([]rune(word)))+`($|[^\w+])`).MatchString(text)
 }
 
 // A Definition is a place where a function gets its body.

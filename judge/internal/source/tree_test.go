@@ -39,3 +39,9 @@ func TestAnyLiteralKeepsItsBytesAndIsNoCode(t *testing.T) {
 		}
 	}
 }
+
+func TestANameInAnOldEncodingIsMentioned(t *testing.T) {
+	if !Mentions("sh gr\xf6\xdfe.sh", "gr\xf6\xdfe.sh") {
+		t.Error("it is not found")
+	}
+}
