@@ -36,28 +36,6 @@ func TestOnlyGrantedFoldersAreWritable(t *testing.T) {
 	expect(t, s, spec, "written", "written", refused)
 }
 
-func TestFirstLandlockKeepsFilesToo(t *testing.T) {
-	s, dir := openChanged(t, Landlock, firstLandlock), folderWith(t, "file")
-	for _, name := range []string{"truncate", "open-trunc"} {
-		spec := act("try", name, "", "", "", dir+"/file")
-		spec.Dir = dir
-		expect(t, s, spec, refused)
-	}
-	outside := folderWith(t, "secret")
-	must(errors.Join(os.Chmod(outside, 0o777), os.Chmod(outside+"/secret", 0o666)))
-	moves := []string{"move", "a/file", outside + "/planted", outside + "/secret", "b/secret", "a/file", "b/file", "b/file", "b/last"}
-	for _, spec := range []Spec{act(moves...), building(t, moves...)} {
-		expect(t, s, spec, refused, refused, "renamed", "renamed", refused, "moved")
-	}
-}
-
-func TestFirstLandlockMovesFolders(t *testing.T) {
-	s, shown := openChanged(t, Landlock, firstLandlock), folderWith(t, "kept")
-	spec := act("move", shown, "b/taken", "a", "a/inner", "a/file", "a/last", "b", "a/b", "a", "../a", "../a/b", "a", "../a", "b")
-	spec.Read = append(spec.Read, shown)
-	expect(t, s, spec, refused, refused, "renamed", "renamed", "renamed", "renamed", "renamed", refused, "moved")
-}
-
 func TestHiddenPathsInsideReadableOnes(t *testing.T) {
 	opt := folderWith(t, "tool", "levels.txt", "event/level", "event/built/own", "event/built/answers")
 	s := guarded(t, opt+"/event", opt+"/levels.txt", opt+"/event/built/answers", opt+"/later")

@@ -39,8 +39,9 @@ type run struct {
 	usage Usage
 
 	// answers are the calls that are being answered, and over tells them to give up.
-	answers sync.WaitGroup
-	over    atomic.Bool
+	answers    sync.WaitGroup
+	unanswered atomic.Int32
+	over       atomic.Bool
 }
 
 func (r *run) launch(streams []int) (err error) {

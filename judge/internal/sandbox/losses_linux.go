@@ -29,14 +29,8 @@ var (
 
 // losses lists them, with their cause and its remedy.
 func (c config) losses() (lost []loss, cause, remedy string) {
-	if c.Isolation != Landlock {
+	if c.Isolation != Landlock || !c.NoListener {
 		return nil, "", ""
-	}
-	if !c.NoListener {
-		if c.MoveByCopy {
-			lost = []loss{{"make a hard link in another folder, or move a pipe or socket there", true, true, crossDevice, []string{"link", "linkat"}}}
-		}
-		return lost, "this kernel has the first version of Landlock", "use Linux 5.19 or later"
 	}
 	lost = []loss{
 		{"use named semaphores or /dev/shm, as Python's multiprocessing does", true, true, denied, []string{"sem_open", "shm_open"}},
@@ -99,8 +93,7 @@ func (p *pool) shortfalls(spec Spec, u Usage) []shortfall {
 	lost, cause, remedy := p.config.losses()
 	var program []byte
 	if len(lost) > 0 && !spec.builds() && u.Exceeded == "" && !u.Stopped && strings.HasPrefix(spec.Command[0], "./") {
-		const importsEnd = 256 << 10 // the names that a program imports stand near its start
-		program = fileHead(filepath.Join(spec.Dir, spec.Command[0]), importsEnd)
+		program = importedNames(filepath.Join(spec.Dir, spec.Command[0]))
 	}
 	for _, l := range lost {
 		if spec.builds() && l.inBuilds || !spec.builds() && l.inRuns {

@@ -67,6 +67,17 @@ func TestToolSilentFailureForWhatTheHostLacksNamesIt(t *testing.T) {
 	}
 }
 
+func TestToolOwnFaultIsNotTakenForWhatTheHostLacks(t *testing.T) {
+	const source = "#include <stdio.h>\nint link[9];\nint main(void) { fputs(WORDS, stderr); return !link[0]; }"
+	for words, host := range map[string]func(*config){"Invalid cross-device link": firstLandlock, "no answer": leastHost} {
+		s, dir := openChanged(t, Landlock, host), t.TempDir()
+		expect(t, s, Spec{Command: []string{tool(t, "gcc"), `-DWORDS="` + words + `"`, "main.c"}, Dir: dir, InPlace: true, Files: map[string][]byte{"main.c": []byte(source)}})
+		if _, usage := judge(t, s, Spec{Command: []string{"./a.out"}, Dir: dir}); usage.Exit != 1 || usage.Shortfall != "" {
+			t.Errorf("%s: got exit %d and %q", words, usage.Exit, usage.Shortfall)
+		}
+	}
+}
+
 func TestToolBuildUnderAHardUlimitNamesIt(t *testing.T) {
 	dir := t.TempDir()
 	must(os.WriteFile(dir+"/big.c", []byte("char big[4 << 20] = {1}; int main(void) { return 0; }"), 0o644))

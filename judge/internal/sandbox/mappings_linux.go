@@ -26,8 +26,8 @@ type sharedMappings struct {
 	unmatched map[int64]int
 	made      int64
 
-	// leastOnMachine is the least shared memory that the whole machine has held during the run.
-	leastOnMachine int64
+	// The shared memory of the whole machine: the least during the run, and that of the last sample.
+	leastOnMachine, lastOnMachine int64
 	// unexplained says that the machine's has since grown by more than the run may use.
 	unexplained bool
 }
@@ -96,14 +96,25 @@ func (r *run) sampledSize(extents map[uint64]int64, complete bool) (sum int64) {
 	}
 	m.sizes = extents
 	r.usage.MappedShared = r.usage.MappedShared || sum > 0
-	now := machineSharedMemory()
-	m.leastOnMachine = min(m.leastOnMachine, now)
+	m.lastOnMachine = machineSharedMemory()
+	m.leastOnMachine = min(m.leastOnMachine, m.lastOnMachine)
 	limit := r.spec.Limits.Memory
-	m.unexplained = (sum > 0 || !complete) && limit > 0 && now-m.leastOnMachine > limit
+	m.unexplained = (sum > 0 || !complete) && limit > 0 && m.lastOnMachine-m.leastOnMachine > limit
 	return sum
 }
 
-// errUncounted is no verdict, since other programs may have caused the growth.
+// settleGrowth ends a run during which the machine's shared memory grew past its limit. Memory
+// that outlasts the tree is other programs', and the run is tried again as on a busy machine.
+func (r *run) settleGrowth() error {
+	r.killTree()
+	if r.meter.mappings.lastOnMachine-machineSharedMemory() > r.spec.Limits.Memory/2 {
+		return errUncounted
+	}
+	r.usage.Exceeded, r.usage.Starved = WallLimit, true
+	return nil
+}
+
+// errUncounted is no verdict, since another program may have freed its memory at the same moment.
 var errUncounted = errors.New("the machine's shared memory grew by more than the run's limit, and whose it is cannot be told since " + listenerTaken)
 
 func machineSharedMemory() int64 {

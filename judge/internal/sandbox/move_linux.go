@@ -14,7 +14,8 @@ import (
 
 // The first version of Landlock, as in Ubuntu 22.04, refuses to move anything to another
 // folder, which compilers do. There the supervisor makes a copy and removes the
-// original. It does so on the thread that started the program, under the same rules.
+// original, or keeps it for a hard link. It does so on the thread that started the
+// program, under the same rules.
 
 // movesBetweenFolders reports false where the judge itself runs under such rules.
 func movesBetweenFolders(temp string) bool {
@@ -32,12 +33,33 @@ func movesBetweenFolders(temp string) bool {
 var errPlainMove = errors.New("no copy is needed")
 
 func (r *run) move(n notification, from, to place, flags uintptr) {
+	r.answerByCopy(n, from, to, func(from, to place) error {
+		if flags&^unix.RENAME_NOREPLACE != 0 {
+			return errPlainMove
+		}
+		if err := r.copyAcross(from, to, flags); err != nil {
+			return err
+		}
+		return r.key.removeAll(from, 0)
+	})
+}
+
+func (r *run) linkByCopy(n notification, from, to place) {
+	r.answerByCopy(n, from, to, func(from, to place) error {
+		if stat, err := r.key.stat(from); err != nil || stat.Mode&unix.S_IFMT != unix.S_IFREG {
+			return errPlainMove
+		}
+		return r.copyAcross(from, to, unix.RENAME_NOREPLACE)
+	})
+}
+
+func (r *run) answerByCopy(n notification, from, to place, work func(from, to place) error) {
 	r.asProgramUser(func() {
 		// After a failure its -1 fails all calls but those for an absolute path.
 		from.folder, _ = n.open(from.folder)
 		to.folder, _ = n.open(to.folder)
 	})
-	r.answerLater(n, func() error { return r.key.moveByCopy(from, to, flags) }, func(err error) response {
+	r.answerLater(n, func() error { return work(from, to) }, func(err error) response {
 		closeFD(from.folder)
 		closeFD(to.folder)
 		if errors.Is(err, errPlainMove) {
@@ -59,10 +81,12 @@ func (k filterKey) parent(p place) (path string, stat unix.Stat_t) {
 	return path, stat
 }
 
-func (k filterKey) moveByCopy(from, to place, flags uintptr) error {
+// copyAcross puts a whole copy in another folder, or nothing. The flags are those of renameat2.
+func (r *run) copyAcross(from, to place, flags uintptr) error {
+	k := r.key
 	_, source := k.parent(from)
 	folder, target := k.parent(to)
-	if _, err := k.stat(from); err != nil || source.Dev == target.Dev && source.Ino == target.Ino || flags&^unix.RENAME_NOREPLACE != 0 {
+	if _, err := k.stat(from); err != nil || source.Dev == target.Dev && source.Ino == target.Ino {
 		return errPlainMove
 	}
 	// A rename to its own name changes nothing, and fails where the original could not be removed.
@@ -70,15 +94,14 @@ func (k filterKey) moveByCopy(from, to place, flags uintptr) error {
 		return err
 	}
 	temporary := place{to.folder, folder + ".podium-" + rand.Text()}
-	err := k.copyAll(from, temporary, temporary, 0)
+	err := r.copyAll(from, temporary, temporary, 0)
 	if err == nil {
 		err = k.rename(temporary, to, flags)
 	}
 	if err != nil {
 		_ = k.removeAll(temporary, 0) // it may not have been made
-		return err
 	}
-	return k.removeAll(from, 0)
+	return err
 }
 
 func (k filterKey) rename(from, to place, flags uintptr) error {
@@ -87,22 +110,24 @@ func (k filterKey) rename(from, to place, flags uintptr) error {
 }
 
 // copyAll copies files with their times, links and folders. Top is the whole copy.
-func (k filterKey) copyAll(from, to, top place, depth int) error {
-	stat, err := k.stat(from)
+func (r *run) copyAll(from, to, top place, depth int) error {
+	stat, err := r.key.stat(from)
 	if err != nil {
 		return err
 	}
 	switch kind := stat.Mode & unix.S_IFMT; {
+	case r.over.Load(): // sparse files cost a program nothing, and their copies could fill the disk
+		return unix.ESRCH
 	case filepath.Base(from.path) == filepath.Base(top.path): // a folder is being moved into itself
 		return unix.EINVAL
 	case kind == unix.S_IFREG:
-		err = k.copyFile(from, to, stat)
+		err = r.key.copyFile(from, to, stat)
 	case kind == unix.S_IFLNK:
 		err = copyLink(from, to)
 	case kind == unix.S_IFDIR && depth < maxDepth:
 		if err = unix.Mkdirat(to.folder, to.path, stat.Mode&0o777|0o700); err == nil {
 			err = eachChild(from, func(child place) error {
-				return k.copyAll(child, place{to.folder, to.path + "/" + child.path}, top, depth+1)
+				return r.copyAll(child, place{to.folder, to.path + "/" + child.path}, top, depth+1)
 			})
 		}
 	default:

@@ -123,10 +123,16 @@ func (r *run) respond(n notification, answer response) {
 	_, _ = r.key.call(unix.SYS_IOCTL, uintptr(r.listener), unix.SECCOMP_IOCTL_NOTIF_SEND, uintptr(unsafe.Pointer(&answer)), 0, 0)
 }
 
+// maxUnanswered bounds the calls that wait for the confined thread. They hold
+// descriptors, and a supervisor that had none left could take no samples.
+const maxUnanswered = 64
+
 // answerLater does work on the thread that started the program, where Landlock binds it as
 // it does the program, and then answers. The supervisor goes on with its samples meanwhile.
 func (r *run) answerLater(n notification, work func() error, answer func(error) response) {
+	r.unanswered.Add(1)
 	r.answers.Go(func() {
+		defer r.unanswered.Add(-1)
 		var err error = unix.ESRCH
 		r.backend.onConfinedThread(func() {
 			if !r.over.Load() {

@@ -38,16 +38,19 @@ func (r *run) redirectOpen(n notification, file place, flags, mode int) {
 }
 
 func (r *run) redirectLink(n notification, from, to place) {
-	from, fromOK := r.inScratch(from)
-	to, toOK := r.inScratch(to)
-	if !fromOK || !toOK {
+	source, fromOK := r.inScratch(from)
+	target, toOK := r.inScratch(to)
+	switch {
+	case fromOK && toOK:
+		r.answerLater(n, func() error {
+			_, err := r.key.call(unix.SYS_LINKAT, uintptr(source.folder), uintptr(source.pointer()), uintptr(target.folder), uintptr(target.pointer()), 0)
+			return err
+		}, result)
+	case r.MoveByCopy:
+		r.linkByCopy(n, from, to)
+	default:
 		r.respond(n, proceed)
-		return
 	}
-	r.answerLater(n, func() error {
-		_, err := r.key.call(unix.SYS_LINKAT, uintptr(from.folder), uintptr(from.pointer()), uintptr(to.folder), uintptr(to.pointer()), 0)
-		return err
-	}, result)
 }
 
 func (r *run) redirectUnlink(n notification, file place) {

@@ -29,8 +29,8 @@
 //
 // In the working folder, folders and data files up to 16 KiB are copies that the program
 // may change (the first 256 names). The rest are links to read-only files. With Landlock
-// before Linux 5.19, a file is moved to another folder by copying it, and a folder cannot
-// be moved there. On disk, folders nested 128 deep pass the memory limit.
+// before Linux 5.19, a move or a hard link to another folder makes a copy, and a pipe or
+// socket cannot go there. On disk, folders nested 128 deep pass the memory limit.
 //
 // Memory is sampled about every 10 ms, and the kernel's peak for each process covers the
 // time between. A peak under 10 MiB may be low. Static data over both 1 GiB and the limit

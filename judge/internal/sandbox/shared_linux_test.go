@@ -34,9 +34,12 @@ func init() {
 		if args[0] == "undumpable" {
 			must(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0))
 		}
-		count, size := 4, 30
-		if args[0] == "trim-quickly" { // each is cut down before a sample sees it
+		count, size, stay := 16, 30, actTimeout
+		switch args[0] {
+		case "trim-quickly": // each is cut down before a sample sees it
 			count, size = 500, 1
+		case "free":
+			count, stay = 4, 0
 		}
 		for range count {
 			memory := sharedMemory(size)
@@ -49,7 +52,11 @@ func init() {
 				must(unix.MunmapPtr(unsafe.Pointer(&memory[os.Getpagesize()]), uintptr(len(memory)-os.Getpagesize())))
 			}
 		}
-		time.Sleep(100 * time.Millisecond)
+		time.Sleep(stay)
+	}
+	acts["hold-shared"] = func([]string) {
+		sharedMemory(1)
+		acts["sleep"](nil)
 	}
 	acts["share-with-children"] = func([]string) {
 		sharedMemory(100)
@@ -141,27 +148,58 @@ func TestUnreadInputIsNoMemory(t *testing.T) {
 	expect(t, open(t), spec, "done")
 }
 
+// mostTries is how often a test repeats a run that the shared memory of other tests has disturbed.
+const mostTries = 20
+
+func isUncounted(err error) bool {
+	return err != nil && strings.Contains(err.Error(), errUncounted.Error())
+}
+
+// undisturbed redoes a run as a judge would, and returns its last result.
+func undisturbed(t *testing.T, s *Sandbox, spec Spec, uncountedIsFinal bool) (usage Usage, err error) {
+	t.Helper()
+	for range mostTries {
+		if usage, err = start(t, s, spec).Wait(); !usage.Starved && (uncountedIsFinal || !isUncounted(err)) {
+			break
+		}
+	}
+	return usage, err
+}
+
 func TestSharedMappingsCountWhileAnyPartIsMapped(t *testing.T) {
 	s := guarded(t)
-	// Where samples count them, the memory of other tests can leave a run without a verdict.
-	measure := func(spec Spec) (usage Usage, judged bool) {
-		usage, err := start(t, s, spec).Wait()
-		if err != nil && (!s.runner.(*pool).config.NoListener || !strings.Contains(err.Error(), errUncounted.Error())) {
-			t.Fatal(err)
-		}
-		return usage, err == nil
-	}
+	sampled := s.runner.(*pool).config.NoListener
 	for _, how := range []string{"keep", "drop", "trim", "undumpable", "trim-quickly"} {
-		if usage, judged := measure(limited(act("map-shared", how), 100*mib)); judged && (usage.Exceeded != MemoryLimit || !usage.MappedShared) {
-			t.Errorf("%s: got %+v", how, usage)
+		// Samples cannot prove whose the hidden memory is. Such a run may get no verdict, but never passes.
+		unproven := sampled && how != "keep" && how != "drop"
+		usage, err := undisturbed(t, s, limited(act("map-shared", how), 100*mib), unproven)
+		if stopped := usage.Exceeded == MemoryLimit && usage.MappedShared || unproven && isUncounted(err); !stopped {
+			t.Errorf("%s: got %+v, %v", how, usage, err)
 		}
 	}
-	if usage, judged := measure(limited(act("map-shared", "free"), 100*mib)); judged && (usage.Exit != 0 || usage.Exceeded != "") {
-		t.Errorf("freed mappings: got %+v", usage)
+	if usage, err := undisturbed(t, s, limited(act("map-shared", "free"), 100*mib), false); err != nil || usage.Exit != 0 || usage.Exceeded != "" {
+		t.Errorf("freed mappings: got %+v, %v", usage, err)
 	}
-	if usage, judged := measure(limited(act("share-with-children"), 190*mib)); judged && (usage.Exit != 0 || usage.Exceeded != "" || usage.Memory < 100*mib) {
-		t.Errorf("100 MiB among three: got %+v", usage)
+	if usage, err := undisturbed(t, s, limited(act("share-with-children"), 190*mib), false); err != nil || usage.Exit != 0 || usage.Exceeded != "" || usage.Memory < 100*mib {
+		t.Errorf("100 MiB among three: got %+v, %v", usage, err)
 	}
+}
+
+func TestOtherProgramsSharedMemoryHasARunTriedAgain(t *testing.T) {
+	s := openChanged(t, Landlock, func(c *config) { c.NoListener = true })
+	for range mostTries {
+		p := start(t, s, limited(act("hold-shared"), 60*mib))
+		awaitLine(t, p)
+		other := sharedMemory(256)
+		usage, err := p.Wait()
+		must(unix.Munmap(other))
+		if err == nil && usage.Starved {
+			return
+		} else if !isUncounted(err) { // which is right if a third program freed its memory just then
+			t.Fatalf("got %+v, %v", usage, err)
+		}
+	}
+	t.Error("the run was never given up as starved")
 }
 
 func TestSocketsReachOnlyTheRunItself(t *testing.T) {

@@ -78,10 +78,13 @@ func (r *run) await() (stopped bool, err error) {
 	events := []unix.PollFd{
 		exit:  {Fd: int32(r.pidfd), Events: unix.POLLIN},
 		judge: {Fd: judgeFD, Events: unix.POLLIN},
-		calls: {Fd: int32(r.listener), Events: unix.POLLIN},
+		calls: {Events: unix.POLLIN},
 	}
 	next := r.start + r.spec.Limits.pause(sampleEvery, 0)
 	for !r.ended && r.usage.Exceeded == "" {
+		if events[calls].Fd = int32(r.listener); r.unanswered.Load() >= maxUnanswered {
+			events[calls].Fd = -1
+		}
 		timeout := unix.NsecToTimespec(int64(max(next-monotonic(), 0)))
 		if _, err := unix.Ppoll(events, &timeout, nil); errors.Is(err, unix.EINTR) {
 			continue
@@ -101,7 +104,7 @@ func (r *run) await() (stopped bool, err error) {
 			next = r.check()
 		}
 		if r.meter.mappings.unexplained && r.usage.Exceeded == "" && r.meter.before <= r.spec.Limits.Memory {
-			return false, errUncounted
+			return false, r.settleGrowth()
 		}
 	}
 	return false, nil
