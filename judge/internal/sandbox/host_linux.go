@@ -49,6 +49,8 @@ func (c *hostBackend) confine(spec Spec, fork func() error) (listener int, err e
 	}()
 	<-forked
 	c.listener = listener
+	// Since Linux 6.6 a caller can hand its CPU to the supervisor, which shortens the wait that a signal can interrupt.
+	_ = unix.IoctlSetInt(listener, unix.SECCOMP_IOCTL_NOTIF_SET_FLAGS, unix.SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP)
 	return listener, err
 }
 

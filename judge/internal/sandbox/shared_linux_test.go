@@ -185,7 +185,7 @@ func TestSharedMappingsCountWhileAnyPartIsMapped(t *testing.T) {
 	}
 }
 
-func TestOtherProgramsSharedMemoryHasARunTriedAgain(t *testing.T) {
+func TestOtherProgramsSharedMemoryStarvesARun(t *testing.T) {
 	s := openChanged(t, Landlock, func(c *config) { c.NoListener = true })
 	for range mostTries {
 		p := start(t, s, limited(act("hold-shared"), 60*mib))
