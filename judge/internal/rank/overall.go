@@ -21,7 +21,7 @@ const (
 	Rejected Outcome = "rejected"
 	// NotBuilt costs no penalty.
 	NotBuilt Outcome = "not-built"
-	// Pending has no verdict to show: it waits, is frozen, or met a judge error.
+	// Pending has no verdict to show: it waits, is frozen, met a judge error, or has not run on a new level.
 	Pending Outcome = "pending"
 )
 
@@ -40,7 +40,10 @@ func (e Entry) Outcome() Outcome {
 	for _, attempt := range e.Attempts {
 		switch status, _ := attempt.status(results.Ranking{Strict: true}); status {
 		case results.Ranked:
-			return Accepted
+			if !slices.ContainsFunc(attempt.Runs, func(run results.Run) bool { return run.Verdict == results.Skipped }) {
+				return Accepted
+			}
+			outcome = Pending
 		case results.Unjudged:
 			outcome = Pending
 		}

@@ -92,7 +92,7 @@ func TestALinkExpiresAfterItsUseAndLocksNobodyOut(t *testing.T) {
 	s.visitor().get(careful.Link).want(http.StatusGone)
 
 	s.age(25 * day)
-	s.visitor().get(s.organizer.Link).want(http.StatusGone, "your password or your token")
+	s.visitor().get(s.organizer.Link).want(http.StatusGone, "your password or your token", "podium accounts reset organizer")
 	s.organizer.get(s.organizer.Link).want(http.StatusOK, "Organize", "link has expired")
 	s.visitor().get(regular.Link).want(http.StatusOK, "Set a password")
 	if page := regular.get("/account").want(http.StatusOK, "<h1>regular</h1>"); len(page.Cookies()) != 1 {

@@ -1,9 +1,7 @@
 package server
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"maps"
 	"net/http"
 	"slices"
@@ -70,12 +68,51 @@ func apiInformation(r *request) error {
 	})
 }
 
-// clics returns the round as the reader's board has it. A team also sees its own results from after the freeze.
-func (s *Server) clics(r *request) (*clicsRound, error) {
+// clics returns the reader's boards, and the round as those have it with what only the reader sees.
+func (s *Server) clics(r *request) (*boards, *clicsRound, error) {
 	if name := r.PathValue("round"); name != "" && name != clicsID(r.round) && name != r.round {
-		return nil, refuse(http.StatusNotFound, "This server has the contest %q.", clicsID(r.round))
+		return nil, nil, refuse(http.StatusNotFound, "This server has the contest %q.", clicsID(r.round))
 	}
 	b := s.boards(r, r.organizer())
+	c, accounts := *b.clics(), []Account{*r.account}
+	if r.organizer() {
+		var err error
+		if accounts, err = s.db.Accounts(); err != nil {
+			return nil, nil, err
+		}
+	} else {
+		c.ownJudged = s.ownJudged(r, b, c.start)
+	}
+	for _, account := range accounts {
+		if _, listed := c.teams[b.nameOf(account.Team)]; !listed && !account.Organizer {
+			c.ownTeams = append(c.ownTeams, b.nameOf(account.Team))
+		}
+	}
+	slices.Sort(c.ownTeams)
+	c.ownTeams = slices.Compact(c.ownTeams)
+	return b, &c, nil
+}
+
+// ownJudged returns the reader's submissions whose results the freeze keeps from the boards.
+func (s *Server) ownJudged(r *request, b *boards, start time.Time) (judged []clicsSubmission) {
+	for _, board := range b.contests {
+		for _, own := range s.uploadsOf(r, board.Name, r.account.Team) {
+			versions := board.versions[b.nameOf(own.Owner)]
+			at := slices.IndexFunc(versions, func(v version) bool { return v.ID == own.ID })
+			if at < 0 || versions[at].standing != nil || versions[at].judgement == nil {
+				continue
+			}
+			v := versions[at]
+			if told := s.summarize(r, *v.upload); told.Standing != nil {
+				v.standing, v.outcome = told.Standing, told.contest.Overridden(*told.evaluation).Outcome()
+				judged = append(judged, clicsVersion(v, start))
+			}
+		}
+	}
+	return slices.DeleteFunc(judged, func(s clicsSubmission) bool { return s.verdict == "" })
+}
+
+func (b *boards) newClicsRound() *clicsRound {
 	c := &clicsRound{
 		name: b.round, title: b.title(), start: cmp.Or(b.start(), b.stage.Opened), thawed: cmp.Or(b.stage.Thawed, b.stage.Published),
 		teams: map[string]string{}, ownLanguages: map[string][]string{},
@@ -104,11 +141,6 @@ func (s *Server) clics(r *request) (*clicsRound, error) {
 			c.teams[entry] = entry
 			attempts := b.attempts[board.Name][versions[0].Owner]
 			for _, v := range versions {
-				if v.standing == nil && v.judgement != nil && r.owns(v.upload) {
-					if told := s.summarize(r, *v.upload); told.Standing != nil {
-						v.standing, v.outcome = told.Standing, told.contest.Overridden(*told.evaluation).Outcome()
-					}
-				}
 				// Once the scoreboard is final, the judgements must add up to it.
 				if at := slices.IndexFunc(attempts, func(a rank.Submission) bool { return a.At.Equal(v.At) }); at >= 0 && b.judged() != nil && v.standing != nil {
 					v.outcome, attempts = attempts[at].Outcome, attempts[at+1:]
@@ -127,14 +159,7 @@ func (s *Server) clics(r *request) (*clicsRound, error) {
 	for _, board := range b.contests {
 		c.addProblem(board.results)
 	}
-	accounts, err := s.db.Accounts()
-	for _, account := range accounts {
-		// A team that has not handed in is known only to itself and to the organizers.
-		if name := b.nameOf(account.Team); !account.Organizer && (r.organizer() || r.account != nil && r.account.teamID == account.teamID) {
-			c.teams[name] = name
-		}
-	}
-	return c, err
+	return c
 }
 
 func later(a, b time.Time) time.Time {
@@ -146,7 +171,8 @@ func later(a, b time.Time) time.Time {
 
 func clicsVersion(v version, start time.Time) clicsSubmission {
 	s := clicsSubmission{id: v.ID, contest: v.Contest, entry: v.entry, at: cmp.Or(v.At, start), language: otherLanguage}
-	if v.standing != nil {
+	// One that was judged on earlier levels waits for a rejudge.
+	if v.standing != nil && (v.outcome != rank.Pending || slices.ContainsFunc(v.standing.Runs, isFault) || v.standing.Status == results.Unjudged) {
 		j := v.judgement
 		s.verdict, s.judgementID, s.started, s.ended = judgementType(v.outcome, v.standing.Runs), strconv.FormatInt(j.id, 10), j.started, j.ended
 		s.score, s.language = v.standing.Score, cmp.Or(v.standing.Language, otherLanguage)
@@ -157,7 +183,7 @@ func clicsVersion(v version, start time.Time) clicsSubmission {
 // api answers with one view of the round.
 func (s *Server) api(view func(*request, *clicsRound) any) func(*request) error {
 	return func(r *request) error {
-		c, err := s.clics(r)
+		_, c, err := s.clics(r)
 		if err != nil {
 			return err
 		}
@@ -222,75 +248,4 @@ func (s *Server) postSubmission(r *request) error {
 	}
 	c := clicsRound{name: r.round, start: cmp.Or(r.start(), r.stage.Opened)}
 	return r.json(http.StatusCreated, c.submission(clicsVersion(version{upload: &u, entry: r.shownName(u.Owner)}, c.start)))
-}
-
-// eventFeed sends the whole round, and then each change. With ?stream=false it ends there.
-func (s *Server) eventFeed(r *request) error {
-	changes, stop := s.hub.listen(topicBoard, topicRound)
-	defer stop()
-	c, err := s.clics(r)
-	if err != nil {
-		return err
-	}
-	events, sent, skipped := c.feed(time.Now()), sentEvents{}, 0
-	if token := r.URL.Query().Get("since_token"); token != "" {
-		if skipped = slices.IndexFunc(events, func(e feedEvent) bool { return e.Token == token }) + 1; skipped == 0 {
-			return refuse(http.StatusBadRequest, "The feed has changed before this token. Read it again without since_token.")
-		}
-	}
-	send, release, err := s.openStream(r, "application/x-ndjson")
-	if err != nil {
-		return err
-	}
-	defer release()
-	sent.news(events[:skipped])
-	for send(sent.news(events)) && r.URL.Query().Get("stream") != "false" && c.state(time.Now())["end_of_updates"] == nil {
-		select {
-		case <-changes:
-		case <-time.After(keepAlive):
-			send([]byte("\n"))
-		case <-r.Context().Done():
-		case <-s.ctx.Done():
-		}
-		// The account may have been removed since. An error leaves none either.
-		if r.account, _ = s.identify(r); r.account == nil || r.Context().Err() != nil || s.ctx.Err() != nil {
-			return nil
-		}
-		r.setup = s.setup.Load()
-		if c, err = s.clics(r); err != nil {
-			return nil //nolint:nilerr // the answer has begun, and the client asks again
-		}
-		events = c.feed(time.Now())
-	}
-	return nil
-}
-
-// sentEvents holds what a client knows of each object.
-type sentEvents map[feedKey]string
-
-type feedKey struct {
-	kind string
-	id   any
-}
-
-// news returns the lines that bring the client up to date, with those that delete what is gone.
-func (sent sentEvents) news(events []feedEvent) []byte {
-	var out bytes.Buffer
-	encoder, present := json.NewEncoder(&out), map[feedKey]bool{}
-	for _, event := range events {
-		key := feedKey{event.Type, event.ID}
-		if present[key] = true; sent[key] != string(event.Data) {
-			sent[key] = string(event.Data)
-			_ = encoder.Encode(event) // plain values, into memory
-		}
-	}
-	for _, kind := range slices.Backward(collections) {
-		for key := range sent {
-			if key.kind == kind && !present[key] {
-				delete(sent, key)
-				_ = encoder.Encode(feedEvent{Type: key.kind, ID: key.id})
-			}
-		}
-	}
-	return out.Bytes()
 }

@@ -104,6 +104,23 @@ func TestTheContestAPIFromASubmitClientToTheResolversFeed(t *testing.T) {
 	}
 }
 
+func TestAFrozenJudgementIsInItsOwnTeamsFeedAlone(t *testing.T) {
+	const base = "/api/contests/round-1/"
+	s := newSite(t, eventFile("live: hidden\noverall: icpc\nstart: "+inMinutes(-30)+"\nfreeze: "+inMinutes(-5), "deadline: "+inMinutes(60)))
+	team, rival := s.contestant("adder"), s.contestant("rival")
+	team.judged(adder)
+	for _, path := range []string{"event-feed?stream=false", "judgements"} {
+		team.sees(base+path, `"judgement_type_id":"AC"`).lacks("rival")
+		rival.get(base + path).want(http.StatusOK).lacks("judgement_type_id")
+		s.organizer.sees(base+path, `"judgement_type_id":"AC"`)
+	}
+	for reader, want := range map[*visitor]string{team: "[adder]", rival: "[adder rival]", s.organizer: "[adder rival]"} {
+		if got := fieldOf(readFeed(t, reader.get(base+"event-feed?stream=false").body), "teams", "name"); got != want {
+			t.Errorf("%s knows the teams %s, want %s", reader.Team, got, want)
+		}
+	}
+}
+
 func TestAFeedOfScoresRanksAsTheRoundDoes(t *testing.T) {
 	s := newSite(t, eventFile("", ""), map[string]string{
 		"submissions/sum/adder/main.sh": adder, "submissions/sum/guesser/main.sh": guesser, "submissions/sum/twin/main.sh": guesser,

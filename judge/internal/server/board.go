@@ -27,6 +27,9 @@ type boards struct {
 	overall *results.Overall
 	// parts maps a board's name to a func() (*boardPart, error) that renders it once.
 	parts sync.Map
+	// clics and feed are made once, for all of the audience's clients of the API.
+	clics func() *clicsRound
+	feed  func() *feed
 }
 
 type contestBoard struct {
@@ -130,6 +133,7 @@ func (s *Server) boards(r *request, staff bool) *boards {
 
 func newBoards(current *setup, uploads []upload, staff bool) *boards {
 	b := &boards{setup: current, at: time.Now(), staff: staff}
+	b.clics, b.feed = sync.OnceValue(b.newClicsRound), sync.OnceValue(func() *feed { return b.clics().feed(b.at) })
 	var parts []rank.OverallContest
 	for _, t := range current.tasks {
 		if !t.started() && !staff {

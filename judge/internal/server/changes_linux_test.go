@@ -1,7 +1,10 @@
 package server
 
 import (
+	"errors"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -214,5 +217,61 @@ func TestUnderICPCTheAPIsJudgementsAddUpToItsFinalScoreboard(t *testing.T) {
 	}
 	if team.await(Report{ID: ids[1]}).Fate != "counts" {
 		t.Error("the version that the final judging accepted does not count")
+	}
+}
+
+func TestUnderICPCARejectedVersionIsNotAcceptedWhenItsLevelIsRenamed(t *testing.T) {
+	s := newSite(t, eventFile("overall: icpc\nlive: hidden\nstart: "+inMinutes(-5), ""))
+	team := s.contestant("guesser")
+	wrong := team.judged(guesser)
+	secret := filepath.Join(s.dir, "sum", "data", "secret")
+	s.check(errors.Join(os.Mkdir(secret+"-new", 0o700), os.Rename(secret, filepath.Join(secret+"-new", "moved")), os.Rename(secret+"-new", secret)))
+	team.sees("/submissions/"+wrong.ID, "judged on earlier levels").lacks("solves the task")
+	team.sees("/api/contests/round-1/scoreboard", `"num_pending":1`).want(http.StatusOK, `"num_solved":0`)
+	team.get("/api/contests/round-1/judgements").lacks(wrong.ID)
+	if fate := team.judged(adder).Fate; fate != "counts" {
+		t.Errorf("the right version's fate is %s", fate)
+	}
+}
+
+func TestUnderICPCAFixTakesItsVersionsPlaceOnTheLiveBoardToo(t *testing.T) {
+	const scoreboard, atFirstTry = "/api/contests/round-1/scoreboard", `"num_judged":1,"num_pending":0,"problem_id":"sum","solved":true`
+	s := newSite(t, eventFile("overall: icpc\nlive: hidden\nstart: "+inMinutes(-5), ""))
+	team := s.contestant("adder")
+	broken := team.judged(guesser)
+	fillFolder := func() {
+		s.check(submission.WithLedger(s.event().Contests[0], func(l *submission.Ledger) error { return l.Sync(human.Silent) }))
+	}
+	fillFolder()
+	s.write("submissions/sum/adder/main.sh", adder)
+	team.sees(scoreboard, `"solved":true`).want(http.StatusOK, atFirstTry)
+	if fate := team.await(broken).Fate; fate != "superseded" {
+		t.Errorf("the fixed version's fate is %s", fate)
+	}
+	team.judged("exit 1")
+	fillFolder()
+	s.restart()
+	team.sees(scoreboard, atFirstTry)
+	for _, step := range []string{"close", "judge", "thaw"} {
+		s.act(step)
+	}
+	team.sees(scoreboard, `"finalized":"2`).want(http.StatusOK, atFirstTry)
+}
+
+func TestWhoJoinsAfterAContestsDeadlineIsNoAuthorThere(t *testing.T) {
+	s := newSite(t, eventFile("", "deadline: "+inMinutes(-5))+"  later: {game: package, path: sum, limits: {time: 20s}}\n")
+	first := s.contestant("first")
+	version := submission.Submission{Owner: "first", At: time.Now().Add(-time.Hour), Authors: []string{"first"}, People: []string{""}}
+	for _, contest := range s.event().Contests {
+		_, err := submission.Add(contest, version, store.Tree{{Path: "main.sh", Data: []byte(adder)}})
+		s.check(err)
+	}
+	s.contestant("joiner").post("/join/" + first.post("/team/invitation").between("/join/", `"`)).want(http.StatusOK)
+	for _, contest := range s.event().Contests {
+		ledger, err := submission.OpenLedger(contest)
+		s.check(err)
+		if got, want := strings.Join(ledger.All[0].Authors, " "), map[string]string{"sum": "first", "later": "first joiner"}[contest.Name]; got != want {
+			t.Errorf("the authors in %s are %s, want %s", contest.Name, got, want)
+		}
 	}
 }

@@ -2,7 +2,6 @@ package server
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -28,6 +27,11 @@ type clicsRound struct {
 	// teams maps each entry's name to the one for display.
 	teams       map[string]string
 	submissions []clicsSubmission
+
+	// These are not shared with other readers: the teams that have not handed in, which only they
+	// and the organizers know, and a team's own submissions with results from after the freeze.
+	ownTeams  []string
+	ownJudged []clicsSubmission
 }
 
 type clicsSubmission struct {
@@ -61,7 +65,7 @@ func absoluteTime(t time.Time) any {
 
 func relativeTime(d time.Duration) string {
 	if d < 0 {
-		return "-" + relativeTime(-d)
+		return "-" + relativeTime(d.Abs())
 	}
 	return fmt.Sprintf("%d:%02d:%02d.%03d", d/time.Hour, d/time.Minute%60, d/time.Second%60, d/time.Millisecond%1000)
 }
@@ -174,14 +178,17 @@ func (c *clicsRound) collection(name string) []object {
 			unranked[s.Entry] = s.Rank == 0
 		}
 		for _, entry := range slices.Sorted(maps.Keys(c.teams)) {
-			objects = append(objects, object{"id": clicsID(entry), "label": clicsID(entry), "name": cmp.Or(c.teams[entry], entry), "hidden": unranked[entry]})
+			objects = append(objects, c.team(entry, unranked[entry]))
+		}
+		for _, entry := range c.ownTeams {
+			objects = append(objects, c.team(entry, false))
 		}
 	case "submissions":
 		for _, s := range c.submissions {
 			objects = append(objects, c.submission(s))
 		}
 	case "judgements":
-		for _, s := range c.submissions {
+		for _, s := range slices.Concat(c.submissions, c.ownJudged) {
 			if s.verdict != "" {
 				objects = append(objects, c.judgement(s))
 			}
@@ -190,6 +197,10 @@ func (c *clicsRound) collection(name string) []object {
 		return append(objects, c.awards()...)
 	}
 	return objects
+}
+
+func (c *clicsRound) team(entry string, hidden bool) object {
+	return object{"id": clicsID(entry), "label": clicsID(entry), "name": cmp.Or(c.teams[entry], entry), "hidden": hidden}
 }
 
 func (c *clicsRound) submission(s clicsSubmission) object {
@@ -286,43 +297,4 @@ func (c *clicsRound) scoreCell(part results.OverallPart, handedIn []clicsSubmiss
 	}
 	cell["time"] = relativeTime(at)
 	return cell, at
-}
-
-// A feedEvent is one line of the event feed. Its token stands for the line and
-// all before it, so a client can go on from it for as long as those are unchanged.
-type feedEvent struct {
-	Type  string          `json:"type"`
-	ID    any             `json:"id"`
-	Data  json.RawMessage `json:"data"`
-	Token string          `json:"token,omitempty"`
-}
-
-func (c *clicsRound) feed(now time.Time) (events []feedEvent) {
-	token := ""
-	add := func(kind string, id any, data object) {
-		encoded, _ := json.Marshal(data) // plain values, and no score is infinite
-		token = store.Hash(append([]byte(token), encoded...))[:20]
-		events = append(events, feedEvent{kind, id, encoded, token})
-	}
-	add("contest", nil, c.contest())
-	running := *c
-	running.thawed, running.finalized = time.Time{}, time.Time{}
-	add("state", nil, running.state(now))
-	for _, name := range collections[:slices.Index(collections, "submissions")] {
-		for _, data := range c.collection(name) {
-			add(name, data["id"], data)
-		}
-	}
-	for _, s := range c.submissions {
-		if add("submissions", s.id, c.submission(s)); s.verdict != "" {
-			add("judgements", s.judgementID, c.judgement(s))
-		}
-	}
-	for _, award := range c.awards() {
-		add("awards", award["id"], award)
-	}
-	if !c.finalized.IsZero() {
-		add("state", nil, c.state(now))
-	}
-	return events
 }

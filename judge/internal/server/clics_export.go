@@ -55,7 +55,7 @@ func Feed(event *config.Event, stored *round.Round) ([]byte, error) {
 		}
 	}
 	c.setTimes(event, stored)
-	return sentEvents{}.news(c.feed(c.finalized)), nil
+	return slices.Concat(newFeedClient().news(c.feed(c.finalized), c, c.finalized)), nil
 }
 
 // setTimes spans a contest over all submissions, since the resolver drops those outside it.

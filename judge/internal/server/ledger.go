@@ -106,13 +106,20 @@ func (s *Server) followFolder(t *task) error {
 	s.following.Lock()
 	defer s.following.Unlock()
 	states, listed, judged := ledger.States(), map[string]bool{}, map[string]bool{}
+	var taken []submission.Submission
 	for _, version := range ledger.All {
 		s.admitUpload(t.Event.Round, newUpload(t.Name, version))
+		if t.Event.ByICPC() && states[version.ID] == submission.Superseded {
+			taken = append(taken, ledger.Fixed(version))
+		}
 	}
 	for _, entry := range entries {
-		listed[entry.Submission.ID], judged[entry.Submission.Original()] = true, true
-		if entry.Submission.Tree != "" {
-			s.admitUpload(t.Event.Round, newUpload(t.Name, entry.Submission))
+		taken = append(taken, entry.Submission)
+	}
+	for _, version := range taken {
+		listed[version.ID], judged[version.Original()] = true, true
+		if version.Tree != "" {
+			s.admitUpload(t.Event.Round, newUpload(t.Name, version))
 		}
 	}
 	for _, u := range s.uploads.where(func(u *upload) bool { return u.Contest == t.Name && !u.Trial && err == nil }) {
@@ -120,7 +127,9 @@ func (s *Server) followFolder(t *task) error {
 		if (u.At.IsZero() || u.Fixes != "") && !listed[id] {
 			s.uploads.remove(u.ID)
 		}
-		s.uploads.change(u.ID, func(u *upload) { u.Removed = states[id] == submission.Counts && !judged[id] })
+		s.uploads.change(u.ID, func(u *upload) {
+			u.Removed, u.Replaced = states[id] == submission.Counts && !judged[id], t.Event.ByICPC() && judged[id] && !listed[id]
+		})
 	}
 	if s.ledgers[t.Name] = ledger; len(ledger.Credited) > 0 {
 		s.followAuthors(t, ledger)

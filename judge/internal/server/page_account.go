@@ -189,12 +189,12 @@ func (s *Server) joinTeam(r *request) error {
 	if err := s.db.join(r.account, t, r.maxTeam()); err != nil {
 		return err
 	}
-	return s.credit(r, t.id)
+	return s.credit(r, "", t.id)
 }
 
-// credit follows a change of teams' members. The caller holds s.naming.
-func (s *Server) credit(r *request, teamIDs ...int64) error {
-	round := r.round
+// credit follows a change of teams' members. Without a round it holds only in the contests that
+// still take entries. The caller holds s.naming.
+func (s *Server) credit(r *request, round string, teamIDs ...int64) error {
 	if r.revealed { // it no longer changes
 		round = ""
 	}

@@ -246,7 +246,7 @@ func (s *Server) movePerson(r *request) error {
 		err = s.db.exec(unmarkChosen, disk.Fold(moved.Team))
 	}
 	if err == nil {
-		err = s.credit(r, slices.Compact([]int64{account.teamID, moved.teamID})...)
+		err = s.credit(r, r.round, slices.Compact([]int64{account.teamID, moved.teamID})...)
 	}
 	if err != nil {
 		return err

@@ -75,7 +75,7 @@ func (s *Server) fate(r *request, u upload) string {
 		return "removed"
 	case solving == u.ID, solving == "" && u.Last:
 		return "counts"
-	case solving != "":
+	case solving != "" && !u.Replaced:
 		if first, _ := s.uploads.get(solving); !u.At.Before(first.At) {
 			return "ignored"
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/podium/podium/judge/internal/config"
 	"github.com/podium/podium/judge/internal/disk"
+	"github.com/podium/podium/judge/internal/human"
 	"github.com/podium/podium/judge/internal/store"
 )
 
@@ -159,6 +160,9 @@ func (s *Server) followLink(r *request) error {
 	if time.Now().After(account.linkExpires) {
 		if r.account != nil && r.account.id == account.id {
 			return r.redirect("/")
+		}
+		if account.Organizer {
+			return refuse(http.StatusGone, "This sign-in link has expired. Sign in with your password or your token, or run `podium accounts reset %s` in the event's folder for a new link.", human.ShellCommand(account.Name))
 		}
 		return refuse(http.StatusGone, "This sign-in link has expired. Sign in with your password or your token, or ask the organizer for a new link.")
 	}

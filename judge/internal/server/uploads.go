@@ -23,6 +23,8 @@ type upload struct {
 	Last, Late bool
 	// Removed says that it is the last, but the organizer has taken it out of submissions/.
 	Removed bool
+	// Replaced says that under `overall: icpc` the organizer's fix of it is the attempt in its place.
+	Replaced bool
 
 	// queued is set from when it enters the queue until it is judged, and running while it is judged.
 	queued, running time.Time
@@ -49,8 +51,8 @@ func (u *upload) credited(contest *config.Contest, e round.Evaluation) round.Eva
 	return e
 }
 
-// competes says that it was handed in on time, and not withdrawn.
-func (u *upload) competes() bool { return !u.Trial && !u.Late && !u.Void }
+// competes says that it was handed in on time, and neither withdrawn nor replaced.
+func (u *upload) competes() bool { return !u.Trial && !u.Late && !u.Void && !u.Replaced }
 
 // failure is the cause of the judge's, or empty.
 func (u *upload) failure() string {
