@@ -68,6 +68,7 @@ func TestReadTreeFollowsNoLinkOutside(t *testing.T) {
 	must(t, Tree{{Path: "hidden", Data: []byte("secret")}, {Path: "entry/own", Data: []byte("own")}}.Write(top))
 	dir := filepath.Join(top, "entry")
 	must(t, os.Symlink("own", filepath.Join(dir, "inside")))
+	must(t, os.Symlink("student@laptop.1234", filepath.Join(dir, ".#own"))) // an editor's lock
 	if tree, err := ReadTree(dir); err != nil || len(tree) != 2 || string(tree[0].Data) != "own" {
 		t.Errorf("a link inside: got %v, %v", tree, err)
 	}
