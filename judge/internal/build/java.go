@@ -243,11 +243,15 @@ func javaFileName(file *source.File) string {
 
 // javaFlags fit the JVM to the limits of a run.
 func (j *job) javaFlags() []string {
-	const smallestStack, largestStack = 1 << 20, 1 << 30
+	const smallestStack, largestThreadStack, largestStack = 1 << 20, 256 << 20, 1 << 30
 	flags := []string{"-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:+DisplayVMOutputToStderr", "-Dfile.encoding=UTF-8", "-Djava.io.tmpdir=."}
 	flags = append(flags, j.define("-D"+onlineJudge+"=1")...)
 	if j.req.Stack > 0 {
 		flags = append(flags, fmt.Sprintf("-Xss%dk", min(max(j.req.Stack, smallestStack), largestStack)>>10))
+		// The JVM's own threads would each reserve as much as the main one, which a `ulimit -d` counts.
+		if j.req.Stack > largestThreadStack {
+			flags = append(flags, fmt.Sprint("-XX:ThreadStackSize=", largestThreadStack>>10))
+		}
 		// Before it uses its reserved stack pages, the JVM inspects every frame.
 		// An endless recursion would then run out of time or memory first. Java 8 lacks the option.
 		flags = append(flags, "-XX:+IgnoreUnrecognizedVMOptions", "-XX:StackReservedPages=0")

@@ -16,7 +16,7 @@ import (
 
 // revision is part of every key. It must change whenever this package would
 // build an entry in another way, or keep it in another form.
-const revision = 11
+const revision = 12
 
 // key is the hash of what every build depends on, whatever its language. The
 // rest is known only afterwards, and is kept in its [record].

@@ -32,7 +32,7 @@ var (
 	stackOverflow = regexp.MustCompile(`(?i)overflowed its stack|stack.overflow|segmentation fault`)
 	noAddresses   = regexp.MustCompile(`(?i)out of memory|memory exhausted|insufficient memory|memory allocation|bad_alloc|MemoryError|` +
 		`(cannot|could not|failed to|unable to) (allocate|reserve|map)|ReserveShadowMemoryRange failed`)
-	notReserved  = regexp.MustCompile(`Sanitizer failed to allocate|ReserveShadowMemoryRange failed|Could not reserve enough space`)
+	notReserved  = regexp.MustCompile(`Sanitizer failed to allocate|ReserveShadowMemoryRange failed|Could not reserve enough space|unable to create (new )?native thread`)
 	tooManyFiles = regexp.MustCompile(`(?i)too many open files`)
 	tooManyTasks = regexp.MustCompile(`(?i)temporarily unavailable|cannot fork|(start|create) (a |new |native |OS )*thread`)
 )
