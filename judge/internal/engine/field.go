@@ -42,6 +42,7 @@ func (r *roundRun) loadFields(ctx context.Context) (fields []field, err error) {
 		if err := r.checkRevealedEntries(&f); err != nil {
 			return nil, err
 		}
+		r.dropNewAttempts(&f)
 		r.sayIfDeadlineMoved(f)
 		fields = append(fields, f)
 	}

@@ -66,3 +66,19 @@ func earlierVersions(ledger *submission.Ledger, f field, files store.Store) (ear
 	}
 	return earlier, nil
 }
+
+// dropNewAttempts keeps a version that states an earlier time out of a revealed round, since it may know the hidden levels.
+func (r *roundRun) dropNewAttempts(f *field) {
+	judged := r.stored.Find(f.settings.Name)
+	if judged == nil || judged.History == nil || r.stored.State() != round.IsRevealed {
+		return
+	}
+	f.earlier = slices.DeleteFunc(f.earlier, func(e submission.Entry) bool {
+		known := func(attempt rank.Submission) bool { return attempt.At.Equal(e.Submission.At) }
+		isNew := e.Submission.Imported.After(judged.FirstJudged) && !slices.ContainsFunc(judged.History[e.Name], known)
+		if isNew {
+			r.Meter.Say("%s: %s is revealed, so it leaves out a new version of %s.", f.settings.Name, r.stored.Name, e.Name)
+		}
+		return isNew
+	})
+}
