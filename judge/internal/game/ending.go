@@ -58,7 +58,7 @@ func (o RunResult) Fail(verdict results.Verdict, format string, args ...any) Run
 func (o RunResult) FailOverdue(verdict results.Verdict, format string, args ...any) RunResult {
 	o = o.Fail(verdict, format, args...)
 	o.Overdue = true
-	if o.CPU+o.Waited < o.Wall/2 {
+	if o.CPU < (o.Wall-o.Waited)/2 {
 		o.Message += fmt.Sprintf("; it was idle, with %s of CPU time: does it sleep, wait for more input, or forget to flush its output?",
 			FormatDuration(o.CPU.Round(time.Millisecond)))
 	}
