@@ -65,7 +65,7 @@ type Queue struct {
 	// inherited maps each task that an earlier command left, and no batch has claimed yet, to its
 	// subject. early has the replies to them, which have sequence numbers up to inheritedTo.
 	inherited   map[string]string
-	early       map[string]jetstream.Msg
+	early       map[string][]jetstream.Msg
 	inheritedTo uint64
 	// kept has the tasks whose replies stay on the server until the round ends.
 	kept map[string]bool
@@ -78,7 +78,7 @@ func NewQueue(c *Conn, round Round) *Queue {
 		roundStreams: roundStreams{Conn: c}, round: round, key: shortHash(round.Key), configuring: semaphore.NewWeighted(1),
 		workers: workerList{byKey: map[string]seenWorker{}, told: map[string]bool{}},
 		uploads: map[string]*upload{}, batches: map[string]*batchRun{}, uses: map[string]int{},
-		early: map[string]jetstream.Msg{}, kept: map[string]bool{},
+		early: map[string][]jetstream.Msg{}, kept: map[string]bool{},
 	}
 }
 
@@ -328,7 +328,7 @@ func (q *Queue) route(msg jetstream.Msg) bool {
 	defer q.mu.Unlock()
 	name := nameIn(msg.Subject())
 	if _, unclaimed := q.inherited[name]; unclaimed {
-		q.early[name] = msg
+		q.early[name] = append(q.early[name], msg)
 		return true
 	}
 	batch := q.batches[name]

@@ -45,10 +45,10 @@ func (b *batchRun) claim() (replaced []string) {
 		} else {
 			replaced = append(replaced, subject)
 		}
-		if msg := b.early[name]; msg != nil {
-			delete(b.early, name)
+		for _, msg := range b.early[name] {
 			b.deliver(msg)
 		}
+		delete(b.early, name)
 	}
 	return replaced
 }
