@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/podium/podium/judge/internal/rank"
 	"github.com/podium/podium/judge/internal/round"
@@ -75,7 +76,8 @@ func (r *roundRun) dropNewAttempts(f *field) {
 	}
 	f.earlier = slices.DeleteFunc(f.earlier, func(e submission.Entry) bool {
 		known := func(attempt rank.Submission) bool { return attempt.At.Equal(e.Submission.At) }
-		isNew := e.Submission.Imported.After(judged.FirstJudged) && !slices.ContainsFunc(judged.History[e.Name], known)
+		// The time of an import is cut to whole seconds.
+		isNew := e.Submission.Imported.Add(time.Second).After(judged.FirstJudged) && !slices.ContainsFunc(judged.History[e.Name], known)
 		if isNew {
 			r.Meter.Say("%s: %s is revealed, so it leaves out a new version of %s.", f.settings.Name, r.stored.Name, e.Name)
 		}
