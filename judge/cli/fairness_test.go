@@ -33,7 +33,7 @@ func BenchmarkFairness(b *testing.B) {
 	})
 	b.Run("table-1", func(b *testing.B) {
 		loadOtherCPUs(b)
-		judgeFairly(b, workload{".c", tableJumps, "105s"}, 1) // so that a round ends within two minutes
+		judgeFairly(b, workload{".c", tableJumps, "105s"}, 1) // a round then takes about two minutes
 	})
 	b.Run("search-1", func(b *testing.B) { judgeFairly(b, search, 1) })
 	b.Run("search-2", func(b *testing.B) { judgeFairly(b, search, 2) })
