@@ -98,6 +98,15 @@ const digestSuffix = ".sha256"
 
 var errBrokenGo = errors.New("the Go toolchain cannot build the judge's own code")
 
+// lockShared locks the place, in the cache that all jobs share, of what depends on these values.
+func (j *job) lockShared(values ...any) (shared cache, key string, unlock func(), err error) {
+	shared = cache(filepath.Dir(j.goCache))
+	if key, err = hashValues(values...); err == nil {
+		unlock, err = shared.lock(j.ctx, key)
+	}
+	return shared, key, unlock, err
+}
+
 // buildShared returns a program of the judge's own, which all jobs share. It is
 // built anew each day, since Go drops from its cache what has not been used.
 func (j *job) buildShared(g goTools, cgo bool, content string, write func(*job) error, args ...string) (string, error) {
@@ -105,12 +114,7 @@ func (j *job) buildShared(g goTools, cgo bool, content string, write func(*job) 
 	if cgo {
 		compiler = g.cc.Stamp
 	}
-	key, err := hashValues(revision, g.goTool.Stamp, compiler, g.flags, content, args)
-	if err != nil {
-		return "", err
-	}
-	shared := cache(filepath.Dir(j.goCache))
-	unlock, err := shared.lock(j.ctx, key)
+	shared, key, unlock, err := j.lockShared(revision, g.goTool.Stamp, compiler, g.flags, content, args)
 	if err != nil {
 		return "", err
 	}

@@ -55,12 +55,7 @@ func (j *job) copyGoCache(spec *sandbox.Spec, script string) error {
 
 // filledGoCache returns the cache that is copied, which it fills if it is missing or damaged.
 func (j *job) filledGoCache(g goTools, flags []string) (string, error) {
-	key, err := hashValues(revision, commonGoPackages, g.goTool.Stamp, g.cc.Stamp, flags, j.box.Isolation())
-	if err != nil {
-		return "", err
-	}
-	shared := cache(filepath.Dir(j.goCache))
-	unlock, err := shared.lock(j.ctx, key)
+	shared, key, unlock, err := j.lockShared(revision, commonGoPackages, g.goTool.Stamp, g.cc.Stamp, flags, j.box.Isolation())
 	if err != nil {
 		return "", err
 	}
